@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+project(Busbar VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BUSBAR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BUSBAR_BENCHMARKS "Build the benchmarks, with the tests" ON)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-mpopcnt) # Bitboards count bits all the time.
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(zstd REQUIRED)
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# One folder is one library, busbar_NAME. The arguments after the folder are what it links.
+function(busbar_library name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(busbar_${name} STATIC ${sources})
+  target_link_libraries(busbar_${name} PUBLIC ${ARGN})
+endfunction()
+
+busbar_library(common common absl::hash fmt::fmt)
+target_include_directories(busbar_common PUBLIC ${PROJECT_SOURCE_DIR})
+
+add_subdirectory(server)
+if(BUSBAR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/amount.hpp"
+
+namespace busbar::flow {
+
+inline constexpr Amount max_rate = 1'000'000'000 * unit;
+
+using NodeIndex = uint32_t;
+
+// A place where amounts meet at no cost: a network, or one side of a machine.
+struct Node {
+  Wide capacity = 0;  // Of its pool, and the pool's weight. 0 where there is none.
+  Wide level = 0;
+};
+
+enum class Role : uint8_t { producer, charging, discharging, consumer };
+
+constexpr bool gives(Role role) { return role == Role::producer || role == Role::discharging; }
+
+// One direction of one machine. A storage is two parties.
+struct Party {
+  Amount limit = 0;   // The most that it moves this tick: 0..weight.
+  Amount weight = 0;  // 0..max_rate.
+  NodeIndex node = 0;
+  int16_t priority = 0;
+  Role role = Role::consumer;
+};
+
+// All contacts between two nodes, as one.
+struct Contact {
+  NodeIndex from = 0;
+  NodeIndex to = 0;
+  Wide rate = 0;
+  bool both_ways = false;
+};
+
+// One tick of one island. It need not be connected. Odd thousandths go to the parties, or the
+// pools, that are listed first.
+struct Problem {
+  std::vector<Node> nodes;
+  std::vector<Party> parties;
+  std::vector<Contact> contacts;
+};
+
+struct Solution {
+  std::vector<Wide> pools;      // By node: what the pool took (+) or gave (-).
+  std::vector<Amount> parties;  // What each party moved, never negative.
+  std::vector<Wide> contacts;   // One routing of those amounts, negative from `to` to `from`.
+};
+
+}  // namespace busbar::flow

@@ -1,0 +1,9 @@
+find_package(benchmark REQUIRED)
+
+# One folder is one benchmark program, NAME_bench.
+function(busbar_bench name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_bench ${sources})
+  target_link_libraries(${name}_bench PRIVATE benchmark::benchmark busbar_baseline ${ARGN})
+  set_target_properties(${name}_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+endfunction()
