@@ -34,10 +34,12 @@ function(busbar_library name folder)
   target_link_libraries(busbar_${name} PUBLIC ${ARGN})
 endfunction()
 
-busbar_library(common common absl::hash fmt::fmt)
+add_subdirectory(proto)
+busbar_library(common common busbar_protocol absl::hash absl::strings fmt::fmt)
 target_include_directories(busbar_common PUBLIC ${PROJECT_SOURCE_DIR})
 
 add_subdirectory(server)
+add_subdirectory(client-test)
 if(BUSBAR_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,90 @@
+#include "common/text.hpp"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace busbar {
+namespace {
+
+constexpr size_t max_name_length = 32;
+constexpr size_t max_quoted_length = 60;
+
+// Insertions, deletions, replacements and swaps of neighbours.
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector d(a.size() + 1, std::vector<size_t>(b.size() + 1));
+  for (size_t i = 0; i <= a.size(); ++i) {
+    for (size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        d[i][j] = i + j;
+        continue;
+      }
+      d[i][j] = std::min(
+          {d[i - 1][j] + 1, d[i][j - 1] + 1, d[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        d[i][j] = std::min(d[i][j], d[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return d[a.size()][b.size()];
+}
+
+}  // namespace
+
+Result<int64_t> parse_integer(std::string_view text, std::string_view what, int64_t min,
+                              int64_t max) {
+  const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
+  int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin() + (has_plus ? 1 : 0), text.end(), value);
+  if (error != std::errc{} || end != text.end() || value < min || value > max) {
+    return invalid(fmt::format("{} must be a whole number from {} to {}, not {}", what, min, max,
+                               quote(text)));
+  }
+  return value;
+}
+
+Result<> check_name(std::string_view name, std::string_view what) {
+  const auto allowed = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
+  if (name.empty() || name.size() > max_name_length || !std::ranges::all_of(name, allowed)) {
+    return invalid(fmt::format("{} must be 1 to {} of A-Z, a-z, 0-9, _ and -, not {}", what,
+                               max_name_length, quote(name)));
+  }
+  return {};
+}
+
+std::string printable(std::string_view text) {
+  const std::string quoted = fmt::format("{:?}", text);
+  std::string out;
+  // Drops fmt's enclosing quotes, and its escapes of the harmless " and \.
+  for (size_t i = 1; i + 1 < quoted.size(); ++i) {
+    if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) ++i;
+    out.push_back(quoted[i]);
+  }
+  return out;
+}
+
+std::string quote(std::string_view text) {
+  return fmt::format("'{}{}'", printable(text.substr(0, max_quoted_length)),
+                     text.size() > max_quoted_length ? "..." : "");
+}
+
+std::unexpected<Error> unknown(std::string_view what, std::string_view word,
+                               const std::vector<std::string_view>& known) {
+  std::string typed(word.substr(0, max_quoted_length));
+  absl::AsciiStrToLower(&typed);
+  std::string_view nearest;
+  size_t least = typed.size() <= 4 ? 2 : 3;
+  for (const std::string_view candidate : known) {
+    if (const size_t distance = edit_distance(typed, candidate); distance < least) {
+      least = distance;
+      nearest = candidate;
+    }
+  }
+  std::string message = fmt::format("unknown {} {}", what, quote(word));
+  if (!nearest.empty()) message += fmt::format("; did you mean '{}'?", nearest);
+  return invalid(std::move(message));
+}
+
+}  // namespace busbar

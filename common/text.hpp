@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/error.hpp"
+
+namespace busbar {
+
+// Reads a whole number in min..max. `what` names it in the error.
+Result<int64_t> parse_integer(std::string_view text, std::string_view what, int64_t min,
+                              int64_t max);
+
+// Names of players and worlds: 1 to 32 of A-Z, a-z, 0-9, _ and -. They are safe in paths and logs.
+Result<> check_name(std::string_view name, std::string_view what);
+
+// Someone's text with its control characters and bad UTF-8 escaped: safe in a log or a terminal.
+std::string printable(std::string_view text);
+
+// Printable, cut to a length that suits a message, and in quotes.
+std::string quote(std::string_view text);
+
+// "unknown WHAT 'word'", with a "did you mean" if one of `known` is a slip of the hand away.
+std::unexpected<Error> unknown(std::string_view what, std::string_view word,
+                               const std::vector<std::string_view>& known);
+
+}  // namespace busbar

@@ -1,0 +1,10 @@
+# Generates busbar_NAME from the .proto files of one package folder.
+function(busbar_protos name folder)
+  file(GLOB protos CONFIGURE_DEPENDS ${folder}/*.proto)
+  add_library(busbar_${name} STATIC ${protos})
+  protobuf_generate(TARGET busbar_${name} IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(busbar_${name} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(busbar_${name} PUBLIC protobuf::libprotobuf-lite)
+endfunction()
+
+busbar_protos(protocol busbar/v1)
