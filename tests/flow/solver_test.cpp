@@ -1,0 +1,69 @@
+#include "server/flow/solver.hpp"
+
+#include <gmock/gmock.h>
+
+namespace busbar::flow {
+namespace {
+
+using testing::ElementsAre;
+
+Party party(Role role, Amount pace, NodeIndex node = 0, int16_t priority = 0) {
+  return {.limit = pace, .weight = pace, .node = node, .priority = priority, .role = role};
+}
+Party producer(Amount pace, NodeIndex node = 0, int16_t priority = 0) {
+  return party(Role::producer, pace, node, priority);
+}
+Party consumer(Amount pace, NodeIndex node = 0, int16_t priority = 0) {
+  return party(Role::consumer, pace, node, priority);
+}
+
+Solution solve(const Problem& problem) {
+  Solution solution;
+  Solver().solve(problem, solution);
+  return solution;
+}
+
+TEST(OneNode, SharesAShortageByWeight) {
+  const Solution solution = solve({{{}}, {producer(60), consumer(30), consumer(90)}});
+  EXPECT_THAT(solution.parties, ElementsAre(60, 15, 45));
+}
+
+TEST(OneNode, PassesOnWhatALimitLeaves) {
+  const Party nearly_done{.limit = 5, .weight = 100};
+  const Solution solution = solve({{{}}, {producer(65), nearly_done, consumer(50), consumer(100)}});
+  EXPECT_THAT(solution.parties, ElementsAre(65, 5, 20, 40));
+}
+
+TEST(OneNode, ServesHigherPrioritiesFirst) {
+  EXPECT_THAT(
+      solve({{{}}, {consumer(40, 0, -1), consumer(40), consumer(40, 0, 7), producer(50)}}).parties,
+      ElementsAre(0, 10, 40, 50));
+  EXPECT_THAT(solve({{{}}, {producer(40), producer(40, 0, 1), consumer(50)}}).parties,
+              ElementsAre(10, 40, 50));
+}
+
+TEST(OneNode, GivesOddThousandthsToTheFirstThatWereRoundedDown) {
+  const Solution solution =
+      solve({{{}}, {consumer(30), consumer(10), consumer(10), consumer(10), producer(10)}});
+  EXPECT_THAT(solution.parties, ElementsAre(5, 2, 2, 1, 10));
+}
+
+TEST(OneNode, DrainsThePoolBeforeStorageAndFillsItAfter) {
+  const auto with_supply = [](Amount supply) {
+    const Solution solution = solve({{{.capacity = 20, .level = 10}},
+                                     {producer(supply), consumer(50), party(Role::charging, 30),
+                                      party(Role::discharging, 30)}});
+    std::vector<Amount> amounts = solution.parties;
+    amounts.push_back(static_cast<Amount>(solution.pools[0]));
+    return amounts;
+  };
+  EXPECT_THAT(with_supply(0), ElementsAre(0, 40, 0, 30, -10));
+  EXPECT_THAT(with_supply(25), ElementsAre(25, 50, 0, 15, -10));
+  EXPECT_THAT(with_supply(50), ElementsAre(50, 50, 10, 0, -10));
+  EXPECT_THAT(with_supply(75), ElementsAre(75, 50, 30, 0, -5));
+  EXPECT_THAT(with_supply(85), ElementsAre(85, 50, 30, 0, 5));
+  EXPECT_THAT(with_supply(99), ElementsAre(90, 50, 30, 0, 10));
+}
+
+}  // namespace
+}  // namespace busbar::flow
