@@ -1,0 +1,92 @@
+#include "client-test/client/mirror.hpp"
+
+#include <algorithm>
+
+#include "client-test/client/apply.hpp"
+#include "client-test/client/compare.hpp"
+#include "client-test/client/mirror_state.hpp"
+
+namespace busbar::client {
+namespace {
+
+const Section* section_at(const MirrorState& state, Position position) {
+  const auto chunk = state.chunks.find(chunk_of(position));
+  if (chunk == state.chunks.end()) return nullptr;
+  const auto section = chunk->second.find(position.y >> 4);
+  return section != chunk->second.end() ? &section->second : nullptr;
+}
+
+}  // namespace
+
+Mirror::Mirror() : state_(std::make_unique<MirrorState>()) {}
+Mirror::Mirror(Mirror&&) noexcept = default;
+Mirror& Mirror::operator=(Mirror&&) noexcept = default;
+Mirror::~Mirror() = default;
+
+Result<> Mirror::apply(const v1::ServerMessage& message) { return apply_message(*state_, message); }
+
+const std::string& Mirror::world() const { return state_->world; }
+const v1::Content& Mirror::content() const { return *state_->content; }
+Tick Mirror::tick() const { return state_->tick; }
+bool Mirror::frozen() const { return state_->frozen; }
+
+Block Mirror::block_at(Position position) const {
+  const Section* section = section_at(*state_, position);
+  return section != nullptr ? block_in(*section, index_in_section(position)) : Block{};
+}
+
+std::optional<Machine> Mirror::machine_at(Position position) const {
+  const Section* section = section_at(*state_, position);
+  if (section == nullptr) return std::nullopt;
+  const std::string* encoded = section->machines.find(index_in_section(position));
+  if (encoded == nullptr) return std::nullopt;
+  return decode_machine(*encoded);
+}
+
+std::optional<Network> Mirror::network_at(Position position) const {
+  if (!is_conduit(content(), block_at(position).type)) return std::nullopt;
+  const Section& section = *section_at(*state_, position);
+  std::bitset<section_volume> reached;
+  const uint64_t* id = section.labels.find(flood(section, index_in_section(position), reached));
+  if (id == nullptr) return std::nullopt;
+  return state_->networks.at(*id).network;
+}
+
+bool Mirror::has_chunk(ChunkPos chunk) const { return state_->chunks.contains(chunk); }
+
+std::vector<ChunkPos> Mirror::chunks() const {
+  std::vector<ChunkPos> positions;
+  positions.reserve(state_->chunks.size());
+  for (const auto& [position, chunk] : state_->chunks) positions.push_back(position);
+  std::ranges::sort(positions);
+  return positions;
+}
+
+std::vector<std::pair<Position, Block>> Mirror::blocks_in(ChunkPos chunk) const {
+  std::vector<std::pair<Position, Block>> blocks;
+  if (!has_chunk(chunk)) return blocks;
+  for (const auto& [y, section] : state_->chunks.at(chunk)) {
+    for (const auto& [index, block] : section.blocks) {
+      blocks.emplace_back(position_in_section(section_corner(chunk, y), index), block);
+    }
+  }
+  return blocks;
+}
+
+std::vector<Network> Mirror::networks() const {
+  std::vector<Network> all;
+  all.reserve(state_->networks.size());
+  for (const auto& [id, named] : state_->networks) all.push_back(named.network);
+  std::ranges::sort(all, {}, &Network::root);
+  return all;
+}
+
+Differences Mirror::compare(const v1::Snapshot& fresh) const {
+  return compare_with_snapshot(*state_, fresh);
+}
+
+Differences Mirror::compare(const Mirror& other) const {
+  return compare_mirrors(*state_, *other.state_);
+}
+
+}  // namespace busbar::client
