@@ -24,4 +24,13 @@ constexpr bool gives(Tier tier) { return std::to_underlying(tier) % 2 == 0; }
 
 static_assert(gives(Tier::producer) && gives(Tier::pool_giving) && gives(Tier::discharging));
 
+// A place in the merit order. Those of one rank share by weight.
+using Rank = int32_t;
+
+// A higher priority is the first to give, and the last to take less.
+constexpr Rank rank_of(Tier tier, int16_t priority = 0) {
+  constexpr Rank ranks_in_a_tier = 1 << 17;
+  return std::to_underlying(tier) * ranks_in_a_tier + (gives(tier) ? -priority : priority);
+}
+
 }  // namespace busbar::flow

@@ -1,23 +1,65 @@
 #include "server/flow/solver.hpp"
 
+#include <algorithm>
+#include <boost/multiprecision/cpp_int.hpp>
+#include <limits>
+
 #include "server/flow/closed_form.hpp"
+#include "server/flow/market.hpp"
 
 namespace busbar::flow {
 
+template <>
+struct ProductOf<Wide> {
+  using Type = boost::multiprecision::int256_t;
+};
+
+namespace {
+
+// Pools never trade with each other, so all that moves is given or taken by a party.
+Wide most_that_can_move(const Problem& problem) {
+  Wide total = 0;
+  for (const Party& party : problem.parties) total += party.weight;
+  return total;
+}
+
+// A bound on every sum of weights, limits and flows.
+Wide magnitude(const Problem& problem, Wide movable) {
+  Wide total = movable;
+  for (const Node& node : problem.nodes) total += node.capacity;
+  for (const Contact& contact : problem.contacts) total += 2 * std::min(contact.rate, movable);
+  return total;
+}
+
+}  // namespace
+
 struct Solver::Scratch {
   ClosedForm closed_form;
+  Market<Amount> market;
+  Market<Wide> vast_market;
 };
 
 Solver::Solver() : scratch_(std::make_unique<Scratch>()) {}
 Solver::~Solver() = default;
 
 void Solver::solve(const Problem& problem, Solution& solution) {
-  solution.pools.assign(problem.nodes.size(), 0);
-  solution.parties.assign(problem.parties.size(), 0);
-  solution.contacts.assign(problem.contacts.size(), 0);
-  if (problem.nodes.size() != 1) return;
-  solution.pools[0] =
-      scratch_->closed_form.solve(problem.nodes[0], problem.parties, solution.parties);
+  solution.pools.resize(problem.nodes.size());
+  solution.parties.resize(problem.parties.size());
+  solution.contacts.resize(problem.contacts.size());
+
+  if (problem.nodes.size() == 1 && problem.contacts.empty() &&
+      problem.parties.size() <= ClosedForm::max_parties) {
+    solution.pools[0] =
+        scratch_->closed_form.solve(problem.nodes[0], problem.parties, solution.parties);
+    return;
+  }
+
+  const Wide movable = most_that_can_move(problem);
+  if (magnitude(problem, movable) <= std::numeric_limits<Amount>::max()) {
+    scratch_->market.solve(problem, movable, solution);
+  } else {
+    scratch_->vast_market.solve(problem, movable, solution);
+  }
 }
 
 }  // namespace busbar::flow

@@ -1,0 +1,243 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+#include "server/flow/solver.hpp"
+#include "tests/flow/exact_solver.hpp"
+#include "tests/flow/random_problem.hpp"
+
+namespace busbar::flow {
+namespace {
+
+constexpr Wide max_capacity = Wide{10'000'000 * unit} << 31;
+
+void expect_feasible(const Problem& problem, const Solution& solution) {
+  std::vector<Wide> kept(problem.nodes.size());
+  for (size_t index = 0; index < problem.parties.size(); ++index) {
+    const Party& party = problem.parties[index];
+    const Amount amount = solution.parties[index];
+    EXPECT_TRUE(0 <= amount && amount <= party.limit) << "party " << index;
+    kept[party.node] += gives(party.role) ? amount : -amount;
+  }
+  for (size_t index = 0; index < problem.contacts.size(); ++index) {
+    const auto& [from, to, rate, both_ways] = problem.contacts[index];
+    const Wide amount = solution.contacts[index];
+    EXPECT_TRUE((both_ways ? -rate : 0) <= amount && amount <= rate) << "contact " << index;
+    kept[from] -= amount;
+    kept[to] += amount;
+  }
+  EXPECT_EQ(kept, solution.pools);
+  for (size_t index = 0; index < problem.nodes.size(); ++index) {
+    const Wide level = problem.nodes[index].level + solution.pools[index];
+    EXPECT_TRUE(0 <= level && level <= problem.nodes[index].capacity) << "pool " << index;
+  }
+}
+
+// By node, whether any of what the marked nodes send can have got there.
+std::vector<bool> downstream(const Problem& problem, const Solution& solution,
+                             std::vector<bool> marked) {
+  for (std::vector<bool> before; before != marked;) {
+    before = marked;
+    for (size_t index = 0; index < problem.contacts.size(); ++index) {
+      const Contact& contact = problem.contacts[index];
+      if (solution.contacts[index] > 0 && marked[contact.from]) marked[contact.to] = true;
+      if (solution.contacts[index] < 0 && marked[contact.to]) marked[contact.from] = true;
+    }
+  }
+  return marked;
+}
+
+// "Storage gives only to consumers, and a pool never to a pool."
+void expect_bans_obeyed(const Problem& problem, const Solution& solution) {
+  const auto nodes_with = [&](Role role) {
+    std::vector<bool> nodes(problem.nodes.size());
+    for (size_t index = 0; index < problem.parties.size(); ++index) {
+      const Party& party = problem.parties[index];
+      if (party.role == role && solution.parties[index] > 0) nodes[party.node] = true;
+    }
+    return nodes;
+  };
+  std::vector<bool> draining;
+  for (const Wide pool : solution.pools) draining.push_back(pool < 0);
+
+  const std::vector charging = nodes_with(Role::charging);
+  const std::vector fed_by_storage = downstream(problem, solution, nodes_with(Role::discharging));
+  const std::vector fed_by_pool = downstream(problem, solution, draining);
+  for (size_t node = 0; node < problem.nodes.size(); ++node) {
+    const bool filling = solution.pools[node] > 0;
+    EXPECT_FALSE(fed_by_storage[node] && (charging[node] || filling)) << "node " << node;
+    EXPECT_FALSE(fed_by_pool[node] && filling) << "node " << node;
+  }
+}
+
+// The rules allow two thousandths; the solver is off by less than one.
+template <class Integer>
+void expect_rounded_from(const std::vector<Fraction>& exact, const std::vector<Integer>& amounts) {
+  ASSERT_EQ(exact.size(), amounts.size());
+  for (size_t index = 0; index < exact.size(); ++index) {
+    const Fraction amount(amounts[index]);
+    EXPECT_TRUE(abs(amount - exact[index]) < Fraction(1))
+        << "at " << index << ": " << amount << " for " << exact[index];
+  }
+}
+
+// Another limit above `amount` if this one is, and often the closest.
+Wide other_slack_limit(Random& random, Wide amount, Wide limit, Wide most) {
+  if (limit <= amount) return limit;
+  return random() % 2 == 0 ? amount + 1 : between(random, amount + 1, most);
+}
+
+void change_slack_limits(Random& random, Problem& problem, const Solution& solution) {
+  for (size_t index = 0; index < problem.parties.size(); ++index) {
+    Party& party = problem.parties[index];
+    party.limit = static_cast<Amount>(
+        other_slack_limit(random, solution.parties[index], party.limit, party.weight));
+  }
+  // A pool's level is two limits: of what it gives, and through its room, of what it takes.
+  for (size_t index = 0; index < problem.nodes.size(); ++index) {
+    auto& [capacity, level] = problem.nodes[index];
+    const Wide given = std::max<Wide>(-solution.pools[index], 0);
+    const Wide highest = capacity - std::max<Wide>(solution.pools[index], 0) - 1;
+    if (level <= highest) level = other_slack_limit(random, given, level, highest);
+  }
+}
+
+// Shuffles the contacts, and the nodes without a pool. The pools keep their places.
+void reorder(Random& random, Problem& problem) {
+  std::vector<NodeIndex> moved_to(problem.nodes.size());
+  std::iota(moved_to.begin(), moved_to.end(), 0);
+  for (NodeIndex node = 0; node < moved_to.size(); ++node) {
+    const size_t other = random() % moved_to.size();
+    if (problem.nodes[node].capacity + problem.nodes[other].capacity > 0) continue;
+    std::swap(moved_to[node], moved_to[other]);
+  }
+  for (Party& party : problem.parties) party.node = moved_to[party.node];
+  for (Contact& contact : problem.contacts) {
+    contact.from = moved_to[contact.from];
+    contact.to = moved_to[contact.to];
+    if (contact.both_ways && random() % 2 == 0) std::swap(contact.from, contact.to);
+  }
+  std::ranges::shuffle(problem.contacts, random);
+}
+
+struct Family {
+  std::string name;
+  Bounds bounds;
+  int exact_cases = 0;  // The exact solver is slow, so only the first few seeds go to it.
+};
+
+void PrintTo(const Family& family, std::ostream* out) { *out << family.name; }
+
+class RandomIslands : public testing::TestWithParam<Family> {
+ protected:
+  // One solver does all cases, so that anything which it keeps between them shows.
+  void for_each_case(int count, const auto& check) {
+    for (int seed = 0; seed < count && !HasFailure(); ++seed) {
+      SCOPED_TRACE("seed " + std::to_string(seed));
+      random_.seed(seed);
+      Problem problem = random_problem(random_, GetParam().bounds);
+      Solution solution;
+      solver_.solve(problem, solution);
+      check(problem, solution);
+    }
+  }
+
+  void expect_same_amounts_after(const auto& change) {
+    for_each_case(cases, [&](Problem& problem, const Solution& before) {
+      change(problem, before);
+      Solution after;
+      solver_.solve(problem, after);
+      after.pools.resize(before.pools.size());
+      EXPECT_EQ(after.parties, before.parties);
+      EXPECT_EQ(after.pools, before.pools);
+    });
+  }
+
+  Random& random() { return random_; }
+
+  static constexpr int cases = 1000;
+
+ private:
+  Random random_;
+  Solver solver_;
+};
+
+TEST_P(RandomIslands, MatchTheExactSolver) {
+  for_each_case(GetParam().exact_cases, [](const Problem& problem, const Solution& solution) {
+    const ExactSolution exact = solve_exactly(problem);
+    expect_rounded_from(exact.parties, solution.parties);
+    expect_rounded_from(exact.pools, solution.pools);
+  });
+}
+
+TEST_P(RandomIslands, BalanceWithinEveryLimit) { for_each_case(cases, expect_feasible); }
+
+TEST_P(RandomIslands, ObeyTheBans) { for_each_case(cases, expect_bans_obeyed); }
+
+TEST_P(RandomIslands, IgnoreLimitsThatDoNotBind) {
+  expect_same_amounts_after([this](Problem& problem, const Solution& solution) {
+    change_slack_limits(random(), problem, solution);
+  });
+}
+
+TEST_P(RandomIslands, IgnoreTheOrderOfContactsAndPlainNodes) {
+  expect_same_amounts_after(
+      [this](Problem& problem, const Solution&) { reorder(random(), problem); });
+}
+
+// This takes one node out of the closed form, and any problem into the widest arithmetic.
+TEST_P(RandomIslands, IgnoreAnUnconnectedPool) {
+  expect_same_amounts_after(
+      [](Problem& problem, const Solution&) { problem.nodes.push_back({max_capacity, 1}); });
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Flow, RandomIslands,
+    testing::Values(
+        Family{"OneNode",
+               {.nodes = 1, .parties = 20, .weight = 9000, .capacity = 9000, .priority = 1},
+               60},
+        Family{"Small",
+               {.nodes = 6, .parties = 14, .weight = 9000, .capacity = 9000, .rate = 6000},
+               100},
+        Family{"Large",
+               {.nodes = 30, .parties = 80, .weight = 9000, .capacity = 5000, .rate = 9000},
+               8},
+        Family{"Priorities",
+               {.nodes = 8,
+                .parties = 20,
+                .weight = 9000,
+                .capacity = 3000,
+                .rate = 6000,
+                .priority = 1},
+               40},
+        Family{"AllPriorities",
+               {.nodes = 8,
+                .parties = 20,
+                .weight = 9000,
+                .capacity = 3000,
+                .rate = 6000,
+                .priority = 1000},
+               20},
+        Family{"Tiny", {.nodes = 8, .parties = 30, .weight = 3, .capacity = 3, .rate = 2}, 100},
+        Family{"Starved", {.nodes = 10, .parties = 30, .weight = 50, .capacity = 2, .rate = 3}, 30},
+        Family{"HugePools",
+               {.nodes = 6,
+                .parties = 14,
+                .weight = max_rate,
+                .capacity = max_capacity,
+                .rate = max_rate},
+               30},
+        Family{"HugeRates",
+               {.nodes = 6,
+                .parties = 14,
+                .weight = max_rate,
+                .capacity = max_rate,
+                .rate = Wide{max_rate} << 40},
+               30}),
+    testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace busbar::flow
