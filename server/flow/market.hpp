@@ -48,7 +48,7 @@ class Market {
     Offers offers;
   };
 
-  void collect_offers(const Problem& problem);
+  Offers collect_offers(const Problem& problem);
   void report(const Problem& problem, Solution& solution) const;
 
   void settle(Region region);
@@ -64,6 +64,7 @@ class Market {
   std::vector<Region> unsettled_;
   std::vector<Sum> supplied_;  // By party, then by pool.
 
+  std::vector<Sum> pending_;          // By node: supply not yet in the graph. 0 between steps.
   std::vector<Scaled> trial_supply_;  // By node.
   std::vector<Offer> unsorted_offers_;
   std::vector<uint32_t> part_ends_;
@@ -74,11 +75,11 @@ void Market<Sum>::solve(const Problem& problem, Wide rate_bound, Solution& solut
   graph_.reset(problem, rate_bound);
   nodes_.resize(problem.nodes.size());
   std::iota(nodes_.begin(), nodes_.end(), 0);
+  pending_.resize(problem.nodes.size());
   trial_supply_.resize(problem.nodes.size());
   supplied_.assign(problem.parties.size() + problem.nodes.size(), 0);
-  collect_offers(problem);
 
-  split({nodes_, offers_});
+  split({nodes_, collect_offers(problem)});
   while (!unsettled_.empty()) {
     const Region region = unsettled_.back();
     unsettled_.pop_back();
@@ -88,26 +89,29 @@ void Market<Sum>::solve(const Problem& problem, Wide rate_bound, Solution& solut
 }
 
 template <class Sum>
-void Market<Sum>::collect_offers(const Problem& problem) {
-  offers_.clear();
-  uint32_t account = 0;
-  const auto offer = [&](NodeIndex node, Tier tier, int16_t priority, Wide limit, Wide weight) {
-    assert(0 <= limit && limit <= weight);
-    if (limit == 0) return;
-    offers_.push_back({static_cast<Sum>(limit), static_cast<Sum>(weight), node, account,
-                       rank_of(tier, priority), gives(tier)});
-    graph_.excess(node) -= static_cast<Sum>(limit) * !gives(tier);
+auto Market<Sum>::collect_offers(const Problem& problem) -> Offers {
+  offers_.resize(std::max(offers_.size(), problem.parties.size() + 2 * problem.nodes.size()));
+  size_t count = 0;
+  const auto add = [&](const Offer& offer) {
+    assert(0 <= offer.limit && offer.limit <= offer.weight);
+    pending_[offer.node] -= offer.limit * !offer.gives;
+    offers_[count] = offer;
+    count += offer.limit > 0;
   };
-  for (const Party& party : problem.parties) {
-    offer(party.node, tier_of(party.role), party.priority, party.limit, party.weight);
-    ++account;
+
+  uint32_t account = 0;
+  for (const auto& [limit, weight, node, priority, role] : problem.parties) {
+    const Tier tier = tier_of(role);
+    add({limit, weight, node, account++, rank_of(tier, priority), gives(tier)});
   }
   for (const NodeIndex node : nodes_) {
-    const auto [capacity, level] = problem.nodes[node];
-    offer(node, Tier::pool_taking, 0, capacity - level, capacity);
-    offer(node, Tier::pool_giving, 0, level, capacity);
-    ++account;
+    const auto capacity = static_cast<Sum>(problem.nodes[node].capacity);
+    const auto level = static_cast<Sum>(problem.nodes[node].level);
+    add({capacity - level, capacity, node, account, rank_of(Tier::pool_taking), false});
+    add({level, capacity, node, account++, rank_of(Tier::pool_giving), true});
+    graph_.excess(node) = std::exchange(pending_[node], 0);
   }
+  return std::span(offers_).first(count);
 }
 
 template <class Sum>
@@ -155,17 +159,19 @@ void Market<Sum>::settle(Region region) {
 // there is one, as declined.
 template <class Sum>
 void Market<Sum>::try_rank(Region region, Rank price) {
-  for (const Offer& offer : region.offers) {
-    graph_.excess(offer.node) += offer.limit * (offer.rank < price);
-  }
+  for (const Offer& offer : region.offers)
+    pending_[offer.node] += offer.limit * (offer.rank < price);
+  for (const NodeIndex node : region.nodes) graph_.excess(node) += pending_[node];
   graph_.route(region.nodes);
   const size_t surplus_nodes = graph_.mark_surplus(region.nodes);
+  for (const NodeIndex node : region.nodes) {
+    graph_.excess(node) -= std::exchange(pending_[node], 0) * graph_.has_surplus(node);
+  }
 
   size_t open = 0;
-  for (const Offer offer : region.offers) {
+  for (const Offer& offer : region.offers) {
     const bool tried = offer.rank < price;
     const bool surplus = graph_.has_surplus(offer.node);
-    graph_.excess(offer.node) -= offer.limit * (tried & surplus);
     supplied_[offer.account] += offer.limit * (tried & !surplus);
     region.offers[open] = offer;
     open += tried == surplus;
@@ -182,12 +188,14 @@ void Market<Sum>::try_rank(Region region, Rank price) {
 // Tries the water level that would be fair if no contact were in the way.
 template <class Sum>
 void Market<Sum>::share_one_rank(Region region, Sum demand) {
-  Sum moved = demand;
-  if (!region.offers.front().gives) {
-    moved = -demand;
-    for (const Offer& offer : region.offers) moved += offer.limit;
+  Sum limit = 0;
+  Sum weight = 0;
+  for (const Offer& offer : region.offers) {
+    limit += offer.limit;
+    weight += offer.weight;
   }
-  const WaterLevel<Sum> level = find_water_level(region.offers, moved);
+  const Sum moved = region.offers.front().gives ? demand : limit - demand;
+  const auto level = find_water_level<Sum>({moved, weight}, region.offers);
   if (region.nodes.size() == 1 || can_route(region, level)) {
     round(region, level, demand);
   } else {
@@ -218,17 +226,19 @@ bool Market<Sum>::can_route(Region region, const WaterLevel<Sum>& level) {
 template <class Sum>
 void Market<Sum>::round(Region region, const WaterLevel<Sum>& level, Sum demand) {
   const bool giving = region.offers.front().gives;
+  const ShareRounder round_down(level);
   Rank fractions = 0;
-  for (const Offer offer : region.offers) {
-    const auto [whole, has_fraction] = level.share(offer);
+  for (const Offer& offer : region.offers) {
+    const auto [whole, has_fraction] = round_down(offer);
     const Sum certain = giving ? whole : offer.limit - whole - has_fraction;
     supplied_[offer.account] += certain;
-    graph_.excess(offer.node) += certain;
+    pending_[offer.node] += certain;
     demand -= certain;
     region.offers[fractions] = {1, 1, offer.node, offer.account, giving ? fractions : -fractions};
     fractions += has_fraction;
   }
   region.offers = region.offers.first(fractions);
+  for (const NodeIndex node : region.nodes) graph_.excess(node) += std::exchange(pending_[node], 0);
 
   // Mostly no contact is in the way, and the first guess is right.
   const Rank lowest = giving ? 0 : 1 - fractions;

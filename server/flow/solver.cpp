@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
-#include <limits>
 
 #include "server/flow/closed_form.hpp"
 #include "server/flow/market.hpp"
@@ -55,7 +54,7 @@ void Solver::solve(const Problem& problem, Solution& solution) {
   }
 
   const Wide movable = most_that_can_move(problem);
-  if (magnitude(problem, movable) <= std::numeric_limits<Amount>::max()) {
+  if (magnitude(problem, movable) < sum_bound<Amount>) {
     scratch_->market.solve(problem, movable, solution);
   } else {
     scratch_->vast_market.solve(problem, movable, solution);
