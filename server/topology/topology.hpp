@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "common/position.hpp"
@@ -45,6 +46,8 @@ struct Loss {
   std::vector<Position> stumps;  // Blocks that stay and are linked to one that goes, in order.
 };
 
+struct State;
+
 // Blocks on a grid, links between neighbours, and the networks that they form.
 class Topology {
  public:
@@ -74,10 +77,13 @@ class Topology {
 
   // Ordered by `lowest`.
   [[nodiscard]] std::vector<Piece> pieces(Position section) const;
+  // Ordered by `network`.
   [[nodiscard]] std::vector<Loss> survey(std::span<const Selection> selections) const;
 
+  // For tests: checks the whole structure, and returns its first fault or nothing.
+  [[nodiscard]] std::string_view validate() const;
+
  private:
-  struct State;
   std::unique_ptr<State> state_;
 };
 

@@ -1,0 +1,117 @@
+#pragma once
+
+// Where the blocks and links are. A hash table finds a section, which holds only those of its 64
+// bricks that have blocks, side by side and in order. A brick holds bitboards.
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
+
+#include <array>
+#include <cassert>
+#include <utility>
+#include <vector>
+
+#include "common/position.hpp"
+#include "server/topology/bitboard.hpp"
+#include "server/topology/hierarchy.hpp"
+#include "server/topology/tally.hpp"
+
+namespace busbar::topology {
+
+// Blocks that are connected without leaving their brick, and their node of the hierarchy.
+struct Leaf {
+  Bitboard blocks = 0;
+  NodeId node = no_node;
+};
+
+struct Brick {
+  Links links{};
+  Bitboard marks = 0;
+  absl::InlinedVector<Leaf, 1> leaves;
+};
+
+// The leaf of a brick that holds `block`, if any.
+auto* find_leaf(auto& brick, Bitboard block) {
+  for (auto& leaf : brick.leaves) {
+    if ((leaf.blocks & block) != 0) return &leaf;
+  }
+  return decltype(brick.leaves.data()){};
+}
+
+// Bricks move when another of their section is inserted or erased.
+class Grid {
+ public:
+  // Each of these takes any position inside the brick.
+  [[nodiscard]] const Brick* find(Position position) const {
+    const Section* section = find_section(position);
+    const Bitboard slot = slot_of(position);
+    if (section == nullptr || (section->slots & slot) == 0) return nullptr;
+    return &section->bricks[count(section->slots & (slot - 1))];
+  }
+  Brick* find(Position position) { return const_cast<Brick*>(std::as_const(*this).find(position)); }
+  Brick& at(Position position) {
+    Brick* brick = find(position);
+    assert(brick != nullptr);
+    return *brick;
+  }
+  Brick& find_or_insert(Position position) {
+    Brick* brick = find(position);
+    return brick != nullptr ? *brick : insert(position);
+  }
+  void erase(Position position);
+
+  // Calls `visit(corner, brick)` for each brick of a section, in order.
+  void for_each_brick(Position section, auto&& visit) const {
+    const Section* found = find_section(section);
+    if (found == nullptr) return;
+    const Brick* brick = found->bricks.data();
+    for_each_position({}, found->slots, [&](Position slot) {
+      visit(section + Position{4 * slot.x, 4 * slot.y, 4 * slot.z}, *brick++);
+    });
+  }
+
+  // In order.
+  [[nodiscard]] std::vector<Position> sections() const;
+
+ private:
+  struct Section {
+    Bitboard slots = 0;  // Bricks lie in a section as blocks do in a brick.
+    std::vector<Brick> bricks;
+  };
+  using Table = absl::flat_hash_map<PackedPosition, Section>;
+
+  // A table that grows moves all that it holds. Many small ones keep that pause short.
+  static constexpr size_t table_count = 64;
+
+  static constexpr size_t table_of(Position p) {
+    return static_cast<size_t>((p.x >> 4) + 27 * (p.y >> 4) + 11 * (p.z >> 4)) % table_count;
+  }
+  static constexpr Bitboard slot_of(Position p) { return bit_of({p.x >> 2, p.y >> 2, p.z >> 2}); }
+
+  [[nodiscard]] const Section* find_section(Position position) const {
+    const Table& table = tables_[table_of(position)];
+    const auto found = table.find(pack(section_of(position)));
+    return found == table.end() ? nullptr : &found->second;
+  }
+  Brick& insert(Position position);
+
+  std::array<Table, table_count> tables_;
+};
+
+// Calls `visit(face, next, ends)` for each face at which `blocks` have links that leave their
+// brick: `ends` are the blocks of the brick `next` that those links lead to.
+void for_each_crossing(auto& grid, Position corner, const Brick& brick, Bitboard blocks,
+                       auto&& visit) {
+  for (const Face face : all_faces) {
+    // A link is stored at its lower end.
+    const size_t axis = axis_of(face);
+    Bitboard ends = step_across(is_forward(face) ? blocks & brick.links[axis] : blocks, face);
+    if (ends == 0) continue;
+    auto* next = grid.find(next_brick(corner, face));
+    if (next == nullptr) continue;
+    if (!is_forward(face)) ends &= next->links[axis];
+    if (ends != 0) visit(face, *next, ends);
+  }
+}
+
+}  // namespace busbar::topology

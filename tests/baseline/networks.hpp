@@ -1,0 +1,56 @@
+#pragma once
+
+#include <absl/hash/hash.h>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "common/position.hpp"
+
+namespace busbar::baseline {
+
+using Blocks = std::unordered_set<Position, absl::Hash<Position>>;
+
+struct Wire {
+  Position position;
+  uint8_t links = 0;  // Bit `index_of(face)` for each linked face.
+};
+
+// The usual way to track networks, kept as the tests' oracle and the benchmarks' yardstick. Each
+// block points to a shared set of its network's blocks. A merge copies both sets into a new one,
+// and a cut searches from both of its ends in turn.
+class Networks {
+ public:
+  Networks() = default;
+  // Floods each network once. Every link is given from both of its ends.
+  explicit Networks(std::span<const Wire> wires);
+
+  // The place must be empty, and each linked neighbour present.
+  void add(Position position, uint8_t links);
+  void remove(Position position);
+  // Both blocks must be present. Repeating either changes nothing.
+  void link(Position position, Face face);
+  void cut(Position position, Face face);
+
+  [[nodiscard]] bool contains(Position position) const;
+  [[nodiscard]] bool linked(Position position, Face face) const;
+  // Valid until the next edit. All blocks of one network return the same object.
+  [[nodiscard]] const Blocks& network_of(Position position) const;
+
+ private:
+  struct Block {
+    uint8_t links = 0;
+    std::shared_ptr<Blocks> network;
+  };
+  struct Search;
+
+  void advance(Search& search, const Blocks& goal) const;
+  void make_network(Blocks members);
+
+  std::unordered_map<Position, Block, absl::Hash<Position>> blocks_;
+};
+
+}  // namespace busbar::baseline
