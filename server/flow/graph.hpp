@@ -15,26 +15,43 @@ namespace busbar::flow {
 // Nodes that are connected to each other, and to no others.
 using Nodes = std::span<NodeIndex>;
 
-// The contacts of a problem, and a flow on them that need not balance: a node's `excess` is what
-// it has yet to pass on, or if negative, what it lacks. The flow is kept from one call to the next,
-// so each call only routes what has changed.
-//
 // Contact i is the arcs 2i, along it, and 2i + 1, back.
+using ArcId = uint32_t;
+constexpr ArcId reverse(ArcId arc) { return arc ^ 1; }
+
+struct Arc {
+  NodeIndex to = 0;
+  ArcId id = 0;
+};
+
+// The contacts of a problem, and a flow on them that need not balance: a node's `excess` is what
+// it has yet to pass on, or if negative, what it lacks. The flow lasts for the whole solve, so each
+// trial only routes what has changed.
 template <class Number>
 class Graph {
  public:
   // No contact will be asked to carry more than `rate_bound`.
   void reset(const Problem& problem, Wide rate_bound);
 
+  [[nodiscard]] size_t node_count() const { return excess_.size(); }
+  [[nodiscard]] std::span<const Arc> arcs_of(NodeIndex node) const {
+    return std::span(arcs_).subspan(ranges_[node].first, ranges_[node].count);
+  }
   [[nodiscard]] Number& excess(NodeIndex node) { return excess_[node]; }
+  // How much more the arc can carry.
+  [[nodiscard]] const Number& residual(ArcId arc) const { return residual_[arc]; }
   [[nodiscard]] Number flow(size_t contact) const {
     return rates_[contact] - residual_[2 * contact];
   }
 
-  // Moves excess to where it is lacking, as far as the contacts allow.
-  void route(Nodes nodes);
+  void send(NodeIndex from, Arc arc, Number amount) {
+    residual_[arc.id] -= amount;
+    residual_[reverse(arc.id)] += amount;
+    excess_[from] -= amount;
+    excess_[arc.to] += amount;
+  }
 
-  // After `route`, marks the nodes that the excess which is left can reach, and counts them. Every
+  // After routing, marks the nodes that the excess which is left can reach, and counts them. Every
   // contact out of them is full: they are the smallest minimum cut.
   size_t mark_surplus(Nodes nodes);
   [[nodiscard]] bool has_surplus(NodeIndex node) const { return surplus_[node]; }
@@ -50,46 +67,25 @@ class Graph {
   void scale_down(Nodes nodes, const Number& factor);
 
  private:
-  struct Arc {
-    NodeIndex to = 0;
-    uint32_t id = 0;
-  };
   struct ArcRange {
     uint32_t first = 0;
     uint32_t count = 0;
   };
-  enum class Sweep : uint8_t { push_excess, pull_lack };
 
-  static constexpr uint32_t unseen = std::numeric_limits<uint32_t>::max();
+  static constexpr uint32_t no_part = std::numeric_limits<uint32_t>::max();
 
-  [[nodiscard]] std::span<Arc> arcs_of(NodeIndex node) {
-    return std::span(arcs_).subspan(ranges_[node].first, ranges_[node].count);
-  }
-  template <Sweep sweep>
-  [[nodiscard]] bool is_to_move(NodeIndex node) const {
-    return sweep == Sweep::push_excess ? excess_[node] > 0 : excess_[node] < 0;
-  }
-  void send(NodeIndex from, Arc arc, Number amount);
-  void find_imbalances(std::span<const NodeIndex> nodes);
-  template <Sweep sweep>
-  void measure_distances();
-  template <Sweep sweep>
-  void move_downhill();
   void gather_part(NodeIndex start);
 
   std::vector<Arc> arcs_;         // Grouped by the node that they leave.
-  std::vector<Number> residual_;  // By arc id: how much more it can carry.
+  std::vector<Number> residual_;  // By arc.
   std::vector<Number> rates_;     // By contact.
 
   // By node.
   std::vector<ArcRange> ranges_;
   std::vector<Number> excess_;
-  std::vector<uint32_t> distance_;  // `unseen` between sweeps.
   std::vector<uint32_t> part_;
   std::vector<uint8_t> surplus_;
 
-  std::vector<NodeIndex> sources_;
-  std::vector<NodeIndex> sinks_;
   std::vector<NodeIndex> queue_;
   std::vector<Nodes> parts_;
 };
@@ -99,7 +95,6 @@ void Graph<Number>::reset(const Problem& problem, Wide rate_bound) {
   const size_t node_count = problem.nodes.size();
   ranges_.assign(node_count, {});
   excess_.assign(node_count, 0);
-  distance_.assign(node_count, unseen);
   part_.resize(node_count);
   surplus_.assign(node_count, false);
 
@@ -118,7 +113,7 @@ void Graph<Number>::reset(const Problem& problem, Wide rate_bound) {
   rates_.clear();
   const auto add_arc = [this](NodeIndex from, NodeIndex to, Wide rate) {
     ArcRange& range = ranges_[from];
-    arcs_[range.first + range.count++] = {to, static_cast<uint32_t>(residual_.size())};
+    arcs_[range.first + range.count++] = {to, static_cast<ArcId>(residual_.size())};
     residual_.emplace_back(rate);
   };
   for (const Contact& contact : problem.contacts) {
@@ -126,79 +121,6 @@ void Graph<Number>::reset(const Problem& problem, Wide rate_bound) {
     rates_.emplace_back(rate);
     add_arc(contact.from, contact.to, rate);
     add_arc(contact.to, contact.from, contact.both_ways ? rate : 0);
-  }
-}
-
-template <class Number>
-void Graph<Number>::route(Nodes nodes) {
-  find_imbalances(nodes);
-  for (size_t round = 0; !sources_.empty() && !sinks_.empty(); ++round) {
-    if (round % 2 == 1 && round < nodes.size()) {
-      measure_distances<Sweep::pull_lack>();
-      move_downhill<Sweep::pull_lack>();
-    } else {
-      measure_distances<Sweep::push_excess>();
-      move_downhill<Sweep::push_excess>();
-    }
-    // What the search did not reach is walled in, and will stay so.
-    find_imbalances(queue_);
-  }
-}
-
-template <class Number>
-void Graph<Number>::send(NodeIndex from, Arc arc, Number amount) {
-  residual_[arc.id] -= amount;
-  residual_[arc.id ^ 1] += amount;
-  excess_[from] -= amount;
-  excess_[arc.to] += amount;
-}
-
-template <class Number>
-void Graph<Number>::find_imbalances(std::span<const NodeIndex> nodes) {
-  sources_.clear();
-  sinks_.clear();
-  for (const NodeIndex node : nodes) {
-    if (excess_[node] > 0) sources_.push_back(node);
-    if (excess_[node] < 0) sinks_.push_back(node);
-  }
-}
-
-// Searches breadth first from the goals of a sweep, until it has found all that is to be moved.
-template <class Number>
-template <typename Graph<Number>::Sweep sweep>
-void Graph<Number>::measure_distances() {
-  constexpr bool pushing = sweep == Sweep::push_excess;
-  queue_ = pushing ? sinks_ : sources_;
-  for (const NodeIndex goal : queue_) distance_[goal] = 0;
-  size_t missing = (pushing ? sources_ : sinks_).size();
-  for (size_t head = 0; head < queue_.size() && missing > 0; ++head) {
-    const NodeIndex node = queue_[head];
-    for (const Arc arc : arcs_of(node)) {
-      if (distance_[arc.to] != unseen || residual_[arc.id ^ pushing] == 0) continue;
-      distance_[arc.to] = distance_[node] + 1;
-      queue_.push_back(arc.to);
-      missing -= is_to_move<sweep>(arc.to);
-    }
-  }
-}
-
-// Farthest first, so that amounts which meet on the way go on as one.
-template <class Number>
-template <typename Graph<Number>::Sweep sweep>
-void Graph<Number>::move_downhill() {
-  for (size_t index = queue_.size(); index-- > 0;) {
-    const NodeIndex node = queue_[index];
-    const uint32_t distance = std::exchange(distance_[node], unseen);
-    if (distance == 0) continue;
-    for (const Arc arc : arcs_of(node)) {
-      if (!is_to_move<sweep>(node)) break;
-      if (distance_[arc.to] != distance - 1) continue;
-      if constexpr (sweep == Sweep::push_excess) {
-        send(node, arc, std::min(excess_[node], residual_[arc.id]));
-      } else {
-        send(node, arc, std::max<Number>(excess_[node], -residual_[arc.id ^ 1]));
-      }
-    }
   }
 }
 
@@ -222,11 +144,11 @@ size_t Graph<Number>::mark_surplus(Nodes nodes) {
 
 template <class Number>
 std::span<const Nodes> Graph<Number>::split(Nodes nodes) {
-  for (const NodeIndex node : nodes) part_[node] = unseen;
+  for (const NodeIndex node : nodes) part_[node] = no_part;
   parts_.clear();
   queue_.clear();
   for (const NodeIndex node : nodes) {
-    if (part_[node] != unseen) continue;
+    if (part_[node] != no_part) continue;
     const size_t first = queue_.size();
     gather_part(node);
     parts_.push_back(nodes.subspan(first, queue_.size() - first));
@@ -242,12 +164,11 @@ void Graph<Number>::gather_part(NodeIndex start) {
   queue_.push_back(start);
   for (size_t head = queue_.size() - 1; head < queue_.size(); ++head) {
     const NodeIndex node = queue_[head];
-    const std::span arcs = arcs_of(node);
     uint32_t kept = 0;
-    for (const Arc arc : arcs) {
+    for (const Arc arc : arcs_of(node)) {
       if (surplus_[arc.to] != surplus_[node]) continue;
-      arcs[kept++] = arc;
-      if (std::exchange(part_[arc.to], part) == unseen) queue_.push_back(arc.to);
+      arcs_[ranges_[node].first + kept++] = arc;
+      if (std::exchange(part_[arc.to], part) == no_part) queue_.push_back(arc.to);
     }
     ranges_[node].count = kept;
   }
@@ -268,7 +189,7 @@ void Graph<Number>::scale_down(Nodes nodes, const Number& factor) {
       if (arc.id % 2 == 1) continue;
       send(node, arc, residual_[arc.id] % factor);
       residual_[arc.id] /= factor;
-      residual_[arc.id ^ 1] /= factor;
+      residual_[reverse(arc.id)] /= factor;
     }
   }
   for (const NodeIndex node : nodes) {

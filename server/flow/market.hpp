@@ -5,11 +5,13 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "server/flow/graph.hpp"
 #include "server/flow/merit_order.hpp"
 #include "server/flow/problem.hpp"
+#include "server/flow/router.hpp"
 #include "server/flow/water_level.hpp"
 
 namespace busbar::flow {
@@ -59,13 +61,15 @@ class Market {
   void split(Region region);
 
   Graph<Scaled> graph_;
+  Router<Scaled> router_{graph_};
   std::vector<NodeIndex> nodes_;
   std::vector<Offer> offers_;
   std::vector<Region> unsettled_;
   std::vector<Sum> supplied_;  // By party, then by pool.
 
-  std::vector<Sum> pending_;          // By node: supply not yet in the graph. 0 between steps.
-  std::vector<Scaled> trial_supply_;  // By node.
+  std::vector<Sum> pending_;  // By node: supply not yet in the graph. 0 between steps.
+  std::vector<Scaled> trial_supply_;
+
   std::vector<Offer> unsorted_offers_;
   std::vector<uint32_t> part_ends_;
 };
@@ -137,7 +141,7 @@ void Market<Sum>::settle(Region region) {
   for (const NodeIndex node : region.nodes) demand -= static_cast<Sum>(graph_.excess(node));
   assert(demand >= 0);
   if (demand == 0) {
-    graph_.route(region.nodes);
+    router_.route(region.nodes);
     assert(graph_.mark_surplus(region.nodes) == 0);
     return;
   }
@@ -162,7 +166,7 @@ void Market<Sum>::try_rank(Region region, Rank price) {
   for (const Offer& offer : region.offers)
     pending_[offer.node] += offer.limit * (offer.rank < price);
   for (const NodeIndex node : region.nodes) graph_.excess(node) += pending_[node];
-  graph_.route(region.nodes);
+  router_.route(region.nodes);
   const size_t surplus_nodes = graph_.mark_surplus(region.nodes);
   for (const NodeIndex node : region.nodes) {
     graph_.excess(node) -= std::exchange(pending_[node], 0) * graph_.has_surplus(node);
@@ -214,7 +218,7 @@ bool Market<Sum>::can_route(Region region, const WaterLevel<Sum>& level) {
   }
   graph_.scale_up(region.nodes, level.weight);
   for (const NodeIndex node : region.nodes) graph_.excess(node) += trial_supply_[node];
-  graph_.route(region.nodes);
+  router_.route(region.nodes);
   const bool routed = graph_.mark_surplus(region.nodes) == 0;
   for (const NodeIndex node : region.nodes) graph_.excess(node) -= trial_supply_[node];
   graph_.scale_down(region.nodes, level.weight);

@@ -83,24 +83,26 @@ void expect_rounded_from(const std::vector<Fraction>& exact, const std::vector<I
   }
 }
 
-// Another limit above `amount` if this one is, and often the closest.
-Wide other_slack_limit(Random& random, Wide amount, Wide limit, Wide most) {
-  if (limit <= amount) return limit;
-  return random() % 2 == 0 ? amount + 1 : between(random, amount + 1, most);
+// Anything from `least` to `most` if `value` is in that range, and often one of the two.
+Wide move_within(Random& random, Wide value, Wide least, Wide most) {
+  if (value < least || value > most) return value;
+  if (random() % 2 == 0) return between(random, least, most);
+  return random() % 2 == 0 ? least : most;
 }
 
 void change_slack_limits(Random& random, Problem& problem, const Solution& solution) {
   for (size_t index = 0; index < problem.parties.size(); ++index) {
     Party& party = problem.parties[index];
     party.limit = static_cast<Amount>(
-        other_slack_limit(random, solution.parties[index], party.limit, party.weight));
+        move_within(random, party.limit, solution.parties[index] + 1, party.weight));
   }
-  // A pool's level is two limits: of what it gives, and through its room, of what it takes.
+  // A pool's level is its limit to give, and its room the one to take. If it moves at all, only the
+  // limit in that direction counts.
   for (size_t index = 0; index < problem.nodes.size(); ++index) {
     auto& [capacity, level] = problem.nodes[index];
-    const Wide given = std::max<Wide>(-solution.pools[index], 0);
-    const Wide highest = capacity - std::max<Wide>(solution.pools[index], 0) - 1;
-    if (level <= highest) level = other_slack_limit(random, given, level, highest);
+    const Wide taken = solution.pools[index];
+    level = move_within(random, level, taken > 0 ? 0 : 1 - taken,
+                        taken < 0 ? capacity : capacity - taken - 1);
   }
 }
 
@@ -157,7 +159,7 @@ class RandomIslands : public testing::TestWithParam<Family> {
 
   Random& random() { return random_; }
 
-  static constexpr int cases = 1000;
+  static constexpr int cases = 500;
 
  private:
   Random random_;
@@ -193,51 +195,23 @@ TEST_P(RandomIslands, IgnoreAnUnconnectedPool) {
       [](Problem& problem, const Solution&) { problem.nodes.push_back({max_capacity, 1}); });
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Flow, RandomIslands,
-    testing::Values(
-        Family{"OneNode",
-               {.nodes = 1, .parties = 20, .weight = 9000, .capacity = 9000, .priority = 1},
-               60},
-        Family{"Small",
-               {.nodes = 6, .parties = 14, .weight = 9000, .capacity = 9000, .rate = 6000},
-               100},
-        Family{"Large",
-               {.nodes = 30, .parties = 80, .weight = 9000, .capacity = 5000, .rate = 9000},
-               8},
-        Family{"Priorities",
-               {.nodes = 8,
-                .parties = 20,
-                .weight = 9000,
-                .capacity = 3000,
-                .rate = 6000,
-                .priority = 1},
-               40},
-        Family{"AllPriorities",
-               {.nodes = 8,
-                .parties = 20,
-                .weight = 9000,
-                .capacity = 3000,
-                .rate = 6000,
-                .priority = 1000},
-               20},
-        Family{"Tiny", {.nodes = 8, .parties = 30, .weight = 3, .capacity = 3, .rate = 2}, 100},
-        Family{"Starved", {.nodes = 10, .parties = 30, .weight = 50, .capacity = 2, .rate = 3}, 30},
-        Family{"HugePools",
-               {.nodes = 6,
-                .parties = 14,
-                .weight = max_rate,
-                .capacity = max_capacity,
-                .rate = max_rate},
-               30},
-        Family{"HugeRates",
-               {.nodes = 6,
-                .parties = 14,
-                .weight = max_rate,
-                .capacity = max_rate,
-                .rate = Wide{max_rate} << 40},
-               30}),
-    testing::PrintToStringParamName());
+const std::vector<Family> families{
+    // Name, {nodes, parties, weight, capacity, rate, priority}, exact cases.
+    {"OneNode", {1, 20, 9000, 9000, 0, 1}, 100},
+    {"OneNodeAtTheBounds", {1, 20, max_rate, max_capacity, 0, 1}, 50},
+    {"Small", {6, 14, 9000, 9000, 6000, 0}, 200},
+    {"Large", {60, 120, 9000, 5000, 9000, 0}, 6},
+    {"FewPriorities", {8, 20, 9000, 3000, 6000, 1}, 80},
+    {"AllPriorities", {8, 20, 9000, 3000, 6000, 1000}, 40},
+    {"Tiny", {8, 30, 3, 3, 2, 0}, 150},
+    {"Starved", {10, 30, 50, 2, 3, 0}, 60},
+    {"HugePools", {6, 14, max_rate, max_capacity, max_rate, 0}, 60},
+    {"HugeRates", {6, 14, max_rate, max_rate, Wide{max_rate} << 40, 0}, 60},
+    {"AroundTheEndOf64Bits", {6, 14, max_rate, Wide{1} << 60, max_rate, 0}, 60},
+};
+
+INSTANTIATE_TEST_SUITE_P(Flow, RandomIslands, testing::ValuesIn(families),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace busbar::flow

@@ -65,5 +65,62 @@ TEST(OneNode, DrainsThePoolBeforeStorageAndFillsItAfter) {
   EXPECT_THAT(with_supply(99), ElementsAre(90, 50, 30, 0, 10));
 }
 
+TEST(ManyNodes, AFullContactStopsOneAndTheOthersGoOn) {
+  const Solution solution = solve({.nodes = {{}, {}},
+                                   .parties = {producer(90), consumer(100), consumer(100, 1)},
+                                   .contacts = {{.from = 0, .to = 1, .rate = 20}}});
+  EXPECT_THAT(solution.parties, ElementsAre(90, 70, 20));
+  EXPECT_THAT(solution.contacts, ElementsAre(20));
+}
+
+TEST(ManyNodes, AOneWayContactCarriesNothingBack) {
+  Problem problem{.nodes = {{}, {}},
+                  .parties = {producer(10, 1), consumer(10, 0)},
+                  .contacts = {{.from = 0, .to = 1, .rate = 20}}};
+  EXPECT_THAT(solve(problem).parties, ElementsAre(0, 0));
+  problem.contacts[0].both_ways = true;
+  EXPECT_THAT(solve(problem).contacts, ElementsAre(-10));
+}
+
+// The first producer could feed either consumer, but only it can feed the second.
+TEST(ManyNodes, AHigherPriorityMakesWayWhereItHasAnotherSource) {
+  const Solution solution =
+      solve({.nodes = {{}, {}, {}},
+             .parties = {producer(10, 0), producer(10, 1), consumer(10, 1, 5), consumer(10, 2)},
+             .contacts = {{0, 1, max_rate}, {0, 2, max_rate}}});
+  EXPECT_THAT(solution.parties, ElementsAre(10, 10, 10, 10));
+}
+
+TEST(ManyNodes, PoolsShareByCapacityAndNeverFeedEachOther) {
+  Problem problem{.nodes = {{.capacity = 300, .level = 200}, {.capacity = 100, .level = 0}},
+                  .contacts = {{0, 1, 50, true}}};
+  EXPECT_THAT(solve(problem).pools, ElementsAre(0, 0));
+  problem.parties = {producer(40)};
+  EXPECT_THAT(solve(problem).pools, ElementsAre(30, 10));
+}
+
+// Each is due 0.4, and the contact is not in the way of that. It is of a second whole thousandth.
+TEST(ManyNodes, AnOddThousandthSkipsThoseBehindAFullContact) {
+  const Solution solution = solve({.nodes = {{}, {}},
+                                   .parties = {consumer(9, 1), consumer(9, 1), consumer(9),
+                                               consumer(9), consumer(9), producer(2)},
+                                   .contacts = {{.from = 0, .to = 1, .rate = 1}}});
+  EXPECT_THAT(solution.parties, ElementsAre(1, 0, 1, 0, 0, 2));
+}
+
+// A comb makes the router work through one tap after another.
+TEST(ManyNodes, FillsEveryTapOfALongTrunk) {
+  constexpr NodeIndex taps = 300;
+  Problem problem{.nodes = std::vector<Node>(taps + 1),
+                  .parties = {consumer(max_rate, 0), producer(max_rate, 1)}};
+  for (NodeIndex node = 1; node <= taps; ++node) {
+    problem.contacts.push_back({node, 0, 7});
+    if (node < taps) problem.contacts.push_back({node, node + 1, max_rate, true});
+  }
+  EXPECT_THAT(solve(problem).parties, ElementsAre(7 * taps, 7 * taps));
+}
+
+TEST(ManyNodes, SolvesAnEmptyProblem) { EXPECT_THAT(solve({}).parties, ElementsAre()); }
+
 }  // namespace
 }  // namespace busbar::flow

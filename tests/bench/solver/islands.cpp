@@ -62,6 +62,14 @@ void add_contacts(Problem& problem, const Island& island, NodeIndex node, Random
     case Shape::tangle: return join_within(node);
     case Shape::chain: return join(1);
     case Shape::star: return join(node);
+    case Shape::comb:
+      if (node + 1 < problem.nodes.size()) {
+        problem.contacts.push_back({node - 1, node, max_rate, true});
+      } else {
+        for (NodeIndex back = 1; back <= node; ++back) join(back);
+        problem.parties.push_back({.limit = max_rate, .weight = max_rate, .node = node});
+      }
+      return;
     case Shape::grid:
       if (node % side != 0) join(1);
       if (node >= side) join(side);

@@ -13,6 +13,7 @@ enum class Shape : uint8_t {
   chain,
   grid,
   star,
+  comb,    // A thick chain, with a thin tap from each network to the last.
   tangle,  // Like a mesh, but between any two networks.
 };
 

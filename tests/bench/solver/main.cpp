@@ -65,6 +65,7 @@ void add_large_islands() {
   add_large("grid_central",
             {.shape = Shape::grid, .supply = Supply::central, .rate_percent = 5000});
   add_large("star", {.shape = Shape::star});
+  add_large("comb", {.shape = Shape::comb, .supply = Supply::central, .supply_percent = 150});
   add_large("tangle", {.shape = Shape::tangle});
 }
 
