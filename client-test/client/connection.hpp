@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "busbar/v1/protocol.pb.h"
+#include "client-test/client/mirror.hpp"
+#include "common/error.hpp"
+#include "common/framing.hpp"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace busbar::client {
+
+struct Login {
+  std::string host = "127.0.0.1";
+  uint16_t port = default_port;
+  std::string name;
+};
+
+// Either may be empty.
+struct Listener {
+  // Each message, after the mirror has taken it and before a reply's handler runs.
+  std::function<void(const v1::ServerMessage&)> on_message;
+  // Once, when the connection fails to open or ends.
+  std::function<void(const Error&)> on_close;
+};
+
+struct Traffic {
+  uint64_t bytes_sent = 0;
+  uint64_t bytes_received = 0;
+};
+
+// A connection to a server, with its mirror. Any number can share an io_context. One thread must
+// run that and make all calls; no handler runs inside `send`.
+class Connection {
+ public:
+  using ReplyHandler = std::function<void(const v1::Reply&)>;
+
+  // Starts to connect and says hello. Requests may follow at once.
+  Connection(boost::asio::io_context& io, Login login, Listener listener = {});
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  // Hangs up, and no handler runs afterwards. A handler may destroy its own connection.
+  ~Connection();
+
+  // `on_reply` runs exactly once. If the connection ends first, its reply has the reason as
+  // `error`.
+  void send(v1::Request request, ReplyHandler on_reply = {});
+
+  // Hangs up, and tells the listener and each request that waits.
+  void close(Error reason);
+
+  // Why it has ended, if it has.
+  [[nodiscard]] const std::optional<Error>& closed() const;
+  // Once the server has accepted the hello.
+  [[nodiscard]] const std::optional<v1::Welcome>& welcome() const;
+  [[nodiscard]] const Mirror& mirror() const;
+  [[nodiscard]] Traffic traffic() const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;  // Shared with the operations in flight.
+};
+
+}  // namespace busbar::client
