@@ -1,2 +1,12 @@
 busbar_library(client client busbar_common)
 target_link_libraries(busbar_client PRIVATE absl::flat_hash_map Boost::headers Threads::Threads)
+
+busbar_library(bot bot busbar_client)
+target_link_libraries(busbar_bot PRIVATE Boost::headers)
+add_executable(busbar-bot bot_main.cpp)
+target_link_libraries(busbar-bot PRIVATE busbar_bot CLI11::CLI11)
+
+busbar_library(terminal terminal busbar_client)
+target_link_libraries(busbar_terminal PRIVATE PkgConfig::libedit)
+add_executable(busbar-client client_main.cpp)
+target_link_libraries(busbar-client PRIVATE busbar_terminal CLI11::CLI11)

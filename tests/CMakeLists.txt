@@ -15,6 +15,7 @@ busbar_library(baseline baseline busbar_common)
 busbar_test(common busbar_common)
 busbar_test(topology busbar_topology busbar_baseline)
 busbar_test(flow busbar_flow Boost::headers)
+busbar_test(client busbar_bot busbar_terminal Boost::headers)
 
 if(BUSBAR_BENCHMARKS)
   add_subdirectory(bench)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "client-test/bot/measures.hpp"
+#include "client-test/bot/options.hpp"
+#include "client-test/bot/plot.hpp"
+#include "client-test/client/connection.hpp"
+
+namespace busbar::bot {
+
+// One simulated player. It keeps no time: the swarm tells it when to act.
+class Bot {
+ public:
+  using Done = std::function<void(const Result<>&)>;
+
+  Bot(boost::asio::io_context& io, const Options& options, uint32_t number, Measures& measures);
+
+  // Joins the world, builds its plot and looks at it. The rest needs this to have succeeded.
+  void settle(const Done& done);
+
+  void edit();
+  void move();
+  void check_one_chunk();
+
+  // Ends after all earlier requests are answered.
+  void check_whole_view(const Done& done);
+
+  [[nodiscard]] const client::Connection& connection() const { return connection_; }
+  void hang_up(Error reason) { connection_.close(std::move(reason)); }
+
+ private:
+  void build(const Done& done);
+  void check(ChunkPos chunk);
+  [[nodiscard]] bool sees(ChunkPos chunk) const;
+  [[nodiscard]] std::vector<ChunkPos> view() const;
+  void count_trouble(uint64_t& count, std::string_view what, std::string_view detail) const;
+
+  const Options& options_;
+  uint32_t number_;
+  Measures& measures_;
+  Random random_;
+  std::optional<Plot> plot_;
+  ChunkPos centre_;  // Of the view that it last asked for.
+  client::Connection connection_;
+};
+
+}  // namespace busbar::bot

@@ -1,0 +1,54 @@
+#pragma once
+
+// What a run of bots measures.
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "common/amount.hpp"
+
+namespace busbar::bot {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+// Counts durations to a tenth of a millisecond, so that its size does not grow with their number.
+class Latencies {
+ public:
+  void add(Clock::duration latency);
+  // The least that this fraction of them does not pass; 0 if there are none.
+  [[nodiscard]] double quantile_ms(double fraction) const;
+
+ private:
+  std::vector<uint64_t> counts_;
+  uint64_t total_ = 0;
+};
+
+// The server's ticks a second, from when each tick number was first heard of.
+class TickRate {
+ public:
+  void hear(Tick tick, Clock::time_point now);
+  [[nodiscard]] double per_second() const;
+
+ private:
+  struct Heard {
+    Tick tick = 0;
+    Clock::time_point time;
+  };
+  std::optional<Heard> first_;
+  Heard last_;
+};
+
+struct Measures {
+  uint64_t edits = 0;  // Those that succeeded.
+  uint64_t failed_edits = 0;
+  uint64_t checks = 0;
+  uint64_t mismatches = 0;
+  uint64_t disconnects = 0;
+  Latencies replies;
+  TickRate ticks;
+};
+
+}  // namespace busbar::bot

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "client-test/client/connection.hpp"
+
+namespace busbar::bot {
+
+struct Options {
+  client::Login login;  // Each bot has a name of its own.
+  std::string world;
+  uint32_t bots = 10;
+  uint32_t seconds = 10;
+  double edit_rate = 1;  // For each bot, in a second.
+  uint32_t view_radius = 2;
+  uint32_t seed = 1;
+};
+
+}  // namespace busbar::bot

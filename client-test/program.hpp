@@ -1,0 +1,42 @@
+#pragma once
+
+// What the programs busbar-client and busbar-bot share: flags, and how they end.
+
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <functional>
+#include <iostream>
+#include <string>
+
+#include "client-test/client/connection.hpp"
+#include "common/text.hpp"
+
+namespace busbar {
+
+inline void add_server_flags(CLI::App& app, client::Login& login, std::string& world) {
+  app.option_defaults()->always_capture_default();
+  app.add_option("--host", login.host, "The server's name or address");
+  app.add_option("--port", login.port, "The server's port")->check(CLI::Range(1, 65535));
+  app.add_option("--world", world, "The world to join, if not the server's default");
+}
+
+// Runs `body`, which parses the flags with the given app, and gives the exit status.
+inline int run_program(const char* name, const std::function<Result<>(CLI::App&)>& body) {
+  constexpr int failed = 1;
+  constexpr int wrong_call = 2;
+  CLI::App app("", name);
+  std::string why;
+  try {
+    const Result<> outcome = body(app);
+    if (outcome) return 0;
+    why = outcome.error().message;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : wrong_call;
+  } catch (const std::exception& error) {
+    why = error.what();
+  }
+  std::cerr << name << ": " << printable(why) << '\n';
+  return failed;
+}
+
+}  // namespace busbar

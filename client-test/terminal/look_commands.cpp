@@ -1,0 +1,147 @@
+// The commands that move the player and show things, and change nothing in the world.
+
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <limits>
+
+#include "client-test/terminal/commands.hpp"
+#include "client-test/terminal/map.hpp"
+#include "client-test/terminal/tables.hpp"
+#include "common/text.hpp"
+
+namespace busbar::terminal {
+namespace {
+
+using namespace std::chrono_literals;
+namespace request = client::request;
+
+constexpr size_t networks_watched = 8;
+
+std::string map_of(const Session& session) {
+  return draw_map(session.client.mirror(), session.you, session.colour);
+}
+
+// A steady world sends nothing, so the present tick has to be asked for.
+Result<> catch_up(Session& session) { return stand_at(session, session.you); }
+
+Result<std::string> map(Session& session, Arguments& arguments) {
+  TRY(arguments.finish());
+  TRY(catch_up(session));
+  return map_of(session);
+}
+
+Result<std::string> go_to(Session& session, Arguments& arguments) {
+  const Position target = TRY(arguments.position(session.you));
+  TRY(arguments.finish());
+  TRY(stand_at(session, target));
+  return map_of(session);
+}
+
+Result<std::string> move(Session& session, Arguments& arguments) {
+  const size_t face = TRY(arguments.choice("direction", {face_names.begin(), face_names.end()}));
+  const auto blocks = static_cast<int32_t>(
+      arguments.empty() ? 1 : TRY(arguments.integer("BLOCKS", 1, max_horizontal)));
+  TRY(arguments.finish());
+  const Position step = neighbour({}, all_faces[face]);
+  TRY(stand_at(session, session.you + Position{step.x * blocks, step.y * blocks, step.z * blocks}));
+  return map_of(session);
+}
+
+Result<std::string> join(Session& session, Arguments& arguments) {
+  const std::string world = TRY(arguments.word("WORLD"));
+  TRY(arguments.finish());
+  TRY(enter_world(session, world));
+  return map_of(session);
+}
+
+Result<std::string> types(Session& session, Arguments& arguments) {
+  TRY(arguments.finish());
+  return list_types(session.client.mirror().content());
+}
+
+Result<std::string> networks(Session& session, Arguments& arguments) {
+  TRY(arguments.finish());
+  TRY(catch_up(session));
+  return list_networks(session.client.mirror(), std::numeric_limits<size_t>::max());
+}
+
+// Draws over the last frame instead of clearing the screen, which would flicker.
+void redraw(const std::string& frame) {
+  fmt::print("\x1b[H{}\x1b[J", absl::StrReplaceAll(frame, {{"\n", "\x1b[K\n"}}));
+}
+
+Result<> watch_on_screen(Session& session, std::chrono::seconds limit) {
+  const auto end = std::chrono::steady_clock::now() + limit;
+  fmt::print("\x1b[2J");
+  do {
+    TRY(catch_up(session));
+    redraw(map_of(session) + list_networks(session.client.mirror(), networks_watched) +
+           "Enter stops watching.");
+  } while (!Input::skip_line(200ms) && std::chrono::steady_clock::now() < end);
+  fmt::print("\n");
+  return {};
+}
+
+Result<> watch_as_log(Session& session, std::chrono::seconds limit) {
+  for (auto waited = 0s; waited < limit; ++waited) {
+    TRY(session.client.wait(1s));
+    TRY(catch_up(session));
+    const client::Mirror& mirror = session.client.mirror();
+    session.input.print_above(
+        fmt::format("Tick {}\n{}", mirror.tick(), list_networks(mirror, networks_watched)));
+  }
+  return {};
+}
+
+Result<std::string> watch(Session& session, Arguments& arguments) {
+  constexpr std::chrono::seconds longest = 24h;
+  const bool on_screen = session.input.interactive();
+  std::chrono::seconds limit = on_screen ? longest : 5s;
+  if (!arguments.empty()) limit = TRY(arguments.integer("SECONDS", 1, longest.count())) * 1s;
+  TRY(arguments.finish());
+  TRY(on_screen ? watch_on_screen(session, limit) : watch_as_log(session, limit));
+  return "";
+}
+
+Result<std::string> inspect(Session& session, Arguments& arguments) {
+  const Position at = TRY(arguments.position(session.you));
+  const std::string property = arguments.empty() ? "" : TRY(arguments.name("PROPERTY"));
+  TRY(arguments.finish());
+  return list_properties(TRY(session.client.call(request::block(at, property))).block());
+}
+
+Result<std::string> why(Session& session, Arguments& arguments) {
+  const Position at = TRY(arguments.position(session.you));
+  TRY(arguments.finish());
+  return printable(TRY(session.client.call(request::why(at))).why().message()) + "\n";
+}
+
+Result<std::string> history(Session& session, Arguments& arguments) {
+  const Position at = TRY(arguments.position(session.you));
+  const auto step = static_cast<v1::HistoryQuery::Step>(
+      arguments.empty() ? 0 : TRY(arguments.choice("step", {"second", "minute", "hour"})));
+  TRY(arguments.finish());
+  return list_history(TRY(session.client.call(request::history(at, step))).history());
+}
+
+constexpr std::array commands{
+    Command{"map", "", "show the blocks at your height, from above", map},
+    Command{"goto", "X Y Z", "stand there", go_to},
+    Command{"move", "DIRECTION [BLOCKS]", "go east, west, north, south, up or down", move},
+    Command{"join", "WORLD", "enter another world", join},
+    Command{"types", "", "list the blocks that you can place", types},
+    Command{"networks", "", "list the networks in view", networks},
+    Command{"watch", "[SECONDS]", "watch the power flow", watch},
+    Command{"inspect", "X Y Z [PROPERTY]", "show a block's properties", inspect},
+    Command{"why", "X Y Z", "tell why a machine is not at 100%", why},
+    Command{"history", "X Y Z [second|minute|hour]", "show the past of a conduit's network",
+            history},
+};
+
+}  // namespace
+
+std::span<const Command> look_commands() { return commands; }
+
+}  // namespace busbar::terminal

@@ -1,0 +1,114 @@
+#include "client-test/terminal/tables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "common/text.hpp"
+#include "common/wire.hpp"
+
+namespace busbar::terminal {
+namespace {
+
+using Row = std::vector<std::string>;
+
+// The first `text_columns` are set to the left, and the numbers after them to the right.
+std::string format_table(const std::vector<Row>& rows, size_t text_columns) {
+  std::vector<size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - row[i].size(), ' ');
+      text += i < text_columns ? row[i] + padding + "  " : padding + row[i] + "  ";
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+// Without the zeros that end a fraction: "2.5", "1000".
+std::string brief(Wide amount) {
+  std::string text = format_amount(amount);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+std::string describe_port(const v1::Content& content, const v1::BlockType::Port& port) {
+  const v1::Resource& resource = content.resources(static_cast<int>(port.resource()));
+  const std::string units = printable(resource.unit().empty() ? resource.name() : resource.unit());
+  const std::string rate = fmt::format("{} {}/t", brief(port.rate()), units);
+  const std::string capacity = fmt::format("{} {}", brief(port.capacity()), units);
+  switch (port.use()) {
+    case v1::BlockType::Port::USE_CONDUCTS:
+      return "carries " + rate + (port.capacity() > 0 ? ", holds " + capacity : "");
+    case v1::BlockType::Port::USE_CONSUMES: return "takes " + rate;
+    case v1::BlockType::Port::USE_PRODUCES: return "gives " + rate;
+    case v1::BlockType::Port::USE_STORES: return "stores " + capacity + " at " + rate;
+    default: return "handles " + rate;
+  }
+}
+
+}  // namespace
+
+std::string list_networks(const client::Mirror& mirror, size_t limit) {
+  std::vector<client::Network> networks = mirror.networks();
+  if (networks.empty()) return "No network is in view.\n";
+  std::ranges::stable_sort(networks, std::greater{}, &client::Network::size);
+  const size_t left_out = networks.size() - std::min(limit, networks.size());
+  networks.resize(networks.size() - left_out);
+
+  std::vector<Row> rows{{"network", "root", "size", "pool", "of", "supply", "demand", "flow"}};
+  for (const client::Network& network : networks) {
+    const v1::BlockType& type = mirror.content().types(network.type);
+    // Unsigned, because a server could send any two numbers.
+    const auto capacity = static_cast<__uint128_t>(type.ports(0).capacity()) * network.size;
+    rows.push_back({printable(type.name()), to_string(network.root), std::to_string(network.size),
+                    format_amount(network.pool.at(mirror.tick())),
+                    brief(static_cast<Wide>(capacity)), format_amount(network.supply),
+                    format_amount(network.demand), format_amount(network.flow)});
+  }
+  return format_table(rows, 2) + (left_out > 0 ? fmt::format("and {} more\n", left_out) : "");
+}
+
+std::string describe_type(const v1::Content& content, const v1::BlockType& type) {
+  std::vector<std::string> ports;
+  for (const auto& port : type.ports()) ports.push_back(describe_port(content, port));
+  return fmt::to_string(fmt::join(ports, ", "));
+}
+
+std::string list_types(const v1::Content& content) {
+  std::vector<Row> rows;
+  for (int id = air + 1; id < content.types_size(); ++id) {
+    rows.push_back(
+        {printable(content.types(id).name()), describe_type(content, content.types(id))});
+  }
+  return format_table(rows, 2);
+}
+
+std::string list_properties(const v1::Properties& properties) {
+  std::vector<Row> rows;
+  for (const v1::Property& property : properties.properties()) {
+    rows.push_back({printable(property.name()), printable(property.value())});
+  }
+  return format_table(rows, 2);
+}
+
+std::string list_history(const v1::History& history) {
+  if (history.samples().empty()) return "The network has no history at this step yet.\n";
+  std::vector<Row> rows{{"tick", "supply", "demand", "flow", "pool"}};
+  for (const v1::History::Sample& sample : history.samples()) {
+    rows.push_back({std::to_string(sample.tick()), format_amount(decode(sample.supply())),
+                    format_amount(decode(sample.demand())), format_amount(decode(sample.flow())),
+                    format_amount(decode(sample.pool()))});
+  }
+  return format_table(rows, 0);
+}
+
+}  // namespace busbar::terminal

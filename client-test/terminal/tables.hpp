@@ -1,0 +1,23 @@
+#pragma once
+
+// Lists for the screen. All that came from the server is printable.
+
+#include <string>
+
+#include "client-test/client/mirror.hpp"
+
+namespace busbar::terminal {
+
+// The largest `limit` of the networks in view.
+std::string list_networks(const client::Mirror& mirror, size_t limit);
+
+// Each block type with what it does.
+std::string list_types(const v1::Content& content);
+
+// One line on what a type does: "takes 10 FE/t, gives 50 mB/t".
+std::string describe_type(const v1::Content& content, const v1::BlockType& type);
+
+std::string list_properties(const v1::Properties& properties);
+std::string list_history(const v1::History& history);
+
+}  // namespace busbar::terminal

@@ -1,0 +1,64 @@
+#include <gmock/gmock.h>
+
+#include "client-test/terminal/arguments.hpp"
+#include "client-test/terminal/map.hpp"
+#include "client-test/terminal/tables.hpp"
+#include "tests/client/messages.hpp"
+
+namespace busbar::terminal {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(Arguments, ReadPositionsFromWhereYouStand) {
+  Arguments arguments(" ~-3\t~ 7 \r\n");
+  EXPECT_EQ(arguments.position({10, 20, 30}).value(), (Position{7, 20, 7}));
+  EXPECT_TRUE(arguments.finish());
+  EXPECT_FALSE(Arguments("0 ~1 0").position({0, max_y, 0}));
+  EXPECT_EQ(Arguments("1 2").position({}).error().message, "Z is missing");
+  EXPECT_TRUE(Arguments("  # a comment").empty());
+}
+
+TEST(Arguments, EscapeWhatTheProtocolCannotCarry) {
+  EXPECT_EQ(Arguments("caf\xE9").word("WORD").value(), "caf\\xe9");
+  EXPECT_EQ(Arguments("a café").text("TEXT").value(), "a café");
+}
+
+client::Mirror lamp_on_a_wire(const v1::ServerMessage& joined) {
+  client::Change chunk;
+  for (const Position at : {Position{1, 0, 1}, {2, 0, 1}, {2, 0, 2}}) chunk.block(at, client::wire);
+  chunk.label({1, 0, 1}, 1).network(1, 3);
+  chunk.block({3, 0, 1}, client::lamp).machine({3, 0, 1});
+  chunk.block({3, 9, 1}, client::battery).machine({3, 9, 1});
+  client::Mirror mirror;
+  EXPECT_TRUE(mirror.apply(joined));
+  EXPECT_TRUE(mirror.apply(chunk.snapshot()));
+  return mirror;
+}
+
+TEST(Map, ShowsOneHeightWithALegend) {
+  const client::Mirror mirror = lamp_on_a_wire(client::joined());
+  const std::string map = draw_map(mirror, {0, 0, 1}, false);
+  EXPECT_THAT(map, HasSubstr("@ ──┐ L!. "));
+  EXPECT_THAT(map, HasSubstr("L lamp  takes 5 energy/t\n"));
+  EXPECT_THAT(map, HasSubstr("in view at y 9."));
+  EXPECT_THAT(map, Not(HasSubstr("battery")));
+  EXPECT_EQ(busiest_height(mirror), 0);
+}
+
+TEST(Map, KeepsTheServersEscapesOffTheTerminal) {
+  v1::ServerMessage message = client::joined();
+  v1::Joined& joined = *message.mutable_reply()->mutable_joined();
+  const std::string clear_screen = "\x1b[2J";
+  joined.set_world(clear_screen);
+  joined.mutable_content()->mutable_resources(0)->set_unit(clear_screen);
+  for (v1::BlockType& type : *joined.mutable_content()->mutable_types())
+    type.set_name(clear_screen);
+  const client::Mirror mirror = lamp_on_a_wire(message);
+  EXPECT_THAT(draw_map(mirror, {}, false) + list_networks(mirror, 9) + list_types(mirror.content()),
+              Not(HasSubstr("\x1b")));
+}
+
+}  // namespace
+}  // namespace busbar::terminal
