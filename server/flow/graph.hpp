@@ -44,7 +44,8 @@ class Graph {
     return rates_[contact] - residual_[2 * contact];
   }
 
-  void send(NodeIndex from, Arc arc, Number amount) {
+  // `amount` must not refer into the graph.
+  void send(NodeIndex from, Arc arc, const Number& amount) {
     residual_[arc.id] -= amount;
     residual_[reverse(arc.id)] += amount;
     excess_[from] -= amount;

@@ -67,7 +67,8 @@ class Market {
   std::vector<Region> unsettled_;
   std::vector<Sum> supplied_;  // By party, then by pool.
 
-  std::vector<Sum> pending_;  // By node: supply not yet in the graph. 0 between steps.
+  // By node. Offers add up here first, which is cheaper than in the wider numbers of the graph.
+  std::vector<Sum> pending_;  // 0 between steps.
   std::vector<Scaled> trial_supply_;
 
   std::vector<Offer> unsorted_offers_;

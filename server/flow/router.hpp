@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -92,8 +93,9 @@ template <class Number>
 template <typename Router<Number>::Sweep sweep>
 void Router<Number>::run_round(bool with_detours) {
   measure_distances<sweep>();
-  for (size_t index = seen_.size(); index-- > 0 && distance_[seen_[index]] > 0;) {
-    move_downhill<sweep>(seen_[index], [](NodeIndex) {});
+  for (const NodeIndex node : std::views::reverse(seen_)) {
+    if (distance_[node] == 0) break;
+    move_downhill<sweep>(node, [](NodeIndex) {});
   }
   if (with_detours) take_detours<sweep>();
   for (const NodeIndex node : seen_) distance_[node] = unseen;
@@ -139,8 +141,7 @@ template <typename Router<Number>::Sweep sweep>
 void Router<Number>::take_detours() {
   stuck_.clear();
   int64_t arcs_left = 0;
-  for (size_t index = seen_.size(); index-- > 0;) {
-    const NodeIndex node = seen_[index];
+  for (const NodeIndex node : std::views::reverse(seen_)) {
     arcs_left += std::ssize(graph_.arcs_of(node));
     if (load<sweep>(node) > 0) stuck_.push_back(node);
   }

@@ -11,7 +11,7 @@
 namespace busbar::flow {
 namespace {
 
-constexpr Wide max_capacity = Wide{10'000'000 * unit} << 31;
+constexpr Wide max_capacity = Wide{10'000'000} * unit << 31;
 
 void expect_feasible(const Problem& problem, const Solution& solution) {
   std::vector<Wide> kept(problem.nodes.size());
@@ -59,8 +59,8 @@ void expect_bans_obeyed(const Problem& problem, const Solution& solution) {
     }
     return nodes;
   };
-  std::vector<bool> draining;
-  for (const Wide pool : solution.pools) draining.push_back(pool < 0);
+  std::vector<bool> draining(problem.nodes.size());
+  for (size_t node = 0; node < draining.size(); ++node) draining[node] = solution.pools[node] < 0;
 
   const std::vector charging = nodes_with(Role::charging);
   const std::vector fed_by_storage = downstream(problem, solution, nodes_with(Role::discharging));

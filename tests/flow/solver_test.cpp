@@ -99,7 +99,7 @@ TEST(ManyNodes, PoolsShareByCapacityAndNeverFeedEachOther) {
   EXPECT_THAT(solve(problem).pools, ElementsAre(30, 10));
 }
 
-// Each is due 0.4, and the contact is not in the way of that. It is of a second whole thousandth.
+// Each is due 0.4 thousandths. The contact carries that for two, but not a whole one each.
 TEST(ManyNodes, AnOddThousandthSkipsThoseBehindAFullContact) {
   const Solution solution = solve({.nodes = {{}, {}},
                                    .parties = {consumer(9, 1), consumer(9, 1), consumer(9),
