@@ -6,28 +6,27 @@ namespace busbar::topology {
 
 Brick& Grid::insert(Position position) {
   assert(inside_world(position));
-  auto& [slots, bricks] = tables_[table_of(position)][pack(section_of(position))];
-  const Bitboard slot = slot_of(position);
-  slots |= slot;
+  Section& section = tables_[table_of(position)][pack(section_of(position))];
+  std::vector<Brick>& bricks = section.bricks;
   // Doubling would leave a quarter of all bricks' memory unused.
   if (bricks.size() == bricks.capacity()) {
     bricks.reserve(std::min<size_t>(bricks.size() + bricks.size() / 4 + 1, 64));
   }
   bricks.emplace_back();
-  const auto place = bricks.begin() + count(slots & (slot - 1));
+
+  const Bitboard slot = Section::slot_of(position);
+  section.slots |= slot;
+  const auto place = bricks.begin() + section.index_of(slot);
   std::rotate(place, bricks.end() - 1, bricks.end());
   return *place;
 }
 
 void Grid::erase(Position position) {
-  Table& table = tables_[table_of(position)];
-  const auto section = table.find(pack(section_of(position)));
-  assert(section != table.end());
-  auto& [slots, bricks] = section->second;
-  const Bitboard slot = slot_of(position);
-  slots &= ~slot;
-  bricks.erase(bricks.begin() + count(slots & (slot - 1)));
-  if (slots == 0) table.erase(section);
+  Section& section = *find_section(position);
+  const Bitboard slot = Section::slot_of(position);
+  section.slots &= ~slot;
+  section.bricks.erase(section.bricks.begin() + section.index_of(slot));
+  if (section.slots == 0) tables_[table_of(position)].erase(pack(section_of(position)));
 }
 
 std::vector<Position> Grid::sections() const {

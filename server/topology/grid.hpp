@@ -38,15 +38,41 @@ auto* find_leaf(auto& brick, Bitboard block) {
   return decltype(brick.leaves.data()){};
 }
 
+// Starts to load a brick, which may lie across two cache lines.
+inline void prefetch(const Brick& brick) {
+  __builtin_prefetch(&brick.links);
+  __builtin_prefetch(&brick + 1);
+}
+
 // Bricks move when another of their section is inserted or erased.
+struct Section {
+  Bitboard slots = 0;  // Bricks lie in a section as blocks do in a brick.
+  std::vector<Brick> bricks;
+
+  static constexpr Bitboard slot_of(Position p) { return bit_of({p.x >> 2, p.y >> 2, p.z >> 2}); }
+  [[nodiscard]] uint32_t index_of(Bitboard slot) const { return count(slots & (slot - 1)); }
+};
+
+// The brick in a slot, if there is both a section and a brick.
+auto* find_brick(auto* section, Bitboard slot) {
+  const bool found = section != nullptr && (section->slots & slot) != 0;
+  return found ? &section->bricks[section->index_of(slot)] : nullptr;
+}
+
+// Sections and bricks are named by any position inside them.
 class Grid {
  public:
-  // Each of these takes any position inside the brick.
+  [[nodiscard]] const Section* find_section(Position position) const {
+    const Table& table = tables_[table_of(position)];
+    const auto found = table.find(pack(section_of(position)));
+    return found == table.end() ? nullptr : &found->second;
+  }
+  Section* find_section(Position position) {
+    return const_cast<Section*>(std::as_const(*this).find_section(position));
+  }
+
   [[nodiscard]] const Brick* find(Position position) const {
-    const Section* section = find_section(position);
-    const Bitboard slot = slot_of(position);
-    if (section == nullptr || (section->slots & slot) == 0) return nullptr;
-    return &section->bricks[count(section->slots & (slot - 1))];
+    return find_brick(find_section(position), Section::slot_of(position));
   }
   Brick* find(Position position) { return const_cast<Brick*>(std::as_const(*this).find(position)); }
   Brick& at(Position position) {
@@ -74,10 +100,6 @@ class Grid {
   [[nodiscard]] std::vector<Position> sections() const;
 
  private:
-  struct Section {
-    Bitboard slots = 0;  // Bricks lie in a section as blocks do in a brick.
-    std::vector<Brick> bricks;
-  };
   using Table = absl::flat_hash_map<PackedPosition, Section>;
 
   // A table that grows moves all that it holds. Many small ones keep that pause short.
@@ -86,31 +108,36 @@ class Grid {
   static constexpr size_t table_of(Position p) {
     return static_cast<size_t>((p.x >> 4) + 27 * (p.y >> 4) + 11 * (p.z >> 4)) % table_count;
   }
-  static constexpr Bitboard slot_of(Position p) { return bit_of({p.x >> 2, p.y >> 2, p.z >> 2}); }
 
-  [[nodiscard]] const Section* find_section(Position position) const {
-    const Table& table = tables_[table_of(position)];
-    const auto found = table.find(pack(section_of(position)));
-    return found == table.end() ? nullptr : &found->second;
-  }
   Brick& insert(Position position);
 
   std::array<Table, table_count> tables_;
 };
+
+// The blocks of the brick `next`, which lies at `face`, that `blocks` of `brick` link to.
+inline Bitboard linked_across(const Brick& brick, Bitboard blocks, Face face, const Brick& next) {
+  // A link is stored at its lower end.
+  const size_t axis = axis_of(face);
+  const Bitboard linked =
+      is_forward(face) ? step_across(brick.links[axis], face) : next.links[axis];
+  return step_across(blocks, face) & linked;
+}
+
+// The links along the axis of `face` that include those between a brick and the next.
+inline Bitboard& links_between(Brick& brick, Face face, Brick& next) {
+  return (is_forward(face) ? brick : next).links[axis_of(face)];
+}
 
 // Calls `visit(face, next, ends)` for each face at which `blocks` have links that leave their
 // brick: `ends` are the blocks of the brick `next` that those links lead to.
 void for_each_crossing(auto& grid, Position corner, const Brick& brick, Bitboard blocks,
                        auto&& visit) {
   for (const Face face : all_faces) {
-    // A link is stored at its lower end.
-    const size_t axis = axis_of(face);
-    Bitboard ends = step_across(is_forward(face) ? blocks & brick.links[axis] : blocks, face);
-    if (ends == 0) continue;
+    const Bitboard starts = is_forward(face) ? blocks & brick.links[axis_of(face)] : blocks;
+    if ((starts & border(face)) == 0) continue;
     auto* next = grid.find(next_brick(corner, face));
     if (next == nullptr) continue;
-    if (!is_forward(face)) ends &= next->links[axis];
-    if (ends != 0) visit(face, *next, ends);
+    if (const Bitboard ends = linked_across(brick, blocks, face, *next)) visit(face, *next, ends);
   }
 }
 

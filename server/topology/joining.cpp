@@ -14,7 +14,7 @@ Leaf* fuse_leaves(State& state, Brick& brick, Bitboard blocks) {
     Leaf* const other = find_leaf(brick, blocks);
     assert(other != nullptr && other > kept);
     unite(state, kept->node, other->node);
-    *kept = {kept->blocks | other->blocks, state.hierarchy.fuse(kept->node, other->node)};
+    *kept = {kept->blocks | other->blocks, state.hierarchy.merge_leaves(kept->node, other->node)};
     *other = brick.leaves.back();
     brick.leaves.pop_back();
   }
@@ -23,18 +23,19 @@ Leaf* fuse_leaves(State& state, Brick& brick, Bitboard blocks) {
 
 // Links the blocks of `leaf` in `starts` to those of the next brick that are there already. A link
 // to a block that comes later in the same call is made when that block is added.
-void link_across(State& state, Position corner, Brick& brick, NodeId leaf, Bitboard starts,
+void link_across(State& state, Position corner, Brick& brick, Leaf leaf, Bitboard starts,
                  Face face) {
   Brick* const next = state.grid.find(next_brick(corner, face));
   if (next == nullptr) return;
+  const Bitboard reached = linked_across(brick, leaf.blocks, face, *next);
   for (const Leaf& other : next->leaves) {
     const Bitboard far = step_across(starts, face) & other.blocks;
     if (far == 0) continue;
     const Bitboard near = step_across(far, opposite(face));
-    (is_forward(face) ? brick : *next).links[axis_of(face)] |= is_forward(face) ? near : far;
-    unite(state, leaf, other.node);
-    state.hierarchy.connect(leaf, other.node, count(far),
-                            rank_of(lowest_position(corner, near), face));
+    links_between(brick, face, *next) |= is_forward(face) ? near : far;
+    if ((reached & other.blocks) != 0) continue;
+    unite(state, leaf.node, other.node);
+    state.hierarchy.connect(leaf.node, other.node, rank_of(lowest_position(corner, near), face));
   }
 }
 
@@ -58,7 +59,7 @@ void add_group(State& state, const Addition& addition, Brick& brick, Bitboard gr
 
   for (const Face face : all_faces) {
     const Bitboard starts = addition.links[index_of(face)] & group & border(face);
-    if (starts != 0) link_across(state, addition.brick, brick, leaf->node, starts, face);
+    if (starts != 0) link_across(state, addition.brick, brick, *leaf, starts, face);
   }
 }
 
@@ -102,8 +103,7 @@ void add_link(State& state, const Link& link) {
   if ((links & lower) != 0) return;
 
   if (link.leaves_brick()) {
-    link_across(state, brick_of(link.lower), brick, find_leaf(brick, lower)->node, lower,
-                link.forward);
+    link_across(state, brick_of(link.lower), brick, *find_leaf(brick, lower), lower, link.forward);
   } else {
     links |= lower;
     fuse_leaves(state, brick, lower | bit_of(link.upper));

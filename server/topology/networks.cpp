@@ -18,7 +18,7 @@ void notify(const auto& listener, auto... networks) {
 NetworkId create_network(State& state, NodeId top, Position root) {
   const NetworkId network = state.networks.acquire();
   state.networks[network].root = root;
-  state.networks[network].adjust(state.hierarchy[top].tally);
+  state.networks[network].adjust(state.hierarchy.tally(top));
   state.hierarchy.set_label(top, network);
   return network;
 }
@@ -35,14 +35,14 @@ NetworkId merge_networks(State& state, NetworkId survivor, NetworkId other) {
 void split_network(State& state, NetworkId id, std::span<const Part> parts) {
   Network& network = state.networks[id];
   network = {network.root};
-  for (const Part& part : parts) network.adjust(state.hierarchy[part.top].tally);
+  for (const Part& part : parts) network.adjust(state.hierarchy.tally(part.top));
   const NodeId root_top = top_at(state, network.root);
   if (root_top == no_node) network.root = parts.front().block;
 
   for (const Part& part : parts.subspan(1)) {
     const Position root =
         part.top == root_top ? std::exchange(network.root, parts.front().block) : part.block;
-    network.adjust(-state.hierarchy[part.top].tally);
+    network.adjust(-state.hierarchy.tally(part.top));
     notify(state.listeners.split, id, create_network(state, part.top, root));
   }
 }
@@ -53,7 +53,7 @@ void find_parts(State& state) {
   for (const Position stump : state.damage.stumps) {
     const NodeId top = top_at(state, stump);
     if (top == no_node || (!parts.empty() && parts.back().top == top)) continue;
-    parts.push_back({state.hierarchy.label(top), state.hierarchy[top].tally.blocks, top, stump});
+    parts.push_back({state.hierarchy.label(top), state.hierarchy.blocks(top), top, stump});
   }
   std::ranges::sort(parts, [](const Part& a, const Part& b) {
     return std::tie(a.network, b.size, a.top, a.block) <
@@ -101,7 +101,7 @@ void unite(State& state, NodeId a, NodeId b) {
   if (hierarchy.label(a) == no_label) std::swap(a, b);
   NetworkId network = hierarchy.label(a);
   if (hierarchy.label(b) == no_label) {
-    state.networks[network].adjust(hierarchy[b].tally);
+    state.networks[network].adjust(hierarchy.tally(b));
   } else {
     network = merge_networks(state, network, hierarchy.label(b));
   }

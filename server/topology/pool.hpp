@@ -8,8 +8,29 @@
 
 namespace busbar::topology {
 
-// Objects named by small indices that are used again. It grows a page at a time, so objects never
-// move and no edit pays for copying them all.
+// An array that grows a page at a time, so that objects never move and no edit pays for copying
+// them all.
+template <typename T>
+class PagedArray {
+ public:
+  // Indices must come without gaps.
+  void make_room_for(uint32_t index) {
+    if (index / page_size == pages_.size()) pages_.push_back(std::make_unique<Page>());
+  }
+
+  T& operator[](uint32_t index) { return (*pages_[index / page_size])[index % page_size]; }
+  const T& operator[](uint32_t index) const {
+    return (*pages_[index / page_size])[index % page_size];
+  }
+
+ private:
+  static constexpr uint32_t page_size = 1024;
+  using Page = std::array<T, page_size>;
+
+  std::vector<std::unique_ptr<Page>> pages_;
+};
+
+// Objects named by small indices that are used again.
 template <typename T>
 class Pool {
  public:
@@ -20,28 +41,23 @@ class Pool {
       free_.pop_back();
       return index;
     }
-    if (end_ % page_size == 0) pages_.push_back(std::make_unique<Page>());
+    objects_.make_room_for(end_);
     return end_++;
   }
 
   void release(uint32_t index) {
-    std::destroy_at(&(*this)[index]);
-    std::construct_at(&(*this)[index]);
+    std::destroy_at(&objects_[index]);
+    std::construct_at(&objects_[index]);
     free_.push_back(index);
   }
 
-  T& operator[](uint32_t index) { return (*pages_[index / page_size])[index % page_size]; }
-  const T& operator[](uint32_t index) const {
-    return (*pages_[index / page_size])[index % page_size];
-  }
+  T& operator[](uint32_t index) { return objects_[index]; }
+  const T& operator[](uint32_t index) const { return objects_[index]; }
 
   [[nodiscard]] size_t size() const { return end_ - free_.size(); }
 
  private:
-  static constexpr uint32_t page_size = 1024;
-  using Page = std::array<T, page_size>;
-
-  std::vector<std::unique_ptr<Page>> pages_;
+  PagedArray<T> objects_;
   std::vector<uint32_t> free_;
   uint32_t end_ = 0;
 };

@@ -12,19 +12,19 @@ namespace {
 
 void collect_marks(const State& state, NodeId id, std::vector<Position>& marks) {
   const Node& node = state.hierarchy[id];
-  if (node.tally.marks == 1) {
-    marks.push_back(unpack(node.tally.mark_sum));
+  if (node.marks == 1) {
+    marks.push_back(unpack(node.mark_sum));
   } else if (node.is_leaf()) {
     const Position corner = unpack(node.brick);
     const Brick& brick = *state.grid.find(corner);
     const Bitboard blocks = std::ranges::find(brick.leaves, id, &Leaf::node)->blocks;
     for_each_position(corner, blocks & brick.marks, [&](Position mark) { marks.push_back(mark); });
   } else {
-    uint32_t missing = node.tally.marks;
+    uint32_t missing = node.marks;
     for (NodeId child = node.first_child; missing != 0;) {
       const Node& below = state.hierarchy[child];
-      if (below.tally.marks != 0) collect_marks(state, child, marks);
-      missing -= below.tally.marks;
+      if (below.marks != 0) collect_marks(state, child, marks);
+      missing -= below.marks;
       child = below.next_sibling;
     }
   }
@@ -82,7 +82,7 @@ std::vector<Piece> Topology::pieces(Position section) const {
   absl::InlinedVector<Sighting, 64> sightings;
   state_->grid.for_each_brick(section, [&](Position corner, const Brick& brick) {
     for (const Leaf& leaf : brick.leaves) {
-      const NodeId piece = hierarchy[leaf.node].is_top() ? leaf.node : hierarchy[leaf.node].parent;
+      const NodeId piece = hierarchy.is_top(leaf.node) ? leaf.node : hierarchy.parent(leaf.node);
       const uint32_t index = index_in_section(lowest_position(corner, leaf.blocks));
       if (sightings.empty() || sightings.back().piece != piece) sightings.push_back({piece, index});
       sightings.back().index = std::min(sightings.back().index, index);
@@ -95,7 +95,7 @@ std::vector<Piece> Topology::pieces(Position section) const {
   std::vector<Piece> pieces;
   pieces.reserve(sightings.size());
   for (const auto [piece, index] : sightings) {
-    pieces.push_back({position_in_section(section, index), hierarchy[piece].tally.blocks,
+    pieces.push_back({position_in_section(section, index), hierarchy.blocks(piece),
                       hierarchy.label(hierarchy.top(piece))});
   }
   return pieces;

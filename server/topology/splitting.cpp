@@ -7,17 +7,20 @@ namespace {
 
 // Moves `part` of a leaf to a new one.
 void divide_leaf(State& state, Position corner, Brick& brick, size_t index, Bitboard part) {
-  for_each_crossing(state.grid, corner, brick, part, [&](Face, const Brick& next, Bitboard ends) {
-    for (const Leaf& other : next.leaves) {
-      if (const uint32_t links = count(other.blocks & ends)) {
-        state.edges.push_back({other.node, links});
-      }
-    }
-  });
   const NodeId old = brick.leaves[index].node;
-  const NodeId node = state.hierarchy.divide(old, tally_of(corner, part, brick.marks), state.edges);
-  state.edges.clear();
-  brick.leaves[index].blocks &= ~part;
+  const Bitboard rest = brick.leaves[index].blocks &= ~part;
+  const auto hand_over = [&](Face face, const Brick& next, Bitboard ends) {
+    const Bitboard kept = linked_across(brick, rest, face, next);
+    for (const Leaf& other : next.leaves) {
+      if ((other.blocks & ends) == 0) continue;
+      state.hierarchy.prefetch(other.node);
+      state.handovers.push_back({other.node, (other.blocks & kept) != 0});
+    }
+  };
+  for_each_crossing(state.grid, corner, brick, part, hand_over);
+  const NodeId node =
+      state.hierarchy.divide(old, tally_of(corner, part, brick.marks), state.handovers);
+  state.handovers.clear();
   brick.leaves.push_back({part, node});
   state.damage.serious |= state.hierarchy.separate(old, node);
 }
@@ -34,14 +37,15 @@ void mend_leaf(State& state, Position corner, Brick& brick, size_t index, Bitboa
 }
 
 // Cuts every link of `blocks`, which belong to `leaf`.
-void isolate(State& state, Position corner, Brick& brick, NodeId leaf, Bitboard blocks) {
+void isolate(State& state, Position corner, Brick& brick, Leaf leaf, Bitboard blocks) {
   for_each_crossing(state.grid, corner, brick, blocks, [&](Face face, Brick& next, Bitboard ends) {
+    const Bitboard kept = linked_across(brick, leaf.blocks & ~blocks, face, next);
     if (!is_forward(face)) next.links[axis_of(face)] &= ~ends;
     for (const Leaf& other : next.leaves) {
       const Bitboard stumps = other.blocks & ends;
-      if (stumps == 0) continue;
+      if (stumps == 0 || (other.blocks & kept) != 0) continue;
       state.damage.stumps.push_back(lowest_position(next_brick(corner, face), stumps));
-      state.damage.serious |= state.hierarchy.disconnect(leaf, other.node, count(stumps));
+      state.damage.serious |= state.hierarchy.disconnect(leaf.node, other.node);
     }
   });
   for (const Face backward : {Face::west, Face::down, Face::north}) {
@@ -51,7 +55,7 @@ void isolate(State& state, Position corner, Brick& brick, NodeId leaf, Bitboard 
 
 void remove_from_leaf(State& state, Position corner, Brick& brick, Leaf& leaf, Bitboard blocks) {
   const Bitboard stumps = spread(blocks, brick.links) & ~blocks;
-  isolate(state, corner, brick, leaf.node, blocks);
+  isolate(state, corner, brick, leaf, blocks);
 
   const Tally lost = tally_of(corner, blocks, brick.marks);
   const NetworkId network = state.hierarchy.label(state.hierarchy.adjust(leaf.node, -lost));
@@ -102,9 +106,13 @@ void remove_link(State& state, const Link& link) {
   Damage& damage = state.damage;
   const Leaf& leaf = *find_leaf(brick, lower);
   const NodeId node = leaf.node;
+  state.hierarchy.prefetch(node);
   if (link.leaves_brick()) {
-    const NodeId other = find_leaf(state.grid.at(link.upper), upper)->node;
-    damage.serious = state.hierarchy.disconnect(node, other, 1);
+    const Brick& next = state.grid.at(link.upper);
+    const Leaf& other = *find_leaf(next, upper);
+    state.hierarchy.prefetch(other.node);
+    if ((linked_across(brick, leaf.blocks, link.forward, next) & other.blocks) != 0) return;
+    damage.serious = state.hierarchy.disconnect(node, other.node);
     damage.stumps = {link.lower, link.upper};
   } else {
     const auto index = static_cast<size_t>(&leaf - brick.leaves.data());

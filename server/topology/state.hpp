@@ -59,7 +59,7 @@ struct State {
   // Empty between edits, and kept to save allocations.
   Damage damage;
   std::vector<Position> newcomers;  // At least one block of each network that has no id yet.
-  std::vector<Edge> edges;
+  std::vector<Handover> handovers;
 };
 
 // The top above a block, or `no_node` if the place is empty.
@@ -82,6 +82,10 @@ struct Link {
   Face forward;
   Position upper;
 };
+
+// shortcuts.cpp. Each returns false, having changed nothing, unless the block is a simple case.
+bool add_simple_block(State& state, Position position, FaceSet links);
+bool remove_simple_block(State& state, Position position);
 
 // joining.cpp
 void add_blocks(State& state, std::span<const Addition> additions);

@@ -36,7 +36,6 @@ struct Tally {
     mark_sum += other.mark_sum;
     return *this;
   }
-  constexpr Tally& operator-=(const Tally& other) { return *this += -other; }
 };
 
 // The tally of `blocks`, given the marks of their brick.

@@ -13,6 +13,7 @@ Topology::Topology(Listeners listeners) : state_(std::make_unique<State>()) {
 Topology::~Topology() = default;
 
 void Topology::add(Position position, FaceSet links) {
+  if (add_simple_block(*state_, position, links)) return;
   Addition addition{brick_of(position), bit_of(position)};
   for (const Face face : all_faces) {
     addition.links[index_of(face)] = addition.blocks * (links >> index_of(face) & 1U);
@@ -20,14 +21,30 @@ void Topology::add(Position position, FaceSet links) {
   add_blocks(*state_, {&addition, 1});
 }
 
-void Topology::add(std::span<const Addition> additions) { add_blocks(*state_, additions); }
+void Topology::add(std::span<const Addition> additions) {
+  if (additions.size() != 1 || count(additions[0].blocks) != 1 || additions[0].marks != 0) {
+    return add_blocks(*state_, additions);
+  }
+  const Addition& only = additions[0];
+  FaceSet links = 0;
+  for (const Face face : all_faces) {
+    links |= count(only.links[index_of(face)] & only.blocks) << index_of(face);
+  }
+  add(lowest_position(only.brick, only.blocks), links);
+}
 
 void Topology::remove(Position position) {
+  if (remove_simple_block(*state_, position)) return;
   const Selection selection{brick_of(position), bit_of(position)};
   remove_blocks(*state_, {&selection, 1});
 }
 
-void Topology::remove(std::span<const Selection> selections) { remove_blocks(*state_, selections); }
+void Topology::remove(std::span<const Selection> selections) {
+  if (selections.size() != 1 || count(selections[0].blocks) != 1) {
+    return remove_blocks(*state_, selections);
+  }
+  remove(lowest_position(selections[0].brick, selections[0].blocks));
+}
 
 void Topology::link(Position position, Face face) { add_link(*state_, Link(position, face)); }
 

@@ -42,7 +42,7 @@ struct Validator {
       expected.tally = tally_of(corner, leaf.blocks, brick.marks);
       const auto expect_edges = [&](Face, const Brick& next, Bitboard ends) {
         for (const Leaf& other : next.leaves) {
-          if (const uint32_t links = count(other.blocks & ends)) expected.edges[other.node] = links;
+          if ((other.blocks & ends) != 0) expected.edges[other.node] = 1;
           ends &= ~other.blocks;
         }
         require(ends == 0, "a link leads to no block");
@@ -81,7 +81,7 @@ struct Validator {
     require(label != no_label, "a network has no id");
     if (label == no_label) return;
     const Network& network = state.networks[label];
-    const Tally& tally = state.hierarchy[top].tally;
+    const Tally tally = state.hierarchy.tally(top);
     require(network.size == tally.blocks && network.marks == tally.marks, "a record is stale");
     require(top_at(state, network.root) == top, "a root lies outside its network");
   }
@@ -93,21 +93,22 @@ struct Validator {
       ++nodes;
       const Node& node = state.hierarchy[id];
       std::map<NodeId, uint32_t> edges;
-      for (const Edge edge : node.edges) edges[edge.to] = edge.links;
+      for (const Edge edge : node.edges) edges[edge.to] = edge.weight;
       require(edges == expected.edges && edges.size() == node.edges.size(), "edges are wrong");
-      require(node.tally == expected.tally, "a tally is wrong");
-      require(node.is_top() == edges.empty(), "a top has edges, or another node has none");
+      require(state.hierarchy.tally(id) == expected.tally, "a tally is wrong");
+      require(state.hierarchy.is_top(id) == edges.empty(),
+              "a top has edges, or another node has none");
       check_children(node, expected);
-      if (node.is_top()) {
+      if (state.hierarchy.is_top(id)) {
         check_network(id);
         continue;
       }
-      Expected& parent = above[node.parent];
-      parent.tally += node.tally;
+      Expected& parent = above[state.hierarchy.parent(id)];
+      parent.tally += state.hierarchy.tally(id);
       parent.children.insert(id);
       for (const Edge edge : node.edges) {
-        const NodeId neighbour = state.hierarchy[edge.to].parent;
-        if (neighbour != node.parent) parent.edges[neighbour] += edge.links;
+        const NodeId neighbour = state.hierarchy.parent(edge.to);
+        if (neighbour != state.hierarchy.parent(id)) parent.edges[neighbour] += edge.weight;
       }
     }
     return above;
