@@ -43,7 +43,10 @@ static_assert(sizeof(Block) == 4);
 
 // Whether a conduit is linked to the block at its `face`.
 constexpr bool linked(Block conduit, Face face, Block other) {
-  return conduit.type == other.type && conduit.lets_out(face) && other.lets_in(opposite(face));
+  const auto open = [](Block block, Face side) {
+    return block.enabled && block.mode(side) != FaceMode::off;
+  };
+  return conduit.type == other.type && open(conduit, face) && open(other, opposite(face));
 }
 
 }  // namespace busbar

@@ -4,7 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <fstream>
+#include <system_error>
 
 namespace busbar {
 namespace {
@@ -72,8 +75,7 @@ std::string quote(std::string_view text) {
 
 std::unexpected<Error> unknown(std::string_view what, std::string_view word,
                                const std::vector<std::string_view>& known) {
-  std::string typed(word.substr(0, max_quoted_length));
-  absl::AsciiStrToLower(&typed);
+  const std::string typed = lower_case(word.substr(0, max_quoted_length));
   std::string_view nearest;
   size_t least = typed.size() <= 4 ? 2 : 3;
   for (const std::string_view candidate : known) {
@@ -85,6 +87,31 @@ std::unexpected<Error> unknown(std::string_view what, std::string_view word,
   std::string message = fmt::format("unknown {} {}", what, quote(word));
   if (!nearest.empty()) message += fmt::format("; did you mean '{}'?", nearest);
   return invalid(std::move(message));
+}
+
+bool same_word(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, absl::ascii_tolower, absl::ascii_tolower);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  absl::AsciiStrToLower(&lower);
+  return lower;
+}
+
+Result<std::string> read_file(const std::string& path, size_t max_bytes) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text(max_bytes + 1, '\0');
+  file.read(text.data(), std::ssize(text));
+  if (!file.is_open() || file.bad()) {
+    return fail(ErrorCode::not_found,
+                fmt::format("{}: {}", path, std::generic_category().message(errno)));
+  }
+  text.resize(file.gcount());
+  if (text.size() > max_bytes) {
+    return fail(ErrorCode::too_large, fmt::format("{}: larger than {} bytes", path, max_bytes));
+  }
+  return text;
 }
 
 }  // namespace busbar

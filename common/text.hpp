@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,5 +26,24 @@ std::string quote(std::string_view text);
 // "unknown WHAT 'word'", with a "did you mean" if one of `known` is a slip of the hand away.
 std::unexpected<Error> unknown(std::string_view what, std::string_view word,
                                const std::vector<std::string_view>& known);
+
+bool same_word(std::string_view a, std::string_view b);
+std::string lower_case(std::string_view text);
+
+// The index of the item that `word` names, in any letter case.
+template <typename Items, typename NameOf = std::identity>
+Result<size_t> find_name(std::string_view what, std::string_view word, const Items& items,
+                         NameOf name_of = {}) {
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (same_word(std::invoke(name_of, items[i]), word)) return i;
+  }
+  std::vector<std::string_view> known;
+  known.reserve(items.size());
+  for (const auto& item : items) known.emplace_back(std::invoke(name_of, item));
+  return unknown(what, word, known);
+}
+
+// Reads a whole file of up to `max_bytes`.
+Result<std::string> read_file(const std::string& path, size_t max_bytes);
 
 }  // namespace busbar

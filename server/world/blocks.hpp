@@ -1,0 +1,46 @@
+#pragma once
+
+// Reading and writing the blocks of loaded chunks, with no regard for networks or machines.
+
+#include <vector>
+
+#include "server/world/world.hpp"
+
+namespace busbar::world {
+
+// Null if it is empty or not loaded.
+const Section* find_section(const World& world, Position position);
+
+// Air where the chunk is not loaded.
+Block block_at(const World& world, Position position);
+
+// There must be one.
+MachineId machine_at(const World& world, Position position);
+
+// The chunk must be loaded.
+void write_blocks(World& world, topology::Selection selection, Block block);
+
+// Appends all blocks that are not air.
+void select_all(ChunkPos chunk, const std::vector<SectionSlot>& sections,
+                std::vector<topology::Selection>& selections);
+
+// `block_at` for many positions near each other. It does not outlast a write.
+class BlockReader {
+ public:
+  explicit BlockReader(const World& world) : world_(world) {}
+
+  Block operator()(Position position) {
+    if (const Position origin = section_of(position); origin != origin_) {
+      origin_ = origin;
+      section_ = find_section(world_, origin);
+    }
+    return section_ != nullptr ? section_->at(position) : Block{};
+  }
+
+ private:
+  const World& world_;
+  Position origin_{1, 1, 1};  // That of no section.
+  const Section* section_ = nullptr;
+};
+
+}  // namespace busbar::world

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/world/machine.hpp"
+#include "server/world/section.hpp"
+
+namespace busbar::world {
+
+// Rises each time that the world's image is taken. What was last written in an earlier epoch may
+// be shared with another thread, and is copied before it changes.
+using Epoch = uint64_t;
+
+struct SectionSlot {
+  int32_t y = 0;  // Of its lowest blocks.
+  Epoch written_in = 0;
+  std::shared_ptr<Section> blocks;
+};
+
+constexpr Position origin_of(ChunkPos chunk, const SectionSlot& slot) {
+  return {chunk.x * 16, slot.y, chunk.z * 16};
+}
+
+struct MachineImage {
+  Position position;
+  Settings settings;
+  Wide total = 0;
+};
+
+// An amount in a machine's port, or a part of a pool, held by one of its conduits.
+struct Holding {
+  Position position;
+  Use use = Use::conducts;
+  ResourceId resource = 0;
+  Wide amount = 0;
+};
+
+// A chunk at rest: all that it takes to bring it back, with no reference to any other.
+struct ChunkImage {
+  ChunkPos position;
+  std::vector<SectionSlot> sections;  // By y. None is empty.
+  std::vector<MachineImage> machines;
+  std::vector<Holding> holdings;
+};
+
+// A loaded chunk.
+struct Chunk {
+  std::vector<SectionSlot> sections;  // By y. None is empty.
+  absl::flat_hash_map<Position, MachineId> machines;
+  // What its blocks of missing types had, kept for when those return.
+  std::vector<MachineImage> dormant_machines;
+  std::vector<Holding> dormant_holdings;
+  bool ever_filled = false;  // If not, no save knows of it.
+};
+
+// What the hash and the audit need of a chunk.
+struct Summary {
+  uint64_t digest = 0;  // 0 if it is empty.
+  std::vector<std::pair<ResourceId, Wide>> stored;
+};
+
+// An unloaded chunk that holds something, or did at the last save.
+struct ShelvedChunk {
+  Summary summary;
+  std::shared_ptr<const ChunkImage> image;  // Null while it is only on disk.
+  Epoch shelved_in = 0;
+  std::string damage;  // Why it could not be read, if so.
+};
+
+}  // namespace busbar::world

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "common/error.hpp"
+#include "server/world/content.hpp"
+
+namespace busbar::world {
+
+// Reads the TOML of docs/content.md. `file` is the name that errors give.
+Result<Content> parse_content(std::string_view toml, std::string_view file);
+Result<Content> read_content(const std::string& path);
+
+Content default_content();
+
+}  // namespace busbar::world

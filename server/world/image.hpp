@@ -1,0 +1,48 @@
+#pragma once
+
+// A world at rest: one moment of it, which another thread can write down at leisure.
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "server/world/world.hpp"
+
+namespace busbar::world {
+
+// All that is not in a chunk. Ids are those of `content`.
+struct WorldHeader {
+  std::shared_ptr<const Content> content;
+  Options options;
+  Tick tick = 0;
+  uint64_t last_batch = 0;
+  std::vector<bool> ever_placed;
+  std::vector<Amount> scales;
+  std::vector<Account> ledger;  // At `tick`, with no rates.
+  PassedAmounts passed;
+  std::vector<Answer> answers;
+  std::vector<ChunkPos> pins;
+  std::vector<ChunkPos> loaded;
+};
+
+struct WorldImage {
+  WorldHeader header;
+  std::vector<std::shared_ptr<const ChunkImage>> chunks;  // Those that may differ from the save.
+  Epoch epoch = 0;
+  Epoch saved_epoch = 0;  // Sections written in it, or before, are in the save.
+};
+
+// What these loaded chunks would leave with, were they to unload together. Those that never held
+// anything are left out.
+std::vector<ChunkImage> images_of(const World& world, std::span<const ChunkPos> chunks);
+
+WorldImage take_image(World& world);
+
+// The image of that epoch is on disk, so the shelf can let go of it.
+void confirm_saved(World& world, Epoch epoch);
+
+// Brings a new world to that moment. Its shelf must hold the saved chunks, and those that were
+// loaded must be at hand. Damaged ones stay on the shelf.
+void restore(World& world, const WorldHeader& header);
+
+}  // namespace busbar::world

@@ -1,0 +1,225 @@
+#include "server/world/loading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/world/box.hpp"
+#include "server/world/contacts.hpp"
+#include "server/world/digest.hpp"
+#include "server/world/image.hpp"
+#include "server/world/machines.hpp"
+#include "server/world/networks.hpp"
+#include "server/world/structure.hpp"
+
+namespace busbar::world {
+namespace {
+
+using How = ChunksChanged::How;
+
+void record_chunks(World& world, How how, std::vector<ChunkPos> chunks) {
+  if (!chunks.empty()) world.record(ChunksChanged{how, std::move(chunks)});
+}
+
+void restore_machine(World& world, const MachineImage& image) {
+  const BlockType& type = world.type(block_at(world, image.position).type);
+  if (type.missing) world.chunks.at(chunk_of(image.position)).dormant_machines.push_back(image);
+  if (!is_machine(type.kind)) return;
+  Machine& machine = world.machines[machine_at(world, image.position)];
+  Settings settings = image.settings;
+  if (holds_amounts(type.kind)) {
+    settings.budget.reset();
+  } else {
+    machine.ports[0].level.set(world.tick, image.total);
+  }
+  configure(machine, settings, world.tick);
+}
+
+// The pack may have changed since it was put away: what no longer fits is spilled.
+void restore_holding(World& world, const Holding& holding) {
+  const BlockType& type = world.type(block_at(world, holding.position).type);
+  if (type.missing) {
+    world.chunks.at(chunk_of(holding.position)).dormant_holdings.push_back(holding);
+    return;
+  }
+  const std::optional<size_t> port = find_port(type, holding.use, holding.resource);
+  Wide kept = 0;
+  if (port && type.kind == Kind::conduit) {
+    const NetworkId id = *world.topology.network_at(holding.position);
+    kept =
+        std::min(holding.amount, pool_capacity(world, id) - world.networks[id].pool.at(world.tick));
+    add_to_pool(world, id, kept);
+  } else if (port && holds_amounts(type.kind)) {
+    const bool may_overfill = type.kind == Kind::converter;
+    kept =
+        may_overfill ? holding.amount : std::min<Wide>(holding.amount, type.ports[*port].capacity);
+    add_to_port(world, machine_at(world, holding.position), *port, kept);
+  }
+  world.ledger[holding.resource].spilled += holding.amount - kept;
+}
+
+void load(World& world, ChunkPos position) {
+  Chunk& chunk = world.chunks[position];
+  world.released.push_back(position);
+  const auto shelved = world.shelf.extract(position);
+  if (!shelved) return;
+
+  const ChunkImage& image = *shelved.mapped().image;
+  chunk.sections = image.sections;
+  chunk.ever_filled = true;
+  std::vector<topology::Selection> blocks;
+  select_all(position, chunk.sections, blocks);
+  attach(world, blocks);
+  for (const MachineImage& machine : image.machines) restore_machine(world, machine);
+  for (const Holding& holding : image.holdings) restore_holding(world, holding);
+}
+
+void shelve(World& world, ChunkImage chunk) {
+  const auto image = std::make_shared<const ChunkImage>(std::move(chunk));
+  world.shelf[image->position] = {summarize(*world.content, *image), image, world.epoch};
+}
+
+bool stays(const World& world, ChunkPos position) {
+  if (world.pins.contains(position) || world.view_counts.contains(position)) return true;
+  const auto chunk = world.chunks.find(position);
+  return world.options.keep_loaded && chunk != world.chunks.end() &&
+         !chunk->second.sections.empty();
+}
+
+template <typename Map>
+std::vector<ChunkPos> sorted_keys(const Map& map) {
+  std::vector<ChunkPos> keys;
+  keys.reserve(map.size());
+  for (const auto& entry : map) keys.push_back(entry.first);
+  std::ranges::sort(keys);
+  return keys;
+}
+
+}  // namespace
+
+bool at_hand(const World& world, ChunkPos chunk) {
+  const auto shelved = world.shelf.find(chunk);
+  return shelved == world.shelf.end() || shelved->second.image || !shelved->second.damage.empty();
+}
+
+void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image) {
+  if (at_hand(world, chunk)) return;
+  ShelvedChunk& shelved = world.shelf.at(chunk);
+  if (image) {
+    shelved.image = std::make_shared<const ChunkImage>(*std::move(image));
+  } else {
+    shelved.damage = image.error().message;
+  }
+}
+
+std::string damage_report(ChunkPos chunk, std::string_view cause) {
+  return fmt::format("chunk {} cannot be read: {}", to_string(chunk), cause);
+}
+
+Result<> load_chunks(World& world, std::span<const ChunkPos> chunks) {
+  std::vector<ChunkPos> wanted;
+  for (const ChunkPos chunk : chunks) {
+    if (world.chunks.contains(chunk)) continue;
+    if (const auto shelved = world.shelf.find(chunk);
+        shelved != world.shelf.end() && !shelved->second.image) {
+      return fail(ErrorCode::unavailable, damage_report(chunk, shelved->second.damage));
+    }
+    wanted.push_back(chunk);
+  }
+  if (!wanted.empty() && world.chunks.size() + wanted.size() > world.max_loaded_chunks) {
+    return fail(ErrorCode::too_large,
+                fmt::format("{} more chunks would pass the limit of {} loaded chunks",
+                            wanted.size(), world.max_loaded_chunks));
+  }
+  for (const ChunkPos chunk : wanted) load(world, chunk);
+  record_chunks(world, How::loaded, std::move(wanted));
+  return {};
+}
+
+Result<> pin(World& world, std::span<const ChunkPos> chunks) {
+  TRY(load_chunks(world, chunks));
+  std::vector<ChunkPos> pinned;
+  for (const ChunkPos chunk : chunks) {
+    if (world.pins.insert(chunk).second) pinned.push_back(chunk);
+  }
+  record_chunks(world, How::pinned, std::move(pinned));
+  return {};
+}
+
+void unpin(World& world, std::vector<ChunkPos> chunks) {
+  std::erase_if(chunks, [&](ChunkPos chunk) { return world.pins.erase(chunk) == 0; });
+  world.released.insert(world.released.end(), chunks.begin(), chunks.end());
+  record_chunks(world, How::unpinned, std::move(chunks));
+}
+
+void hold(World& world, ChunkPos chunk) { ++world.view_counts[chunk]; }
+
+void release(World& world, ChunkPos chunk) {
+  if (--world.view_counts.at(chunk) > 0) return;
+  world.view_counts.erase(chunk);
+  world.released.push_back(chunk);
+}
+
+void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
+  std::erase_if(chunks, [&](ChunkPos chunk) { return !world.chunks.contains(chunk); });
+  if (chunks.empty()) return;
+  std::ranges::sort(chunks);
+  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
+
+  std::vector<topology::Selection> blocks;
+  for (ChunkImage& image : images_of(world, chunks)) {
+    select_all(image.position, image.sections, blocks);
+    shelve(world, std::move(image));
+  }
+  const Detached detached = detach(world, blocks);
+  for (const ChunkPos chunk : chunks) world.chunks.erase(chunk);
+  for (const Position position : detached.touched) contacts_changed(world, position);
+  record_chunks(world, How::unloaded, std::move(chunks));
+}
+
+void unload_released(World& world) {
+  std::erase_if(world.released, [&](ChunkPos chunk) { return stays(world, chunk); });
+  unload_chunks(world, std::exchange(world.released, {}));
+}
+
+void release_restored(World& world) {
+  if (!std::exchange(world.has_ticked, true)) world.released = loaded_chunks(world);
+}
+
+void discard_chunk(World& world, ChunkPos chunk) {
+  if (!world.shelf.contains(chunk)) return;
+  shelve(world, {.position = chunk});
+  // Its summary may be lost too, so the books have to tell what it held.
+  const std::vector<Balance> balances = audit(world);
+  for (size_t i = 0; i < balances.size(); ++i) world.ledger[i].spilled -= balances[i].surplus();
+  record_chunks(world, How::reset, {chunk});
+}
+
+Result<> check_loaded(const World& world, Position position) {
+  TRY(check_inside_world(position));
+  const ChunkPos chunk = chunk_of(position);
+  if (world.chunks.contains(chunk)) return {};
+  // Such a world lets go of empty chunks only.
+  const auto shelved = world.shelf.find(chunk);
+  const bool empty = shelved == world.shelf.end() || shelved->second.summary.digest == 0;
+  if (world.options.keep_loaded && empty) return {};
+  if (!empty && !shelved->second.damage.empty()) {
+    return fail(ErrorCode::unavailable, damage_report(chunk, shelved->second.damage), position);
+  }
+  return fail(ErrorCode::not_loaded, fmt::format("chunk {} is not loaded", to_string(chunk)),
+              position);
+}
+
+Result<> set_options(World& world, const Options& options) {
+  if (options.keep_loaded) TRY(load_chunks(world, shelved_chunks(world)));
+  if (world.options.keep_loaded && !options.keep_loaded) world.released = loaded_chunks(world);
+  world.options = options;
+  world.record(options);
+  return {};
+}
+
+std::vector<ChunkPos> loaded_chunks(const World& world) { return sorted_keys(world.chunks); }
+
+std::vector<ChunkPos> shelved_chunks(const World& world) { return sorted_keys(world.shelf); }
+
+}  // namespace busbar::world

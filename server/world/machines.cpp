@@ -1,0 +1,78 @@
+#include "server/world/machines.hpp"
+
+#include "server/world/schedule.hpp"
+
+namespace busbar::world {
+
+MachineId add_machine(World& world, Position position, TypeId type, const Settings& settings) {
+  const MachineId id = world.machines.allocate();
+  Machine& machine = world.machines[id];
+  machine.position = position;
+  machine.type = type;
+  machine.ports.resize(world.type(type).ports.size());
+  machine.efficiency = world.type(type).kind == Kind::storage ? unit : 0;
+  configure(machine, settings, world.tick);
+  world.chunks.at(chunk_of(position)).machines.emplace(position, id);
+  unsettle_machine(world, id);
+  note_machine(world, id);
+  return id;
+}
+
+void remove_machine(World& world, MachineId id) {
+  const Machine& machine = world.machines[id];
+  for (size_t port = 0; port < machine.ports.size(); ++port) set_port(world, id, port, 0, 0);
+  if (machine.island != no_island) unsettle_machine(world, id);
+  world.chunks.at(chunk_of(machine.position)).machines.erase(machine.position);
+  world.machines.release(id);
+}
+
+void note_machine(World& world, MachineId id) {
+  if (std::exchange(world.machines[id].noted_in, world.changes.serial) != world.changes.serial) {
+    world.changes.machines.push_back(id);
+  }
+}
+
+void set_port(World& world, MachineId id, size_t port, Amount flow, Amount worked) {
+  Port& state = world.machines[id].ports[port];
+  if (state.flow == flow && state.worked == worked) return;
+
+  const BlockType& type = world.type(world.machines[id].type);
+  const bool makes = type.ports[port].use == Use::produces;
+  Account& account = world.ledger[type.ports[port].resource];
+  Level& booked = makes ? account.produced : account.consumed;
+  booked.set_rate(world.tick, booked.rate + worked - state.worked);
+
+  const Amount gain = (makes ? worked : -worked) - flow;
+  state.level.set_rate(world.tick, holds_amounts(type.kind) ? gain : worked);
+  state.flow = flow;
+  state.worked = worked;
+  note_machine(world, id);
+}
+
+void add_to_port(World& world, MachineId id, size_t port, Wide change) {
+  world.machines[id].ports[port].level.add(world.tick, change);
+  note_machine(world, id);
+  wake(world.islands, world.machines[id].island);
+}
+
+Amount capacity_of(const World& world, const Machine& machine, size_t port) {
+  return capacity_of(world.type(machine.type), port, machine.load, world.scales[machine.type]);
+}
+
+MachineImage image_of(const World& world, const Machine& machine) {
+  const bool counts = !holds_amounts(world.type(machine.type).kind);
+  return {machine.position, settings_of(machine, world.tick),
+          counts ? machine.ports[0].level.at(world.tick) : 0};
+}
+
+void append_holdings(const World& world, const Machine& machine, std::vector<Holding>& holdings) {
+  const BlockType& type = world.type(machine.type);
+  if (!holds_amounts(type.kind)) return;
+  for (size_t i = 0; i < type.ports.size(); ++i) {
+    if (const Wide amount = machine.ports[i].level.at(world.tick); amount > 0) {
+      holdings.push_back({machine.position, type.ports[i].use, type.ports[i].resource, amount});
+    }
+  }
+}
+
+}  // namespace busbar::world

@@ -1,0 +1,180 @@
+#include "server/world/structure.hpp"
+
+#include <algorithm>
+
+#include "server/world/contacts.hpp"
+#include "server/world/machines.hpp"
+#include "server/world/networks.hpp"
+#include "server/world/schedule.hpp"
+
+namespace busbar::world {
+namespace {
+
+using topology::Selection;
+
+// Tells the blocks of an edit from those around it.
+class Region {
+ public:
+  explicit Region(std::span<const Selection> selections) {
+    bricks_.reserve(selections.size());
+    for (const auto [brick, blocks] : selections) bricks_.emplace(brick, blocks);
+  }
+
+  [[nodiscard]] bool contains(Position position) const {
+    const auto brick = bricks_.find(topology::brick_of(position));
+    return brick != bricks_.end() && (brick->second & topology::bit_of(position)) != 0;
+  }
+
+ private:
+  absl::flat_hash_map<Position, topology::Bitboard> bricks_;
+};
+
+// What some blocks are to the topology and to their neighbours.
+struct Layout {
+  std::vector<topology::Addition> conduits;
+  std::vector<Position> machines;
+  std::vector<Position> touched;  // Blocks outside that have a contact with one inside.
+};
+
+Layout layout_of(const World& world, std::span<const Selection> selections) {
+  const Region region(selections);
+  BlockReader read(world);
+  Layout layout;
+  for (const Selection& selection : selections) {
+    topology::Addition conduits{.brick = selection.brick};
+    for_each_position(selection, [&](Position position) {
+      const Block block = read(position);
+      const Kind kind = world.type(block.type).kind;
+      if (kind == Kind::inert) return;
+      if (is_machine(kind)) layout.machines.push_back(position);
+      const topology::Bitboard bit = kind == Kind::conduit ? topology::bit_of(position) : 0;
+      conduits.blocks |= bit;
+      for (const Face face : all_faces) {
+        const Position there = neighbour(position, face);
+        const Block other = read(there);
+        if (linked(block, face, other)) conduits.links[index_of(face)] |= bit;
+        if (!in_contact(*world.content, block, face, other)) continue;
+        conduits.marks |= bit;
+        if (!region.contains(there)) layout.touched.push_back(there);
+      }
+    });
+    if (conduits.blocks != 0) layout.conduits.push_back(conduits);
+  }
+  return layout;
+}
+
+// At least one block of each connected set: those not linked to a lower one of the same addition.
+topology::Bitboard representatives(const topology::Addition& conduits) {
+  topology::Bitboard firsts = conduits.blocks;
+  for_each_position({conduits.brick, conduits.blocks}, [&](Position position) {
+    const topology::Bitboard bit = topology::bit_of(position);
+    for (const Face face : {Face::west, Face::down, Face::north}) {
+      const Position there = neighbour(position, face);
+      if ((conduits.links[index_of(face)] & bit) != 0 &&
+          topology::brick_of(there) == conduits.brick &&
+          (conduits.blocks & topology::bit_of(there)) != 0) {
+        firsts &= ~bit;
+      }
+    }
+  });
+  return firsts;
+}
+
+void unsettle_marked(World& world, const Layout& layout) {
+  for (const topology::Addition& conduits : layout.conduits) {
+    for_each_position({conduits.brick, conduits.marks}, [&](Position position) {
+      unsettle_network(world, *world.topology.network_at(position));
+    });
+  }
+}
+
+void remove_conduits(World& world, const Layout& layout, std::vector<Wide>& held) {
+  std::vector<Selection> selections;
+  selections.reserve(layout.conduits.size());
+  for (const topology::Addition& conduits : layout.conduits) {
+    selections.push_back({conduits.brick, conduits.blocks});
+  }
+  const std::vector<topology::Loss> losses = world.topology.survey(selections);
+  std::vector<Division> divisions;
+  divisions.reserve(losses.size());
+  for (const topology::Loss& loss : losses) {
+    held[conduit_of(world, loss.network).resource] +=
+        divisions.emplace_back(world, loss.network).take(loss.removed);
+  }
+  world.topology.remove(selections);
+  for (size_t i = 0; i < losses.size(); ++i) share_out(world, divisions[i], losses[i].stumps);
+}
+
+void relink(World& world, Position position, Block before, Block after) {
+  const Division division(world, *world.topology.network_at(position));
+  std::vector<Position> stumps{position};
+  std::vector<Face> new_links;
+  for (const Face face : all_faces) {
+    const Block other = block_at(world, neighbour(position, face));
+    if (linked(after, face, other)) {
+      new_links.push_back(face);
+    } else if (linked(before, face, other)) {
+      world.topology.cut(position, face);
+      stumps.push_back(neighbour(position, face));
+    }
+  }
+  std::ranges::sort(stumps);
+  share_out(world, division, stumps);
+  for (const Face face : new_links) world.topology.link(position, face);
+}
+
+}  // namespace
+
+void attach(World& world, std::span<const Selection> blocks) {
+  const Layout layout = layout_of(world, blocks);
+  world.topology.add(layout.conduits);
+  // A conduit that only lengthens a network fires no listener.
+  for (const topology::Addition& conduits : layout.conduits) {
+    for_each_position({conduits.brick, representatives(conduits)}, [&](Position position) {
+      add_to_pool(world, *world.topology.network_at(position), 0);
+    });
+  }
+  unsettle_marked(world, layout);
+  for (const Position position : layout.machines) {
+    const TypeId type = block_at(world, position).type;
+    add_machine(world, position, type, {.priority = world.type(type).priority});
+  }
+  for (const Position position : layout.touched) contacts_changed(world, position);
+}
+
+Detached detach(World& world, std::span<const Selection> blocks) {
+  Layout layout = layout_of(world, blocks);
+  std::vector<Wide> held(world.ledger.size());
+  std::vector<Holding> holdings;
+  for (const Position position : layout.machines) {
+    const MachineId id = machine_at(world, position);
+    append_holdings(world, world.machines[id], holdings);
+    remove_machine(world, id);
+  }
+  for (const Holding& holding : holdings) held[holding.resource] += holding.amount;
+  unsettle_marked(world, layout);
+  remove_conduits(world, layout, held);
+  return {std::move(held), std::move(layout.touched)};
+}
+
+void reshape(World& world, Position position, Block block) {
+  const Block before = block_at(world, position);
+  if (block == before) return;
+  write_blocks(world, {topology::brick_of(position), topology::bit_of(position)}, block);
+  if (world.type(block.type).kind == Kind::conduit) {
+    relink(world, position, before, block);
+  } else {
+    note_machine(world, machine_at(world, position));  // Viewers drop it with its old block.
+  }
+  for (const Face face : all_faces) {
+    const Position there = neighbour(position, face);
+    const Block other = block_at(world, there);
+    if (in_contact(*world.content, before, face, other) ||
+        in_contact(*world.content, block, face, other)) {
+      contacts_changed(world, position);
+      contacts_changed(world, there);
+    }
+  }
+}
+
+}  // namespace busbar::world

@@ -1,0 +1,21 @@
+#pragma once
+
+// The end phase of a tick: converters run and resources flow.
+
+#include "server/world/world.hpp"
+
+namespace busbar::world {
+
+// A century of ticks is 6 * 10^10. Up to here, no level can overflow.
+inline constexpr Tick max_tick = 1'000'000'000'000'000;
+
+// Ends one tick, and then those after it, up to `last`, in which nothing is due.
+void advance(World& world, Tick last);
+
+// Ends that many ticks.
+void step(World& world, Tick ticks = 1);
+
+// What would flow in the coming tick. It lasts until the next island is solved.
+const flow::Solution& solve(World& world, Island& island);
+
+}  // namespace busbar::world

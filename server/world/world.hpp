@@ -1,0 +1,114 @@
+#pragma once
+
+// A world is plain data; the other headers of this folder hold what is done to it.
+//
+// Nothing in it is updated each tick. Every amount that moves is a `Level`, and only an island
+// whose flows may have changed is looked at.
+
+#include <absl/container/btree_map.h>
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/topology/topology.hpp"
+#include "server/world/chunk.hpp"
+#include "server/world/content.hpp"
+#include "server/world/effect.hpp"
+#include "server/world/history.hpp"
+#include "server/world/island.hpp"
+
+namespace busbar::world {
+
+// Unlike a NetworkId, it is never used again.
+using NetworkSerial = uint64_t;
+
+struct Network {
+  Level pool;
+  Activity activity;
+  History history;
+  NetworkSerial serial = 0;  // 0 in a free slot.
+  uint64_t noted_in = 0;     // The serial of the last change set that lists it.
+  TypeId type = air;
+  IslandId island = no_island;
+  flow::NodeIndex node = 0;  // In its island's problem.
+};
+
+// The ledger of one resource.
+struct Account {
+  Level produced;
+  Level consumed;
+  Wide inserted = 0;
+  Wide extracted = 0;
+  Wide spilled = 0;
+};
+
+// What insert and extract have moved through one block in this tick.
+struct Passed {
+  Amount in = 0;
+  Amount out = 0;
+};
+using PassedAmounts = absl::btree_map<std::pair<Position, ResourceId>, Passed>;
+
+struct Lineage {
+  NetworkSerial survivor = 0;
+  NetworkSerial other = 0;
+};
+
+// What viewers have yet to be told. A slot that it lists may be free, or used again, by now.
+struct Changes {
+  uint64_t serial = 1;
+  std::vector<topology::Selection> blocks;
+  std::vector<MachineId> machines;
+  std::vector<NetworkId> networks;
+  std::vector<Lineage> merges;
+  std::vector<Lineage> splits;
+
+  void clear();
+};
+
+struct World {
+  explicit World(std::shared_ptr<const Content> types_and_resources);
+  World(const World&) = delete;  // The topology's listeners point at it.
+  World& operator=(const World&) = delete;
+
+  std::shared_ptr<const Content> content;
+  Options options;
+  size_t max_loaded_chunks = SIZE_MAX;
+  bool sleep = true;  // Off only to show that it changes nothing.
+
+  Tick tick = 0;
+  std::vector<Amount> scales;     // By type.
+  std::vector<Account> ledger;    // By resource.
+  std::vector<bool> ever_placed;  // By type.
+  PassedAmounts passed;
+  Receipts receipts;
+
+  uint64_t last_batch = 0;
+  std::string actor;            // Whose task is running.
+  std::vector<Effect> effects;  // Of the batch that is open.
+
+  absl::flat_hash_map<ChunkPos, Chunk> chunks;
+  absl::flat_hash_map<ChunkPos, ShelvedChunk> shelf;
+  absl::flat_hash_set<ChunkPos> pins;
+  absl::flat_hash_map<ChunkPos, uint32_t> view_counts;
+  std::vector<ChunkPos> released;  // They unload after this batch, unless something holds them.
+  bool has_ticked = false;         // Until then, what was loaded in the save stays loaded.
+  Epoch epoch = 1;
+  Epoch saved_epoch = 0;
+
+  topology::Topology topology;
+  std::vector<Network> networks;  // By the topology's id.
+  NetworkSerial last_network_serial = 0;
+  Slab<Machine> machines;
+  Islands islands;
+  Changes changes;
+
+  [[nodiscard]] const BlockType& type(TypeId id) const { return content->types[id]; }
+  void record(Change change) { effects.push_back({actor, std::move(change)}); }
+};
+
+}  // namespace busbar::world
