@@ -8,3 +8,5 @@ function(busbar_protos name folder)
 endfunction()
 
 busbar_protos(protocol busbar/v1)
+busbar_protos(save_format busbar/save/v1)
+target_link_libraries(busbar_save_format PUBLIC busbar_protocol)

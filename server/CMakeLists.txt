@@ -1,3 +1,23 @@
+# Makes NAME.inc for a target to include: the files that match, in order, as a list of strings.
+function(busbar_embed target name pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file ${files})
+    file(READ ${file} text)
+    string(APPEND literals "${separator}R\"embedded(${text})embedded\"")
+    set(separator ",\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "@literals@\n" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
 # In the order of docs/architecture.md: a folder includes only those above it.
 busbar_library(topology topology busbar_common absl::flat_hash_map absl::inlined_vector)
-busbar_library(flow flow busbar_common)
+busbar_library(flow flow busbar_common Boost::headers)
+busbar_library(world world busbar_topology busbar_flow absl::btree absl::flat_hash_set
+  PkgConfig::xxhash tomlplusplus::tomlplusplus)
+busbar_embed(busbar_world default_pack server/world/default_pack.toml)
+busbar_library(codec codec busbar_world busbar_save_format zstd::libzstd_shared)
+busbar_library(storage storage busbar_codec SQLiteCpp SQLite::SQLite3)
+busbar_embed(busbar_storage save_migrations migrations/save/*.sql)
+busbar_embed(busbar_storage journal_migrations migrations/journal/*.sql)

@@ -1,0 +1,4 @@
+CREATE TABLE batches (
+  number INTEGER PRIMARY KEY,
+  data BLOB NOT NULL
+);

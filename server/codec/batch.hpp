@@ -1,0 +1,14 @@
+#pragma once
+
+// The journal's batches. Their ids are those of the content in the world's save.
+
+#include "busbar/save/v1/save.pb.h"
+#include "common/error.hpp"
+#include "server/world/effect.hpp"
+
+namespace busbar::codec {
+
+save::v1::Batch encode_batch(const world::Batch& batch);
+Result<world::Batch> decode_batch(const world::Content& content, const save::v1::Batch& message);
+
+}  // namespace busbar::codec

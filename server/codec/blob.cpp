@@ -1,0 +1,65 @@
+#include "server/codec/blob.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+#include <cstring>
+#include <memory>
+
+namespace busbar::codec {
+namespace {
+
+constexpr uint8_t blob_version = 1;
+constexpr size_t checksum_bytes = sizeof(XXH64_canonical_t);
+constexpr size_t envelope_bytes = checksum_bytes + 2;
+constexpr int compression_level = 1;
+
+// Of all that follows it in the blob.
+XXH64_canonical_t checksum_of(std::string_view blob) {
+  XXH64_canonical_t checksum;
+  XXH64_canonicalFromHash(&checksum,
+                          XXH3_64bits(blob.data() + checksum_bytes, blob.size() - checksum_bytes));
+  return checksum;
+}
+
+}  // namespace
+
+std::string seal(BlobKind kind, const google::protobuf::MessageLite& message) {
+  const std::string bytes = message.SerializeAsString();
+  std::string blob(envelope_bytes + ZSTD_compressBound(bytes.size()), '\0');
+  blob[checksum_bytes] = static_cast<char>(kind);
+  blob[checksum_bytes + 1] = blob_version;
+  blob.resize(envelope_bytes + ZSTD_compress(&blob[envelope_bytes], blob.size() - envelope_bytes,
+                                             bytes.data(), bytes.size(), compression_level));
+  std::memcpy(blob.data(), checksum_of(blob).digest, checksum_bytes);
+  return blob;
+}
+
+Result<> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes,
+                google::protobuf::MessageLite& message) {
+  if (blob.size() < envelope_bytes ||
+      std::memcmp(blob.data(), checksum_of(blob).digest, checksum_bytes) != 0) {
+    return malformed("its checksum is wrong");
+  }
+  if (blob[checksum_bytes] != static_cast<char>(kind)) return malformed("it is of the wrong kind");
+  if (blob[checksum_bytes + 1] != blob_version) {
+    return fail(ErrorCode::unsupported, "it was written by a newer version of Busbar");
+  }
+
+  const std::string_view packed = blob.substr(envelope_bytes);
+  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+  if (size >= ZSTD_CONTENTSIZE_ERROR) return malformed("it is not compressed with a known size");
+  if (size > max_unpacked_bytes) {
+    return fail(ErrorCode::too_large, fmt::format("it unpacks to {} bytes, over the limit of {}",
+                                                  size, max_unpacked_bytes));
+  }
+  const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+  if (ZSTD_decompress(bytes.get(), size, packed.data(), packed.size()) != size ||
+      !message.ParseFromArray(bytes.get(), static_cast<int>(size))) {
+    return malformed("it cannot be unpacked");
+  }
+  return {};
+}
+
+}  // namespace busbar::codec

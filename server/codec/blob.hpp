@@ -1,0 +1,27 @@
+#pragma once
+
+// The envelope of all that is saved: a kind, a version, a checksum, and a compressed message.
+
+#include <google/protobuf/message_lite.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "common/error.hpp"
+
+namespace busbar::codec {
+
+enum class BlobKind : uint8_t { header = 1, section, amounts, summary, batch };
+
+std::string seal(BlobKind kind, const google::protobuf::MessageLite& message);
+
+// A blob of a later version fails as `unsupported`, any other as `malformed` or `too_large`.
+Result<> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes,
+                google::protobuf::MessageLite& message);
+
+inline std::unexpected<Error> malformed(std::string_view why) {
+  return fail(ErrorCode::malformed, std::string(why));
+}
+
+}  // namespace busbar::codec

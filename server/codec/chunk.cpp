@@ -1,0 +1,175 @@
+#include "server/codec/chunk.hpp"
+
+#include <algorithm>
+
+#include "server/codec/blob.hpp"
+#include "server/codec/view.hpp"
+
+namespace busbar::codec {
+namespace {
+
+using world::Content;
+
+constexpr uint32_t chunk_volume = (max_y - min_y + 1) * 256;
+
+uint32_t place_of(Position p) {
+  return static_cast<uint32_t>((p.y - min_y) << 8 | (p.x & 15) << 4 | (p.z & 15));
+}
+
+Result<Position> position_of(ChunkPos chunk, uint32_t place) {
+  if (place >= chunk_volume) return malformed("it names a place outside its chunk");
+  const auto bits = static_cast<int32_t>(place);
+  return Position{chunk.x * 16 + (bits >> 4 & 15), (bits >> 8) + min_y, chunk.z * 16 + (bits & 15)};
+}
+
+// The index of `name` in `names`, where it is added if new.
+uint32_t intern(google::protobuf::RepeatedPtrField<std::string>& names, const std::string& name) {
+  const auto index = static_cast<uint32_t>(std::ranges::find(names, name) - names.begin());
+  if (std::cmp_equal(index, names.size())) *names.Add() = name;
+  return index;
+}
+
+Result<std::vector<Block>> decode_palette(const Content& content,
+                                          const save::v1::Section& message) {
+  std::vector<TypeId> types;
+  for (const std::string& name : message.types()) types.push_back(TRY(find_type(content, name)));
+  std::vector<Block> palette;
+  for (const v1::Block& entry : message.blocks().palette()) {
+    if (entry.type() >= types.size()) return malformed("its palette names no type");
+    Block block = decode(entry);
+    block.type = types[entry.type()];
+    palette.push_back(block);
+  }
+  return palette;
+}
+
+}  // namespace
+
+save::v1::Section encode_section(const Content& content, ChunkPos chunk,
+                                 const world::SectionSlot& slot) {
+  save::v1::Section message;
+  encode(origin_of(chunk, slot), *message.mutable_origin());
+  encode_blocks(slot.blocks.get(), *message.mutable_blocks());
+  for (v1::Block& block : *message.mutable_blocks()->mutable_palette()) {
+    block.set_type(intern(*message.mutable_types(), content.types[block.type()].name));
+  }
+  return message;
+}
+
+Result<world::SectionSlot> decode_section(const Content& content, Position origin,
+                                          const save::v1::Section& message) {
+  if (decode(message.origin()) != origin) return malformed("it belongs elsewhere");
+  const std::vector<Block> palette = TRY(decode_palette(content, message));
+  const auto& runs = message.blocks().runs();
+  world::SectionSlot slot{.y = origin.y, .blocks = std::make_shared<world::Section>()};
+  uint32_t index = 0;
+  for (int i = 0; i + 1 < runs.size(); i += 2) {
+    if (runs[i] >= palette.size() || runs[i + 1] > section_volume - index) {
+      return malformed("a run of blocks is out of bounds");
+    }
+    const uint32_t end = index + runs[i + 1];
+    for (; palette[runs[i]].type != air && index < end; ++index) {
+      slot.blocks->set(position_in_section(origin, index), palette[runs[i]]);
+    }
+    index = end;
+  }
+  if (index != section_volume || slot.blocks->empty()) return malformed("it lacks blocks");
+  return slot;
+}
+
+save::v1::Amounts encode_amounts(const Content& content, const world::ChunkImage& chunk) {
+  save::v1::Amounts message;
+  encode(chunk.position, *message.mutable_position());
+  for (const world::SectionSlot& slot : chunk.sections) message.add_sections(slot.y);
+  for (const world::MachineImage& machine : chunk.machines) {
+    save::v1::Amounts::Machine& entry = *message.add_machines();
+    entry.set_place(place_of(machine.position));
+    encode_settings(machine.settings, *entry.mutable_settings());
+    if (machine.total != 0) encode(machine.total, *entry.mutable_total());
+  }
+  for (const world::Holding& holding : chunk.holdings) {
+    save::v1::Amounts::Holding& entry = *message.add_holdings();
+    entry.set_place(place_of(holding.position));
+    entry.set_use(static_cast<v1::BlockType::Port::Use>(holding.use));
+    entry.set_resource(
+        intern(*message.mutable_resources(), content.resources[holding.resource].name));
+    encode(holding.amount, *entry.mutable_amount());
+  }
+  return message;
+}
+
+Result<world::ChunkImage> decode_amounts(const Content& content, ChunkPos chunk,
+                                         const save::v1::Amounts& message) {
+  if (decode(message.position()) != chunk) return malformed("it belongs elsewhere");
+  world::ChunkImage image{.position = chunk};
+  for (const int32_t y : message.sections()) {
+    if (y < min_y || y > max_y || y % 16 != 0 ||
+        (!image.sections.empty() && y <= image.sections.back().y)) {
+      return malformed("its list of sections is out of order");
+    }
+    image.sections.push_back({.y = y});
+  }
+  for (const save::v1::Amounts::Machine& entry : message.machines()) {
+    const Position position = TRY(position_of(chunk, entry.place()));
+    const world::Settings settings = TRY(decode_settings(entry.settings()));
+    image.machines.push_back({position, settings, TRY(decode_amount(entry.total()))});
+  }
+  std::vector<world::ResourceId> resources;
+  for (const std::string& name : message.resources())
+    resources.push_back(TRY(find_resource(content, name)));
+  for (const save::v1::Amounts::Holding& entry : message.holdings()) {
+    if (entry.resource() >= resources.size()) return malformed("a holding names no resource");
+    const Position position = TRY(position_of(chunk, entry.place()));
+    image.holdings.push_back({position, static_cast<world::Use>(entry.use()),
+                              resources[entry.resource()], TRY(decode_amount(entry.amount()))});
+  }
+  return image;
+}
+
+save::v1::Summary encode_summary(const Content& content, ChunkPos chunk,
+                                 const world::Summary& summary) {
+  save::v1::Summary message;
+  encode(chunk, *message.mutable_position());
+  message.set_digest(summary.digest);
+  for (const auto& [resource, amount] : summary.stored) {
+    save::v1::Summary::Stored& entry = *message.add_stored();
+    entry.set_resource(content.resources[resource].name);
+    encode(amount, *entry.mutable_amount());
+  }
+  return message;
+}
+
+Result<world::Summary> decode_summary(const Content& content, ChunkPos chunk,
+                                      const save::v1::Summary& message) {
+  if (decode(message.position()) != chunk) return malformed("it belongs elsewhere");
+  world::Summary summary{.digest = message.digest()};
+  for (const save::v1::Summary::Stored& entry : message.stored()) {
+    const world::ResourceId resource = TRY(find_resource(content, entry.resource()));
+    summary.stored.emplace_back(resource, TRY(decode_amount(entry.amount())));
+  }
+  return summary;
+}
+
+void encode_settings(const world::Settings& settings, save::v1::Settings& out) {
+  out.set_load(static_cast<uint32_t>(settings.load));
+  out.set_priority(settings.priority);
+  if (settings.budget) out.set_budget(*settings.budget);
+}
+
+Result<world::Settings> decode_settings(const save::v1::Settings& message) {
+  if (message.load() > world::max_load || message.budget() > world::max_budget ||
+      message.priority() < -world::max_priority || message.priority() > world::max_priority) {
+    return malformed("a machine's settings are out of bounds");
+  }
+  world::Settings settings{message.load(), static_cast<int16_t>(message.priority())};
+  if (message.has_budget()) settings.budget = static_cast<Amount>(message.budget());
+  return settings;
+}
+
+Result<Wide> decode_amount(const v1::Total& total) {
+  const Wide amount = decode(total);
+  if (amount < 0 || amount > Wide{1} << 116) return malformed("an amount is out of bounds");
+  return amount;
+}
+
+}  // namespace busbar::codec

@@ -1,0 +1,135 @@
+#include "server/codec/header.hpp"
+
+#include "server/codec/blob.hpp"
+#include "server/codec/chunk.hpp"
+#include "server/codec/view.hpp"
+#include "server/world/replay.hpp"
+#include "server/world/tick.hpp"
+
+namespace busbar::codec {
+namespace {
+
+Result<world::Content> decode_content(const v1::Content& message) {
+  world::Content content{.types = {}};
+  for (const v1::Resource& resource : message.resources()) {
+    content.resources.push_back({resource.name(), resource.unit()});
+  }
+  for (const v1::BlockType& entry : message.types()) {
+    world::BlockType type{.name = entry.name(),
+                          .priority = static_cast<int16_t>(entry.priority()),
+                          .missing = entry.missing()};
+    for (const v1::BlockType::Port& port : entry.ports()) {
+      if (port.resource() >= content.resources.size()) return malformed("a type names no resource");
+      type.ports.push_back(
+          {static_cast<world::Use>(port.use()), static_cast<world::ResourceId>(port.resource()),
+           static_cast<Amount>(port.rate()), static_cast<Amount>(port.capacity())});
+    }
+    type.kind = TRY(world::kind_of(type.ports));
+    content.types.push_back(std::move(type));
+  }
+  if (content.types.empty()) return malformed("it has no content");
+  return content;
+}
+
+Result<world::Account> decode_account(const save::v1::Header::Account& message) {
+  world::Account account;
+  account.produced.amount = TRY(decode_amount(message.produced()));
+  account.consumed.amount = TRY(decode_amount(message.consumed()));
+  account.inserted = TRY(decode_amount(message.inserted()));
+  account.extracted = TRY(decode_amount(message.extracted()));
+  account.spilled = TRY(decode_amount(message.spilled()));
+  return account;
+}
+
+}  // namespace
+
+save::v1::Header encode_header(const world::WorldHeader& header) {
+  save::v1::Header message;
+  message.set_rules_version(world::rules_version);
+  encode_content(*header.content, *message.mutable_content());
+  encode_options(header.options, *message.mutable_options());
+  message.set_tick(header.tick);
+  message.set_last_batch(header.last_batch);
+  for (size_t type = 0; type < header.scales.size(); ++type) {
+    save::v1::Header::Type& entry = *message.add_types();
+    entry.set_scale(static_cast<uint32_t>(header.scales[type]));
+    entry.set_ever_placed(header.ever_placed[type]);
+  }
+  for (const world::Account& account : header.ledger) {
+    save::v1::Header::Account& entry = *message.add_ledger();
+    encode(account.produced.amount, *entry.mutable_produced());
+    encode(account.inserted, *entry.mutable_inserted());
+    encode(account.consumed.amount, *entry.mutable_consumed());
+    encode(account.extracted, *entry.mutable_extracted());
+    encode(account.spilled, *entry.mutable_spilled());
+  }
+  for (const auto& [where, passed] : header.passed) {
+    save::v1::Header::Passed& entry = *message.add_passed();
+    encode(where.first, *entry.mutable_position());
+    entry.set_resource(where.second);
+    entry.set_inserted(passed.in);
+    entry.set_extracted(passed.out);
+  }
+  for (const world::Answer& answer : header.answers) encode_answer(answer, *message.add_answers());
+  for (const ChunkPos chunk : header.pins) encode(chunk, *message.add_pins());
+  for (const ChunkPos chunk : header.loaded) encode(chunk, *message.add_loaded());
+  return message;
+}
+
+Result<world::WorldHeader> decode_header(const save::v1::Header& message) {
+  if (message.types_size() != message.content().types_size() ||
+      message.ledger_size() != message.content().resources_size() ||
+      message.tick() > world::max_tick) {
+    return malformed("its parts do not agree");
+  }
+  world::WorldHeader header{.options = decode_options(message.options()),
+                            .tick = static_cast<Tick>(message.tick()),
+                            .last_batch = message.last_batch()};
+  header.content = std::make_shared<const world::Content>(TRY(decode_content(message.content())));
+  for (const save::v1::Header::Type& entry : message.types()) {
+    header.scales.push_back(std::min<Amount>(entry.scale(), unit));
+    header.ever_placed.push_back(entry.ever_placed());
+  }
+  for (const auto& entry : message.ledger()) header.ledger.push_back(TRY(decode_account(entry)));
+  for (const save::v1::Header::Passed& entry : message.passed()) {
+    if (entry.resource() >= header.ledger.size()) return malformed("it names no resource");
+    header.passed[{decode(entry.position()), entry.resource()}] = {
+        static_cast<Amount>(entry.inserted()), static_cast<Amount>(entry.extracted())};
+  }
+  for (const auto& answer : message.answers()) header.answers.push_back(decode_answer(answer));
+  header.pins = TRY(decode_chunks(message.pins()));
+  header.loaded = TRY(decode_chunks(message.loaded()));
+  return header;
+}
+
+void encode_options(const world::Options& options, save::v1::Options& out) {
+  out.set_keep_loaded(options.keep_loaded);
+  out.set_backends_only(options.backends_only);
+}
+
+world::Options decode_options(const save::v1::Options& message) {
+  return {message.keep_loaded(), message.backends_only()};
+}
+
+void encode_answer(const world::Answer& answer, save::v1::Answer& out) {
+  out.set_client(answer.client);
+  out.set_number(answer.number);
+  out.set_seen(answer.seen);
+  out.set_result(answer.result);
+}
+
+world::Answer decode_answer(const save::v1::Answer& message) {
+  return {message.client(), message.number(), message.seen(), message.result()};
+}
+
+Result<std::vector<ChunkPos>> decode_chunks(const ChunkList& list) {
+  std::vector<ChunkPos> chunks;
+  for (const v1::ChunkPosition& position : list) {
+    if (!inside_world(chunks.emplace_back(decode(position)))) {
+      return malformed("it names a chunk outside the world");
+    }
+  }
+  return chunks;
+}
+
+}  // namespace busbar::codec

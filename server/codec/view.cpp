@@ -1,0 +1,148 @@
+#include "server/codec/view.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "server/world/machines.hpp"
+
+namespace busbar::codec {
+
+using world::World;
+
+std::vector<Label> labels_of(const World& world, Position section) {
+  std::vector<Label> labels;
+  for (const topology::Piece& piece : world.topology.pieces(section)) {
+    labels.push_back(
+        {index_in_section(piece.lowest), piece.network, world.networks[piece.network].serial});
+  }
+  return labels;
+}
+
+void encode_content(const world::Content& content, v1::Content& out) {
+  for (const world::Resource& resource : content.resources) {
+    v1::Resource& message = *out.add_resources();
+    message.set_name(resource.name);
+    message.set_unit(resource.unit);
+  }
+  for (const world::BlockType& type : content.types) {
+    v1::BlockType& message = *out.add_types();
+    message.set_name(type.name);
+    message.set_kind(static_cast<v1::BlockType::Kind>(type.kind));
+    message.set_priority(type.priority);
+    message.set_missing(type.missing);
+    for (const world::PortType& port : type.ports) {
+      v1::BlockType::Port& entry = *message.add_ports();
+      entry.set_use(static_cast<v1::BlockType::Port::Use>(port.use));
+      entry.set_resource(port.resource);
+      entry.set_rate(port.rate);
+      entry.set_capacity(port.capacity);
+    }
+  }
+}
+
+void encode_blocks(const world::Section* section, v1::Section::Blocks& out) {
+  absl::flat_hash_map<uint32_t, uint32_t> palette;
+  const auto add_run = [&](Block block, uint32_t length) {
+    const auto [entry, is_new] =
+        palette.try_emplace(std::bit_cast<uint32_t>(block), palette.size());
+    if (is_new) encode(block, *out.add_palette());
+    out.add_runs(entry->second);
+    out.add_runs(length);
+  };
+  Block current;
+  uint32_t start = 0;
+  for (uint32_t index = 0; section != nullptr && index < section_volume; ++index) {
+    const Block block = section->at(position_in_section({}, index));
+    if (block == current) continue;
+    if (index > start) add_run(current, index - start);
+    current = block;
+    start = index;
+  }
+  add_run(current, section_volume - start);
+}
+
+void encode_labels(std::span<const Label> labels, v1::Section::Labels& out) {
+  for (const Label& label : labels) {
+    out.add_indices(label.index);
+    out.add_networks(label.serial);
+  }
+}
+
+void encode_machine(const World& world, const world::Machine& machine, v1::Machine& out) {
+  encode(machine.position, *out.mutable_position());
+  out.set_efficiency(static_cast<uint32_t>(machine.efficiency));
+  out.set_load(static_cast<uint32_t>(machine.load));
+  out.set_priority(machine.priority);
+  const bool holds = holds_amounts(world.type(machine.type).kind);
+  for (size_t i = 0; i < machine.ports.size(); ++i) {
+    v1::Machine::Port& port = *out.add_ports();
+    port.set_flow(machine.ports[i].flow);
+    if (!holds) continue;
+    encode(machine.ports[i].level, *port.mutable_stored());
+    port.set_capacity(capacity_of(world, machine, i));
+  }
+  if (holds) return;
+  const Level& total = machine.ports[0].level;
+  encode(total, *out.mutable_total());
+  if (machine.last_total) {
+    encode(Level{*machine.last_total - total.amount, -total.rate, total.since},
+           *out.mutable_budget());
+  }
+}
+
+void encode_network(const World& world, world::NetworkId id, v1::Network& out) {
+  const world::Network& network = world.networks[id];
+  out.set_id(network.serial);
+  out.set_type(network.type);
+  out.set_size(world.topology.size(id));
+  encode(world.topology.root(id), *out.mutable_root());
+  encode(network.pool, *out.mutable_pool());
+  const auto [supply, demand, flow] = network.activity;
+  if (supply != 0) encode(supply, *out.mutable_supply());
+  if (demand != 0) encode(demand, *out.mutable_demand());
+  if (flow != 0) encode(flow, *out.mutable_flow());
+}
+
+void encode_snapshot(const World& world, ChunkPos chunk, v1::Snapshot& out) {
+  out.set_tick(world.tick);
+  v1::Chunk& message = *out.mutable_chunk();
+  encode(chunk, *message.mutable_position());
+
+  const world::Chunk& loaded = world.chunks.at(chunk);
+  absl::flat_hash_set<world::NetworkId> networks;
+  for (const world::SectionSlot& slot : loaded.sections) {
+    v1::Section& section = *message.add_sections();
+    section.set_y(slot.y >> 4);
+    encode_blocks(slot.blocks.get(), *section.mutable_blocks());
+    const std::vector<Label> labels = labels_of(world, origin_of(chunk, slot));
+    encode_labels(labels, *section.mutable_labels());
+    for (const Label& label : labels) {
+      if (networks.insert(label.network).second)
+        encode_network(world, label.network, *out.add_networks());
+    }
+  }
+  for (const auto& [position, id] : loaded.machines) {
+    encode_machine(world, world.machines[id], *message.add_machines());
+  }
+}
+
+void encode_why(const world::Content& content, const world::Explanation& why, v1::Why& out) {
+  out.set_cause(static_cast<v1::Why::Cause>(why.cause));
+  out.set_message(why.message);
+  encode(why.place, *out.mutable_position());
+  if (why.resource) out.set_resource(content.resources[*why.resource].name);
+  encode(why.amount, *out.mutable_amount());
+}
+
+void encode_history(std::span<const world::Sample> samples, v1::History& out) {
+  for (const world::Sample& sample : samples) {
+    v1::History::Sample& message = *out.add_samples();
+    message.set_tick(sample.tick);
+    encode(sample.mean.supply, *message.mutable_supply());
+    encode(sample.mean.demand, *message.mutable_demand());
+    encode(sample.mean.flow, *message.mutable_flow());
+    encode(sample.pool, *message.mutable_pool());
+  }
+}
+
+}  // namespace busbar::codec

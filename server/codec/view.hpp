@@ -1,0 +1,35 @@
+#pragma once
+
+// A world's parts as clients see them.
+
+#include <span>
+
+#include "common/wire.hpp"
+#include "server/world/why.hpp"
+#include "server/world/world.hpp"
+
+namespace busbar::codec {
+
+// One set of conduits that are linked within their section.
+struct Label {
+  uint32_t index = 0;
+  world::NetworkId network = 0;
+  world::NetworkSerial serial = 0;
+
+  friend bool operator==(const Label&, const Label&) = default;
+};
+
+std::vector<Label> labels_of(const world::World& world, Position section);
+
+void encode_content(const world::Content& content, v1::Content& out);
+// Null is a section of air.
+void encode_blocks(const world::Section* section, v1::Section::Blocks& out);
+void encode_labels(std::span<const Label> labels, v1::Section::Labels& out);
+void encode_machine(const world::World& world, const world::Machine& machine, v1::Machine& out);
+void encode_network(const world::World& world, world::NetworkId id, v1::Network& out);
+// The chunk must be loaded.
+void encode_snapshot(const world::World& world, ChunkPos chunk, v1::Snapshot& out);
+void encode_why(const world::Content& content, const world::Explanation& why, v1::Why& out);
+void encode_history(std::span<const world::Sample> samples, v1::History& out);
+
+}  // namespace busbar::codec

@@ -1,0 +1,47 @@
+#include "server/storage/check.hpp"
+
+#include <algorithm>
+
+#include "server/storage/world_files.hpp"
+#include "server/world/digest.hpp"
+#include "server/world/loading.hpp"
+
+namespace busbar::storage {
+namespace {
+
+Result<> check_into(const std::filesystem::path& folder, WorldReport& report) {
+  const auto note = [&](const Result<>& result) {
+    if (!result) report.problems.push_back(result.error().message);
+  };
+  WorldFiles files = TRY(open_world_files(folder, Access::read));
+  note(files.save.database().check_integrity());
+  note(files.journal.database().check_integrity());
+
+  const Recovered recovered = TRY(recover(files));
+  const world::World& world = *recovered.world;
+  std::ranges::copy(recovered.warnings, std::back_inserter(report.problems));
+  for (const ChunkPos chunk : shelved_chunks(world)) {
+    if (at_hand(world, chunk)) continue;
+    if (const auto image = files.save.read_chunk(*world.content, chunk); !image) {
+      report.problems.push_back(world::damage_report(chunk, image.error().message));
+    }
+  }
+  report.tick = world.tick;
+  report.batches = recovered.batches_replayed;
+  report.chunks = world.shelf.size() + std::ranges::count_if(world.chunks, [](const auto& entry) {
+                    return !entry.second.sections.empty();
+                  });
+  return check_balances(*world.content, audit(world));
+}
+
+}  // namespace
+
+WorldReport check_world(const std::filesystem::path& folder) {
+  WorldReport report;
+  if (const Result<> result = check_into(folder, report); !result) {
+    report.problems.push_back(result.error().message);
+  }
+  return report;
+}
+
+}  // namespace busbar::storage

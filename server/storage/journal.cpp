@@ -1,0 +1,67 @@
+#include "server/storage/journal.hpp"
+
+#include <fmt/core.h>
+
+#include "server/codec/batch.hpp"
+#include "server/codec/blob.hpp"
+
+namespace busbar::storage {
+namespace {
+
+constexpr std::string_view migrations[] = {
+#include "journal_migrations.inc"
+};
+
+Result<world::Batch> read_batch(const world::Content& content, uint64_t number,
+                                std::string_view blob, size_t max_unpacked_bytes) {
+  save::v1::Batch message;
+  TRY(unseal(codec::BlobKind::batch, blob, max_unpacked_bytes, message));
+  if (message.number() != number) return codec::malformed("it is missing");
+  return codec::decode_batch(content, message);
+}
+
+}  // namespace
+
+Result<Journal> Journal::open(const std::string& path, Access access, size_t max_unpacked_bytes) {
+  return Journal(TRY(Database::open(path, access, migrations)), max_unpacked_bytes);
+}
+
+Result<> Journal::append(std::span<const world::Batch> batches) {
+  return database_.commit([&](SQLite::Database& connection) {
+    SQLite::Statement put(connection, "REPLACE INTO batches VALUES (?, ?)");
+    for (const world::Batch& batch : batches) {
+      put.bind(1, static_cast<int64_t>(batch.number));
+      bind_bytes(put, 2, seal(codec::BlobKind::batch, codec::encode_batch(batch)));
+      run(put);
+    }
+  });
+}
+
+Result<std::vector<world::Batch>> Journal::read_after(const world::Content& content,
+                                                      uint64_t last_saved) {
+  return database_.use([&](SQLite::Database& connection) -> Result<std::vector<world::Batch>> {
+    SQLite::Statement row(connection, "SELECT data FROM batches WHERE number > ? ORDER BY number");
+    row.bind(1, static_cast<int64_t>(last_saved));
+    std::vector<world::Batch> batches;
+    for (uint64_t number = last_saved + 1; row.executeStep(); ++number) {
+      auto batch = read_batch(content, number, bytes_of(row.getColumn(0)), max_unpacked_bytes_);
+      if (!batch) {
+        return fail(batch.error().code,
+                    fmt::format("{}: batch {} cannot be read: {}", database_.path(), number,
+                                batch.error().message));
+      }
+      batches.push_back(*std::move(batch));
+    }
+    return batches;
+  });
+}
+
+Result<> Journal::trim(uint64_t last_saved) {
+  return database_.commit([&](SQLite::Database& connection) {
+    SQLite::Statement drop(connection, "DELETE FROM batches WHERE number <= ?");
+    drop.bind(1, static_cast<int64_t>(last_saved));
+    drop.exec();
+  });
+}
+
+}  // namespace busbar::storage

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "server/storage/database.hpp"
+#include "server/world/effect.hpp"
+
+namespace busbar::storage {
+
+// The batches of one world since its last save.
+class Journal {
+ public:
+  static Result<Journal> open(const std::string& path, Access access, size_t max_unpacked_bytes);
+
+  // One transaction. After a failure the same batches can be given again.
+  Result<> append(std::span<const world::Batch> batches);
+
+  // Fails if one is damaged or missing.
+  Result<std::vector<world::Batch>> read_after(const world::Content& content, uint64_t last_saved);
+
+  Result<> trim(uint64_t last_saved);
+
+  Database& database() { return database_; }
+
+ private:
+  Journal(Database database, size_t max_unpacked_bytes)
+      : database_(std::move(database)), max_unpacked_bytes_(max_unpacked_bytes) {}
+
+  Database database_;
+  size_t max_unpacked_bytes_;
+};
+
+}  // namespace busbar::storage

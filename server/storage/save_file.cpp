@@ -1,0 +1,207 @@
+#include "server/storage/save_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/codec/blob.hpp"
+#include "server/codec/chunk.hpp"
+#include "server/codec/header.hpp"
+#include "server/world/digest.hpp"
+
+namespace busbar::storage {
+namespace {
+
+using codec::BlobKind;
+
+constexpr std::string_view migrations[] = {
+#include "save_migrations.inc"
+};
+
+// Stands in for the digest of a chunk whose summary is lost: anything but that of an empty one.
+constexpr uint64_t unknown_digest = 1;
+
+void bind_chunk(SQLite::Statement& statement, ChunkPos chunk) {
+  statement.bind(1, chunk.x);
+  statement.bind(2, chunk.z);
+}
+
+template <typename T>
+Result<T> within(std::string_view part, Result<T> result) {
+  if (result) return result;
+  const Error& error = result.error();
+  return fail(error.code == ErrorCode::invalid ? ErrorCode::malformed : error.code,
+              fmt::format("{} is damaged: {}", part, error.message));
+}
+
+class ChunkWriter {
+ public:
+  ChunkWriter(SQLite::Database& connection, const world::WorldImage& image)
+      : image_(image),
+        put_chunk_(connection, "REPLACE INTO chunks VALUES (?, ?, ?, ?)"),
+        drop_chunk_(connection, "DELETE FROM chunks WHERE x = ? AND z = ?"),
+        put_section_(connection, "REPLACE INTO sections VALUES (?, ?, ?, ?)"),
+        drop_sections_(connection,
+                       "DELETE FROM sections WHERE x = ? AND z = ? AND y > ? AND y < ?") {}
+
+  void write(const world::ChunkImage& chunk, const world::Summary& summary) {
+    const world::Content& content = *image_.header.content;
+    int64_t below = INT64_MIN;
+    for (const world::SectionSlot& slot : chunk.sections) {
+      drop_sections_between(chunk.position, std::exchange(below, slot.y), slot.y);
+      if (slot.written_in <= image_.saved_epoch) continue;
+      bind_chunk(put_section_, chunk.position);
+      put_section_.bind(3, slot.y);
+      bind_bytes(put_section_, 4,
+                 seal(BlobKind::section, codec::encode_section(content, chunk.position, slot)));
+      run(put_section_);
+    }
+    drop_sections_between(chunk.position, below, INT64_MAX);
+
+    if (chunk.sections.empty()) {
+      bind_chunk(drop_chunk_, chunk.position);
+      run(drop_chunk_);
+      return;
+    }
+    bind_chunk(put_chunk_, chunk.position);
+    bind_bytes(put_chunk_, 3,
+               seal(BlobKind::summary, codec::encode_summary(content, chunk.position, summary)));
+    bind_bytes(put_chunk_, 4, seal(BlobKind::amounts, codec::encode_amounts(content, chunk)));
+    run(put_chunk_);
+  }
+
+ private:
+  void drop_sections_between(ChunkPos chunk, int64_t below, int64_t above) {
+    bind_chunk(drop_sections_, chunk);
+    drop_sections_.bind(3, below);
+    drop_sections_.bind(4, above);
+    run(drop_sections_);
+  }
+
+  const world::WorldImage& image_;
+  SQLite::Statement put_chunk_;
+  SQLite::Statement drop_chunk_;
+  SQLite::Statement put_section_;
+  SQLite::Statement drop_sections_;
+};
+
+Result<world::Summary> read_summary(const world::Content& content, ChunkPos chunk,
+                                    const SQLite::Column& column, size_t max_unpacked_bytes) {
+  save::v1::Summary message;
+  TRY(unseal(BlobKind::summary, bytes_of(column), max_unpacked_bytes, message));
+  return codec::decode_summary(content, chunk, message);
+}
+
+}  // namespace
+
+Result<SaveFile> SaveFile::open(const std::string& path, Access access, size_t max_unpacked_bytes) {
+  return SaveFile(TRY(Database::open(path, access, migrations)), max_unpacked_bytes);
+}
+
+Result<SavedHeader> SaveFile::read_header() {
+  return database_.use([&](SQLite::Database& connection) -> Result<SavedHeader> {
+    const std::string part = database_.path() + ": the header";
+    SQLite::Statement row(connection, "SELECT data FROM header");
+    if (!row.executeStep()) return codec::malformed(part + " is missing");
+    save::v1::Header message;
+    TRY(within(part,
+               unseal(BlobKind::header, bytes_of(row.getColumn(0)), max_unpacked_bytes_, message)));
+    return SavedHeader{TRY(within(part, codec::decode_header(message))), message.rules_version()};
+  });
+}
+
+Result<absl::flat_hash_map<ChunkPos, world::ShelvedChunk>> SaveFile::read_shelf(
+    const world::Content& content) {
+  absl::flat_hash_map<ChunkPos, world::ShelvedChunk> shelf;
+  std::vector<ChunkPos> without_summary;
+  TRY(database_.use([&](SQLite::Database& connection) -> Result<> {
+    // Either table can reveal a chunk, so that one that has lost a row is not taken for empty.
+    SQLite::Statement row(connection,
+                          "SELECT x, z, summary FROM (SELECT x, z FROM chunks UNION SELECT x, z "
+                          "FROM sections) LEFT JOIN chunks USING (x, z)");
+    while (row.executeStep()) {
+      const ChunkPos chunk{row.getColumn(0).getInt(), row.getColumn(1).getInt()};
+      if (!inside_world(chunk)) continue;
+      if (auto summary = read_summary(content, chunk, row.getColumn(2), max_unpacked_bytes_)) {
+        digests_[chunk] = summary->digest;
+        shelf[chunk].summary = *std::move(summary);
+      } else {
+        without_summary.push_back(chunk);
+      }
+    }
+    return {};
+  }));
+  for (const ChunkPos chunk : without_summary) {
+    const Result<world::ChunkImage> image = read_chunk(content, chunk);
+    if (!image && image.error().code == ErrorCode::unavailable)
+      return std::unexpected(image.error());
+    shelf[chunk].summary = image ? summarize(content, *image) : world::Summary{unknown_digest};
+  }
+  return shelf;
+}
+
+Result<world::ChunkImage> SaveFile::read_chunk(const world::Content& content, ChunkPos chunk) {
+  auto image = database_.use(
+      [&](SQLite::Database& connection) { return read_rows(connection, content, chunk); });
+  if (!image) digests_.erase(chunk);
+  return image;
+}
+
+Result<world::ChunkImage> SaveFile::read_rows(SQLite::Database& connection,
+                                              const world::Content& content, ChunkPos chunk) const {
+  SQLite::Statement row(connection, "SELECT amounts FROM chunks WHERE x = ? AND z = ?");
+  bind_chunk(row, chunk);
+  if (!row.executeStep()) return codec::malformed("its amounts are missing");
+  save::v1::Amounts amounts;
+  constexpr std::string_view part = "its record of amounts";
+  TRY(within(part,
+             unseal(BlobKind::amounts, bytes_of(row.getColumn(0)), max_unpacked_bytes_, amounts)));
+  world::ChunkImage image = TRY(within(part, codec::decode_amounts(content, chunk, amounts)));
+
+  SQLite::Statement blocks(connection,
+                           "SELECT blocks FROM sections WHERE x = ? AND z = ? AND y = ?");
+  bind_chunk(blocks, chunk);
+  for (world::SectionSlot& slot : image.sections) {
+    const std::string name = fmt::format("its section at y {}", slot.y);
+    blocks.bind(3, slot.y);
+    if (!blocks.executeStep()) return codec::malformed(name + " is missing");
+    save::v1::Section section;
+    TRY(within(name, unseal(BlobKind::section, bytes_of(blocks.getColumn(0)), max_unpacked_bytes_,
+                            section)));
+    slot = TRY(within(name, codec::decode_section(content, origin_of(chunk, slot), section)));
+    blocks.reset();
+  }
+
+  const auto digest = digests_.find(chunk);
+  if (digest != digests_.end() && digest->second != summarize(content, image).digest) {
+    return codec::malformed("its parts are from different saves");
+  }
+  return image;
+}
+
+Result<> SaveFile::write(const world::WorldImage& image) {
+  std::vector<std::pair<ChunkPos, uint64_t>> written;
+  TRY(database_.commit([&](SQLite::Database& connection) {
+    ChunkWriter writer(connection, image);
+    for (const auto& chunk : image.chunks) {
+      const world::Summary summary = summarize(*image.header.content, *chunk);
+      const auto digest = digests_.find(chunk->position);
+      if (digest != digests_.end() && digest->second == summary.digest) continue;
+      writer.write(*chunk, summary);
+      written.emplace_back(chunk->position, summary.digest);
+    }
+    SQLite::Statement header(connection, "REPLACE INTO header VALUES (1, ?)");
+    bind_bytes(header, 1, seal(BlobKind::header, codec::encode_header(image.header)));
+    header.exec();
+  }));
+  for (const auto& [chunk, digest] : written) {
+    if (digest == 0) {
+      digests_.erase(chunk);
+    } else {
+      digests_[chunk] = digest;
+    }
+  }
+  return {};
+}
+
+}  // namespace busbar::storage

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <string>
+#include <utility>
+
+#include "server/storage/database.hpp"
+#include "server/world/image.hpp"
+
+namespace busbar::storage {
+
+struct SavedHeader {
+  world::WorldHeader header;
+  uint32_t rules_version = 0;
+};
+
+// One moment of one world, by chunk.
+class SaveFile {
+ public:
+  static Result<SaveFile> open(const std::string& path, Access access, size_t max_unpacked_bytes);
+
+  Result<SavedHeader> read_header();
+
+  // Every chunk that it holds, with its summary and without its image.
+  Result<absl::flat_hash_map<ChunkPos, world::ShelvedChunk>> read_shelf(
+      const world::Content& content);
+
+  // Damage fails as `malformed`.
+  Result<world::ChunkImage> read_chunk(const world::Content& content, ChunkPos chunk);
+
+  // One transaction. It writes only the chunks that differ, and of those the sections that do.
+  Result<> write(const world::WorldImage& image);
+
+  Database& database() { return database_; }
+
+ private:
+  SaveFile(Database database, size_t max_unpacked_bytes)
+      : database_(std::move(database)), max_unpacked_bytes_(max_unpacked_bytes) {}
+
+  Result<world::ChunkImage> read_rows(SQLite::Database& connection, const world::Content& content,
+                                      ChunkPos chunk) const;
+
+  Database database_;
+  size_t max_unpacked_bytes_;
+  absl::flat_hash_map<ChunkPos, uint64_t> digests_;  // Of chunks believed to be whole on disk.
+};
+
+}  // namespace busbar::storage

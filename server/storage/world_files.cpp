@@ -1,0 +1,146 @@
+#include "server/storage/world_files.hpp"
+
+#include <fmt/core.h>
+
+#include "server/world/loading.hpp"
+#include "server/world/repack.hpp"
+#include "server/world/replay.hpp"
+
+namespace busbar::storage {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Damage stays with its chunk. Any other error may pass, so it must not look like damage.
+Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks) {
+  world::World& world = *recovered.world;
+  for (const ChunkPos chunk : chunks) {
+    if (at_hand(world, chunk)) continue;
+    Result<world::ChunkImage> image = save.read_chunk(*world.content, chunk);
+    if (!image && image.error().code != ErrorCode::malformed) return std::unexpected(image.error());
+    if (!image) recovered.warnings.push_back(world::damage_report(chunk, image.error().message));
+    deliver(world, chunk, std::move(image));
+  }
+  return {};
+}
+
+Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& recovered) {
+  recovered.world = std::make_unique<world::World>(header.content);
+  recovered.world->shelf = TRY(save.read_shelf(*header.content));
+  TRY(fetch(save, recovered, header.loaded));
+  restore(*recovered.world, header);
+  return {};
+}
+
+Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
+                        Recovered& recovered) {
+  for (const world::Batch& batch : batches) {
+    for (const world::Effect& effect : batch.effects) {
+      const auto* changed = std::get_if<world::ChunksChanged>(&effect.change);
+      if (changed != nullptr && changed->how == world::ChunksChanged::How::loaded) {
+        TRY(fetch(save, recovered, changed->chunks));
+      }
+    }
+    for (const Error& error : replay(*recovered.world, batch)) {
+      recovered.warnings.push_back(
+          fmt::format("an effect of batch {} is lost: {}", batch.number, error.message));
+    }
+  }
+  recovered.batches_replayed = batches.size();
+  return {};
+}
+
+Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
+                                   std::span<const world::Batch> batches) {
+  Recovered recovered;
+  if (!batches.empty() && saved.rules_version != world::rules_version) {
+    recovered.warnings.push_back(fmt::format(
+        "the journal was written under version {} of the rules and is replayed under {}: every "
+        "edit is there, but levels may differ",
+        saved.rules_version, world::rules_version));
+  }
+  TRY(load_save(files.save, saved.header, recovered));
+  TRY(replay_batches(files.save, batches, recovered));
+  return recovered;
+}
+
+Result<> migrate(WorldFiles& files) {
+  TRY(files.save.database().migrate());
+  TRY(files.save.database().set_automatic_checkpoints(false));
+  return files.journal.database().migrate();
+}
+
+}  // namespace
+
+Result<WorldFiles> create_world_files(const fs::path& folder, const world::Content& pack) {
+  const auto path = [&](std::string_view name) {
+    return folder.empty() ? std::string(in_memory) : (folder / name).string();
+  };
+  SaveFile save =
+      TRY(SaveFile::open(path(save_file_name), Access::create, default_max_unpacked_bytes));
+  Journal journal =
+      TRY(Journal::open(path(journal_file_name), Access::create, default_max_unpacked_bytes));
+  WorldFiles files{std::move(save), std::move(journal)};
+  TRY(migrate(files));
+  world::World empty(std::make_shared<const world::Content>(pack));
+  TRY(save_now(files, empty));
+  return files;
+}
+
+Result<WorldFiles> open_world_files(const fs::path& folder, Access access,
+                                    size_t max_unpacked_bytes) {
+  // A backup has no journal, and a crash can leave one that was only just begun.
+  std::error_code absent;
+  const bool has_journal = fs::file_size(folder / journal_file_name, absent) > 0 && !absent;
+  // The journal comes first: a running server trims it only after a save, which then shows here.
+  Journal journal = TRY(Journal::open(
+      has_journal ? (folder / journal_file_name).string() : std::string(in_memory),
+      has_journal && access == Access::read ? Access::read : Access::create, max_unpacked_bytes));
+  WorldFiles files{TRY(SaveFile::open(folder / save_file_name, access, max_unpacked_bytes)),
+                   std::move(journal)};
+  if (access == Access::read) {
+    if (!has_journal) TRY(files.journal.database().migrate());
+    return files;
+  }
+  if (!has_journal) {
+    files.journal =
+        TRY(Journal::open(folder / journal_file_name, Access::create, max_unpacked_bytes));
+  }
+  TRY(migrate(files));
+  return files;
+}
+
+Result<Recovered> recover(WorldFiles& files) {
+  const SavedHeader saved = TRY(files.save.read_header());
+  return recover_as_saved(
+      files, saved, TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch)));
+}
+
+Result<Recovered> recover(WorldFiles& files, const world::Content& pack) {
+  SavedHeader saved = TRY(files.save.read_header());
+  const auto batches =
+      TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch));
+  if (*repack(saved.header, pack).content == *saved.header.content &&
+      saved.rules_version == world::rules_version) {
+    return recover_as_saved(files, saved, batches);
+  }
+
+  Recovered recovered;
+  if (!batches.empty()) {
+    recovered = TRY(recover_as_saved(files, saved, batches));
+    TRY(save_now(files, *recovered.world));
+    saved = TRY(files.save.read_header());
+  }
+  TRY(load_save(files.save, repack(saved.header, pack), recovered));
+  TRY(save_now(files, *recovered.world));
+  return recovered;
+}
+
+Result<> save_now(WorldFiles& files, world::World& world) {
+  const world::WorldImage image = take_image(world);
+  TRY(files.save.write(image));
+  confirm_saved(world, image.epoch);
+  return files.journal.trim(image.header.last_batch);
+}
+
+}  // namespace busbar::storage

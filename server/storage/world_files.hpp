@@ -1,0 +1,49 @@
+#pragma once
+
+// A world's folder: its save and its journal, and the way back from them to the world.
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/storage/journal.hpp"
+#include "server/storage/save_file.hpp"
+#include "server/world/world.hpp"
+
+namespace busbar::storage {
+
+inline constexpr size_t default_max_unpacked_bytes = size_t{256} << 20;
+inline constexpr std::string_view save_file_name = "save.db";
+inline constexpr std::string_view journal_file_name = "journal.db";
+
+struct WorldFiles {
+  SaveFile save;
+  Journal journal;
+};
+
+// With an empty world in them. An empty path keeps them in memory.
+Result<WorldFiles> create_world_files(const std::filesystem::path& folder,
+                                      const world::Content& pack);
+
+// Neither file is touched unless both can be read. `access` is `read` or `write`.
+Result<WorldFiles> open_world_files(const std::filesystem::path& folder, Access access,
+                                    size_t max_unpacked_bytes = default_max_unpacked_bytes);
+
+struct Recovered {
+  std::unique_ptr<world::World> world;
+  size_t batches_replayed = 0;
+  std::vector<std::string> warnings;  // Damage, and whatever else an operator should know.
+};
+
+// The last save with the journal replayed, under the pack that they were written with. It writes
+// nothing.
+Result<Recovered> recover(WorldFiles& files);
+
+// The same under `pack`. If that differs it is saved, since the journal goes by the save's pack.
+Result<Recovered> recover(WorldFiles& files, const world::Content& pack);
+
+// Saves the world and trims the journal, on this thread.
+Result<> save_now(WorldFiles& files, world::World& world);
+
+}  // namespace busbar::storage
