@@ -1,32 +1,36 @@
 #include "server/topology/grid.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace busbar::topology {
 
 Brick& Grid::insert(Position position) {
   assert(inside_world(position));
   Section& section = tables_[table_of(position)][pack(section_of(position))];
-  std::vector<Brick>& bricks = section.bricks;
-  // Doubling would leave a quarter of all bricks' memory unused.
-  if (bricks.size() == bricks.capacity()) {
-    bricks.reserve(std::min<size_t>(bricks.size() + bricks.size() / 4 + 1, 64));
-  }
-  bricks.emplace_back();
-
   const Bitboard slot = Section::slot_of(position);
-  section.slots |= slot;
-  const auto place = bricks.begin() + section.index_of(slot);
-  std::rotate(place, bricks.end() - 1, bricks.end());
-  return *place;
+  const std::span old(section.bricks.get(), count(section.slots));
+  const uint32_t index = section.index_of(slot);
+
+  auto bricks = std::make_unique<Brick[]>(old.size() + 1);
+  std::ranges::move(old.first(index), bricks.get());
+  std::ranges::move(old.subspan(index), bricks.get() + index + 1);
+  section = {section.slots | slot, std::move(bricks)};
+  return section.bricks[index];
 }
 
 void Grid::erase(Position position) {
-  Section& section = *find_section(position);
+  Table& table = tables_[table_of(position)];
+  const auto entry = table.find(pack(section_of(position)));
+  Section& section = entry->second;
   const Bitboard slot = Section::slot_of(position);
+  if (section.slots == slot) return table.erase(entry);
+
+  // The last brick's room is given back by the next insertion.
+  const std::span tail =
+      std::span(section.bricks.get(), count(section.slots)).subspan(section.index_of(slot));
+  std::ranges::move(tail.subspan(1), tail.begin());
   section.slots &= ~slot;
-  section.bricks.erase(section.bricks.begin() + section.index_of(slot));
-  if (section.slots == 0) tables_[table_of(position)].erase(pack(section_of(position)));
 }
 
 std::vector<Position> Grid::sections() const {

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cassert>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -46,15 +47,15 @@ inline void prefetch(const Brick& brick) {
 
 // Bricks move when another of their section is inserted or erased.
 struct Section {
-  Bitboard slots = 0;  // Bricks lie in a section as blocks do in a brick.
-  std::vector<Brick> bricks;
+  Bitboard slots = 0;               // Bricks lie in a section as blocks do in a brick.
+  std::unique_ptr<Brick[]> bricks;  // One for each of `slots`, in order.
 
   static constexpr Bitboard slot_of(Position p) { return bit_of({p.x >> 2, p.y >> 2, p.z >> 2}); }
   [[nodiscard]] uint32_t index_of(Bitboard slot) const { return count(slots & (slot - 1)); }
 };
 
 // The brick in a slot, if there is both a section and a brick.
-auto* find_brick(auto* section, Bitboard slot) {
+inline Brick* find_brick(const Section* section, Bitboard slot) {
   const bool found = section != nullptr && (section->slots & slot) != 0;
   return found ? &section->bricks[section->index_of(slot)] : nullptr;
 }
@@ -66,9 +67,6 @@ class Grid {
     const Table& table = tables_[table_of(position)];
     const auto found = table.find(pack(section_of(position)));
     return found == table.end() ? nullptr : &found->second;
-  }
-  Section* find_section(Position position) {
-    return const_cast<Section*>(std::as_const(*this).find_section(position));
   }
 
   [[nodiscard]] const Brick* find(Position position) const {
@@ -90,7 +88,7 @@ class Grid {
   void for_each_brick(Position section, auto&& visit) const {
     const Section* found = find_section(section);
     if (found == nullptr) return;
-    const Brick* brick = found->bricks.data();
+    const Brick* brick = found->bricks.get();
     for_each_position({}, found->slots, [&](Position slot) {
       visit(section + Position{4 * slot.x, 4 * slot.y, 4 * slot.z}, *brick++);
     });

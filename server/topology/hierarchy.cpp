@@ -5,6 +5,8 @@
 namespace busbar::topology {
 namespace {
 
+static_assert(sizeof(Node) == 64);
+
 Edge* find_edge(Node& node, NodeId to) {
   for (Edge& edge : node.edges) {
     if (edge.to == to) return &edge;

@@ -38,9 +38,9 @@ struct Edge {
   uint32_t weight = 0;
 };
 
-// What a node has besides its `Stem`.
-struct Node {
-  absl::InlinedVector<Edge, 2> edges;
+// What a node has besides its `Stem`, in one cache line.
+struct alignas(64) Node {
+  absl::InlinedVector<Edge, 3> edges;
   NodeId first_child = no_node;
   NodeId next_sibling = no_node;
   NodeId previous_sibling = no_node;
@@ -117,8 +117,7 @@ class Hierarchy {
   void prefetch_stem(NodeId node) const { __builtin_prefetch(&stems_[node]); }
   void prefetch(NodeId node) const {
     prefetch_stem(node);
-    __builtin_prefetch(&nodes_[node].edges);
-    __builtin_prefetch(&nodes_[node].mark_sum);
+    __builtin_prefetch(&nodes_[node]);
   }
 
  private:

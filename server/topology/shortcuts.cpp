@@ -19,7 +19,7 @@ struct Site {
 
 // Looks only beyond `faces`. Finding all bricks before reading any lets their cache misses overlap.
 [[gnu::always_inline]] inline Site locate(Grid& grid, Position position, FaceSet faces) {
-  Section* const section = grid.find_section(position);
+  const Section* const section = grid.find_section(position);
   const Bitboard slot = Section::slot_of(position);
   Site site{bit_of(position), find_brick(section, slot)};
   if (site.brick == nullptr) return site;

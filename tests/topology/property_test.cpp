@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 #include <ostream>
 #include <random>
 
@@ -17,7 +18,7 @@ struct Arena {
   Position low;
   Position extent;
   uint32_t link_percent;
-  int edits = 400;
+  int edits = 1000;
 };
 
 void PrintTo(const Arena& arena, std::ostream* out) { *out << arena.name; }

@@ -82,6 +82,17 @@ TEST_F(Line, MarkGoesWithItsBlock) {
   EXPECT_EQ(topology.mark_count(at(99)), 1U);
 }
 
+TEST_F(Line, SpanOfOneBlockActsLikeTheBlock) {
+  lay(10);
+  const Position block{5, 0, 0};
+  topology.remove(std::array{Selection{brick_of(block), bit_of(block)}});
+  Addition addition{brick_of(block), bit_of(block)};
+  addition.links[index_of(Face::east)] = addition.links[index_of(Face::west)] = addition.blocks;
+  topology.add(std::array{addition});
+  EXPECT_THAT(events, ElementsAre("created 1", "split 5 4", "merging 5 4"));
+  EXPECT_EQ(topology.size(at(0)), 10U);
+}
+
 TEST_F(Line, EmptyEditsChangeNothing) {
   topology.add(std::array{Addition{}});
   topology.remove(std::array{Selection{}});

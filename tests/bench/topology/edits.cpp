@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 #include <random>
 
 #include "server/topology/topology.hpp"
@@ -105,7 +106,7 @@ void print_row(const Shape& shape, int32_t count) {
   const auto build_baseline = [&] { return std::make_unique<baseline::Networks>(wires); };
 
   const double worst = worst_edit_seconds(wires, shape.edit, trials);
-  const Result ours = measure(build_ours, wires.size(), shape.edit, trials, 0.4);
+  const Result ours = measure(build_ours, wires.size(), shape.edit, trials, 1);
   const Result plain = measure(build_baseline, wires.size(), shape.edit, trials, 1.5);
   fmt::print("| {} | {} | {} | {} | {:.0f} | {} | {:.1f} | {:.1f} |\n", shape.name, wires.size(),
              format_seconds(ours.edit_seconds), format_seconds(plain.edit_seconds),
