@@ -39,6 +39,13 @@ auto* find_leaf(auto& brick, Bitboard block) {
   return decltype(brick.leaves.data()){};
 }
 
+// The last leaf takes its place. A lone leaf moves back into its brick.
+inline void erase_leaf(Brick& brick, Leaf& leaf) {
+  leaf = brick.leaves.back();
+  brick.leaves.pop_back();
+  if (brick.leaves.size() == 1) brick.leaves.shrink_to_fit();
+}
+
 // Starts to load a brick, which may lie across two cache lines.
 inline void prefetch(const Brick& brick) {
   __builtin_prefetch(&brick.links);

@@ -8,15 +8,16 @@ namespace {
 
 // Makes one leaf of all that have any of `blocks`. Returns it, or null if there are none.
 Leaf* fuse_leaves(State& state, Brick& brick, Bitboard blocks) {
-  Leaf* const kept = find_leaf(brick, blocks);
+  Leaf* kept = find_leaf(brick, blocks);
   if (kept == nullptr) return nullptr;
   while ((blocks &= ~kept->blocks) != 0) {
     Leaf* const other = find_leaf(brick, blocks);
     assert(other != nullptr && other > kept);
     unite(state, kept->node, other->node);
     *kept = {kept->blocks | other->blocks, state.hierarchy.merge_leaves(kept->node, other->node)};
-    *other = brick.leaves.back();
-    brick.leaves.pop_back();
+    const Bitboard fused = kept->blocks;
+    erase_leaf(brick, *other);
+    kept = find_leaf(brick, fused);
   }
   return kept;
 }

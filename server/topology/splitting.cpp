@@ -69,8 +69,7 @@ void remove_from_leaf(State& state, Position corner, Brick& brick, Leaf& leaf, B
     mend_leaf(state, corner, brick, static_cast<size_t>(&leaf - brick.leaves.data()), stumps);
   } else {
     state.hierarchy.destroy_leaf(leaf.node);
-    leaf = brick.leaves.back();
-    brick.leaves.pop_back();
+    erase_leaf(brick, leaf);
   }
 }
 
