@@ -20,23 +20,23 @@ inline void add_server_flags(CLI::App& app, client::Login& login, std::string& w
   app.add_option("--world", world, "The world to join, if not the server's default");
 }
 
+inline int report_failure(const char* program, std::string_view why) {
+  std::cerr << program << ": " << printable(why) << '\n';
+  return 1;
+}
+
 // Runs `body`, which parses the flags with the given app, and gives the exit status.
-inline int run_program(const char* name, const std::function<Result<>(CLI::App&)>& body) {
-  constexpr int failed = 1;
+inline int run_program(const char* name, const std::function<Result<>(CLI::App&)>& body) try {
   constexpr int wrong_call = 2;
   CLI::App app("", name);
-  std::string why;
   try {
     const Result<> outcome = body(app);
-    if (outcome) return 0;
-    why = outcome.error().message;
+    return outcome ? 0 : report_failure(name, outcome.error().message);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : wrong_call;
-  } catch (const std::exception& error) {
-    why = error.what();
   }
-  std::cerr << name << ": " << printable(why) << '\n';
-  return failed;
+} catch (const std::exception& error) {
+  return report_failure(name, error.what());
 }
 
 }  // namespace busbar

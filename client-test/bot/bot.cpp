@@ -16,6 +16,8 @@ namespace request = client::request;
 constexpr uint64_t max_reports_of_a_kind = 10;
 // A view with this radius, from anywhere on a plot, covers that plot.
 constexpr uint32_t plot_radius = 1;
+// Against Welcome.max_waiting_requests.
+constexpr uint32_t chunk_query_weight = 16;
 
 std::string name_of(uint32_t number) { return fmt::format("bot-{}", number + 1); }
 
@@ -97,20 +99,32 @@ void Bot::check_one_chunk() {
   check(chunks[random_() % chunks.size()]);
 }
 
-void Bot::check_whole_view(const Done& done) {
-  for (const ChunkPos chunk : view()) check(chunk);
+void Bot::check_whole_view(const Done& done) { check_in_batches(view(), done); }
+
+void Bot::check_in_batches(std::vector<ChunkPos> chunks, const Done& done) {
+  // Half of what may wait, which leaves room for the last edits of the play.
+  const uint32_t batch =
+      std::max(1U, connection_.welcome()->max_waiting_requests() / chunk_query_weight / 2);
+  for (uint32_t i = 0; i < batch && !chunks.empty(); ++i) {
+    check(chunks.back());
+    chunks.pop_back();
+  }
   // The same view again changes nothing, but waits in the queue behind the checks.
-  connection_.send(request::view(centre_, options_.view_radius), [this, done](const v1::Reply&) {
-    if (!connection_.closed() && connection_.mirror().chunks() != view()) {
-      count_trouble(measures_.mismatches, "mismatch", "its chunks are not those of its view");
-    }
-    done({});
-  });
+  connection_.send(
+      request::view(centre_, options_.view_radius), [this, chunks, done](const v1::Reply&) {
+        if (connection_.closed()) return done({});
+        if (!chunks.empty()) return check_in_batches(chunks, done);
+        if (connection_.mirror().chunks() != view()) {
+          count_trouble(measures_.mismatches, "mismatch", "its chunks are not those of its view");
+        }
+        done({});
+      });
 }
 
 void Bot::check(ChunkPos chunk) {
   connection_.send(request::chunk(chunk), [this, chunk](const v1::Reply& reply) {
-    if (connection_.closed() || !sees(chunk)) return;
+    const bool server_is_busy = reply.error().code() == v1::Error::CODE_BUSY;
+    if (connection_.closed() || !sees(chunk) || server_is_busy) return;
     measures_.ticks.hear(connection_.mirror().tick(), Clock::now());
     ++measures_.checks;
     const client::Differences differences = reply.has_error()

@@ -34,6 +34,7 @@ class Bot {
  private:
   void build(const Done& done);
   void check(ChunkPos chunk);
+  void check_in_batches(std::vector<ChunkPos> chunks, const Done& done);
   [[nodiscard]] bool sees(ChunkPos chunk) const;
   [[nodiscard]] std::vector<ChunkPos> view() const;
   void count_trouble(uint64_t& count, std::string_view what, std::string_view detail) const;

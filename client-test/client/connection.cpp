@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <random>
+#include <tuple>
 #include <utility>
 
 // Boost 1.74 needs <utility> first.
@@ -13,8 +14,10 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
+#include "client-test/client/requests.hpp"
 #include "common/text.hpp"
 #include "common/wire.hpp"
 
@@ -29,13 +32,14 @@ using SocketError = boost::system::error_code;
 constexpr size_t max_server_frame_bytes = size_t{1} << 28;
 constexpr size_t client_id_bytes = 16;
 
-v1::ClientMessage hello(const std::string& name) {
+v1::ClientMessage hello(const Login& login) {
   std::random_device random;
   std::string id(client_id_bytes, '\0');
   for (char& byte : id) byte = static_cast<char>(random());
   v1::ClientMessage message;
   message.mutable_hello()->set_version(protocol_version);
-  message.mutable_hello()->set_name(name);
+  message.mutable_hello()->set_name(login.name);
+  message.mutable_hello()->set_token(login.token);
   message.mutable_hello()->set_client_id(id);
   return message;
 }
@@ -44,12 +48,13 @@ v1::ClientMessage hello(const std::string& name) {
 
 struct Connection::State : std::enable_shared_from_this<State> {
   State(asio::io_context& io, Login to, Listener tell)
-      : login(std::move(to)), listener(std::move(tell)), resolver(io), socket(io) {}
+      : login(std::move(to)), listener(std::move(tell)), resolver(io), socket(io), keep_alive(io) {}
 
   Login login;
   Listener listener;
   tcp::resolver resolver;
   tcp::socket socket;
+  asio::steady_timer keep_alive;
 
   bool connected = false;
   bool abandoned = false;  // The Connection is gone, so nobody may be told anything.
@@ -87,9 +92,34 @@ struct Connection::State : std::enable_shared_from_this<State> {
   void start() {
     connected = true;
     SocketError ignored;  // A broken socket fails the read as well.
-    socket.set_option(tcp::no_delay(true), ignored);
+    std::ignore = socket.set_option(tcp::no_delay(true), ignored);
     write();
     read();
+  }
+
+  void send(v1::Request request, ReplyHandler on_reply) {
+    request.set_number(++last_number);
+    waiting.emplace(request.number(), std::move(on_reply));
+    if (closed) {
+      asio::post(socket.get_executor(), [self = shared_from_this()] { self->fail_waiting(); });
+      return;
+    }
+    if (request.has_edits()) request.mutable_edits()->set_seen(waiting.begin()->first - 1);
+    v1::ClientMessage message;
+    *message.mutable_request() = std::move(request);
+    append_frame(queued, message);
+    write();
+  }
+
+  // A silence lasts at most two of these rounds, so half of what the server allows.
+  void ping_when_quiet() {
+    if (welcome->idle_seconds() == 0) return;
+    keep_alive.expires_after(std::chrono::milliseconds(250) * welcome->idle_seconds());
+    keep_alive.async_wait([self = shared_from_this(), before = last_number](SocketError error) {
+      if (error || self->closed) return;
+      if (self->last_number == before) self->send(request::ping(), {});
+      self->ping_when_quiet();
+    });
   }
 
   void write() {
@@ -151,11 +181,15 @@ struct Connection::State : std::enable_shared_from_this<State> {
   }
 
   Result<> take(const v1::ServerMessage& message) {
-    if (message.has_welcome()) welcome = message.welcome();
+    if (message.has_welcome()) {
+      welcome = message.welcome();
+      ping_when_quiet();
+    }
     TRY(mirror.apply(message));
     if (listener.on_message) listener.on_message(message);
     if (message.has_disconnect()) close(decode(message.disconnect()));
     if (message.has_reply() && !closed) {
+      if (!welcome) return invalid("a reply came before the welcome");
       if (!waiting.contains(message.reply().number())) {
         return invalid(fmt::format("reply {} answers no request", message.reply().number()));
       }
@@ -182,8 +216,9 @@ struct Connection::State : std::enable_shared_from_this<State> {
     if (closed) return;
     closed = std::move(reason);
     resolver.cancel();
+    keep_alive.cancel();
     SocketError ignored;
-    socket.close(ignored);
+    std::ignore = socket.close(ignored);
     asio::post(socket.get_executor(), [self = shared_from_this()] {
       if (self->listener.on_close && !self->abandoned) self->listener.on_close(*self->closed);
       self->fail_waiting();
@@ -193,7 +228,7 @@ struct Connection::State : std::enable_shared_from_this<State> {
 
 Connection::Connection(asio::io_context& io, Login login, Listener listener)
     : state_(std::make_shared<State>(io, std::move(login), std::move(listener))) {
-  append_frame(state_->queued, hello(state_->login.name));
+  append_frame(state_->queued, hello(state_->login));
   state_->resolve();
 }
 
@@ -203,16 +238,7 @@ Connection::~Connection() {
 }
 
 void Connection::send(v1::Request request, ReplyHandler on_reply) {
-  request.set_number(++state_->last_number);
-  state_->waiting.emplace(request.number(), std::move(on_reply));
-  if (state_->closed) {
-    asio::post(state_->socket.get_executor(), [state = state_] { state->fail_waiting(); });
-    return;
-  }
-  v1::ClientMessage message;
-  *message.mutable_request() = std::move(request);
-  append_frame(state_->queued, message);
-  state_->write();
+  state_->send(std::move(request), std::move(on_reply));
 }
 
 void Connection::close(Error reason) { state_->close(std::move(reason)); }

@@ -12,7 +12,7 @@
 #include "common/framing.hpp"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace busbar::client {
@@ -21,6 +21,7 @@ struct Login {
   std::string host = "127.0.0.1";
   uint16_t port = default_port;
   std::string name;
+  std::string token;  // Of the account with that name, if the server asks for one.
 };
 
 // Either may be empty.
@@ -37,7 +38,8 @@ struct Traffic {
 };
 
 // A connection to a server, with its mirror. Any number can share an io_context. One thread must
-// run that and make all calls; no handler runs inside `send`.
+// run that and make all calls; no handler runs inside `send`. It pings a server that would drop it
+// as idle.
 class Connection {
  public:
   using ReplyHandler = std::function<void(const v1::Reply&)>;

@@ -1,6 +1,5 @@
 #include "client-test/terminal/arguments.hpp"
 
-#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -32,19 +31,7 @@ Result<std::string> Arguments::word(std::string_view what) {
   return printable(first);
 }
 
-Result<std::string> Arguments::name(std::string_view what) {
-  std::string lowered = TRY(word(what));
-  absl::AsciiStrToLower(&lowered);
-  return lowered;
-}
-
-Result<size_t> Arguments::choice(std::string_view what,
-                                 const std::vector<std::string_view>& choices) {
-  const std::string chosen = TRY(name(what));
-  const auto found = std::ranges::find(choices, chosen);
-  if (found == choices.end()) return unknown(what, chosen, choices);
-  return static_cast<size_t>(found - choices.begin());
-}
+Result<std::string> Arguments::name(std::string_view what) { return lower_case(TRY(word(what))); }
 
 Result<int64_t> Arguments::integer(std::string_view what, int64_t min, int64_t max) {
   const std::string digits = TRY(word(what));

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "common/error.hpp"
 #include "common/position.hpp"
+#include "common/text.hpp"
 
 namespace busbar::terminal {
 
@@ -19,10 +20,14 @@ class Arguments {
   [[nodiscard]] bool empty() const { return rest_.empty(); }
 
   Result<std::string> word(std::string_view what);
-  // In lower case, for the names of commands, types and properties.
+  // In lower case, for the names of properties and resources.
   Result<std::string> name(std::string_view what);
-  // The index of the word among `choices`.
-  Result<size_t> choice(std::string_view what, const std::vector<std::string_view>& choices);
+  // The index of the item that the word names.
+  template <typename Items, typename NameOf = std::identity>
+  Result<size_t> choice(std::string_view what, const Items& items, NameOf name_of = {}) {
+    const std::string chosen = TRY(word(what));
+    return find_name(what, chosen, items, name_of);
+  }
   Result<int64_t> integer(std::string_view what, int64_t min, int64_t max);
   // X Y Z, where ~ and ~N count from `here`.
   Result<Position> position(Position here);

@@ -125,7 +125,7 @@ Result<edit::Transfer> read_transfer(Arguments& arguments) {
   if (transfer.resource == "simulate") {
     transfer = {.amount = transfer.amount, .simulate = true};
   } else if (!arguments.empty()) {
-    TRY(arguments.choice("word", {"simulate"}));
+    TRY(arguments.choice("word", std::array{"simulate"}));
     transfer.simulate = true;
   }
   TRY(arguments.finish());

@@ -12,10 +12,7 @@ std::vector<Command> all_commands();
 
 Result<Command> find_command(Arguments& arguments) {
   const std::vector<Command> commands = all_commands();
-  std::vector<std::string_view> names;
-  names.reserve(commands.size());
-  for (const Command& command : commands) names.push_back(command.name);
-  const size_t index = TRY(arguments.choice("command", names));
+  const size_t index = TRY(arguments.choice("command", commands, &Command::name));
   return commands[index];
 }
 

@@ -109,6 +109,7 @@ int Input::read_character(EditLine* editor, wchar_t* character) {
   constexpr auto not_a_character = static_cast<size_t>(-1);
   std::mbstate_t state{};
   while (const std::optional<char> byte = owner_of(editor).read_byte()) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): it is safe with a state of its own.
     const size_t length = std::mbrtowc(character, &*byte, 1, &state);
     if (length == not_a_character) state = {};
     if (length != not_a_character && length != incomplete) return 1;

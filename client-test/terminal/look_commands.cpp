@@ -18,6 +18,7 @@ using namespace std::chrono_literals;
 namespace request = client::request;
 
 constexpr size_t networks_watched = 8;
+constexpr std::array step_names{"second", "minute", "hour"};
 
 std::string map_of(const Session& session) {
   return draw_map(session.client.mirror(), session.you, session.colour);
@@ -40,7 +41,7 @@ Result<std::string> go_to(Session& session, Arguments& arguments) {
 }
 
 Result<std::string> move(Session& session, Arguments& arguments) {
-  const size_t face = TRY(arguments.choice("direction", {face_names.begin(), face_names.end()}));
+  const size_t face = TRY(arguments.choice("direction", face_names));
   const auto blocks = static_cast<int32_t>(
       arguments.empty() ? 1 : TRY(arguments.integer("BLOCKS", 1, max_horizontal)));
   TRY(arguments.finish());
@@ -121,7 +122,7 @@ Result<std::string> why(Session& session, Arguments& arguments) {
 Result<std::string> history(Session& session, Arguments& arguments) {
   const Position at = TRY(arguments.position(session.you));
   const auto step = static_cast<v1::HistoryQuery::Step>(
-      arguments.empty() ? 0 : TRY(arguments.choice("step", {"second", "minute", "hour"})));
+      arguments.empty() ? 0 : TRY(arguments.choice("step", step_names)));
   TRY(arguments.finish());
   return list_history(TRY(session.client.call(request::history(at, step))).history());
 }

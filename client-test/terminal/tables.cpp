@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 #include <vector>
 
 #include "common/text.hpp"
@@ -60,7 +61,9 @@ std::string describe_port(const v1::Content& content, const v1::BlockType::Port&
 std::string list_networks(const client::Mirror& mirror, size_t limit) {
   std::vector<client::Network> networks = mirror.networks();
   if (networks.empty()) return "No network is in view.\n";
-  std::ranges::stable_sort(networks, std::greater{}, &client::Network::size);
+  std::ranges::sort(networks, [](const client::Network& a, const client::Network& b) {
+    return std::tie(b.size, a.root) < std::tie(a.size, b.root);
+  });
   const size_t left_out = networks.size() - std::min(limit, networks.size());
   networks.resize(networks.size() - left_out);
 
@@ -86,6 +89,7 @@ std::string describe_type(const v1::Content& content, const v1::BlockType& type)
 std::string list_types(const v1::Content& content) {
   std::vector<Row> rows;
   for (int id = air + 1; id < content.types_size(); ++id) {
+    if (content.types(id).missing()) continue;
     rows.push_back(
         {printable(content.types(id).name()), describe_type(content, content.types(id))});
   }

@@ -116,6 +116,20 @@ TEST_F(ConnectionTest, AHandlerMayDestroyItsConnection) {
   EXPECT_THAT(events, IsEmpty());
 }
 
+TEST_F(ConnectionTest, PingsAServerThatDropsIdleClients) {
+  v1::ServerMessage impatient = welcome();
+  impatient.mutable_welcome()->set_idle_seconds(1);
+  connect();
+  acceptor.async_accept(server, [&](boost::system::error_code) {
+    asio::write(server, asio::buffer(frames({impatient})));
+  });
+  while (!connection->welcome() || connection->traffic().bytes_sent == 0) io.run_one();
+  const uint64_t hello_bytes = connection->traffic().bytes_sent;
+  while (connection->traffic().bytes_sent == hello_bytes) {
+    ASSERT_GT(io.run_one_for(Client::default_patience), 0);
+  }
+}
+
 TEST_F(ConnectionTest, AClientSaysThatNobodyListens) {
   // A socket that is bound keeps its port from others, and refuses connections.
   const tcp::socket bound(io, {asio::ip::address_v4::loopback(), 0});
