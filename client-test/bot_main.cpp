@@ -11,14 +11,13 @@ Result<> run(CLI::App& app, int argc, char** argv) {
   bool json = false;
   app.description("Load-tests a Busbar server with bots that build, break and check networks.");
   add_server_flags(app, options.login, options.world);
-  app.add_option("--bots", options.bots, "How many bots")->check(CLI::Range(1, 1'000'000));
-  app.add_option("--seconds", options.seconds, "How long they play, once all have joined")
-      ->check(CLI::Range(1, 10'000'000));
-  app.add_option("--edit-rate", options.edit_rate, "Edits a second for each bot")
-      ->check(CLI::Range(0.0, 1e6));
-  app.add_option("--view-radius", options.view_radius, "How many chunks a bot sees to each side")
-      ->check(CLI::Range(0, 1000));
-  app.add_option("--seed", options.seed, "Decides what the bots do");
+  add_number(app, "--bots", options.bots, "How many bots", {1, 1'000'000});
+  add_number(app, "--seconds", options.seconds, "How long they play, once all have joined",
+             {1, 10'000'000});
+  add_number(app, "--edit-rate", options.edit_rate, "Edits a second for each bot", {0.0, 1e6});
+  add_number(app, "--view-radius", options.view_radius, "How many chunks a bot sees to each side",
+             {0, 1000});
+  add_number(app, "--seed", options.seed, "Decides what the bots do", {0, UINT32_MAX});
   app.add_flag("--json", json, "Report as one JSON object");
   app.parse(argc, argv);
 

@@ -3,6 +3,7 @@
 // What the programs busbar-client and busbar-bot share: flags, and how they end.
 
 #include <CLI/CLI.hpp>
+#include <array>
 #include <exception>
 #include <functional>
 #include <iostream>
@@ -13,10 +14,18 @@
 
 namespace busbar {
 
+template <typename T>
+void add_number(CLI::App& app, const char* flag, T& value, const char* help,
+                std::array<T, 2> range) {
+  app.add_option(flag, value, help)
+      ->type_name("N")
+      ->check(CLI::Range(+range[0], +range[1]).description(""));
+}
+
 inline void add_server_flags(CLI::App& app, client::Login& login, std::string& world) {
   app.option_defaults()->always_capture_default();
   app.add_option("--host", login.host, "The server's name or address");
-  app.add_option("--port", login.port, "The server's port")->check(CLI::Range(1, 65535));
+  add_number(app, "--port", login.port, "The server's port", {1, 65535});
   app.add_option("--world", world, "The world to join, if not the server's default");
 }
 
