@@ -26,6 +26,7 @@ class FrameReader {
  public:
   explicit FrameReader(size_t max_frame_bytes) : max_frame_bytes_(max_frame_bytes) {}
 
+  void set_limit(size_t max_frame_bytes) { max_frame_bytes_ = max_frame_bytes; }
   void feed(std::string_view bytes);
 
   // The next whole frame, if it has arrived. It lasts until the next `feed`. An oversized frame

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "server/world/machine.hpp"
@@ -69,7 +69,7 @@ struct ShelvedChunk {
   Summary summary;
   std::shared_ptr<const ChunkImage> image;  // Null while it is only on disk.
   Epoch shelved_in = 0;
-  std::string damage;  // Why it could not be read, if so.
+  std::optional<Error> damage;  // Why it could not be read, if so.
 };
 
 }  // namespace busbar::world

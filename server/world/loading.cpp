@@ -99,7 +99,12 @@ std::vector<ChunkPos> sorted_keys(const Map& map) {
 
 bool at_hand(const World& world, ChunkPos chunk) {
   const auto shelved = world.shelf.find(chunk);
-  return shelved == world.shelf.end() || shelved->second.image || !shelved->second.damage.empty();
+  return shelved == world.shelf.end() || shelved->second.image || shelved->second.damage;
+}
+
+bool is_damaged(const World& world, ChunkPos chunk) {
+  const auto shelved = world.shelf.find(chunk);
+  return shelved != world.shelf.end() && shelved->second.damage;
 }
 
 void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image) {
@@ -108,7 +113,9 @@ void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image) {
   if (image) {
     shelved.image = std::make_shared<const ChunkImage>(*std::move(image));
   } else {
-    shelved.damage = image.error().message;
+    shelved.damage = image.error();
+    // A read that failed for want of the disk is tried again when the chunk is next needed.
+    if (image.error().code == ErrorCode::unavailable) world.misread.push_back(chunk);
   }
 }
 
@@ -122,7 +129,9 @@ Result<> load_chunks(World& world, std::span<const ChunkPos> chunks) {
     if (world.chunks.contains(chunk)) continue;
     if (const auto shelved = world.shelf.find(chunk);
         shelved != world.shelf.end() && !shelved->second.image) {
-      return fail(ErrorCode::unavailable, damage_report(chunk, shelved->second.damage));
+      const std::optional<Error>& damage = shelved->second.damage;
+      return fail(ErrorCode::unavailable,
+                  damage_report(chunk, damage ? damage->message : "try again"));
     }
     wanted.push_back(chunk);
   }
@@ -178,6 +187,9 @@ void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
 }
 
 void unload_released(World& world) {
+  for (const ChunkPos chunk : std::exchange(world.misread, {})) {
+    if (world.shelf.contains(chunk)) world.shelf.at(chunk).damage.reset();
+  }
   std::erase_if(world.released, [&](ChunkPos chunk) { return stays(world, chunk); });
   unload_chunks(world, std::exchange(world.released, {}));
 }
@@ -195,6 +207,17 @@ void discard_chunk(World& world, ChunkPos chunk) {
   record_chunks(world, How::reset, {chunk});
 }
 
+Result<> reset_chunk(World& world, ChunkPos chunk) {
+  if (!is_damaged(world, chunk)) {
+    return invalid(fmt::format("chunk {} is not damaged", to_string(chunk)));
+  }
+  if (const Error& damage = *world.shelf.at(chunk).damage; damage.code != ErrorCode::malformed) {
+    return fail(damage.code, damage_report(chunk, damage.message + "; it may yet be whole"));
+  }
+  discard_chunk(world, chunk);
+  return stays(world, chunk) ? load_chunks(world, {&chunk, 1}) : Result<>();
+}
+
 Result<> check_loaded(const World& world, Position position) {
   TRY(check_inside_world(position));
   const ChunkPos chunk = chunk_of(position);
@@ -203,15 +226,20 @@ Result<> check_loaded(const World& world, Position position) {
   const auto shelved = world.shelf.find(chunk);
   const bool empty = shelved == world.shelf.end() || shelved->second.summary.digest == 0;
   if (world.options.keep_loaded && empty) return {};
-  if (!empty && !shelved->second.damage.empty()) {
-    return fail(ErrorCode::unavailable, damage_report(chunk, shelved->second.damage), position);
+  if (!empty && shelved->second.damage) {
+    return fail(ErrorCode::unavailable, damage_report(chunk, shelved->second.damage->message),
+                position);
   }
   return fail(ErrorCode::not_loaded, fmt::format("chunk {} is not loaded", to_string(chunk)),
               position);
 }
 
 Result<> set_options(World& world, const Options& options) {
-  if (options.keep_loaded) TRY(load_chunks(world, shelved_chunks(world)));
+  if (options.keep_loaded && !world.options.keep_loaded) {
+    std::vector<ChunkPos> whole = shelved_chunks(world);
+    std::erase_if(whole, [&](ChunkPos chunk) { return is_damaged(world, chunk); });
+    TRY(load_chunks(world, whole));
+  }
   if (world.options.keep_loaded && !options.keep_loaded) world.released = loaded_chunks(world);
   world.options = options;
   world.record(options);

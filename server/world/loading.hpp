@@ -16,6 +16,9 @@ namespace busbar::world {
 // Whether `load_chunks` can have it without the disk. A damaged chunk counts: it fails at once.
 bool at_hand(const World& world, ChunkPos chunk);
 
+// Whether reading it from the disk has failed.
+bool is_damaged(const World& world, ChunkPos chunk);
+
 // Ends the wait for a chunk that is only on disk.
 void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image);
 
@@ -43,6 +46,8 @@ void release_restored(World& world);
 
 // Gives up a shelved chunk: it is empty from now on, and what it held is spilled.
 void discard_chunk(World& world, ChunkPos chunk);
+// The same, but only if it is damaged. It must be at hand. A pin or a view gets it back, empty.
+Result<> reset_chunk(World& world, ChunkPos chunk);
 
 // Fails unless the block's chunk is loaded, or the world keeps all chunks loaded.
 Result<> check_loaded(const World& world, Position position);

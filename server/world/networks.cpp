@@ -1,6 +1,7 @@
 #include "server/world/networks.hpp"
 
 #include "server/world/blocks.hpp"
+#include "server/world/loading.hpp"
 #include "server/world/schedule.hpp"
 
 namespace busbar::world {
@@ -49,6 +50,13 @@ topology::Listeners network_listeners(World& world) {
       .split = [&world](NetworkId survivor,
                         NetworkId other) { after_split(world, survivor, other); },
   };
+}
+
+Result<NetworkId> find_network(const World& world, Position position) {
+  TRY(check_loaded(world, position));
+  if (const std::optional<NetworkId> id = world.topology.network_at(position)) return *id;
+  return fail(ErrorCode::invalid,
+              world.type(block_at(world, position).type).name + " is not a conduit", position);
 }
 
 const PortType& conduit_of(const World& world, NetworkId id) {

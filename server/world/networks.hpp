@@ -11,6 +11,9 @@ namespace busbar::world {
 
 topology::Listeners network_listeners(World& world);
 
+// Fails unless a loaded conduit is there.
+Result<NetworkId> find_network(const World& world, Position position);
+
 const PortType& conduit_of(const World& world, NetworkId id);
 Wide pool_capacity(const World& world, NetworkId id);
 

@@ -122,8 +122,7 @@ Result<> set_facing(const Target& t, std::string_view text) {
 }
 
 Result<> set_enabled(const Target& t, std::string_view text) {
-  constexpr std::array<std::string_view, 2> flags{"true", "false"};
-  t.design.block.enabled = TRY(parse_word(text, "enabled", flags)) == 0;
+  t.design.block.enabled = TRY(parse_flag(text, "enabled"));
   return {};
 }
 
@@ -247,6 +246,16 @@ std::vector<std::string_view> property_names() {
   std::vector<std::string_view> names(properties.size());
   std::ranges::transform(properties, names.begin(), &Property::name);
   return names;
+}
+
+bool makes_resources(std::string_view property) {
+  const std::string name = lower_case(property.substr(0, property.find('.')));
+  return name == "stored" || name == "load" || name == "budget";
+}
+
+Result<bool> parse_flag(std::string_view text, std::string_view what) {
+  constexpr std::array<std::string_view, 2> flags{"true", "false"};
+  return TRY(parse_word(text, what, flags)) == 0;
 }
 
 Result<Wide> parse_decimal(std::string_view text, std::string_view what) {

@@ -36,6 +36,11 @@ Result<> set_property(World& world, Position position, std::string_view name,
 
 std::vector<std::string_view> property_names();
 
+// Whether setting it can make resources from nothing.
+bool makes_resources(std::string_view property);
+
+Result<bool> parse_flag(std::string_view text, std::string_view what);
+
 // A number with up to three decimals. `what` names it in the error.
 Result<Wide> parse_decimal(std::string_view text, std::string_view what);
 

@@ -96,6 +96,7 @@ struct World {
   absl::flat_hash_set<ChunkPos> pins;
   absl::flat_hash_map<ChunkPos, uint32_t> view_counts;
   std::vector<ChunkPos> released;  // They unload after this batch, unless something holds them.
+  std::vector<ChunkPos> misread;   // Their `damage` is forgotten after this batch.
   bool has_ticked = false;         // Until then, what was loaded in the save stays loaded.
   Epoch epoch = 1;
   Epoch saved_epoch = 0;

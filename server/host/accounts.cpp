@@ -1,0 +1,111 @@
+#include "server/host/accounts.hpp"
+
+#include <absl/strings/escaping.h>
+#include <openssl/crypto.h>
+#include <openssl/rand.h>
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "common/text.hpp"
+
+namespace busbar::host {
+namespace {
+
+template <size_t size>
+std::string to_hex(const std::array<unsigned char, size>& bytes) {
+  return absl::BytesToHexString({reinterpret_cast<const char*>(bytes.data()), size});
+}
+
+std::unexpected<Error> refuse(std::string message) {
+  return fail(ErrorCode::not_allowed, std::move(message));
+}
+
+}  // namespace
+
+std::string new_token() {
+  std::array<unsigned char, 32> bytes{};
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
+    throw std::runtime_error("no source of randomness");
+  return "busbar_" + to_hex(bytes);
+}
+
+// A token is 256 random bits, so a fast hash with no salt is as good as any.
+std::string hash_token(std::string_view token) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
+  SHA256(reinterpret_cast<const unsigned char*>(token.data()), token.size(), hash.data());
+  return to_hex(hash);
+}
+
+Result<Role> admit(const Roster& roster, const Credentials& credentials,
+                   std::optional<Role> guest_role) {
+  const std::string name = lower_case(credentials.name);
+  const std::string given = credentials.token_hash.value_or("");
+  bool has_token = false;
+  bool matches = false;
+  for (const auto& [hash, owner] : roster.tokens) {
+    if (owner != name) continue;
+    has_token = true;
+    matches |=
+        hash.size() == given.size() && CRYPTO_memcmp(hash.data(), given.data(), hash.size()) == 0;
+  }
+
+  const auto account = roster.accounts.find(name);
+  const bool has_account = account != roster.accounts.end();
+  Role role = Role::spectator;
+  if (credentials.token_hash) {
+    if (!matches || !has_account)
+      return refuse("that token is wrong, revoked, or for another name");
+    role = account->second;
+  } else {
+    if (!guest_role)
+      return refuse("this server needs a token; its admin can make one with 'token create'");
+    if (has_token) return refuse("that name needs its token");
+    role = has_account ? std::min(account->second, *guest_role) : *guest_role;
+  }
+
+  if (const auto ban = roster.bans.find(name); ban != roster.bans.end()) {
+    return refuse(ban->second.empty() ? "you are banned" : "you are banned: " + ban->second);
+  }
+  if (roster.whitelist_on && !roster.whitelist.contains(name) &&
+      !(has_account && role == Role::admin)) {
+    return refuse("you are not on the whitelist");
+  }
+  return role;
+}
+
+Accounts::Accounts(storage::Database file, Roster roster)
+    : file_(std::move(file)), roster_(std::make_shared<const Roster>(std::move(roster))) {}
+
+std::shared_ptr<const Roster> Accounts::roster() const {
+  const std::scoped_lock lock(roster_mutex_);
+  return roster_;
+}
+
+Result<> Accounts::change(const std::function<Result<>(Roster&)>& edit) {
+  const std::scoped_lock file_lock(file_mutex_);
+  const auto before = roster();
+  const auto after = std::make_shared<Roster>(*before);
+  TRY(edit(*after));
+  TRY(write_roster(file_, *before, *after));
+  {
+    const std::scoped_lock lock(roster_mutex_);
+    roster_ = after;
+  }
+  if (listener_) listener_();
+  return {};
+}
+
+void Accounts::set_listener(std::function<void()> listener) {
+  const std::scoped_lock lock(file_mutex_);
+  listener_ = std::move(listener);
+}
+
+Result<> Accounts::copy_to(const std::string& path) {
+  const std::scoped_lock lock(file_mutex_);
+  return file_.copy_to(path);
+}
+
+}  // namespace busbar::host

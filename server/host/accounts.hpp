@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/storage/account_file.hpp"
+
+namespace busbar::host {
+
+using storage::Role;
+using storage::Roster;
+
+// What a client said of itself. The token is kept only as its hash.
+struct Credentials {
+  std::string name;
+  std::optional<std::string> token_hash;
+};
+
+std::string new_token();
+std::string hash_token(std::string_view token);
+
+// What the console calls a token. It gives away nothing of it.
+inline std::string token_id(const std::string& hash) { return hash.substr(0, 12); }
+
+// The role that the roster gives. A client without a token gets at most `guest_role`, and if there
+// is none it is refused.
+Result<Role> admit(const Roster& roster, const Credentials& credentials,
+                   std::optional<Role> guest_role);
+
+// The roster and its file, for any thread.
+class Accounts {
+ public:
+  Accounts(storage::Database file, Roster roster);
+
+  // It never waits for the disk.
+  [[nodiscard]] std::shared_ptr<const Roster> roster() const;
+
+  // The change takes effect once it is on the disk, and not if either fails.
+  Result<> change(const std::function<Result<>(Roster&)>& edit);
+  // Called after each change, on the thread that made it.
+  void set_listener(std::function<void()> listener);
+
+  Result<> copy_to(const std::string& path);
+
+ private:
+  std::mutex file_mutex_;
+  storage::Database file_;
+  std::function<void()> listener_;
+  mutable std::mutex roster_mutex_;
+  std::shared_ptr<const Roster> roster_;
+};
+
+}  // namespace busbar::host

@@ -1,0 +1,246 @@
+#include "server/host/host.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <thread>
+
+#include "common/text.hpp"
+
+namespace busbar::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+// More threads than cores, so that a few overloaded worlds cannot hold them all.
+unsigned tick_threads() { return std::thread::hardware_concurrency() + 2; }
+// They mostly wait for the disk.
+constexpr unsigned disk_threads = 8;
+
+Result<> on_strand(HostedWorld& hosted,
+                   const std::function<void(HostedWorld&, Done<>)>& operation) {
+  return await([&](Done<> done) {
+    hosted.post([&, done = std::move(done)]() mutable { operation(hosted, std::move(done)); });
+  });
+}
+
+Result<> abandon(HostedWorld& hosted, const Error& farewell) {
+  return on_strand(hosted, [&](HostedWorld& self, Done<> done) {
+    self.abandon(farewell, [done = std::move(done)]() mutable { done({}); });
+  });
+}
+
+}  // namespace
+
+Host::Host(Settings settings)
+    : settings_(std::move(settings)), ticking_(tick_threads()), disk_(disk_threads) {}
+
+Host::~Host() {
+  for (const WorldEntry& each : list()) {
+    if (each.hosted)
+      std::ignore = abandon(*each.hosted, {ErrorCode::unavailable, "the server is stopping"});
+  }
+  disk_.finish();
+  ticking_.finish();
+}
+
+Result<std::unique_ptr<Host>> Host::open(Settings settings) {
+  std::unique_ptr<Host> host(new Host(std::move(settings)));
+  TRY(host->open_folder());
+  return host;
+}
+
+Result<> Host::open_folder() {
+  std::vector<std::string> names;
+  std::string account_path(storage::in_memory);
+  if (!settings_.data.empty()) {
+    lock_ = TRY(storage::lock_data_folder(settings_.data));
+    names = TRY(storage::list_worlds(settings_.data));
+    account_path = settings_.data / storage::account_file_name;
+  }
+  storage::Database file = TRY(storage::open_account_file(account_path, storage::Access::create));
+  Roster roster = TRY(read_roster(file));
+  accounts_.emplace(std::move(file), std::move(roster));
+
+  is_new_ = names.empty();
+  if (is_new_) TRY(create_files(names.emplace_back(default_world_name)));
+  for (const std::string& name : names) {
+    if (entry(name))
+      return invalid(fmt::format("two worlds are named {}, in different letter case", name));
+    TRY(start(name));
+  }
+  return {};
+}
+
+std::vector<WorldEntry> Host::list() const {
+  const std::scoped_lock lock(worlds_mutex_);
+  std::vector<WorldEntry> entries;
+  entries.reserve(worlds_.size());
+  for (const auto& [key, each] : worlds_) entries.push_back(each);
+  return entries;
+}
+
+Result<WorldEntry> Host::entry(std::string_view name) const {
+  const std::scoped_lock lock(worlds_mutex_);
+  auto found = worlds_.find(lower_case(name.empty() ? default_world_name : name));
+  if (found == worlds_.end() && name.empty()) found = worlds_.begin();
+  if (found != worlds_.end()) return found->second;
+  std::vector<std::string_view> known;
+  known.reserve(worlds_.size());
+  for (const auto& [key, each] : worlds_) known.emplace_back(key);
+  return fail(ErrorCode::not_found, unknown("world", name, known).error().message);
+}
+
+std::string Host::default_world() const { return entry({}).value_or(WorldEntry{}).name; }
+
+void Host::set_entry(const WorldEntry& entry) {
+  const std::scoped_lock lock(worlds_mutex_);
+  worlds_[lower_case(entry.name)] = entry;
+}
+
+Result<std::shared_ptr<HostedWorld>> Host::find(std::string_view name) const {
+  const WorldEntry found = TRY(entry(name));
+  if (!found.hosted)
+    return fail(ErrorCode::unavailable, fmt::format("the world {} is not loaded", found.name));
+  return found.hosted;
+}
+
+Result<std::unique_lock<std::mutex>> Host::begin_operation() {
+  std::unique_lock lock(operation_mutex_);
+  if (closed_) return fail(ErrorCode::unavailable, "the server is stopping");
+  return lock;
+}
+
+Result<> Host::create_files(const std::string& name) {
+  if (settings_.data.empty()) {
+    files_in_memory_[name] = std::make_shared<storage::WorldFiles>(
+        TRY(storage::create_world_files({}, settings_.content)));
+    return {};
+  }
+  return storage::create_world(settings_.data, name, settings_.content);
+}
+
+Result<> Host::start(const std::string& name) {
+  set_entry({name});
+  const auto files = settings_.data.empty()
+                         ? files_in_memory_.at(name)
+                         : std::make_shared<storage::WorldFiles>(TRY(storage::open_world_files(
+                               storage::world_folder(settings_.data, name), storage::Access::write,
+                               settings_.max_unpacked_bytes)));
+  storage::Recovered recovered = TRY(recover(*files, settings_.content));
+  for (const std::string& warning : recovered.warnings) spdlog::warn("{}: {}", name, warning);
+  for (const world::BlockType& type : recovered.world->content->types) {
+    if (type.missing)
+      spdlog::warn("{}: the pack has no type {}; any such blocks are kept, inert", name, type.name);
+  }
+  spdlog::info("{}: at tick {}, with {} chunks loaded and {} batches replayed", name,
+               recovered.world->tick, recovered.world->chunks.size(), recovered.batches_replayed);
+
+  const auto hosted = std::make_shared<HostedWorld>(name, settings_, std::move(recovered.world),
+                                                    files, ticking_, disk_);
+  set_entry({name, hosted});
+  return on_strand(*hosted, [&](HostedWorld& self, Done<> done) {
+    self.start(recovered.batches_replayed);
+    self.set_saving(saving_, std::move(done));
+  });
+}
+
+Result<> Host::create(const std::string& name) {
+  TRY(check_name(name, "a world's name"));
+  const auto lock = TRY(begin_operation());
+  if (const auto existing = entry(name))
+    return invalid(fmt::format("the world {} exists already", existing->name));
+  TRY(create_files(name));
+  return start(name);
+}
+
+Result<> Host::load(std::string_view name) {
+  const auto lock = TRY(begin_operation());
+  if (!entry(name) && !settings_.data.empty()) {
+    // It may have been copied into the folder since the start.
+    for (const std::string& each : TRY(storage::list_worlds(settings_.data))) {
+      if (!entry(each)) set_entry({each});
+    }
+  }
+  const WorldEntry found = TRY(entry(name));
+  return found.hosted ? Result<>() : start(found.name);
+}
+
+Result<> Host::unload(std::string_view name) {
+  const auto lock = TRY(begin_operation());
+  const WorldEntry found = TRY(entry(name));
+  if (!found.hosted) return {};
+  TRY(on_strand(*found.hosted, [](HostedWorld& self, Done<> done) {
+    self.close({ErrorCode::unavailable, "the world was unloaded"}, false, std::move(done));
+  }));
+  set_entry({found.name});
+  spdlog::info("{}: saved and unloaded", found.name);
+  return {};
+}
+
+Result<> Host::remove(std::string_view name) {
+  const auto lock = TRY(begin_operation());
+  const WorldEntry found = TRY(entry(name));
+  set_entry({found.name});
+  if (found.hosted) TRY(abandon(*found.hosted, {ErrorCode::unavailable, "the world was deleted"}));
+  files_in_memory_.erase(found.name);
+  if (!settings_.data.empty()) TRY(storage::delete_world(settings_.data, found.name));
+  spdlog::info("{}: deleted", found.name);
+  const std::scoped_lock worlds_lock(worlds_mutex_);
+  worlds_.erase(lower_case(found.name));
+  return {};
+}
+
+// One world's failure does not keep the others from it.
+Result<> Host::for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& operation) {
+  Result<> outcome;
+  for (const WorldEntry& each : list()) {
+    if (!each.hosted) continue;
+    if (Result<> result = on_strand(*each.hosted, operation); !result) outcome = std::move(result);
+  }
+  return outcome;
+}
+
+Result<> Host::save_all(bool flush) {
+  const auto lock = TRY(begin_operation());
+  return for_all_loaded([&](HostedWorld& self, Done<> done) { self.save(flush, std::move(done)); });
+}
+
+Result<> Host::set_saving(bool saving) {
+  const auto lock = TRY(begin_operation());
+  saving_ = saving;
+  return for_all_loaded(
+      [&](HostedWorld& self, Done<> done) { self.set_saving(saving, std::move(done)); });
+}
+
+Result<> Host::back_up(const fs::path& path) {
+  const auto lock = TRY(begin_operation());
+  return storage::build_folder(path, [&](const fs::path& draft) -> Result<> {
+    for (const WorldEntry& each : list()) {
+      const fs::path copy = storage::world_folder(draft, each.name) / storage::save_file_name;
+      TRY(storage::make_folder(copy.parent_path()));
+      if (each.hosted) {
+        TRY(on_strand(*each.hosted, [&](HostedWorld& self, Done<> done) {
+          self.back_up(copy, std::move(done));
+        }));
+      } else if (settings_.data.empty()) {
+        TRY(files_in_memory_.at(each.name)->save.database().copy_to(copy));
+      } else {
+        storage::WorldFiles files = TRY(storage::open_world_files(
+            storage::world_folder(settings_.data, each.name), storage::Access::write));
+        TRY(files.save.database().copy_to(copy));
+        TRY(files.journal.database().copy_to(copy.parent_path() / storage::journal_file_name));
+      }
+    }
+    return accounts_->copy_to(draft / storage::account_file_name);
+  });
+}
+
+Result<> Host::close() {
+  const auto lock = TRY(begin_operation());
+  closed_ = true;
+  return for_all_loaded([](HostedWorld& self, Done<> done) {
+    self.close({ErrorCode::unavailable, "the server is stopping"}, true, std::move(done));
+  });
+}
+
+}  // namespace busbar::host

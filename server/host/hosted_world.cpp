@@ -1,0 +1,261 @@
+#include "server/host/hosted_world.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "server/world/loading.hpp"
+#include "server/world/replay.hpp"
+#include "server/world/tick.hpp"
+
+namespace busbar::host {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+constexpr milliseconds tick_period(1000 / ticks_per_second);
+constexpr int max_catch_up_ticks = 20;
+constexpr seconds warning_interval(5);
+
+}  // namespace
+
+HostedWorld::HostedWorld(std::string name, const Settings& settings,
+                         std::unique_ptr<world::World> world,
+                         std::shared_ptr<storage::WorldFiles> files, Executor& ticking,
+                         Executor& disk)
+    : name_(std::move(name)),
+      settings_(settings),
+      strand_(ticking),
+      world_(std::move(world)),
+      frozen_(settings.frozen),
+      saved_tick_(world_->tick) {
+  world_->max_loaded_chunks = settings.max_loaded_chunks;
+  keeper_.emplace(name_, *world_, std::move(files), strand_, disk);
+}
+
+void HostedWorld::post(Action action) {
+  strand_.post([self = shared_from_this(), action = std::move(action)]() mutable {
+    if (self->state_ < State::stopping) action();
+  });
+}
+
+void HostedWorld::start(size_t batches_replayed) {
+  // A server that keeps crashing must not replay more each time.
+  if (batches_replayed > 0) effects_since_save_ = settings_.max_journal_effects;
+  schedule_clock();
+}
+
+void HostedWorld::schedule_clock() {
+  next_tick_at_ += tick_period;
+  if (const auto behind = (Clock::now() - next_tick_at_) / tick_period;
+      behind > max_catch_up_ticks) {
+    if (!frozen_) spdlog::warn("{}: {} ticks behind, which it will not make up", name_, behind);
+    next_tick_at_ = Clock::now();
+  }
+  strand_.set_alarm(next_tick_at_, [self = shared_from_this()] { self->on_clock(); });
+}
+
+void HostedWorld::on_clock() {
+  if (state_ >= State::stopping) return;
+  keeper_->retry();
+  if (state_ == State::running && !update_pause() && !stepping_) {
+    if (!frozen_) {
+      tick();
+    } else if (!queue_.empty()) {
+      run_batch();
+      release(true);
+    }
+  }
+  if (state_ == State::running) autosave();
+  schedule_clock();
+}
+
+void HostedWorld::tick() {
+  const Clock::time_point start = Clock::now();
+  release_restored(*world_);
+  run_batch();
+  if (world_->tick < world::max_tick) world::step(*world_);
+  release(true);
+
+  const Clock::duration length = Clock::now() - start;
+  meter_.add(start, length);
+  if (length <= tick_period) return;
+  ++overruns_;
+  if (start < next_warning_at_) return;
+  next_warning_at_ = start + warning_interval;
+  spdlog::warn("{}: tick {} took {} ms ({} over {} ms since the last warning)", name_, world_->tick,
+               length / milliseconds(1), std::exchange(overruns_, 0), tick_period.count());
+}
+
+bool HostedWorld::update_pause() {
+  const bool backlogged = keeper_->actions_held() >= settings_.max_uncommitted_batches;
+  if (backlogged && !paused_) {
+    spdlog::error("{}: paused, and refusing tasks, until the disk takes the last {} batches", name_,
+                  keeper_->actions_held());
+  } else if (!backlogged && paused_) {
+    spdlog::info("{}: resumed", name_);
+  }
+  return paused_ = backlogged;
+}
+
+Result<> HostedWorld::admits_tasks() const {
+  if (state_ != State::running)
+    return fail(ErrorCode::unavailable, fmt::format("{} is closing", name_));
+  if (paused_) {
+    return fail(
+        ErrorCode::unavailable,
+        fmt::format("{} is paused until its disk can be written; nothing was changed", name_));
+  }
+  return {};
+}
+
+void HostedWorld::enqueue(world::SenderId sender, world::Task task) {
+  queue_.push(sender, std::move(task));
+  if (frozen_) run_soon();
+}
+
+void HostedWorld::run_soon() {
+  if (std::exchange(batch_wanted_, true)) return;
+  // Behind the commit that is under way, or a fast sender could fill the backlog by itself.
+  keeper_->after_commit([this] {
+    post([this] {
+      batch_wanted_ = false;
+      if (state_ != State::running || paused_) return;
+      run_batch();
+      release(frozen_);
+    });
+  });
+}
+
+void HostedWorld::run_batch() {
+  const std::vector<ChunkPos> awaited = queue_.run_batch(*world_);
+  keeper_->fetch(awaited, [this] { run_soon(); });
+  commit(false);
+}
+
+void HostedWorld::commit(bool even_if_empty) {
+  if (world_->effects.empty() && !even_if_empty) return;
+  world::Batch batch = take_batch(*world_);
+  effects_since_save_ += batch.effects.size() + 1;
+  if (settings_.journal) keeper_->commit(std::move(batch));
+}
+
+void HostedWorld::release(bool publish) {
+  if (publish) {
+    if (audience_.publish) answers_.push_back(audience_.publish(*world_));
+    world_->changes.clear();
+  }
+  keeper_->after_commit([actions = std::exchange(answers_, {})]() mutable {
+    for (Action& action : actions) action();
+  });
+}
+
+void HostedWorld::freeze(bool frozen, Action done) {
+  if (std::exchange(frozen_, frozen) != frozen) meter_ = TickMeter(Clock::now());
+  answer(std::move(done));
+  commit(true);  // Or a crash would take the clock back from the tick that was reported.
+  release(true);
+}
+
+void HostedWorld::step(Tick ticks, Done<Tick> done) {
+  if (const Result<> admitted = admits_tasks(); !admitted)
+    return done(std::unexpected(admitted.error()));
+  if (stepping_) return done(fail(ErrorCode::busy, "another step is under way"));
+  if (ticks > world::max_tick - world_->tick) {
+    return done(
+        fail(ErrorCode::too_large, fmt::format("the clock ends at tick {}", world::max_tick)));
+  }
+  stepping_ = {world_->tick + ticks, std::move(done)};
+  step_slice();
+}
+
+void HostedWorld::step_slice() {
+  if (state_ != State::running) return stepping_.reset();
+  if (!update_pause()) {
+    if (world_->tick < stepping_->last) release_restored(*world_);
+    run_batch();
+  }
+  const Clock::time_point end = Clock::now() + tick_period;
+  while (world_->tick < stepping_->last && Clock::now() < end) advance(*world_, stepping_->last);
+
+  if (world_->tick < stepping_->last) {
+    if (!paused_) release(true);
+    return post([this] { step_slice(); });
+  }
+  commit(true);
+  answer([tick = world_->tick, done = std::move(stepping_->done)]() mutable { done(tick); });
+  stepping_.reset();
+  release(true);
+}
+
+void HostedWorld::autosave() {
+  if (!saving_ || autosaving_ || !settings_.journal) return;
+  const bool changed = effects_since_save_ > 0 || world_->tick != saved_tick_;
+  const bool due = settings_.autosave_seconds > 0 &&
+                   Clock::now() - saved_at_ >= seconds(settings_.autosave_seconds);
+  if (!(changed && due) && effects_since_save_ < settings_.max_journal_effects) return;
+  autosaving_ = true;
+  save(false, [this](const Result<>& result) {
+    autosaving_ = false;
+    if (result) return;
+    spdlog::error("{}: the autosave failed: {}", name_, result.error().message);
+    ++effects_since_save_;  // So that the next is due even if nothing else happens.
+  });
+}
+
+void HostedWorld::save(bool flush, Done<> done) {
+  effects_since_save_ = 0;
+  saved_tick_ = world_->tick;
+  saved_at_ = Clock::now();
+  keeper_->save(saving_ || flush, std::move(done));
+}
+
+void HostedWorld::set_saving(bool saving, Done<> done) {
+  saving_ = saving;
+  keeper_->hold_files(!saving, std::move(done));
+}
+
+void HostedWorld::back_up(std::string path, Done<> done) {
+  save(false,
+       [this, path = std::move(path), done = std::move(done)](const Result<>& result) mutable {
+         if (!result) return done(result);
+         keeper_->copy_save(std::move(path), std::move(done));
+       });
+}
+
+void HostedWorld::close(Error farewell, bool regardless, Done<> done) {
+  if (!paused_) {
+    run_batch();
+    release(true);
+  }
+  state_ = State::closing;
+  save(true, [this, regardless, farewell = std::move(farewell),
+              done = std::move(done)](Result<> result) mutable {
+    if (!result && !regardless) {
+      state_ = State::running;
+      return done(std::move(result));
+    }
+    abandon(std::move(farewell), [result = std::move(result), done = std::move(done)]() mutable {
+      done(std::move(result));
+    });
+  });
+}
+
+void HostedWorld::abandon(Error farewell, Action done) {
+  state_ = State::stopping;
+  strand_.cancel_alarm();
+  keeper_->stop([this, farewell = std::move(farewell), done = std::move(done)]() mutable {
+    // Not from within the keeper, which is about to go.
+    strand_.post([self = shared_from_this(), farewell = std::move(farewell),
+                  done = std::move(done)]() mutable {
+      if (self->audience_.dismiss) self->audience_.dismiss(farewell);
+      self->audience_ = {};
+      self->queue_ = {};
+      self->stepping_.reset();
+      self->keeper_.reset();
+      self->world_.reset();
+      done();
+    });
+  });
+}
+
+}  // namespace busbar::host

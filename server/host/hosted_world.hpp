@@ -1,0 +1,111 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/host/executor.hpp"
+#include "server/host/keeper.hpp"
+#include "server/host/settings.hpp"
+#include "server/host/tick_meter.hpp"
+#include "server/world/task_queue.hpp"
+
+namespace busbar::host {
+
+// Those who watch a world. Both are called on its strand.
+struct Audience {
+  // After each tick, or each batch while the clock is frozen. It reads the world's changes, and
+  // gives what is to be done once they are committed.
+  std::move_only_function<Action(world::World&)> publish;
+  std::move_only_function<void(const Error&)> dismiss;
+};
+
+// A running world: its strand, its clock, its queue and its files.
+class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
+ public:
+  HostedWorld(std::string name, const Settings& settings, std::unique_ptr<world::World> world,
+              std::shared_ptr<storage::WorldFiles> files, Executor& ticking, Executor& disk);
+
+  // These two are for any thread, and all that follows for the world's strand. An action that
+  // comes after the world has closed is dropped.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  void post(Action action);
+
+  // The journal holds that many batches already.
+  void start(size_t batches_replayed);
+
+  world::World& world() { return *world_; }
+  [[nodiscard]] const TickMeter& meter() const { return meter_; }
+  [[nodiscard]] bool frozen() const { return frozen_; }
+  void set_audience(Audience audience) { audience_ = std::move(audience); }
+
+  // Fails while the world is paused for its disk, or closing. Ask before `enqueue`.
+  [[nodiscard]] Result<> admits_tasks() const;
+  void enqueue(world::SenderId sender, world::Task task);
+  // Runs the queue without waiting for the clock. Nothing happens between two ticks, so the effect
+  // is that of the next tick's start.
+  void run_soon();
+  // From a task: runs the action once the task's batch is committed.
+  void answer(Action action) { answers_.push_back(std::move(action)); }
+
+  void freeze(bool frozen, Action done);
+  // As fast as it can, and serving its queue meanwhile.
+  void step(Tick ticks, Done<Tick> done);
+
+  // While saving is off, only a flush checkpoints the files and trims the journal.
+  void save(bool flush, Done<> done);
+  void set_saving(bool saving, Done<> done);
+  void back_up(std::string path, Done<> done);
+
+  // Saves, and dismisses the audience. If the save fails the world goes on, unless `regardless`.
+  void close(Error farewell, bool regardless, Done<> done);
+  // The same without the save.
+  void abandon(Error farewell, Action done);
+
+ private:
+  enum class State : uint8_t { running, closing, stopping };
+
+  struct Stepping {
+    Tick last = 0;
+    Done<Tick> done;
+  };
+
+  void on_clock();
+  void schedule_clock();
+  void tick();
+  void step_slice();
+  void run_batch();
+  void commit(bool even_if_empty);
+  void release(bool publish);
+  void autosave();
+  bool update_pause();
+
+  std::string name_;
+  const Settings& settings_;
+  Strand strand_;
+  std::unique_ptr<world::World> world_;
+  std::optional<Keeper> keeper_;
+  world::TaskQueue queue_;
+  Audience audience_;
+  std::vector<Action> answers_;
+  std::optional<Stepping> stepping_;
+
+  State state_ = State::running;
+  bool frozen_;
+  bool paused_ = false;
+  bool batch_wanted_ = false;
+
+  bool saving_ = true;
+  bool autosaving_ = false;
+  size_t effects_since_save_ = 0;
+  Tick saved_tick_;
+  Clock::time_point saved_at_ = Clock::now();
+
+  Clock::time_point next_tick_at_ = Clock::now();
+  Clock::time_point next_warning_at_;
+  size_t overruns_ = 0;
+  TickMeter meter_{Clock::now()};
+};
+
+}  // namespace busbar::host

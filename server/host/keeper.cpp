@@ -1,0 +1,166 @@
+#include "server/host/keeper.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "server/world/loading.hpp"
+
+namespace busbar::host {
+namespace {
+
+constexpr auto retry_delay = std::chrono::milliseconds(250);
+
+}  // namespace
+
+Keeper::Keeper(std::string name, world::World& world, std::shared_ptr<storage::WorldFiles> files,
+               Strand& home, Executor& disk)
+    : name_(std::move(name)),
+      world_(world),
+      files_(std::move(files)),
+      home_(home),
+      save_strand_(disk),
+      journal_strand_(disk),
+      last_batch_(world.last_batch),
+      committed_(world.last_batch) {}
+
+// Does `work` on a disk strand, and `then` with its result back on the world's.
+template <typename Work, typename Then>
+void Keeper::run(Strand& strand, Work work, Then then) {
+  ++jobs_;
+  strand.post([this, work = std::move(work), then = std::move(then)]() mutable {
+    home_.post([this, result = work(), then = std::move(then)]() mutable {
+      then(std::move(result));
+      if (--jobs_ == 0 && stopped_) std::exchange(stopped_, nullptr)();
+    });
+  });
+}
+
+void Keeper::commit(world::Batch batch) {
+  last_batch_ = batch.number;
+  waiting_.push_back(std::move(batch));
+  retry();
+}
+
+void Keeper::retry() {
+  if (!committing_ && !stopped_ && !waiting_.empty() && Clock::now() >= retry_at_) start_commit();
+}
+
+void Keeper::start_commit() {
+  committing_ = true;
+  const auto batches = std::make_shared<std::vector<world::Batch>>(std::exchange(waiting_, {}));
+  run(
+      journal_strand_, [this, batches] { return files_->journal.append(*batches); },
+      [this, batches](const Result<>& result) {
+        committing_ = false;
+        if (result) {
+          if (!std::exchange(last_failure_, {}).empty())
+            spdlog::info("{}: the journal can be written again", name_);
+          mark_committed(batches->back().number);
+        } else {
+          if (std::exchange(last_failure_, result.error().message).empty()) {
+            spdlog::error("{}: answers wait until the journal can be written: {}", name_,
+                          last_failure_);
+          }
+          retry_at_ = Clock::now() + retry_delay;
+          waiting_.insert(waiting_.begin(), std::move_iterator(batches->begin()),
+                          std::move_iterator(batches->end()));
+          mark_committed(committed_);
+        }
+        retry();
+      });
+}
+
+void Keeper::mark_committed(uint64_t batch) {
+  committed_ = std::max(committed_, batch);
+  std::erase_if(waiting_, [&](const world::Batch& each) { return each.number <= committed_; });
+  while (!held_.empty() && held_.front().first <= committed_) {
+    Action action = std::move(held_.front().second);
+    held_.pop_front();
+    action();
+  }
+}
+
+void Keeper::after_commit(Action action) {
+  held_.emplace_back(last_batch_, std::move(action));
+  mark_committed(committed_);
+}
+
+void Keeper::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
+  std::vector<ChunkPos> wanted;
+  for (const ChunkPos chunk : chunks) {
+    if (fetching_.insert(chunk).second) wanted.push_back(chunk);
+  }
+  if (wanted.empty()) return;
+
+  using Images = std::vector<Result<world::ChunkImage>>;
+  run(
+      save_strand_,
+      [this, wanted, content = world_.content] {
+        Images images;
+        for (const ChunkPos chunk : wanted)
+          images.push_back(files_->save.read_chunk(*content, chunk));
+        return images;
+      },
+      [this, wanted, delivered = std::move(delivered)](Images images) mutable {
+        for (size_t i = 0; i < wanted.size(); ++i) {
+          if (!images[i])
+            spdlog::error("{}: {}", name_,
+                          world::damage_report(wanted[i], images[i].error().message));
+          fetching_.erase(wanted[i]);
+          deliver(world_, wanted[i], std::move(images[i]));
+        }
+        delivered();
+      });
+}
+
+void Keeper::save(bool tidy, Done<> done) {
+  world::WorldImage image = take_image(world_);
+  const uint64_t batch = image.header.last_batch;
+  const world::Epoch epoch = image.epoch;
+  const auto tidy_journal = [this, batch]() -> Result<> {
+    TRY(files_->journal.trim(batch));
+    return files_->journal.database().checkpoint();
+  };
+  run(
+      save_strand_,
+      [this, tidy, image = std::move(image)]() -> Result<> {
+        TRY(files_->save.write(image));
+        return tidy ? files_->save.database().checkpoint() : Result<>();
+      },
+      [=, this, done = std::move(done)](const Result<>& result) mutable {
+        if (result) {
+          confirm_saved(world_, epoch);
+          mark_committed(batch);
+        }
+        if (result && tidy) {
+          run(journal_strand_, tidy_journal, std::move(done));
+        } else {
+          done(result);
+        }
+      });
+}
+
+void Keeper::hold_files(bool hold, Done<> done) {
+  // By way of the save's strand, so that a save that is under way has tidied up by then.
+  run(
+      save_strand_, [] { return true; },
+      [this, hold, done = std::move(done)](bool) mutable {
+        run(
+            journal_strand_,
+            [this, hold] { return files_->journal.database().set_automatic_checkpoints(!hold); },
+            std::move(done));
+      });
+}
+
+void Keeper::copy_save(std::string path, Done<> done) {
+  run(
+      save_strand_,
+      [this, path = std::move(path)] { return files_->save.database().copy_to(path); },
+      std::move(done));
+}
+
+void Keeper::stop(Action stopped) {
+  stopped_ = std::move(stopped);
+  run(journal_strand_, [] { return true; }, [](bool) {});
+}
+
+}  // namespace busbar::host

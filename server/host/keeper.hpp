@@ -1,0 +1,69 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/host/executor.hpp"
+#include "server/storage/world_files.hpp"
+
+namespace busbar::host {
+
+// Keeps one world on disk without ever making it wait. The save and the journal each have a strand
+// of their own; the keeper itself lives on the world's, and calls back there.
+class Keeper {
+ public:
+  Keeper(std::string name, world::World& world, std::shared_ptr<storage::WorldFiles> files,
+         Strand& home, Executor& disk);
+
+  // Batches that pile up behind one commit share the next.
+  void commit(world::Batch batch);
+  // Runs the action once all batches so far are on the disk, in order with the others.
+  void after_commit(Action action);
+  // Tries a commit that failed again, if it is time to.
+  void retry();
+
+  [[nodiscard]] size_t actions_held() const { return held_.size(); }
+
+  // Delivers them to the world's shelf, each as it is or as an error.
+  void fetch(const std::vector<ChunkPos>& chunks, Action delivered);
+
+  // With `tidy` it then trims the journal and checkpoints both files.
+  void save(bool tidy, Done<> done);
+  // While held, nothing but a tidy save moves what is in the files, so they can be copied.
+  void hold_files(bool hold, Done<> done);
+  void copy_save(std::string path, Done<> done);
+
+  // Starts no more commits, and calls back once the disk has finished what it is doing.
+  void stop(Action stopped);
+
+ private:
+  template <typename Work, typename Then>
+  void run(Strand& strand, Work work, Then then);
+  void start_commit();
+  void mark_committed(uint64_t batch);
+
+  std::string name_;
+  world::World& world_;
+  std::shared_ptr<storage::WorldFiles> files_;
+  Strand& home_;
+  Strand save_strand_;
+  Strand journal_strand_;
+
+  uint64_t last_batch_;
+  uint64_t committed_;
+  std::vector<world::Batch> waiting_;
+  bool committing_ = false;
+  Clock::time_point retry_at_;
+  std::string last_failure_;
+  std::deque<std::pair<uint64_t, Action>> held_;
+
+  absl::flat_hash_set<ChunkPos> fetching_;
+  size_t jobs_ = 0;
+  Action stopped_;
+};
+
+}  // namespace busbar::host

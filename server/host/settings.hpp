@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "server/storage/world_files.hpp"
+#include "server/world/content.hpp"
+
+namespace busbar::host {
+
+// docs/configuration.md explains each.
+struct Settings {
+  std::filesystem::path data;  // Empty: worlds are kept in memory.
+  world::Content content;
+  bool frozen = false;
+  bool journal = true;
+  size_t autosave_seconds = 60;  // 0: never.
+  size_t max_loaded_chunks = 250'000;
+  size_t max_uncommitted_batches = 100;
+  size_t max_journal_effects = 1'000'000;
+  size_t max_unpacked_bytes = storage::default_max_unpacked_bytes;
+};
+
+}  // namespace busbar::host

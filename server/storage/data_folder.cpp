@@ -1,0 +1,123 @@
+#include "server/storage/data_folder.hpp"
+
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "common/text.hpp"
+#include "server/storage/world_files.hpp"
+
+namespace busbar::storage {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::unexpected<Error> failure(const fs::path& path, std::error_code error) {
+  return fail(ErrorCode::unavailable,
+              fmt::format("{}: {}", printable(path.string()), error.message()));
+}
+
+std::unexpected<Error> last_failure(const fs::path& path) {
+  return failure(path, {errno, std::generic_category()});
+}
+
+template <typename Work>
+auto on_disk(Work work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const fs::filesystem_error& error) {
+    return failure(error.path1(), error.code());
+  }
+}
+
+Result<> sync(const fs::path& path) {
+  const OpenFile file(std::fopen(path.c_str(), "re"), std::fclose);
+  if (!file || fsync(fileno(file.get())) != 0) return last_failure(path);
+  return {};
+}
+
+// Where a folder is while it is half there. No world can have such a name.
+fs::path partial(const fs::path& folder) {
+  return folder.parent_path() / fmt::format(".{}.partial", folder.filename().string());
+}
+
+}  // namespace
+
+Result<OpenFile> lock_data_folder(const fs::path& data) {
+  TRY(make_folder(data / "worlds"));
+  OpenFile lock(std::fopen((data / "lock").c_str(), "ae"), std::fclose);
+  if (!lock) return last_failure(data / "lock");
+  if (flock(fileno(lock.get()), LOCK_EX | LOCK_NB) == 0) return lock;
+  if (errno != EWOULDBLOCK) return last_failure(data / "lock");
+  return fail(ErrorCode::busy,
+              fmt::format("{} is in use by another Busbar process", data.string()));
+}
+
+fs::path world_folder(const fs::path& data, const std::string& name) {
+  return data / "worlds" / name;
+}
+
+Result<std::vector<std::string>> list_worlds(const fs::path& data) {
+  return on_disk([&]() -> Result<std::vector<std::string>> {
+    std::vector<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(data / "worlds")) {
+      std::string name = entry.path().filename();
+      if (entry.is_directory() && check_name(name, "")) names.push_back(std::move(name));
+    }
+    std::ranges::sort(names);
+    return names;
+  });
+}
+
+Result<> create_world(const fs::path& data, const std::string& name, const world::Content& pack) {
+  return build_folder(world_folder(data, name), [&](const fs::path& folder) -> Result<> {
+    TRY(create_world_files(folder, pack));
+    return {};
+  });
+}
+
+Result<> delete_world(const fs::path& data, const std::string& name) {
+  return on_disk([&]() -> Result<> {
+    const fs::path folder = world_folder(data, name);
+    fs::remove_all(partial(folder));
+    fs::rename(folder, partial(folder));
+    TRY(sync(folder.parent_path()));
+    fs::remove_all(partial(folder));
+    return {};
+  });
+}
+
+Result<> build_folder(const fs::path& folder,
+                      const std::function<Result<>(const fs::path&)>& fill) {
+  fs::path draft;
+  Result<> result = on_disk([&]() -> Result<> {
+    const fs::path target = (fs::absolute(folder) / "").lexically_normal().parent_path();
+    if (fs::exists(target) && !(fs::is_directory(target) && fs::is_empty(target))) {
+      return invalid(fmt::format("{} exists already", printable(folder.string())));
+    }
+    draft = partial(target);
+    fs::remove_all(draft);
+    fs::create_directories(draft);
+    TRY(fill(draft));
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(draft))
+      TRY(sync(entry));
+    TRY(sync(draft));
+    fs::rename(draft, target);
+    return sync(target.parent_path());
+  });
+  std::error_code ignored;
+  if (!result) fs::remove_all(draft, ignored);
+  return result;
+}
+
+Result<> make_folder(const fs::path& folder) {
+  return on_disk([&]() -> Result<> {
+    fs::create_directories(folder);
+    return {};
+  });
+}
+
+}  // namespace busbar::storage

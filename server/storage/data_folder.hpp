@@ -1,0 +1,40 @@
+#pragma once
+
+// The folder of a server: its lock, its accounts, and a folder for each world under worlds/.
+
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/error.hpp"
+#include "server/world/content.hpp"
+
+namespace busbar::storage {
+
+// Closes its descriptor when it goes.
+using OpenFile = std::unique_ptr<FILE, int (*)(FILE*)>;
+
+// Makes the folder if need be, and keeps other servers out of it for as long as the lock lives.
+Result<OpenFile> lock_data_folder(const std::filesystem::path& data);
+
+std::filesystem::path world_folder(const std::filesystem::path& data, const std::string& name);
+
+// Sorted.
+Result<std::vector<std::string>> list_worlds(const std::filesystem::path& data);
+
+// A crash leaves either a whole world or none.
+Result<> create_world(const std::filesystem::path& data, const std::string& name,
+                      const world::Content& pack);
+Result<> delete_world(const std::filesystem::path& data, const std::string& name);
+
+// Fills a folder under another name and then renames it, so that it appears whole or not at all.
+// It must not exist yet, or be empty.
+Result<> build_folder(const std::filesystem::path& folder,
+                      const std::function<Result<>(const std::filesystem::path&)>& fill);
+
+Result<> make_folder(const std::filesystem::path& folder);
+
+}  // namespace busbar::storage
