@@ -1,0 +1,117 @@
+#include "server/app/config.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "common/text.hpp"
+#include "server/net/link.hpp"
+#include "server/world/toml_field.hpp"
+
+namespace busbar::app {
+namespace {
+
+namespace fs = std::filesystem;
+using world::Field;
+
+using Reader = std::function<Result<>(const Field&)>;
+
+struct Key {
+  std::string_view name;
+  Reader read;
+};
+
+Reader table(std::vector<Key> keys) {
+  return [keys = std::move(keys)](const Field& parent) -> Result<> {
+    std::vector<std::string_view> names(keys.size());
+    std::ranges::transform(keys, names.begin(), &Key::name);
+    for (const Field& field : TRY(parent.fields(names))) {
+      TRY(std::ranges::find(keys, field.key, &Key::name)->read(field));
+    }
+    return {};
+  };
+}
+
+// Stores what `read`, given the field, gives.
+template <typename Target, typename Read>
+Reader into(Target& target, Read read) {
+  return [&target, read](const Field& field) -> Result<> {
+    target = TRY(std::invoke(read, field));
+    return {};
+  };
+}
+
+template <typename Target>
+Reader count(Target& target, int64_t min, int64_t max) {
+  return into(target, [=](const Field& field) { return field.integer(min, max); });
+}
+
+template <typename Target>
+Reader path(Target& target, const fs::path& base) {
+  return into(target, [base](const Field& field) -> Result<fs::path> {
+    const std::string text = TRY(field.text());
+    if (text.empty()) return field.refuse(field.key + " must not be empty");
+    return base / text;
+  });
+}
+
+Result<host::Role> read_role(const Field& field) {
+  return field.locate(storage::parse_role(TRY(field.text())));
+}
+
+Result<std::string> read_address(const Field& field) {
+  std::string address = TRY(field.text());
+  TRY(field.locate(net::is_loopback(address)));
+  return address;
+}
+
+Reader limits(host::Settings& host, net::Settings& net) {
+  constexpr int64_t million = 1'000'000;
+  constexpr int64_t gibibyte = int64_t{1} << 30;
+  constexpr int64_t day_seconds = 86'400;
+  return table({
+      {"frame_bytes", count(net.max_frame_bytes, 64, gibibyte)},
+      {"unpacked_bytes", count(host.max_unpacked_bytes, 1024, gibibyte)},
+      {"handshake_seconds", count(net.handshake_seconds, 1, day_seconds)},
+      {"idle_seconds", count(net.idle_seconds, 1, day_seconds)},
+      {"connections", count(net.max_connections, 1, million)},
+      {"connections_per_address", count(net.max_connections_per_address, 1, million)},
+      {"players", count(net.max_players, 1, million)},
+      {"joins_per_tick", count(net.joins_per_tick, 1, million)},
+      {"view_radius", count(net.max_view_radius, 0, 64)},
+      {"requests_per_tick", count(net.requests_per_tick, 1, million)},
+      {"edits_per_tick", count(net.edits_per_tick, 1, million)},
+      {"send_queue_bytes", count(net.max_send_queue_bytes, 1024, gibibyte)},
+      {"loaded_chunks", count(host.max_loaded_chunks, 1, 100 * million)},
+      {"uncommitted_batches", count(host.max_uncommitted_batches, 5, million)},
+      {"journal_effects", count(host.max_journal_effects, 1, 100 * million)},
+  });
+}
+
+}  // namespace
+
+Result<Config> parse_config(std::string_view toml, const std::string& file) {
+  const toml::table root = TRY(world::parse_toml(toml, file));
+  const fs::path base = fs::path(file).parent_path();
+  Config config;
+  const Reader read = table({
+      {"data", path(config.host.data, base)},
+      {"content", path(config.content, base)},
+      {"bind", into(config.net.bind, read_address)},
+      {"port", count(config.net.port, 0, UINT16_MAX)},
+      {"frozen", into(config.host.frozen, &Field::flag)},
+      {"autosave_seconds", count(config.host.autosave_seconds, 0, 86'400)},
+      {"require_tokens", into(config.net.require_tokens, &Field::flag)},
+      {"guest_role", into(config.net.guest_role, read_role)},
+      {"tls", table({{"certificate", path(config.net.tls_certificate, base)},
+                     {"key", path(config.net.tls_key, base)}})},
+      {"limits", limits(config.host, config.net)},
+  });
+  TRY(read({.node = &root}));
+  return config;
+}
+
+Result<Config> read_config(const std::string& path) {
+  return parse_config(TRY(read_file(path, world::max_toml_bytes)), path);
+}
+
+}  // namespace busbar::app

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "server/host/settings.hpp"
+#include "server/net/settings.hpp"
+
+namespace busbar::app {
+
+struct Config {
+  std::string content;  // The path of a pack, or empty for the built-in one.
+  host::Settings host{.data = "data"};
+  net::Settings net;
+};
+
+// Reads the TOML of docs/configuration.md. Its paths start from the folder of `file`.
+Result<Config> parse_config(std::string_view toml, const std::string& file);
+Result<Config> read_config(const std::string& path);
+
+}  // namespace busbar::app

@@ -1,0 +1,57 @@
+#include "server/app/engine.hpp"
+
+#include <pthread.h>
+
+#include "server/console/render.hpp"
+#include "server/world/content_pack.hpp"
+
+namespace busbar::app {
+namespace {
+
+sigset_t stop_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  return signals;
+}
+
+}  // namespace
+
+Result<Engine> start_engine(Config config) {
+  config.host.content =
+      config.content.empty() ? world::default_content() : TRY(world::read_content(config.content));
+  Engine engine;
+  engine.host = TRY(host::Host::open(std::move(config.host)));
+  engine.server = TRY(net::Server::create(*engine.host, config.net));
+  engine.commands = std::make_unique<console::Registry>();
+  engine.server->add_commands(*engine.commands);
+  return engine;
+}
+
+void print_answer(const Result<console::Answer>& answer, bool json) {
+  if (!answer && !json) return;
+  // Unlike fmt, stdio does not throw when the reader has gone.
+  std::puts((json ? console::render_json(answer) : console::render_text(*answer)).c_str());
+  std::ignore = std::fflush(stdout);
+}
+
+StopSignal::StopSignal(std::function<void()> action)
+    : thread_([action = std::move(action)](const std::stop_token& cancelled) {
+        const sigset_t signals = stop_signals();
+        int signal = 0;
+        sigwait(&signals, &signal);
+        if (!cancelled.stop_requested()) action();
+      }) {}
+
+StopSignal::~StopSignal() {
+  thread_.request_stop();
+  pthread_kill(thread_.native_handle(), SIGINT);
+}
+
+void block_stop_signals() {
+  const sigset_t signals = stop_signals();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+}  // namespace busbar::app

@@ -1,0 +1,122 @@
+#include <spdlog/sinks/base_sink.h>
+#include <spdlog/spdlog.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <ranges>
+
+#include "server/app/engine.hpp"
+#include "server/app/programs.hpp"
+#include "server/console/line_editor.hpp"
+
+namespace busbar::app {
+namespace {
+
+constexpr std::string_view demo_script =
+#include "demo.inc"
+    ;
+
+// Writes a log line over the prompt, and has the prompt drawn again below it.
+class PromptSink : public spdlog::sinks::base_sink<std::mutex> {
+ public:
+  explicit PromptSink(std::shared_ptr<const console::Doorbell> doorbell)
+      : doorbell_(std::move(doorbell)) {}
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    std::ignore = std::fputs(("\r\x1b[K" + fmt::to_string(line)).c_str(), stderr);
+    doorbell_->ring();
+  }
+  void flush_() override {}
+
+  std::shared_ptr<const console::Doorbell> doorbell_;
+};
+
+bool at_terminal() { return isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1; }
+
+// Each client takes a descriptor, and the usual soft limit is 1,024.
+void raise_file_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+Result<> build_demo(const Engine& engine) {
+  console::Session session{*engine.host};
+  for (const auto line : std::views::split(demo_script, '\n')) {
+    const auto answer =
+        engine.commands->execute(session, std::string_view(line.begin(), line.end()));
+    if (answer && !*answer)
+      return invalid("the demo world cannot be built: " + answer->error().message);
+  }
+  spdlog::info("the demo world is built around 0 0 0; try 'networks', 'why 14 0 9' or 'help'");
+  return {};
+}
+
+// Until `stop`, the end of input, or the doorbell's closing. Tells whether it was `stop`.
+bool run_console(const Engine& engine, const Config& config, const console::Doorbell& doorbell,
+                 bool json) {
+  console::Session session{*engine.host};
+  const auto run = [&](const Result<std::string>& line) {
+    const auto answer =
+        line ? engine.commands->execute(session, *line) : std::unexpected(line.error());
+    if (!answer) return;
+    if (!*answer && !json)
+      print_answer(console::Answer{.text = "error: " + answer->error().message}, false);
+    print_answer(*answer, json);
+  };
+
+  if (at_terminal()) {
+    console::LineEditor editor(
+        doorbell, [&](std::string_view line) { return engine.commands->complete(session, line); },
+        config.host.data / "console_history");
+    const auto prompt = [&] {
+      return (session.world.empty() ? engine.host->default_world() : session.world) + "> ";
+    };
+    for (std::optional<std::string> line; !session.stop_asked && (line = editor.next(prompt()));)
+      run(*line);
+  } else {
+    console::LineReader reader(STDIN_FILENO, doorbell);
+    for (std::optional<Result<std::string>> line; !session.stop_asked && (line = reader.next());)
+      run(*line);
+  }
+  return session.stop_asked;
+}
+
+}  // namespace
+
+Result<int> serve(const Config& config, ServeOptions options) {
+  const auto doorbell = std::make_shared<console::Doorbell>();
+  if (at_terminal() && isatty(STDERR_FILENO) == 1) {
+    spdlog::default_logger()->sinks() = {std::make_shared<PromptSink>(doorbell)};
+  }
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %l: %v");
+  raise_file_limit();
+
+  const Engine engine = TRY(start_engine(config));
+  if (options.demo && engine.host->is_new()) TRY(build_demo(engine));
+  spdlog::info("listening on {}", TRY(engine.server->listen()));
+
+  // The console may be waiting for a disk that is gone, so this thread does the stopping.
+  console::Doorbell stop;
+  const StopSignal signal([&] { stop.close(); });
+  const std::jthread console_thread([&] {
+    if (run_console(engine, config, *doorbell, options.json)) stop.close();
+  });
+  while (!stop.closed()) std::ignore = stop.wait(-1);
+
+  doorbell->close();
+  const Result<> closed = engine.host->close();
+  if (closed) {
+    spdlog::info("saved and stopped");
+  } else {
+    spdlog::error("stopped without a save; the journal has what was acknowledged: {}",
+                  closed.error().message);
+  }
+  return closed ? 0 : 1;
+}
+
+}  // namespace busbar::app

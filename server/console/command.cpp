@@ -1,0 +1,38 @@
+#include "server/console/command.hpp"
+
+#include "common/text.hpp"
+
+namespace busbar::console {
+
+std::string_view Arguments::word() {
+  if (words_.empty()) return {};
+  const std::string_view first = words_.front();
+  words_ = words_.subspan(1);
+  return first;
+}
+
+std::string_view Arguments::rest() {
+  const auto words = std::exchange(words_, {});
+  return words.empty() ? std::string_view()
+                       : std::string_view(words.front().begin(), words.back().end());
+}
+
+Result<int64_t> Arguments::integer(std::string_view what, int64_t min, int64_t max) {
+  return parse_integer(word(), what, min, max);
+}
+
+Result<Position> Arguments::position() {
+  const auto x = static_cast<int32_t>(TRY(integer("X", -max_horizontal, max_horizontal)));
+  const auto y = static_cast<int32_t>(TRY(integer("Y", min_y, max_y)));
+  const auto z = static_cast<int32_t>(TRY(integer("Z", -max_horizontal, max_horizontal)));
+  return Position{x, y, z};
+}
+
+Result<ChunkPos> Arguments::chunk() {
+  constexpr int32_t reach = max_horizontal >> 4;
+  const auto x = static_cast<int32_t>(TRY(integer("CX", -reach, reach)));
+  const auto z = static_cast<int32_t>(TRY(integer("CZ", -reach, reach)));
+  return ChunkPos{x, z};
+}
+
+}  // namespace busbar::console

@@ -1,0 +1,40 @@
+#include "server/console/commands.hpp"
+
+namespace busbar::console {
+namespace {
+
+// Connections count from 1.
+constexpr world::SenderId console_sender = 0;
+
+}  // namespace
+
+Result<Answer> on_strand(const Session& session,
+                         const std::function<void(host::HostedWorld&, host::Done<Answer>)>& work) {
+  const std::shared_ptr<host::HostedWorld> hosted = TRY(session.host.find(session.world));
+  return host::await<Answer>([&](host::Done<Answer> done) {
+    hosted->post([&, done = std::move(done)]() mutable { work(*hosted, std::move(done)); });
+  });
+}
+
+Result<Answer> look(const Session& session, const WorldWork& work) {
+  return on_strand(session, [&](host::HostedWorld& hosted, host::Done<Answer> done) {
+    done(work(hosted.world()));
+  });
+}
+
+Result<Answer> edit(const Session& session, std::vector<ChunkPos> needs, const WorldWork& work) {
+  return on_strand(session, [&](host::HostedWorld& hosted, host::Done<Answer> done) {
+    if (const Result<> admitted = hosted.admits_tasks(); !admitted)
+      return done(std::unexpected(admitted.error()));
+    auto run = [&, done = std::move(done)](world::World& world) mutable {
+      hosted.answer(
+          [answer = work(world), done = std::move(done)]() mutable { done(std::move(answer)); });
+    };
+    hosted.enqueue(console_sender, {.needs = std::move(needs), .run = std::move(run)});
+    hosted.run_soon();
+  });
+}
+
+Json to_json(Position position) { return Json::array({position.x, position.y, position.z}); }
+
+}  // namespace busbar::console

@@ -1,0 +1,29 @@
+#pragma once
+
+// The groups of commands, and the three ways in which a command reaches its world.
+
+#include "server/console/registry.hpp"
+
+namespace busbar::console {
+
+void add_block_commands(Registry& registry);
+void add_world_commands(Registry& registry);
+void add_network_commands(Registry& registry);
+void add_host_commands(Registry& registry);
+void add_account_commands(Registry& registry);
+
+using WorldWork = std::function<Result<Answer>(world::World&)>;
+
+// Runs `work` on the strand of the session's world, and waits until it calls back.
+Result<Answer> on_strand(const Session& session,
+                         const std::function<void(host::HostedWorld&, host::Done<Answer>)>& work);
+
+// Looks at the world between two ticks.
+Result<Answer> look(const Session& session, const WorldWork& work);
+
+// Runs a task that needs these chunks, and waits until its batch is committed.
+Result<Answer> edit(const Session& session, std::vector<ChunkPos> needs, const WorldWork& work);
+
+Json to_json(Position position);
+
+}  // namespace busbar::console

@@ -1,0 +1,54 @@
+#pragma once
+
+// Where lines of commands come from. Another thread can end the wait for one.
+
+#include <atomic>
+#include <optional>
+#include <string>
+
+#include "common/error.hpp"
+
+namespace busbar::console {
+
+inline constexpr size_t max_line_bytes = size_t{1} << 20;
+
+// Lets other threads, and signal handlers, wake one that waits for input.
+class Doorbell {
+ public:
+  Doorbell();
+  ~Doorbell();
+  Doorbell(const Doorbell&) = delete;
+  Doorbell& operator=(const Doorbell&) = delete;
+
+  void ring() const;
+  // Rings, and for good.
+  void close();
+  [[nodiscard]] bool closed() const { return closed_; }
+
+  // Whether the file can be read, as opposed to the bell having rung. -1 waits for the bell alone.
+  [[nodiscard]] bool wait(int file) const;
+
+ private:
+  int bell_;
+  std::atomic<bool> closed_ = false;
+};
+
+// The lines of a file or a pipe, however they end: LF, CRLF or CR.
+class LineReader {
+ public:
+  LineReader(int file, const Doorbell& doorbell) : file_(file), doorbell_(doorbell) {}
+
+  // Nothing at the end. A line that is too long or no text is an error, and the next one follows.
+  std::optional<Result<std::string>> next();
+
+ private:
+  std::optional<char> next_byte();
+
+  int file_;
+  const Doorbell& doorbell_;
+  std::string buffer_;
+  size_t consumed_ = 0;
+  bool after_return_ = false;
+};
+
+}  // namespace busbar::console

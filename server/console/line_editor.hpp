@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/console/input.hpp"
+
+namespace busbar::console {
+
+// Lines typed at a terminal, with history and completion. A ring of the doorbell draws the line
+// again, as is needed after a log message.
+class LineEditor {
+ public:
+  using Completer = std::function<std::vector<std::string>(std::string_view line)>;
+
+  LineEditor(const Doorbell& doorbell, Completer completer, std::string history_path);
+  ~LineEditor();
+
+  // Nothing at the end of input, or once the doorbell is closed.
+  std::optional<std::string> next(std::string prompt);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace busbar::console

@@ -1,0 +1,162 @@
+#include "server/console/registry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "server/console/commands.hpp"
+#include "server/world/properties.hpp"
+
+namespace busbar::console {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+Words split(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n\v\f";
+  Words words;
+  for (size_t at = text.find_first_not_of(blanks); at != std::string_view::npos;) {
+    const size_t end = text.find_first_of(blanks, at);
+    words.push_back(text.substr(at, end - at));
+    at = text.find_first_not_of(blanks, end);
+  }
+  return words;
+}
+
+Words words_of(std::string_view line) {
+  line = line.substr(0, line.find('#'));
+  const size_t first = line.find_first_not_of(" \t");
+  if (first != std::string_view::npos && line[first] == '/') line.remove_prefix(first + 1);
+  return split(line);
+}
+
+std::string_view first_word(std::string_view name) { return name.substr(0, name.find(' ')); }
+
+std::string synopsis(const Command& command) {
+  return command.usage.empty() ? std::string(command.name)
+                               : fmt::format("{} {}", command.name, command.usage);
+}
+
+bool fits_usage(std::string_view usage, size_t count) {
+  const size_t least = split(usage.substr(0, usage.find('['))).size();
+  return count >= least && (usage.contains("...") || count <= split(usage).size());
+}
+
+// What can stand for a word of a usage.
+std::vector<std::string> choices_for(const Session& session, std::string_view slot) {
+  slot = slot.substr(slot.starts_with('[') ? 1 : 0);
+  slot = slot.substr(0, slot.find_first_of("].="));
+  std::vector<std::string> choices;
+  const world::Content& content = session.host.content();
+  if (slot == "TYPE") {
+    for (const world::BlockType& type : content.types) choices.push_back(type.name);
+  } else if (slot == "RESOURCE") {
+    for (const world::Resource& resource : content.resources) choices.push_back(resource.name);
+    choices.emplace_back("simulate");
+  } else if (slot == "PROPERTY") {
+    for (const std::string_view name : world::property_names()) choices.emplace_back(name);
+  } else if (slot == "WORLD") {
+    for (const host::WorldEntry& entry : session.host.list()) choices.push_back(entry.name);
+  } else if (slot == "ROLE") {
+    choices.assign(storage::role_names.begin(), storage::role_names.end());
+  } else if (slot == lower_case(slot)) {
+    std::string alternatives(slot);
+    std::ranges::replace(alternatives, '|', ' ');
+    for (const std::string_view word : split(alternatives)) choices.emplace_back(word);
+  }
+  return choices;
+}
+
+}  // namespace
+
+Registry::Registry() {
+  add({"help", "[COMMAND...]", "lists the commands, or those that start so",
+       [this](Session&, Arguments& arguments) { return help(arguments.word()); }});
+  add_block_commands(*this);
+  add_world_commands(*this);
+  add_network_commands(*this);
+  add_host_commands(*this);
+  add_account_commands(*this);
+}
+
+// The longest name that matches: "chunk unpin all" before "chunk unpin".
+Result<const Command*> Registry::find(std::span<const std::string_view> words) const {
+  const Command* found = nullptr;
+  Words first_words;
+  Words second_words;
+  for (const Command& command : commands_) {
+    const Words name = split(command.name);
+    first_words.push_back(name[0]);
+    if (!same_word(name[0], words[0])) continue;
+    if (name.size() == 2) second_words.push_back(name[1]);
+    if (name.size() <= words.size() &&
+        std::ranges::equal(name, words.first(name.size()), same_word) &&
+        (found == nullptr || command.name.size() > found->name.size())) {
+      found = &command;
+    }
+  }
+  if (found != nullptr) return found;
+  if (second_words.empty()) return unknown("command", words[0], first_words);
+  const std::string group = lower_case(words[0]);
+  if (words.size() > 1) return unknown(group + " command", words[1], second_words);
+  return invalid(fmt::format("usage: {} {}", group, fmt::join(second_words, "|")));
+}
+
+std::optional<Result<Answer>> Registry::execute(Session& session, std::string_view line) const {
+  const Words words = words_of(line);
+  if (words.empty()) return std::nullopt;
+  const Result<const Command*> found = find(words);
+  if (!found) return std::unexpected(found.error());
+
+  const Command& command = **found;
+  const auto given = std::span(words).subspan(split(command.name).size());
+  if (!fits_usage(command.usage, given.size())) return invalid("usage: " + synopsis(command));
+  Arguments arguments(given);
+  return command.run(session, arguments);
+}
+
+Result<Answer> Registry::help(std::string_view topic) const {
+  Answer answer{Json::array()};
+  Words known;
+  for (const Command& command : commands_) {
+    known.push_back(first_word(command.name));
+    if (!topic.empty() && !same_word(topic, known.back())) continue;
+    answer.value.push_back({{"command", synopsis(command)}, {"does", command.help}});
+  }
+  if (answer.value.empty()) return unknown("command", topic, known);
+  return answer;
+}
+
+std::vector<std::string> Registry::complete(const Session& session, std::string_view line) const {
+  Words words = words_of(line);
+  if (words.empty() || line.ends_with(' ')) words.emplace_back();
+  const std::string typed = lower_case(words.back());
+  words.pop_back();
+
+  std::vector<std::string> choices;
+  for (const Command& command : commands_) {
+    const Words name = split(command.name);
+    const size_t shared = std::min(name.size(), words.size());
+    if (!std::ranges::equal(std::span(name).first(shared), std::span(words).first(shared),
+                            same_word))
+      continue;
+    const Words usage = split(command.usage);
+    if (words.size() < name.size()) {
+      choices.emplace_back(name[words.size()]);
+    } else if (command.name == "help") {
+      for (const Command& topic : commands_) choices.emplace_back(first_word(topic.name));
+    } else if (const size_t slot = words.size() - name.size();
+               slot < usage.size() || command.usage.contains("...")) {
+      std::ranges::move(choices_for(session, usage[std::min(slot, usage.size() - 1)]),
+                        std::back_inserter(choices));
+    }
+  }
+  std::erase_if(choices,
+                [&](const std::string& choice) { return !lower_case(choice).starts_with(typed); });
+  std::ranges::sort(choices);
+  choices.erase(std::unique(choices.begin(), choices.end()), choices.end());
+  return choices;
+}
+
+}  // namespace busbar::console

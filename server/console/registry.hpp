@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/console/command.hpp"
+
+namespace busbar::console {
+
+// All commands, and the way from a line of text to one of them.
+class Registry {
+ public:
+  // With `help` and the commands of this folder. Later folders add their own.
+  Registry();
+  Registry(const Registry&) = delete;  // `help` points at it.
+  Registry& operator=(const Registry&) = delete;
+
+  void add(Command command) { commands_.push_back(std::move(command)); }
+
+  // Nothing for a blank line or a comment.
+  std::optional<Result<Answer>> execute(Session& session, std::string_view line) const;
+
+  // What the last word of the line, which may be empty, could become.
+  [[nodiscard]] std::vector<std::string> complete(const Session& session,
+                                                  std::string_view line) const;
+
+ private:
+  [[nodiscard]] Result<const Command*> find(std::span<const std::string_view> words) const;
+  [[nodiscard]] Result<Answer> help(std::string_view topic) const;
+
+  std::vector<Command> commands_;
+};
+
+}  // namespace busbar::console

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "server/console/command.hpp"
+
+namespace busbar::console {
+
+// One line: {"ok":true,"value":...} or {"ok":false,"error":"..."}.
+std::string render_json(const Result<Answer>& answer);
+
+// For people: rows become a table, and fields a list.
+std::string render_text(const Answer& answer);
+
+}  // namespace busbar::console

@@ -1,0 +1,204 @@
+// Commands on one world as a whole: its chunks, its clock, its books and its options.
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include "common/text.hpp"
+#include "server/console/commands.hpp"
+#include "server/world/digest.hpp"
+#include "server/world/loading.hpp"
+#include "server/world/properties.hpp"
+#include "server/world/tick.hpp"
+
+namespace busbar::console {
+namespace {
+
+using host::Done;
+using host::HostedWorld;
+using world::World;
+
+Answer pin_count(const World& world) {
+  return {world.pins.size(), fmt::format("{} pinned", world.pins.size())};
+}
+
+Result<Answer> chunk_pin(Session& session, Arguments& arguments) {
+  const std::vector chunks{TRY(arguments.chunk())};
+  return edit(session, chunks, [&](World& world) -> Result<Answer> {
+    TRY(pin(world, chunks));
+    return pin_count(world);
+  });
+}
+
+Result<Answer> chunk_unpin(Session& session, Arguments& arguments) {
+  const ChunkPos chunk = TRY(arguments.chunk());
+  return edit(session, {}, [&](World& world) {
+    unpin(world, {chunk});
+    return pin_count(world);
+  });
+}
+
+Result<Answer> chunk_unpin_all(Session& session, Arguments& /*none*/) {
+  return edit(session, {}, [](World& world) {
+    unpin(world, {world.pins.begin(), world.pins.end()});
+    return pin_count(world);
+  });
+}
+
+Result<Answer> chunk_list(Session& session, Arguments& /*none*/) {
+  return look(session, [](World& world) {
+    Json chunks = Json::array();
+    for (const ChunkPos chunk : loaded_chunks(world)) {
+      const auto viewers = world.view_counts.find(chunk);
+      chunks.push_back({{"x", chunk.x},
+                        {"z", chunk.z},
+                        {"pinned", world.pins.contains(chunk)},
+                        {"viewers", viewers != world.view_counts.end() ? viewers->second : 0}});
+    }
+    return Answer{std::move(chunks)};
+  });
+}
+
+Result<Answer> chunk_reset(Session& session, Arguments& arguments) {
+  const ChunkPos chunk = TRY(arguments.chunk());
+  return edit(session, {chunk}, [&](World& world) -> Result<Answer> {
+    TRY(reset_chunk(world, chunk));
+    return Answer{true, fmt::format("chunk {} is empty now", to_string(chunk))};
+  });
+}
+
+Answer clock_state(Tick tick, bool frozen) {
+  return {tick, fmt::format("tick {}{}", tick, frozen ? ", frozen" : "")};
+}
+
+Result<Answer> tick_query(Session& session, Arguments& /*none*/) {
+  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
+    done(clock_state(hosted.world().tick, hosted.frozen()));
+  });
+}
+
+template <bool frozen>
+Result<Answer> tick_freeze(Session& session, Arguments& /*none*/) {
+  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
+    if (const Result<> admitted = hosted.admits_tasks(); !admitted)
+      return done(std::unexpected(admitted.error()));
+    hosted.freeze(frozen, [done = std::move(done), tick = hosted.world().tick]() mutable {
+      done(clock_state(tick, frozen));
+    });
+  });
+}
+
+template <bool timed>
+Result<Answer> tick_step(Session& session, Arguments& arguments) {
+  const Tick ticks = arguments.empty() ? 1 : TRY(arguments.integer("N", 0, world::max_tick));
+  const auto start = host::Clock::now();
+  return on_strand(session, [&](HostedWorld& hosted, Done<Answer> done) {
+    hosted.step(ticks, [start, ticks, done = std::move(done)](const Result<Tick>& tick) mutable {
+      if (!tick) return done(std::unexpected(tick.error()));
+      const std::chrono::duration<double> took = host::Clock::now() - start;
+      done(Answer{*tick, timed ? fmt::format("tick {}, after {} ticks in {:.3f} s", *tick, ticks,
+                                             took.count())
+                               : fmt::format("tick {}", *tick)});
+    });
+  });
+}
+
+double two_decimals(double value) { return std::round(value * 100) / 100; }
+
+Result<Answer> tps(Session& session, Arguments& /*none*/) {
+  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
+    const auto over = [&](int seconds) {
+      return two_decimals(
+          hosted.meter().ticks_a_second(host::Clock::now(), std::chrono::seconds(seconds)));
+    };
+    done(Answer{{{"last_5s", over(5)}, {"last_60s", over(60)}, {"frozen", hosted.frozen()}}});
+  });
+}
+
+Result<Answer> mspt(Session& session, Arguments& /*none*/) {
+  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
+    const host::TickTimes times = hosted.meter().times(host::Clock::now());
+    done(Answer{{{"ticks", times.ticks},
+                 {"mean", two_decimals(times.mean_ms)},
+                 {"median", two_decimals(times.median_ms)},
+                 {"p99", two_decimals(times.p99_ms)},
+                 {"max", two_decimals(times.max_ms)}}});
+  });
+}
+
+Result<Answer> audit_command(Session& session, Arguments& /*none*/) {
+  return look(session, [](World& world) -> Result<Answer> {
+    const std::vector<world::Balance> balances = audit(world);
+    TRY(check_balances(*world.content, balances));
+    Json books = Json::object();
+    for (size_t i = 0; i < balances.size(); ++i) {
+      const world::Balance& b = balances[i];
+      books[world.content->resources[i].name] = {
+          {"produced", format_amount(b.produced)}, {"inserted", format_amount(b.inserted)},
+          {"consumed", format_amount(b.consumed)}, {"extracted", format_amount(b.extracted)},
+          {"spilled", format_amount(b.spilled)},   {"stored", format_amount(b.stored)}};
+    }
+    return Answer{std::move(books)};
+  });
+}
+
+Result<Answer> hash_command(Session& session, Arguments& /*none*/) {
+  return look(session, [](World& world) { return Answer{fmt::format("{:016x}", hash(world))}; });
+}
+
+struct Option {
+  std::string_view name;
+  bool world::Options::* flag;
+};
+
+constexpr std::array options{Option{"keep_loaded", &world::Options::keep_loaded},
+                             Option{"backends_only", &world::Options::backends_only}};
+
+Answer option_values(const World& world) {
+  Answer answer;
+  for (const auto [name, flag] : options) answer.value[name] = world.options.*flag;
+  return answer;
+}
+
+Result<Answer> world_option(Session& session, Arguments& arguments) {
+  if (arguments.empty()) return look(session, option_values);
+  const Option option = options[TRY(find_name("option", arguments.word(), options, &Option::name))];
+  const bool value = TRY(world::parse_flag(arguments.word(), option.name));
+  std::vector<ChunkPos> needs;
+  if (option.flag == &world::Options::keep_loaded && value) {
+    TRY(look(session, [&](World& world) {
+      needs = shelved_chunks(world);
+      return Answer{};
+    }));
+  }
+  return edit(session, needs, [&](World& world) -> Result<Answer> {
+    world::Options changed = world.options;
+    changed.*option.flag = value;
+    TRY(set_options(world, changed));
+    return option_values(world);
+  });
+}
+
+}  // namespace
+
+void add_world_commands(Registry& registry) {
+  registry.add({"chunk pin", "CX CZ", "loads a chunk and keeps it loaded", chunk_pin});
+  registry.add({"chunk unpin", "CX CZ", "lets a chunk unload", chunk_unpin});
+  registry.add({"chunk unpin all", "", "lets all chunks unload", chunk_unpin_all});
+  registry.add({"chunk list", "", "lists the loaded chunks", chunk_list});
+  registry.add({"chunk reset", "CX CZ", "gives up a damaged chunk", chunk_reset});
+  registry.add({"tick query", "", "gives the tick number", tick_query});
+  registry.add({"tick freeze", "", "stops the clock; edits still run", tick_freeze<true>});
+  registry.add({"tick unfreeze", "", "starts the clock", tick_freeze<false>});
+  registry.add({"tick step", "[N]", "runs one tick, or N, at once", tick_step<false>});
+  registry.add({"tick sprint", "N", "runs N ticks at once, and times them", tick_step<true>});
+  registry.add({"tps", "", "gives the ticks a second", tps});
+  registry.add({"mspt", "", "gives the last minute's milliseconds a tick", mspt});
+  registry.add({"audit", "", "balances the ledger", audit_command});
+  registry.add({"hash", "", "digests all that decides the next tick", hash_command});
+  registry.add({"world option", "[keep_loaded|backends_only] [true|false]",
+                "shows or sets this world's options", world_option});
+}
+
+}  // namespace busbar::console

@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <clocale>
+#include <csignal>
+#include <optional>
+
+#include "server/app/engine.hpp"
+#include "server/app/programs.hpp"
+
+namespace busbar::app {
+namespace {
+
+constexpr int cannot_start = 2;
+
+struct Flags {
+  std::optional<std::string> config;
+  std::optional<std::string> content;
+  std::optional<std::string> data;
+  std::optional<std::string> bind;
+  std::optional<uint16_t> port;
+  std::string script;
+  bool frozen = false;
+  bool allow_guests = false;
+  bool demo = false;
+  bool json = false;
+};
+
+void declare(CLI::App& app, Flags& flags) {
+  app.set_version_flag("--version", "Busbar " BUSBAR_VERSION);
+  app.require_subcommand(1);
+  CLI::App* serve =
+      app.add_subcommand("serve", "Run the server, with its console on standard input");
+  CLI::App* run =
+      app.add_subcommand("run", "Run a script of console commands, with a frozen clock");
+  CLI::App* check =
+      app.add_subcommand("check", "Test a data folder's integrity, checksums and ledgers");
+
+  serve->add_option("--config", flags.config, "A TOML file of settings, which flags override")
+      ->type_name("FILE");
+  serve->add_option("--data", flags.data, "The folder of the worlds (default: data)")
+      ->type_name("DIR");
+  serve->add_option("--bind", flags.bind, "The IP address to listen on (default: 127.0.0.1)")
+      ->type_name("ADDRESS");
+  serve->add_option("--port", flags.port, "The TCP port, or 0 for any (default: 7420)")
+      ->type_name("N");
+  serve->add_flag("--frozen", flags.frozen, "Start with the clock stopped");
+  serve->add_flag("--no-tokens", flags.allow_guests,
+                  "Let clients in without a token on any address");
+  run->add_option("script", flags.script, "The script, or - for standard input")->required();
+  run->add_option("--data", flags.data, "Open this folder, and save to it at the end")
+      ->type_name("DIR");
+  check->add_option("folder,--data", flags.data, "The data folder (default: data)")
+      ->type_name("DIR");
+  for (CLI::App* command : {serve, run}) {
+    command->add_option("--content", flags.content, "A TOML content pack (default: built in)")
+        ->type_name("FILE");
+  }
+  serve->add_flag("--demo", flags.demo, "Build the demo in a new data folder")
+      ->excludes("--content");
+  for (CLI::App* command : {serve, run, check})
+    command->add_flag("--json", flags.json, "Answer in lines of JSON");
+}
+
+Result<int> dispatch(const CLI::App& app, const Flags& flags) {
+  if (flags.data == "") return invalid("--data must name a folder");
+  Config config = flags.config ? TRY(read_config(*flags.config)) : Config{};
+  if (app.got_subcommand("run")) config.host.data.clear();
+  if (flags.content) config.content = *flags.content;
+  if (flags.data) config.host.data = *flags.data;
+  if (flags.bind) config.net.bind = *flags.bind;
+  if (flags.port) config.net.port = *flags.port;
+  if (flags.frozen) config.host.frozen = true;
+  if (flags.allow_guests) config.net.require_tokens = false;
+
+  if (app.got_subcommand("check")) return check(config.host.data, flags.json);
+  block_stop_signals();
+  if (app.got_subcommand("run")) return run_script(std::move(config), flags.script, flags.json);
+  return serve(config, {flags.json, flags.demo});
+}
+
+int run(int argc, char** argv) {
+  std::ignore = std::setlocale(LC_CTYPE, "");  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
+  // A reader that has gone, or a limit on file size, is an error of one write and not the end.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("busbar"));
+
+  CLI::App app("Busbar: a multiplayer server for wire and pipe networks", "busbar");
+  Flags flags;
+  declare(app, flags);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : cannot_start;
+  }
+  const Result<int> status = dispatch(app, flags);
+  if (!status) fmt::print(stderr, "{}\n", status.error().message);
+  return status.value_or(cannot_start);
+}
+
+}  // namespace
+}  // namespace busbar::app
+
+// NOLINTNEXTLINE(bugprone-exception-escape): what escapes is a bug, and should leave a core.
+int main(int argc, char** argv) { return busbar::app::run(argc, argv); }

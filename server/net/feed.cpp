@@ -1,0 +1,267 @@
+#include "server/net/feed.hpp"
+
+#include <google/protobuf/io/coded_stream.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/framing.hpp"
+#include "server/world/blocks.hpp"
+#include "server/world/loading.hpp"
+
+namespace busbar::net {
+
+using world::NetworkSerial;
+using world::World;
+
+struct Feed::SectionChange {
+  std::vector<Position> blocks;  // Up to `max_single_changes`, and then one more to say "all".
+};
+
+struct Feed::ChunkChange {
+  absl::btree_map<int32_t, SectionChange> sections;  // Their labels may have changed too.
+  std::vector<world::MachineId> machines;
+};
+
+struct Feed::NetworkNews {
+  bool changed = false;          // Then all who see it are told.
+  std::vector<ChunkPos> new_in;  // Otherwise only the viewers of these.
+};
+
+namespace {
+
+// Beyond this many, a whole section is shorter than its changes.
+constexpr size_t max_single_changes = 256;
+
+// A ServerMessage whose `delta` is these fields.
+void append_delta_frame(std::string& out, Tick tick, const std::string& fields) {
+  using google::protobuf::io::CodedOutputStream;
+  v1::Delta head;
+  head.set_tick(tick);
+  constexpr uint8_t length_delimited = 2;
+  std::array<uint8_t, 11> key{v1::ServerMessage::kDeltaFieldNumber << 3 | length_delimited};
+  const size_t size = head.ByteSizeLong() + fields.size();
+  uint8_t* end = CodedOutputStream::WriteVarint64ToArray(size, &key[1]);
+  append_frame_header(out, end - key.data() + size);
+  out.append(key.data(), end);
+  head.AppendToString(&out);
+  out += fields;
+}
+
+void encode_changes(const world::Section* blocks, std::vector<Position> changed, v1::Section& out) {
+  std::ranges::sort(changed);
+  changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
+  for (const Position position : changed) {
+    v1::Section::Change& change = *out.add_changes();
+    change.set_index(index_in_section(position));
+    if (blocks != nullptr) encode(blocks->at(position), *change.mutable_block());
+  }
+}
+
+}  // namespace
+
+void Feed::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chunks) {
+  Viewer& viewer = viewers_[id];
+  viewer.id = id;
+  const auto before = std::exchange(viewer.view, {chunks.begin(), chunks.end()});
+  for (const ChunkPos chunk : viewer.view) {
+    if (before.contains(chunk)) continue;
+    hold(world, chunk);
+    viewer.unsent.insert(chunk);
+    with_unsent_.insert(id);
+  }
+
+  v1::Delta dropped;
+  for (const ChunkPos chunk : before) {
+    if (viewer.view.contains(chunk)) continue;
+    release(world, chunk);
+    if (viewer.unsent.erase(chunk) > 0) continue;
+    unwatch(viewer, chunk);
+    encode(chunk, *dropped.add_dropped());
+  }
+  if (dropped.dropped_size() > 0) add_to_delta(viewer, dropped.SerializeAsString());
+}
+
+void Feed::remove(World& world, ViewerId id) {
+  set_view(world, id, {});
+  viewers_.erase(id);
+  with_delta_.erase(id);
+  with_unsent_.erase(id);
+}
+
+bool Feed::sees(ViewerId id, ChunkPos chunk) const {
+  const auto viewer = viewers_.find(id);
+  return viewer != viewers_.end() && viewer->second.view.contains(chunk);
+}
+
+void Feed::watch(const World& world, Viewer& viewer, ChunkPos chunk) {
+  const auto [watched, is_new] = watched_.try_emplace(chunk);
+  watched->second.viewers.push_back(&viewer);
+  if (!is_new) return;
+  for (const world::SectionSlot& slot : world.chunks.at(chunk).sections) {
+    count_labels(
+        chunk, watched->second.labels[slot.y] = codec::labels_of(world, origin_of(chunk, slot)), 1);
+  }
+}
+
+void Feed::unwatch(Viewer& viewer, ChunkPos chunk) {
+  Watched& watched = watched_.at(chunk);
+  std::erase(watched.viewers, &viewer);
+  if (!watched.viewers.empty()) return;
+  for (const auto& [y, labels] : watched.labels) count_labels(chunk, labels, -1);
+  watched_.erase(chunk);
+}
+
+void Feed::count_labels(ChunkPos chunk, const std::vector<codec::Label>& labels, int change) {
+  for (const codec::Label& label : labels) {
+    auto& chunks = shown_in_[label.serial];
+    if ((chunks[chunk] += change) == 0) chunks.erase(chunk);
+    if (chunks.empty()) shown_in_.erase(label.serial);
+  }
+}
+
+void Feed::add_to_delta(Viewer& viewer, const std::string& fields) {
+  if (viewer.delta.empty()) with_delta_.insert(viewer.id);
+  viewer.delta += fields;
+}
+
+Feed::ChunkChanges Feed::gather(const World& world) const {
+  ChunkChanges changes;
+  for (const topology::Selection& selection : world.changes.blocks) {
+    if (!watched_.contains(chunk_of(selection.brick))) continue;
+    auto& blocks =
+        changes[chunk_of(selection.brick)].sections[section_of(selection.brick).y].blocks;
+    world::for_each_position(selection, [&](Position position) {
+      if (blocks.size() <= max_single_changes) blocks.push_back(position);
+    });
+  }
+  for (const world::MachineId id : world.changes.machines) {
+    const world::Machine& machine = world.machines[id];
+    if (machine.type != air && watched_.contains(chunk_of(machine.position))) {
+      changes[chunk_of(machine.position)].machines.push_back(id);
+    }
+  }
+
+  absl::flat_hash_set<NetworkSerial> regrouped;
+  for (const world::Lineage& merge : world.changes.merges) regrouped.insert(merge.other);
+  for (const world::Lineage& split : world.changes.splits) regrouped.insert(split.survivor);
+  for (const NetworkSerial serial : regrouped) {
+    const auto shown = shown_in_.find(serial);
+    if (shown == shown_in_.end()) continue;
+    for (const auto& [chunk, count] : shown->second) {
+      for (const auto& [y, labels] : watched_.at(chunk).labels) {
+        if (std::ranges::count(labels, serial, &codec::Label::serial) > 0)
+          changes[chunk].sections[y];
+      }
+    }
+  }
+  return changes;
+}
+
+// Brings a section's labels up to date, and tells whether they changed.
+bool Feed::relabel(const World& world, Position section, News& news) {
+  const ChunkPos chunk = chunk_of(section);
+  std::vector<codec::Label> labels = codec::labels_of(world, section);
+  std::vector<codec::Label>& known = watched_.at(chunk).labels[section.y];
+  if (labels == known) return false;
+  for (const codec::Label& label : labels) {
+    if (shown_in_[label.serial][chunk]++ == 0) news[label.network].new_in.push_back(chunk);
+  }
+  count_labels(chunk, known, -1);
+  known = std::move(labels);
+  return true;
+}
+
+void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change, News& news) {
+  v1::Delta part;
+  v1::Chunk& message = *part.add_chunks();
+  std::vector<world::MachineId> machines = change.machines;
+  for (const auto& [y, section] : change.sections) {
+    const Position origin{chunk.x * 16, y, chunk.z * 16};
+    const bool relabelled = relabel(world, origin, news);
+    if (!relabelled && section.blocks.empty()) continue;
+    v1::Section& out = *message.add_sections();
+    out.set_y(y >> 4);
+    if (relabelled) codec::encode_labels(watched_.at(chunk).labels.at(y), *out.mutable_labels());
+    if (section.blocks.size() <= max_single_changes) {
+      encode_changes(find_section(world, origin), section.blocks, out);
+      continue;
+    }
+    codec::encode_blocks(find_section(world, origin), *out.mutable_blocks());
+    for (const auto& [position, id] : world.chunks.at(chunk).machines) {
+      if (section_of(position) == origin) machines.push_back(id);
+    }
+  }
+  std::ranges::sort(machines);
+  machines.erase(std::unique(machines.begin(), machines.end()), machines.end());
+  for (const world::MachineId id : machines)
+    codec::encode_machine(world, world.machines[id], *message.add_machines());
+  if (message.sections().empty() && machines.empty()) return;
+
+  encode(chunk, *message.mutable_position());
+  const std::string fields = part.SerializeAsString();
+  for (Viewer* viewer : watched_.at(chunk).viewers) add_to_delta(*viewer, fields);
+}
+
+void Feed::tell_networks(const World& world, News& news, const Kinship& kinship) {
+  for (const world::NetworkId id : world.changes.networks) {
+    if (shown_in_.contains(world.networks[id].serial)) news[id].changed = true;
+  }
+  for (const auto& [id, item] : news) {
+    const NetworkSerial serial = world.networks[id].serial;
+    v1::Delta part;
+    v1::Network& message = *part.add_networks();
+    codec::encode_network(world, id, message);
+    kinship.describe(message);
+    const std::string fields = part.SerializeAsString();
+
+    ++last_part_;
+    const auto tell = [&](ChunkPos chunk) {
+      for (Viewer* viewer : watched_.at(chunk).viewers) {
+        if (std::exchange(viewer->last_part, last_part_) != last_part_)
+          add_to_delta(*viewer, fields);
+      }
+    };
+    if (item.changed) {
+      for (const auto& [chunk, count] : shown_in_.at(serial)) tell(chunk);
+    } else {
+      std::ranges::for_each(item.new_in, tell);
+    }
+  }
+}
+
+absl::flat_hash_map<ViewerId, std::string> Feed::publish(const World& world) {
+  if (!watched_.empty()) {
+    const Kinship kinship(world.changes,
+                          [&](NetworkSerial serial) { return shown_in_.contains(serial); });
+    News news;
+    for (const auto& [chunk, change] : gather(world)) tell_chunk(world, chunk, change, news);
+    tell_networks(world, news, kinship);
+  }
+
+  absl::flat_hash_map<ViewerId, std::string> frames;
+  for (const ViewerId id : std::exchange(with_delta_, {})) {
+    append_delta_frame(frames[id], world.tick, std::exchange(viewers_.at(id).delta, {}));
+  }
+
+  absl::flat_hash_map<ChunkPos, std::string> snapshots;
+  absl::erase_if(with_unsent_, [&](ViewerId id) {
+    Viewer& viewer = viewers_.at(id);
+    absl::erase_if(viewer.unsent, [&](ChunkPos chunk) {
+      if (!world.chunks.contains(chunk)) return false;
+      std::string& snapshot = snapshots[chunk];
+      if (snapshot.empty()) {
+        v1::ServerMessage message;
+        codec::encode_snapshot(world, chunk, *message.mutable_snapshot());
+        append_frame(snapshot, message);
+      }
+      frames[id] += snapshot;
+      watch(world, viewer, chunk);
+      return true;
+    });
+    return viewer.unsent.empty();
+  });
+  return frames;
+}
+
+}  // namespace busbar::net

@@ -1,0 +1,367 @@
+#include "server/net/gateway.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+
+namespace busbar::net {
+namespace {
+
+using host::Clock;
+using std::chrono::seconds;
+using State = Connection::State;
+
+constexpr size_t max_hello_bytes = 4096;
+constexpr size_t max_client_id_bytes = 32;
+constexpr size_t max_chat_bytes = 256;
+constexpr seconds chat_interval(1);
+constexpr int chat_burst = 10;
+constexpr seconds keep_alive_interval(5);
+constexpr seconds hang_up_time(2);
+constexpr size_t max_join_wait_ticks = size_t{5} * ticks_per_second;
+
+Tick tick_of(const Connection& connection) {
+  return connection.stage ? static_cast<Tick>(connection.stage->clock.tick()) : 0;
+}
+
+}  // namespace
+
+void Gateway::accept(std::shared_ptr<Link> link, const std::string& address) {
+  const ViewerId id = ++last_id_;
+  const Settings& settings = door_.settings();
+  Connection& connection =
+      connections_
+          .try_emplace(id, std::move(link), address,
+                       FrameReader(std::min(max_hello_bytes, settings.max_frame_bytes)))
+          .first->second;
+  connection.player.id = id;
+  connection.deadline = Clock::now() + seconds(settings.handshake_seconds);
+  connection.link->start(
+      {.received = [this, &connection](std::string_view bytes) { receive(connection, bytes); },
+       .closed = [this, id] { forget(id); }});
+  if (const Result<> admitted = door_.connect(address); !admitted) {
+    dismiss(connection, admitted.error());
+    if (door_.is_swamped(address)) connection.link->abort();
+  }
+}
+
+void Gateway::receive(Connection& connection, std::string_view bytes) {
+  connection.reader.feed(bytes);
+  const Result<> outcome = [&]() -> Result<> {
+    while (const std::optional<std::string_view> frame = TRY(connection.reader.next())) {
+      TRY(handle(connection, *frame));
+      if (connection.state == State::closing) break;
+      connection.deadline = Clock::now() + seconds(door_.settings().idle_seconds);
+    }
+    return {};
+  }();
+  pass_on(connection);
+  admit_joiners();
+  if (!outcome) dismiss(connection, outcome.error());
+}
+
+// An error ends the connection.
+Result<> Gateway::handle(Connection& connection, std::string_view frame) {
+  v1::ClientMessage message;
+  if (!message.ParseFromArray(frame.data(), static_cast<int>(frame.size()))) {
+    return fail(ErrorCode::malformed, "a frame is not a ClientMessage");
+  }
+  if (message.has_hello() != (connection.state == State::greeting)) {
+    return fail(ErrorCode::malformed, "a hello must come first, and only once");
+  }
+  if (message.has_hello()) return greet(connection, message.hello());
+  if (!message.has_request())
+    return fail(ErrorCode::malformed, "a message is empty, or of an unknown kind");
+
+  const uint64_t number = message.request().number();
+  if (number <= std::exchange(connection.last_number, number)) {
+    return fail(ErrorCode::malformed, "request numbers must rise, from 1");
+  }
+  if (const Result<> taken = take_request(connection, *message.mutable_request(), frame.size());
+      !taken) {
+    send(connection, reply_to(number, tick_of(connection), taken));
+  }
+  return {};
+}
+
+Result<> Gateway::greet(Connection& connection, const v1::Hello& hello) {
+  if (hello.version() < protocol_version) {
+    return fail(ErrorCode::unsupported,
+                fmt::format("this server speaks version {} of the protocol", protocol_version));
+  }
+  TRY(check_name(hello.name(), "a name"));
+  if (hello.client_id().size() > max_client_id_bytes) {
+    return invalid(fmt::format("a client id has up to {} bytes", max_client_id_bytes));
+  }
+  connection.credentials.name = hello.name();
+  if (!hello.token().empty()) connection.credentials.token_hash = host::hash_token(hello.token());
+  const host::Role role =
+      TRY(admit(*host_.accounts().roster(), connection.credentials, door_.guest_role()));
+  TRY(door_.add_player());
+
+  connection.player = {
+      connection.player.id, hello.name(),
+      hello.client_id().empty() ? "" : lower_case(hello.name()) + " " + hello.client_id(), role};
+  connection.state = State::lobby;
+  connection.reader.set_limit(door_.settings().max_frame_bytes);
+  log_.info("{} connected from {}, as {}", hello.name(), connection.address, name_of(role));
+  v1::ServerMessage message;
+  *message.mutable_welcome() = door_.welcome(role);
+  send(connection, message);
+  return {};
+}
+
+// An error is the request's reply.
+Result<> Gateway::take_request(Connection& connection, v1::Request& request, size_t bytes) {
+  if (request.request_case() == v1::Request::REQUEST_NOT_SET)
+    return fail(ErrorCode::unsupported, "unknown request");
+  if (request.has_ping() || request.has_say()) {
+    if (request.has_say()) TRY(chat(connection, request.say().text()));
+    send(connection, reply_to(request.number(), tick_of(connection)));
+    return {};
+  }
+  const Load load = TRY(door_.weigh(request, bytes, connection.player.role, connection.waiting));
+  connection.waiting += load;
+  connection.held.push_back({std::move(request), load});
+  return {};
+}
+
+Result<> Gateway::chat(Connection& connection, std::string_view text) {
+  const Clock::time_point now = Clock::now();
+  if (connection.chat_clock >= now + chat_burst * chat_interval)
+    return fail(ErrorCode::busy, "you are talking too fast");
+  connection.chat_clock = std::max(connection.chat_clock, now) + chat_interval;
+  return say(connection.player.name, text);
+}
+
+Result<> Gateway::say(const std::string& from, std::string_view text) {
+  if (text.empty()) return invalid("there is nothing to say");
+  if (text.size() > max_chat_bytes) {
+    return fail(ErrorCode::too_large,
+                fmt::format("a chat message has up to {} bytes", max_chat_bytes));
+  }
+  v1::ServerMessage message;
+  message.mutable_chat()->set_from(from);
+  message.mutable_chat()->set_text(printable(text));
+  log_.info("<{}> {}", from.empty() ? "the server" : from, message.chat().text());
+  for (auto& [id, connection] : connections_) {
+    if (connection.is_player()) send(connection, message);
+  }
+  return {};
+}
+
+// Moves its held requests on, as far as a join that has to wait.
+void Gateway::pass_on(Connection& connection) {
+  std::deque<Pending>& held = connection.held;
+  while (!held.empty() &&
+         (connection.state == State::lobby || connection.state == State::playing)) {
+    const uint64_t number = held.front().request.number();
+    if (!held.front().request.has_join()) {
+      if (connection.state == State::lobby) {
+        answer_held(connection,
+                    reply_to(number, 0, fail(ErrorCode::not_joined, "join a world first")));
+        continue;
+      }
+      const auto end =
+          std::ranges::find_if(held, [](const Pending& each) { return each.request.has_join(); });
+      connection.stage->room->submit(connection.player,
+                                     {std::move_iterator(held.begin()), std::move_iterator(end)});
+      held.erase(held.begin(), end);
+    } else if (const auto hosted = host_.find(held.front().request.join().world()); !hosted) {
+      answer_held(connection,
+                  reply_to(number, tick_of(connection), std::unexpected(hosted.error())));
+    } else if (connection.state == State::playing) {
+      connection.state = State::leaving;
+      connection.stage->room->leave(connection.player.id);
+    } else if (join_queue_.size() >= door_.settings().joins_per_tick * max_join_wait_ticks) {
+      answer_held(connection,
+                  reply_to(number, 0, fail(ErrorCode::busy, "too many are joining; try again")));
+    } else {
+      connection.state = State::queued;
+      connection.stage = stage_for(*hosted);
+      join_queue_.push_back(connection.player.id);
+    }
+  }
+}
+
+void Gateway::admit_joiners() {
+  while (!join_queue_.empty() && joins_this_beat_ < door_.settings().joins_per_tick) {
+    const auto found = connections_.find(join_queue_.front());
+    const bool waits = found != connections_.end() && found->second.state == State::queued;
+    if (waits && !found->second.stage->welcome) return;
+    join_queue_.pop_front();
+    if (!waits) continue;
+
+    ++joins_this_beat_;
+    Connection& connection = found->second;
+    v1::ServerMessage reply =
+        reply_to(connection.held.front().request.number(), tick_of(connection));
+    *reply.mutable_reply()->mutable_joined() = *connection.stage->welcome;
+    connection.state = State::playing;
+    answer_held(connection, reply);
+    if (connection.state == State::playing) send_clock(connection);
+    pass_on(connection);
+  }
+}
+
+void Gateway::answer_held(Connection& connection, const v1::ServerMessage& message) {
+  connection.waiting -= connection.held.front().load;
+  connection.held.pop_front();
+  send(connection, message);
+}
+
+std::shared_ptr<Stage> Gateway::stage_for(const std::shared_ptr<host::HostedWorld>& hosted) {
+  std::shared_ptr<Stage>& stage = stages_[hosted];
+  if (stage) return stage;
+  stage = std::make_shared<Stage>(std::make_shared<Room>(hosted, [this, hosted](Outbox outbox) {
+    reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
+      hand_out(hosted, std::move(outbox));
+    });
+  }));
+  stage->room->open();
+  return stage;
+}
+
+void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox) {
+  const std::shared_ptr<Stage> stage = stages_.at(hosted);
+  if (outbox.welcome) stage->welcome = std::move(outbox.welcome);
+  if (outbox.clock) stage->clock = *outbox.clock;
+  for (auto& [id, mail] : outbox.mail) {
+    const auto found = connections_.find(id);
+    if (found == connections_.end()) continue;
+    Connection& connection = found->second;
+    connection.waiting -= mail.answered;
+    send(connection, std::move(mail.frames));
+    if (!mail.left || connection.state != State::leaving) continue;
+    connection.state = State::lobby;
+    connection.stage = nullptr;
+    pass_on(connection);
+  }
+  if (outbox.announce_clock || outbox.farewell) {
+    for (auto& [id, connection] : connections_) {
+      if (connection.stage != stage) continue;
+      if (connection.state == State::playing && outbox.announce_clock) send_clock(connection);
+      if (outbox.farewell) dismiss(connection, *outbox.farewell);
+    }
+  }
+  if (outbox.farewell) stages_.erase(hosted);
+  admit_joiners();
+}
+
+void Gateway::beat() {
+  joins_this_beat_ = 0;
+  admit_joiners();
+  if (++beats_ % ticks_per_second == 0) log_.flush();
+  if (beats_ % (ticks_per_second / 4) != 0) return;
+
+  const Clock::time_point now = Clock::now();
+  for (auto& [id, connection] : connections_) {
+    if (now < connection.deadline) {
+      if (connection.state == State::playing && now - connection.last_sent >= keep_alive_interval)
+        send_clock(connection);
+    } else if (connection.state == State::closing) {
+      connection.link->abort();
+    } else if (connection.state == State::greeting) {
+      dismiss(connection, {ErrorCode::kicked, fmt::format("no hello within {} s",
+                                                          door_.settings().handshake_seconds)});
+    } else {
+      dismiss(connection, {ErrorCode::kicked, fmt::format("nothing was sent for {} s",
+                                                          door_.settings().idle_seconds)});
+    }
+  }
+}
+
+void Gateway::send(Connection& connection, const v1::ServerMessage& message) {
+  std::string frame;
+  append_frame(frame, message);
+  send(connection, std::move(frame));
+}
+
+void Gateway::send(Connection& connection, std::string frames) {
+  if (connection.state == State::closing || frames.empty()) return;
+  if (connection.link->unsent_bytes() > door_.settings().max_send_queue_bytes) {
+    begin_closing(connection, "it does not read what it is sent");
+    return connection.link->abort();
+  }
+  connection.last_sent = Clock::now();
+  connection.link->send(std::move(frames));
+}
+
+void Gateway::send_clock(Connection& connection) {
+  v1::ServerMessage message;
+  *message.mutable_clock() = connection.stage->clock;
+  send(connection, message);
+}
+
+void Gateway::dismiss(Connection& connection, const Error& why) {
+  v1::ServerMessage message;
+  encode(why, *message.mutable_disconnect());
+  send(connection, message);
+  begin_closing(connection, why.message);
+  connection.link->finish();
+}
+
+void Gateway::begin_closing(Connection& connection, std::string_view why) {
+  if (connection.state == State::closing) return;
+  if (connection.is_player()) {
+    door_.remove_player();
+    log_.info("{} disconnected: {}", connection.player.name, why);
+  } else {
+    log_.info("a connection from {} ended: {}", connection.address, why);
+  }
+  if (connection.state == State::playing) connection.stage->room->leave(connection.player.id);
+  connection.state = State::closing;
+  connection.stage = nullptr;
+  connection.held.clear();
+  connection.deadline = Clock::now() + hang_up_time;
+}
+
+void Gateway::forget(ViewerId id) {
+  Connection& connection = connections_.at(id);
+  begin_closing(connection, "it hung up");
+  door_.disconnect(connection.address);
+  connections_.erase(id);
+}
+
+std::vector<PlayerEntry> Gateway::players() const {
+  std::vector<PlayerEntry> entries;
+  for (const auto& [id, connection] : connections_) {
+    if (!connection.is_player()) continue;
+    const bool joined = connection.state == State::playing;
+    entries.push_back({connection.player.name, connection.player.role,
+                       joined ? connection.stage->welcome->world() : "", connection.address});
+  }
+  std::ranges::sort(entries, {}, &PlayerEntry::name);
+  return entries;
+}
+
+size_t Gateway::kick(std::string_view name, const std::string& reason) {
+  size_t kicked = 0;
+  for (auto& [id, connection] : connections_) {
+    if (!connection.is_player() || !same_word(connection.player.name, name)) continue;
+    dismiss(connection, {ErrorCode::kicked, reason});
+    ++kicked;
+  }
+  return kicked;
+}
+
+void Gateway::readmit() {
+  const auto roster = host_.accounts().roster();
+  for (auto& [id, connection] : connections_) {
+    if (!connection.is_player()) continue;
+    if (const Result<host::Role> role =
+            admit(*roster, connection.credentials, door_.guest_role())) {
+      connection.player.role = *role;
+    } else {
+      dismiss(connection, role.error());
+    }
+  }
+}
+
+void Gateway::dismiss_all(const Error& farewell) {
+  for (auto& [id, connection] : connections_) dismiss(connection, farewell);
+}
+
+}  // namespace busbar::net

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "common/error.hpp"
+#include "server/host/executor.hpp"
+#include "server/net/settings.hpp"
+
+namespace busbar::net {
+
+// One client's stream of bytes, plain or under TLS. Letting go of it does not close it.
+class Link {
+ public:
+  struct Handlers {
+    std::function<void(std::string_view)> received;
+    std::function<void()> closed;  // Once, and last. Never from within a call to the link.
+  };
+
+  virtual ~Link() = default;
+
+  virtual void start(Handlers handlers) = 0;
+  virtual void send(std::string bytes) = 0;
+  [[nodiscard]] virtual size_t unsent_bytes() const = 0;
+  // Sends what is left and then waits for the client to hang up. Closing with input unread would
+  // reset the connection, and could lose the last words.
+  virtual void finish() = 0;
+  virtual void abort() = 0;
+};
+
+// The network thread, with its listening socket and a timer. All callbacks run on that thread.
+class Reactor {
+ public:
+  using Accepted = std::function<void(std::shared_ptr<Link> link, const std::string& address)>;
+
+  Reactor();
+  ~Reactor();
+
+  // Gives "address:port".
+  Result<std::string> listen(const Settings& settings, Accepted accepted);
+  void every(host::Clock::duration period, std::function<void()> action);
+  void post(host::Action action);
+
+  // Ends the thread. What has not run by then never does.
+  void stop();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+Result<bool> is_loopback(const std::string& address);
+
+}  // namespace busbar::net

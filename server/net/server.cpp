@@ -1,0 +1,119 @@
+#include "server/net/server.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <thread>
+
+#include "common/text.hpp"
+#include "server/net/gateway.hpp"
+
+namespace busbar::net {
+namespace {
+
+using console::Answer;
+using console::Arguments;
+using console::Json;
+using console::Session;
+using std::chrono::milliseconds;
+
+constexpr milliseconds farewell_time(500);
+
+}  // namespace
+
+struct Server::State {
+  State(host::Host& its_host, const Door& its_door)
+      : host(its_host), door(its_door), gateway(host, door, reactor) {}
+
+  // Runs `work` on the network thread and waits for it.
+  template <typename T, typename Work>
+  Result<T> ask(Work work) {
+    return host::await<T>([&](host::Done<T> done) {
+      reactor.post([&, done = std::move(done)]() mutable { done(work()); });
+    });
+  }
+
+  host::Host& host;
+  const Door door;
+  Reactor reactor;
+  Gateway gateway;
+};
+
+Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {
+  state_->host.accounts().set_listener([this] {
+    std::ignore = state_->ask<void>([this] {
+      state_->gateway.readmit();
+      return Result<>();
+    });
+  });
+}
+
+Result<std::unique_ptr<Server>> Server::create(host::Host& host, const Settings& settings) {
+  return std::unique_ptr<Server>(
+      new Server(std::make_unique<State>(host, TRY(Door::from(settings)))));
+}
+
+Server::~Server() {
+  state_->host.accounts().set_listener(nullptr);
+  const auto dismiss = [this] {
+    state_->gateway.dismiss_all({ErrorCode::unavailable, "the server is stopping"});
+    return state_->gateway.connection_count();
+  };
+  const auto deadline = host::Clock::now() + farewell_time;
+  while (state_->ask<size_t>(dismiss).value_or(0) > 0 && host::Clock::now() < deadline) {
+    std::this_thread::sleep_for(milliseconds(10));
+  }
+  state_->reactor.stop();
+}
+
+Result<std::string> Server::listen() {
+  const Settings& settings = state_->door.settings();
+  Gateway& gateway = state_->gateway;
+  std::string address =
+      TRY(state_->reactor.listen(settings, std::bind_front(&Gateway::accept, &gateway)));
+  state_->reactor.every(milliseconds(1000 / ticks_per_second), [&gateway] { gateway.beat(); });
+
+  const std::optional<host::Role> guest = state_->door.guest_role();
+  if (!guest) spdlog::info("clients need a token; 'token create NAME' makes one");
+  if (!TRY(is_loopback(settings.bind))) {
+    if (guest) spdlog::warn("anyone who reaches this address is let in, as {}", name_of(*guest));
+    if (settings.tls_key.empty())
+      spdlog::warn("without TLS, all that is sent can be read on the way");
+  }
+  return address;
+}
+
+void Server::add_commands(console::Registry& registry) {
+  State& state = *state_;
+  registry.add(
+      {"list", "", "lists the players", [&state](Session&, Arguments&) {
+         return state.ask<Answer>([&] {
+           Json rows = Json::array();
+           for (const auto& [name, role, world, address] : state.gateway.players()) {
+             rows.push_back(
+                 {{"name", name}, {"role", name_of(role)}, {"world", world}, {"address", address}});
+           }
+           return Answer{std::move(rows)};
+         });
+       }});
+  registry.add(
+      {"kick", "NAME [REASON...]", "disconnects a player",
+       [&state](Session&, Arguments& arguments) {
+         return state.ask<Answer>([&]() -> Result<Answer> {
+           const std::string_view name = arguments.word();
+           const size_t kicked = state.gateway.kick(
+               name, arguments.empty() ? "kicked by an admin" : printable(arguments.rest()));
+           if (kicked == 0)
+             return fail(ErrorCode::not_found, fmt::format("no player is named {}", quote(name)));
+           return Answer{kicked, fmt::format("{} is disconnected", name)};
+         });
+       }});
+  registry.add({"say", "TEXT...", "tells all players", [&state](Session&, Arguments& arguments) {
+                  return state.ask<Answer>([&]() -> Result<Answer> {
+                    const std::string_view text = arguments.rest();
+                    TRY(state.gateway.say("", text));
+                    return Answer{printable(text)};
+                  });
+                }});
+}
+
+}  // namespace busbar::net

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "common/framing.hpp"
+#include "server/host/accounts.hpp"
+
+namespace busbar::net {
+
+// docs/configuration.md explains each. Those that are optional go by whether `bind` is loopback.
+struct Settings {
+  std::string bind = "127.0.0.1";
+  size_t port = default_port;
+  std::string tls_certificate;
+  std::string tls_key;
+  std::optional<bool> require_tokens;
+  std::optional<host::Role> guest_role;
+
+  size_t max_frame_bytes = size_t{1} << 20;
+  size_t handshake_seconds = 10;
+  size_t idle_seconds = 120;
+  size_t max_connections = 12'000;
+  std::optional<size_t> max_connections_per_address;
+  size_t max_players = 10'000;
+  size_t joins_per_tick = 100;
+  size_t max_view_radius = 8;
+  size_t requests_per_tick = 1024;
+  size_t edits_per_tick = 1024;
+  size_t max_send_queue_bytes = size_t{8} << 20;
+};
+
+}  // namespace busbar::net
