@@ -11,11 +11,16 @@ function(busbar_test name)
 endfunction()
 
 busbar_library(baseline baseline busbar_common)
+busbar_library(world_kit world/kit busbar_world)
 
 busbar_test(common busbar_common)
 busbar_test(topology busbar_topology busbar_baseline)
 busbar_test(flow busbar_flow Boost::headers)
+busbar_test(world busbar_world_kit busbar_storage busbar_baseline)
+target_sources(world_test PRIVATE flow/exact_solver.cpp)
+busbar_test(net busbar_world_kit busbar_net busbar_client)
 busbar_test(client busbar_bot busbar_terminal Boost::headers)
+busbar_test(integration busbar_client busbar_programs nlohmann_json::nlohmann_json)
 
 if(BUSBAR_BENCHMARKS)
   add_subdirectory(bench)

@@ -1,0 +1,59 @@
+#include "tests/integration/server.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <stdexcept>
+
+namespace busbar::test {
+namespace {
+
+std::vector<std::string> serve(const TemporaryFolder& data, const std::vector<std::string>& flags) {
+  std::vector<std::string> words{program("busbar"), "serve",  "--data", data.path(),
+                                 "--json",          "--port", "0"};
+  words.insert(words.end(), flags.begin(), flags.end());
+  return words;
+}
+
+}  // namespace
+
+std::string program(std::string_view name) { return std::filesystem::path(BUSBAR_BIN_DIR) / name; }
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "busbar-test-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::system_category(), name);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+Server::Server(const TemporaryFolder& data, const std::vector<std::string>& flags)
+    : process_(serve(data, flags)) {
+  constexpr std::string_view ready = "listening on 127.0.0.1:";
+  const std::string line = process_.await_log(ready);
+  port_ = static_cast<uint16_t>(std::stoi(line.substr(line.find(ready) + ready.size())));
+}
+
+nlohmann::json Server::command(const std::string& line) {
+  process_.write(line + "\n");
+  const std::string answer = process_.read_line();
+  nlohmann::json parsed = nlohmann::json::parse(answer);
+  if (parsed.at("ok") != true) throw std::runtime_error(fmt::format("{}: {}", line, answer));
+  return std::move(parsed["value"]);
+}
+
+void Server::await_clean_exit() {
+  if (const int status = process_.await_exit(); status != 0) {
+    throw std::runtime_error(fmt::format("the server exited with {}:\n{}", status, process_.log()));
+  }
+}
+
+void Server::stop() {
+  process_.write("stop\n");
+  await_clean_exit();
+}
+
+}  // namespace busbar::test

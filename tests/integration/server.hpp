@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "tests/integration/process.hpp"
+
+namespace busbar::test {
+
+// The path of one of the project's programs.
+std::string program(std::string_view name);
+
+// A new folder, which goes with all that is in it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+// `busbar serve` on a free loopback port, ready for clients.
+class Server {
+ public:
+  explicit Server(const TemporaryFolder& data, const std::vector<std::string>& flags = {});
+
+  [[nodiscard]] uint16_t port() const { return port_; }
+  Process& process() { return process_; }
+
+  // Runs a console command and gives its value. Throws if it fails.
+  nlohmann::json command(const std::string& line);
+
+  // Throws unless it exits with 0, which a sanitizer's finding prevents.
+  void await_clean_exit();
+  void stop();
+
+ private:
+  Process process_;
+  uint16_t port_ = 0;
+};
+
+}  // namespace busbar::test
