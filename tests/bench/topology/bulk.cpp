@@ -7,8 +7,9 @@
 #include <span>
 
 #include "server/topology/topology.hpp"
-#include "tests/bench/topology/measure.hpp"
+#include "tests/bench/measure.hpp"
 #include "tests/bench/topology/shapes.hpp"
+#include "tests/bench/topology/tables.hpp"
 
 namespace busbar::bench {
 namespace {

@@ -8,8 +8,9 @@
 #include <random>
 
 #include "server/topology/topology.hpp"
-#include "tests/bench/topology/measure.hpp"
+#include "tests/bench/measure.hpp"
 #include "tests/bench/topology/shapes.hpp"
+#include "tests/bench/topology/tables.hpp"
 
 namespace busbar::bench {
 namespace {

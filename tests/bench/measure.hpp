@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 
 namespace busbar::bench {
 
@@ -34,10 +33,5 @@ size_t heap_bytes();
 
 // Three digits and a unit: "1.25 µs".
 std::string format_seconds(double seconds);
-
-// Each prints one Markdown table, of the rows whose name contains `filter`.
-void print_edit_table(std::string_view filter);
-void print_bulk_table(std::string_view filter);
-void print_query_table(std::string_view filter);
 
 }  // namespace busbar::bench

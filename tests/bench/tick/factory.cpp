@@ -1,0 +1,163 @@
+#include "tests/bench/tick/factory.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <random>
+#include <string_view>
+
+#include "server/world/content_pack.hpp"
+#include "server/world/edits.hpp"
+
+namespace busbar::bench {
+namespace {
+
+using world::Kind;
+
+constexpr int32_t margin = 2;  // Wires without a machine, at each end of a run.
+constexpr int32_t plot_depth = 4;
+
+constexpr std::array<std::string_view, 20> machine_mix{
+    "lamp",      "lamp",      "lamp",      "lamp",        "furnace",     "furnace",   "furnace",
+    "furnace",   "crusher",   "crusher",   "crusher",     "assembler",   "generator", "generator",
+    "generator", "generator", "generator", "solar_panel", "solar_panel", "battery"};
+
+class Planner {
+ public:
+  // Fills a square of plots, row by row, with `plan(corner, is_odd)`. Odd and even plots alternate
+  // as on a chessboard.
+  Factory fill_plots(int32_t count, int32_t plot_width, auto plan) {
+    Factory factory{content_};
+    const auto side = static_cast<int32_t>(std::ceil(std::sqrt(count)));
+    for (int32_t plot = 0; plot < count; ++plot) {
+      const int32_t column = plot % side;
+      const int32_t row = plot / side;
+      factory.workshops.push_back(
+          plan(Position{column * plot_width, 0, row * plot_depth + 1}, (column + row) % 2 == 1));
+    }
+    return factory;
+  }
+
+  Workshop plan_workshop(Position start, std::string_view conduit, int32_t machines,
+                         Amount supply_percent) {
+    Workshop workshop{type_named(conduit)};
+    for (int32_t x = 0; x < machines + 2 * margin; ++x) {
+      workshop.wires.push_back(start + Position{x, 0, 0});
+    }
+
+    std::vector<TypeId> types(machines);
+    for (size_t i = 0; i < types.size(); ++i) {
+      types[i] = type_named(machine_mix[i % machine_mix.size()]);
+    }
+    std::ranges::shuffle(types, random_);
+    for (int32_t i = 0; i < machines; ++i) {
+      workshop.machines.push_back(
+          {neighbour(workshop.wires[margin + i], i % 2 == 0 ? Face::north : Face::south),
+           design_of(types[i])});
+    }
+    set_supply(workshop, supply_percent);
+    return workshop;
+  }
+
+  Amount between(Amount least, Amount most) {
+    return std::uniform_int_distribution(least, most)(random_);
+  }
+
+ private:
+  [[nodiscard]] TypeId type_named(std::string_view name) const {
+    return world::find_type(*content_, name).value();
+  }
+
+  world::Design design_of(TypeId id) {
+    const world::BlockType& type = content_->types[id];
+    world::Design design = world::default_design(*content_, id);
+    if (type.kind == Kind::consumer) design.settings.load = between(unit / 2, unit);
+    if (type.kind == Kind::storage) {
+      design.stored.emplace_back(type.ports[0].resource, between(0, type.ports[0].capacity));
+    }
+    return design;
+  }
+
+  // Gives all producers the load at which they offer that share of the demand.
+  void set_supply(Workshop& workshop, Amount percent) const {
+    Amount supply = 0;
+    Amount demand = 0;
+    for (const auto& [position, design] : workshop.machines) {
+      const world::BlockType& type = content_->types[design.block.type];
+      const Amount pace = world::pace_of(type.ports[0], design.settings.load, unit);
+      if (type.kind == Kind::producer) supply += pace;
+      if (type.kind == Kind::consumer) demand += pace;
+    }
+    for (auto& [position, design] : workshop.machines) {
+      if (content_->types[design.block.type].kind != Kind::producer) continue;
+      design.settings.load = unit * demand * percent / (100 * supply);
+    }
+  }
+
+  std::shared_ptr<const world::Content> content_ =
+      std::make_shared<const world::Content>(world::default_content());
+  std::mt19937 random_;
+};
+
+baseline::Machine baseline_machine(const world::Content& content, const world::Design& design) {
+  using enum baseline::Machine::Kind;
+  const world::BlockType& type = content.types[design.block.type];
+  const world::PortType& port = type.ports[0];
+  if (type.kind == Kind::storage) {
+    return {storage, port.rate, port.capacity, static_cast<Amount>(design.stored[0].second)};
+  }
+  return {type.kind == Kind::producer ? producer : consumer,
+          world::pace_of(port, design.settings.load, unit)};
+}
+
+}  // namespace
+
+Factory plan_separate_networks(int32_t count) {
+  constexpr int32_t machines = 100;
+  Planner planner;
+  return planner.fill_plots(count, machines + 2 * margin + 1, [&](Position start, bool) {
+    return planner.plan_workshop(start, "wire", machines, planner.between(70, 160));
+  });
+}
+
+Factory plan_island(int32_t count) {
+  constexpr int32_t machines = 20;
+  // Neighbours differ in type, or they would be one network.
+  constexpr std::array<std::string_view, 4> conduits{"wire", "busbar", "thin_wire", "heavy_wire"};
+  Planner planner;
+  return planner.fill_plots(count, machines + 2 * margin, [&](Position start, bool is_odd) {
+    const std::string_view conduit = conduits[(is_odd ? 2 : 0) + planner.between(0, 1)];
+    Workshop workshop = planner.plan_workshop(start, conduit, machines, planner.between(0, 200));
+    for (int32_t z = 1; z < plot_depth; ++z) workshop.wires.push_back(start + Position{0, 0, z});
+    return workshop;
+  });
+}
+
+std::unique_ptr<world::World> build_world(const Factory& factory) {
+  auto built = std::make_unique<world::World>(factory.content);
+  const auto place = [&](Position position, const world::Design& design) {
+    world::fill(*built, {position, position}, design).value();
+  };
+  for (const Workshop& workshop : factory.workshops) {
+    const world::Design conduit = world::default_design(*factory.content, workshop.conduit);
+    for (const Position wire : workshop.wires) place(wire, conduit);
+    for (const auto& [position, design] : workshop.machines) place(position, design);
+    built->changes.clear();
+    built->effects.clear();
+  }
+  return built;
+}
+
+baseline::Simulation build_baseline(const Factory& factory) {
+  baseline::Simulation simulation;
+  for (const Workshop& workshop : factory.workshops) {
+    const world::PortType& conduit = factory.content->types[workshop.conduit].ports[0];
+    simulation.add_network(workshop.wires, conduit.capacity, conduit.rate);
+    for (const auto& [position, design] : workshop.machines) {
+      simulation.add_machine(position, baseline_machine(*factory.content, design));
+    }
+  }
+  return simulation;
+}
+
+}  // namespace busbar::bench

@@ -1,0 +1,180 @@
+// Measures whole ticks of a world against the baseline's, and prints a Markdown table. A tick's
+// time includes the edits that disturb it.
+//
+//   tick_bench [FILTER]    only the rows whose name contains FILTER, such as "awake"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <random>
+#include <string_view>
+
+#include "server/world/edits.hpp"
+#include "server/world/tick.hpp"
+#include "tests/bench/measure.hpp"
+#include "tests/bench/tick/factory.hpp"
+
+namespace busbar::bench {
+namespace {
+
+using world::World;
+
+constexpr int32_t network_count = 10'000;
+constexpr size_t disturbed_count = network_count / 100;
+constexpr double seconds_per_row = 2;
+
+class Table {
+ public:
+  Table(std::string_view filter, double baseline_seconds)
+      : filter_(filter), baseline_seconds_(baseline_seconds) {
+    fmt::print(
+        "| case | machines | changed a tick | mean tick | baseline, 10^6 machines | ratio |\n"
+        "| --- | ---: | ---: | ---: | ---: | ---: |\n");
+  }
+
+  // Calls `work(i)` for i = 0, 1, ..., and after each drops what a host would have sent and saved.
+  void add_row(std::string_view name, World& world, auto&& work) const {
+    if (!name.contains(filter_)) return;
+    size_t calls = 0;
+    size_t changed = 0;
+    world.changes.clear();
+    const double seconds = mean_seconds(seconds_per_row, 4, [&](size_t call) {
+      work(call);
+      ++calls;
+      changed += world.changes.machines.size();
+      world.changes.clear();
+      world.effects.clear();
+    });
+    fmt::print("| {} | {} | {} | {} | {} | {:.{}f} |\n", name, world.machines.used(),
+               changed / calls, format_seconds(seconds), format_seconds(baseline_seconds_),
+               baseline_seconds_ / seconds, baseline_seconds_ < 100 * seconds ? 1 : 0);
+  }
+
+ private:
+  std::string_view filter_;
+  double baseline_seconds_;
+};
+
+double baseline_tick_seconds(const Factory& factory) {
+  baseline::Simulation simulation = build_baseline(factory);
+  simulation.tick();
+  return mean_seconds(seconds_per_row, 4, [&](size_t) { simulation.tick(); });
+}
+
+void toggle(World& world, Position position) {
+  world::Design design = world::design_at(world, position);
+  design.block.enabled = !design.block.enabled;
+  world::redesign(world, position, design).value();
+}
+
+// Until every pool and battery is full or empty.
+void run_until_steady(World& world) { world::step(world, 1'000'000); }
+
+// New loads for random consumers. Each run of `network_count` has one in every network.
+std::vector<Placement> choose_load_changes(const Factory& factory) {
+  std::mt19937 random;
+  std::vector<Placement> changes;
+  for (int round = 0; round < 10; ++round) {
+    for (const Workshop& workshop : factory.workshops) {
+      const auto is_consumer = [&](const Placement& machine) {
+        return factory.content->types[machine.design.block.type].kind == world::Kind::consumer;
+      };
+      const Placement* chosen = nullptr;
+      while (chosen == nullptr || !is_consumer(*chosen)) {
+        chosen = &workshop.machines[random() % workshop.machines.size()];
+      }
+      changes.push_back(*chosen);
+    }
+    std::shuffle(changes.end() - network_count, changes.end(), random);
+  }
+  return changes;
+}
+
+void add_load_row(const Table& table, const Factory& factory, World& world) {
+  std::vector<Placement> changes = choose_load_changes(factory);
+  table.add_row("1% disturbed: a consumer's load changes", world, [&](size_t tick) {
+    for (size_t i = 0; i < disturbed_count; ++i) {
+      auto& [position, design] = changes[(tick * disturbed_count + i) % changes.size()];
+      // Loads stay between a half and 1, and never repeat the one before.
+      design.settings.load = unit / 2 + (design.settings.load + unit / 5) % (unit / 2);
+      world::redesign(world, position, design).value();
+    }
+    world::step(world);
+  });
+}
+
+// Even ticks cut a random wire in each of some networks, and odd ticks mend those.
+void add_cut_row(const Table& table, const Factory& factory, World& world) {
+  std::mt19937 random;
+  std::vector<Position> cuts;
+  for (const Workshop& workshop : factory.workshops) {
+    cuts.push_back(workshop.wires[random() % workshop.wires.size()]);
+  }
+  std::ranges::shuffle(cuts, random);
+  table.add_row("1% disturbed: a wire is cut or rejoined", world, [&](size_t tick) {
+    const size_t first = tick / 2 * disturbed_count % cuts.size();
+    for (const Position wire : std::span(cuts).subspan(first, disturbed_count)) toggle(world, wire);
+    world::step(world);
+  });
+  for (const Position wire : cuts) {
+    if (!world::design_at(world, wire).block.enabled) toggle(world, wire);
+  }
+}
+
+void add_network_rows(const Table& table, const Factory& factory) {
+  const std::unique_ptr<World> built = build_world(factory);
+  World& world = *built;
+  const TypeId generator = world::find_type(*world.content, "generator").value();
+  const auto step = [&](size_t) { world::step(world); };
+
+  run_until_steady(world);
+  table.add_row("all steady", world, step);
+  add_load_row(table, factory, world);
+  add_cut_row(table, factory, world);
+
+  // Generators at half their pace leave every network short, so each consumer feels each change.
+  const auto wake_all_with = [&](Amount scale) {
+    world::set_scale(world, generator, scale).value();
+  };
+  wake_all_with(unit / 2);
+  run_until_steady(world);
+  table.add_row("all awake: every generator's pace changes", world, [&](size_t tick) {
+    wake_all_with(unit / 2 - 1 - static_cast<Amount>(tick % 50));
+    world::step(world);
+  });
+
+  wake_all_with(unit);
+  world.sleep = false;
+  world::step(world);
+  table.add_row("all awake: sleep is off", world, step);
+}
+
+void add_island_rows(const Table& table, int32_t networks) {
+  const Factory factory = plan_island(networks);
+  const std::unique_ptr<World> built = build_world(factory);
+  World& world = *built;
+  world::step(world, 10);
+
+  const std::string name = fmt::format("one island of {} networks", networks);
+  // The solver keeps nothing from one call to the next but its memory.
+  table.add_row(name + ": the solve alone", world,
+                [&](size_t) { world::solve(world, world.islands.all[world.machines[0].island]); });
+  table.add_row(name + ": a machine is switched, and it is rebuilt", world, [&](size_t) {
+    toggle(world, factory.workshops.back().machines[0].position);
+    world::step(world);
+  });
+}
+
+}  // namespace
+}  // namespace busbar::bench
+
+int main(int argc, char** argv) {
+  using namespace busbar::bench;
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  const Factory factory = plan_separate_networks(network_count);
+  const Table table(argc > 1 ? argv[1] : "", baseline_tick_seconds(factory));
+  add_network_rows(table, factory);
+  add_island_rows(table, 1000);
+  add_island_rows(table, 10'000);
+}
