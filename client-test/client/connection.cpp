@@ -232,6 +232,7 @@ Connection::Connection(asio::io_context& io, Login login, Listener listener)
   state_->resolve();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): closing throws only when memory runs out.
 Connection::~Connection() {
   state_->abandoned = true;
   state_->close({});
