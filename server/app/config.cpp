@@ -81,6 +81,7 @@ Reader limits(host::Settings& host, net::Settings& net) {
       {"requests_per_tick", count(net.requests_per_tick, 1, million)},
       {"edits_per_tick", count(net.edits_per_tick, 1, million)},
       {"send_queue_bytes", count(net.max_send_queue_bytes, 1024, gibibyte)},
+      {"send_total_bytes", count(net.max_send_total_bytes, 1024, 1024 * gibibyte)},
       {"loaded_chunks", count(host.max_loaded_chunks, 1, 100 * million)},
       {"uncommitted_batches", count(host.max_uncommitted_batches, 5, million)},
       {"journal_effects", count(host.max_journal_effects, 1, 100 * million)},

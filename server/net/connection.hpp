@@ -43,8 +43,10 @@ struct Connection {
 
   host::Clock::time_point deadline;  // For its hello, its next message, or its hanging up.
   host::Clock::time_point last_sent;
+  host::Clock::time_point caught_up;   // When it last had nothing waiting to be sent.
   host::Clock::time_point chat_clock;  // Runs ahead of the time as it talks.
 
+  [[nodiscard]] Tick tick() const { return stage ? static_cast<Tick>(stage->clock.tick()) : 0; }
   [[nodiscard]] bool is_player() const {
     return state != State::greeting && state != State::closing;
   }

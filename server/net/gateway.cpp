@@ -20,11 +20,6 @@ constexpr seconds chat_interval(1);
 constexpr int chat_burst = 10;
 constexpr seconds keep_alive_interval(5);
 constexpr seconds hang_up_time(2);
-constexpr size_t max_join_wait_ticks = size_t{5} * ticks_per_second;
-
-Tick tick_of(const Connection& connection) {
-  return connection.stage ? static_cast<Tick>(connection.stage->clock.tick()) : 0;
-}
 
 }  // namespace
 
@@ -81,7 +76,7 @@ Result<> Gateway::handle(Connection& connection, std::string_view frame) {
   }
   if (const Result<> taken = take_request(connection, *message.mutable_request(), frame.size());
       !taken) {
-    send(connection, reply_to(number, tick_of(connection), taken));
+    send(connection, reply_to(number, connection.tick(), taken));
   }
   return {};
 }
@@ -119,7 +114,7 @@ Result<> Gateway::take_request(Connection& connection, v1::Request& request, siz
     return fail(ErrorCode::unsupported, "unknown request");
   if (request.has_ping() || request.has_say()) {
     if (request.has_say()) TRY(chat(connection, request.say().text()));
-    send(connection, reply_to(request.number(), tick_of(connection)));
+    send(connection, reply_to(request.number(), connection.tick()));
     return {};
   }
   const Load load = TRY(door_.weigh(request, bytes, connection.player.role, connection.waiting));
@@ -152,110 +147,15 @@ Result<> Gateway::say(const std::string& from, std::string_view text) {
   return {};
 }
 
-// Moves its held requests on, as far as a join that has to wait.
-void Gateway::pass_on(Connection& connection) {
-  std::deque<Pending>& held = connection.held;
-  while (!held.empty() &&
-         (connection.state == State::lobby || connection.state == State::playing)) {
-    const uint64_t number = held.front().request.number();
-    if (!held.front().request.has_join()) {
-      if (connection.state == State::lobby) {
-        answer_held(connection,
-                    reply_to(number, 0, fail(ErrorCode::not_joined, "join a world first")));
-        continue;
-      }
-      const auto end =
-          std::ranges::find_if(held, [](const Pending& each) { return each.request.has_join(); });
-      connection.stage->room->submit(connection.player,
-                                     {std::move_iterator(held.begin()), std::move_iterator(end)});
-      held.erase(held.begin(), end);
-    } else if (const auto hosted = host_.find(held.front().request.join().world()); !hosted) {
-      answer_held(connection,
-                  reply_to(number, tick_of(connection), std::unexpected(hosted.error())));
-    } else if (connection.state == State::playing) {
-      connection.state = State::leaving;
-      connection.stage->room->leave(connection.player.id);
-    } else if (join_queue_.size() >= door_.settings().joins_per_tick * max_join_wait_ticks) {
-      answer_held(connection,
-                  reply_to(number, 0, fail(ErrorCode::busy, "too many are joining; try again")));
-    } else {
-      connection.state = State::queued;
-      connection.stage = stage_for(*hosted);
-      join_queue_.push_back(connection.player.id);
-    }
-  }
-}
-
-void Gateway::admit_joiners() {
-  while (!join_queue_.empty() && joins_this_beat_ < door_.settings().joins_per_tick) {
-    const auto found = connections_.find(join_queue_.front());
-    const bool waits = found != connections_.end() && found->second.state == State::queued;
-    if (waits && !found->second.stage->welcome) return;
-    join_queue_.pop_front();
-    if (!waits) continue;
-
-    ++joins_this_beat_;
-    Connection& connection = found->second;
-    v1::ServerMessage reply =
-        reply_to(connection.held.front().request.number(), tick_of(connection));
-    *reply.mutable_reply()->mutable_joined() = *connection.stage->welcome;
-    connection.state = State::playing;
-    answer_held(connection, reply);
-    if (connection.state == State::playing) send_clock(connection);
-    pass_on(connection);
-  }
-}
-
-void Gateway::answer_held(Connection& connection, const v1::ServerMessage& message) {
-  connection.waiting -= connection.held.front().load;
-  connection.held.pop_front();
-  send(connection, message);
-}
-
-std::shared_ptr<Stage> Gateway::stage_for(const std::shared_ptr<host::HostedWorld>& hosted) {
-  std::shared_ptr<Stage>& stage = stages_[hosted];
-  if (stage) return stage;
-  stage = std::make_shared<Stage>(std::make_shared<Room>(hosted, [this, hosted](Outbox outbox) {
-    reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
-      hand_out(hosted, std::move(outbox));
-    });
-  }));
-  stage->room->open();
-  return stage;
-}
-
-void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox) {
-  const std::shared_ptr<Stage> stage = stages_.at(hosted);
-  if (outbox.welcome) stage->welcome = std::move(outbox.welcome);
-  if (outbox.clock) stage->clock = *outbox.clock;
-  for (auto& [id, mail] : outbox.mail) {
-    const auto found = connections_.find(id);
-    if (found == connections_.end()) continue;
-    Connection& connection = found->second;
-    connection.waiting -= mail.answered;
-    send(connection, std::move(mail.frames));
-    if (!mail.left || connection.state != State::leaving) continue;
-    connection.state = State::lobby;
-    connection.stage = nullptr;
-    pass_on(connection);
-  }
-  if (outbox.announce_clock || outbox.farewell) {
-    for (auto& [id, connection] : connections_) {
-      if (connection.stage != stage) continue;
-      if (connection.state == State::playing && outbox.announce_clock) send_clock(connection);
-      if (outbox.farewell) dismiss(connection, *outbox.farewell);
-    }
-  }
-  if (outbox.farewell) stages_.erase(hosted);
-  admit_joiners();
-}
-
 void Gateway::beat() {
   joins_this_beat_ = 0;
   admit_joiners();
   if (++beats_ % ticks_per_second == 0) log_.flush();
-  if (beats_ % (ticks_per_second / 4) != 0) return;
+  if (beats_ % (ticks_per_second / 4) == 0) keep_deadlines();
+  drop_laggards();
+}
 
+void Gateway::keep_deadlines() {
   const Clock::time_point now = Clock::now();
   for (auto& [id, connection] : connections_) {
     if (now < connection.deadline) {
@@ -273,6 +173,29 @@ void Gateway::beat() {
   }
 }
 
+// When all queues together are too long, those that have been behind for longest go first.
+void Gateway::drop_laggards() {
+  std::vector<Connection*> behind;
+  size_t total = 0;
+  for (auto& [id, connection] : connections_) {
+    if (connection.link->unsent_bytes() == 0) continue;
+    total += connection.link->unsent_bytes();
+    behind.push_back(&connection);
+  }
+  if (total <= door_.settings().max_send_total_bytes) return;
+  std::ranges::sort(behind, {}, &Connection::caught_up);
+  for (Connection* connection : behind) {
+    if (total <= door_.settings().max_send_total_bytes) break;
+    total -= connection->link->unsent_bytes();
+    drop_for_not_reading(*connection);
+  }
+}
+
+void Gateway::drop_for_not_reading(Connection& connection) {
+  begin_closing(connection, "it does not read what it is sent");
+  connection.link->abort();
+}
+
 void Gateway::send(Connection& connection, const v1::ServerMessage& message) {
   std::string frame;
   append_frame(frame, message);
@@ -281,11 +204,10 @@ void Gateway::send(Connection& connection, const v1::ServerMessage& message) {
 
 void Gateway::send(Connection& connection, std::string frames) {
   if (connection.state == State::closing || frames.empty()) return;
-  if (connection.link->unsent_bytes() > door_.settings().max_send_queue_bytes) {
-    begin_closing(connection, "it does not read what it is sent");
-    return connection.link->abort();
-  }
+  const size_t unsent = connection.link->unsent_bytes();
+  if (unsent > door_.settings().max_send_queue_bytes) return drop_for_not_reading(connection);
   connection.last_sent = Clock::now();
+  if (unsent == 0) connection.caught_up = connection.last_sent;
   connection.link->send(std::move(frames));
 }
 

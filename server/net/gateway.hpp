@@ -52,6 +52,8 @@ class Gateway {
   Result<> chat(Connection& connection, std::string_view text);
   void pass_on(Connection& connection);
   void admit_joiners();
+  void keep_deadlines();
+  void drop_laggards();
   void answer_held(Connection& connection, const v1::ServerMessage& message);
   std::shared_ptr<Stage> stage_for(const std::shared_ptr<host::HostedWorld>& hosted);
   void hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox);
@@ -60,6 +62,7 @@ class Gateway {
   void send(Connection& connection, std::string frames);
   void send_clock(Connection& connection);
   void dismiss(Connection& connection, const Error& why);
+  void drop_for_not_reading(Connection& connection);
   void begin_closing(Connection& connection, std::string_view why);
   void forget(ViewerId id);
 

@@ -1,0 +1,112 @@
+// The part of the gateway that takes clients into and out of worlds, and hands out their mail.
+
+#include <algorithm>
+
+#include "server/net/gateway.hpp"
+
+namespace busbar::net {
+namespace {
+
+using State = Connection::State;
+
+constexpr size_t max_join_wait_ticks = size_t{5} * ticks_per_second;
+
+}  // namespace
+
+// Moves its held requests on, as far as a join that has to wait.
+void Gateway::pass_on(Connection& connection) {
+  std::deque<Pending>& held = connection.held;
+  while (!held.empty() &&
+         (connection.state == State::lobby || connection.state == State::playing)) {
+    const uint64_t number = held.front().request.number();
+    if (!held.front().request.has_join()) {
+      if (connection.state == State::lobby) {
+        answer_held(connection,
+                    reply_to(number, 0, fail(ErrorCode::not_joined, "join a world first")));
+        continue;
+      }
+      const auto end =
+          std::ranges::find_if(held, [](const Pending& each) { return each.request.has_join(); });
+      connection.stage->room->submit(connection.player,
+                                     {std::move_iterator(held.begin()), std::move_iterator(end)});
+      held.erase(held.begin(), end);
+    } else if (const auto hosted = host_.find(held.front().request.join().world()); !hosted) {
+      answer_held(connection, reply_to(number, connection.tick(), std::unexpected(hosted.error())));
+    } else if (connection.state == State::playing) {
+      connection.state = State::leaving;
+      connection.stage->room->leave(connection.player.id);
+    } else if (join_queue_.size() >= door_.settings().joins_per_tick * max_join_wait_ticks) {
+      answer_held(connection,
+                  reply_to(number, 0, fail(ErrorCode::busy, "too many are joining; try again")));
+    } else {
+      connection.state = State::queued;
+      connection.stage = stage_for(*hosted);
+      join_queue_.push_back(connection.player.id);
+    }
+  }
+}
+
+void Gateway::admit_joiners() {
+  while (!join_queue_.empty() && joins_this_beat_ < door_.settings().joins_per_tick) {
+    const auto found = connections_.find(join_queue_.front());
+    const bool waits = found != connections_.end() && found->second.state == State::queued;
+    if (waits && !found->second.stage->welcome) return;
+    join_queue_.pop_front();
+    if (!waits) continue;
+
+    ++joins_this_beat_;
+    Connection& connection = found->second;
+    v1::ServerMessage reply = reply_to(connection.held.front().request.number(), connection.tick());
+    *reply.mutable_reply()->mutable_joined() = *connection.stage->welcome;
+    connection.state = State::playing;
+    answer_held(connection, reply);
+    if (connection.state == State::playing) send_clock(connection);
+    pass_on(connection);
+  }
+}
+
+void Gateway::answer_held(Connection& connection, const v1::ServerMessage& message) {
+  connection.waiting -= connection.held.front().load;
+  connection.held.pop_front();
+  send(connection, message);
+}
+
+std::shared_ptr<Stage> Gateway::stage_for(const std::shared_ptr<host::HostedWorld>& hosted) {
+  std::shared_ptr<Stage>& stage = stages_[hosted];
+  if (stage) return stage;
+  stage = std::make_shared<Stage>(std::make_shared<Room>(hosted, [this, hosted](Outbox outbox) {
+    reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
+      hand_out(hosted, std::move(outbox));
+    });
+  }));
+  stage->room->open();
+  return stage;
+}
+
+void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox) {
+  const std::shared_ptr<Stage> stage = stages_.at(hosted);
+  if (outbox.welcome) stage->welcome = std::move(outbox.welcome);
+  if (outbox.clock) stage->clock = *outbox.clock;
+  for (auto& [id, mail] : outbox.mail) {
+    const auto found = connections_.find(id);
+    if (found == connections_.end()) continue;
+    Connection& connection = found->second;
+    connection.waiting -= mail.answered;
+    send(connection, std::move(mail.frames));
+    if (!mail.left || connection.state != State::leaving) continue;
+    connection.state = State::lobby;
+    connection.stage = nullptr;
+    pass_on(connection);
+  }
+  if (outbox.announce_clock || outbox.farewell) {
+    for (auto& [id, connection] : connections_) {
+      if (connection.stage != stage) continue;
+      if (connection.state == State::playing && outbox.announce_clock) send_clock(connection);
+      if (outbox.farewell) dismiss(connection, *outbox.farewell);
+    }
+  }
+  if (outbox.farewell) stages_.erase(hosted);
+  admit_joiners();
+}
+
+}  // namespace busbar::net
