@@ -11,6 +11,7 @@ Result<> run(CLI::App& app, int argc, char** argv) {
   bool json = false;
   app.description("Load-tests a Busbar server with bots that build, break and check networks.");
   add_server_flags(app, options.login, options.world);
+  app.add_option("--name", options.login.name, "One name for all bots, as a token needs");
   add_number(app, "--bots", options.bots, "How many bots", {1, 1'000'000});
   add_number(app, "--seconds", options.seconds, "How long they play, once all have joined",
              {1, 10'000'000});

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <array>
+#include <cstdlib>
 #include <exception>
 #include <functional>
 #include <iostream>
@@ -26,6 +27,12 @@ inline void add_server_flags(CLI::App& app, client::Login& login, std::string& w
   app.option_defaults()->always_capture_default();
   app.add_option("--host", login.host, "The server's name or address");
   add_number(app, "--port", login.port, "The server's port", {1, 65535});
+  CLI::Option* tls = app.add_flag("--tls", login.tls, "Connect with TLS");
+  app.add_option("--ca-file", login.ca_file, "PEM certificates to trust, if not the system's")
+      ->needs(tls);
+  app.footer("An account's token goes in the environment, as BUSBAR_TOKEN.");
+  // Not a flag, which other users could read in the list of processes.
+  if (const char* token = secure_getenv("BUSBAR_TOKEN")) login.token = token;
   app.add_option("--world", world, "The world to join, if not the server's default");
 }
 

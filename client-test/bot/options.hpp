@@ -8,7 +8,7 @@
 namespace busbar::bot {
 
 struct Options {
-  client::Login login;  // Each bot has a name of its own.
+  client::Login login;  // Without a name, each bot has one of its own.
   std::string world;
   uint32_t bots = 10;
   uint32_t seconds = 10;

@@ -14,6 +14,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
+#include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
@@ -54,6 +55,7 @@ struct Connection::State : std::enable_shared_from_this<State> {
   Listener listener;
   tcp::resolver resolver;
   tcp::socket socket;
+  std::optional<asio::ssl::stream<tcp::socket&>> tls;
   asio::steady_timer keep_alive;
 
   bool connected = false;
@@ -85,8 +87,27 @@ struct Connection::State : std::enable_shared_from_this<State> {
   void connect(const tcp::resolver::results_type& endpoints) {
     asio::async_connect(socket, endpoints,
                         [self = shared_from_this()](SocketError error, const tcp::endpoint&) {
-                          if (self->may_go_on(error)) self->start();
+                          if (!self->may_go_on(error)) return;
+                          self->login.tls ? self->shake_hands() : self->start();
                         });
+  }
+
+  void shake_hands() {
+    asio::ssl::context context(asio::ssl::context::tls_client);
+    SocketError failure;
+    if (login.ca_file.empty() ? context.set_default_verify_paths(failure)
+                              : context.load_verify_file(login.ca_file, failure)) {
+      return close({ErrorCode::invalid,
+                    fmt::format("cannot read certificates from {}", quote(login.ca_file))});
+    }
+    tls.emplace(socket, context);
+    tls->set_verify_mode(asio::ssl::verify_peer);
+    tls->set_verify_callback(asio::ssl::host_name_verification(login.host));
+    SSL_set_tlsext_host_name(tls->native_handle(), login.host.c_str());
+    tls->async_handshake(asio::ssl::stream_base::client,
+                         [self = shared_from_this()](SocketError error) {
+                           if (self->may_go_on(error)) self->start();
+                         });
   }
 
   void start() {
@@ -125,26 +146,31 @@ struct Connection::State : std::enable_shared_from_this<State> {
   void write() {
     if (!connected || !writing.empty() || queued.empty()) return;
     writing.swap(queued);
-    asio::async_write(socket, asio::buffer(writing),
-                      [self = shared_from_this()](SocketError error, size_t bytes) {
-                        // The read finds the end too, but only after the server's reason for it.
-                        if (error) return;
-                        self->traffic.bytes_sent += bytes;
-                        self->writing.clear();
-                        self->write();
-                      });
+    auto written = [self = shared_from_this()](SocketError error, size_t bytes) {
+      // The read finds the end too, but only after the server's reason for it.
+      if (error) return;
+      self->traffic.bytes_sent += bytes;
+      self->writing.clear();
+      self->write();
+    };
+    tls ? asio::async_write(*tls, asio::buffer(writing), std::move(written))
+        : asio::async_write(socket, asio::buffer(writing), std::move(written));
   }
 
   void read() {
-    socket.async_read_some(asio::buffer(incoming),
-                           [self = shared_from_this()](SocketError error, size_t bytes) {
-                             if (self->may_go_on(error)) self->receive(bytes);
-                           });
+    auto received = [self = shared_from_this()](SocketError error, size_t bytes) {
+      if (self->may_go_on(error)) self->receive(bytes);
+    };
+    tls ? tls->async_read_some(asio::buffer(incoming), std::move(received))
+        : socket.async_read_some(asio::buffer(incoming), std::move(received));
   }
 
   bool may_go_on(SocketError error) {
     if (error == asio::error::eof) {
-      close({ErrorCode::unavailable, "the server closed the connection without a reason"});
+      close({ErrorCode::unavailable,
+             login.tls || welcome
+                 ? "the server closed the connection without a reason"
+                 : "the server closed the connection without a reason; does it expect TLS?"});
     } else if (error) {
       close({ErrorCode::unavailable,
              fmt::format("{} {}: {}", connected ? "lost the connection to" : "cannot connect to",

@@ -22,6 +22,8 @@ struct Login {
   uint16_t port = default_port;
   std::string name;
   std::string token;  // Of the account with that name, if the server asks for one.
+  bool tls = false;
+  std::string ca_file;  // PEM certificates to trust for TLS, if not the system's.
 };
 
 // Either may be empty.

@@ -78,6 +78,9 @@ bool run_console(const Engine& engine, const Config& config, const console::Door
     };
     for (std::optional<std::string> line; !session.stop_asked && (line = editor.next(prompt()));)
       run(*line);
+    if (!session.stop_asked && !doorbell.closed()) {
+      spdlog::info("the console is closed; Ctrl-C stops the server");
+    }
   } else {
     console::LineReader reader(STDIN_FILENO, doorbell);
     for (std::optional<Result<std::string>> line; !session.stop_asked && (line = reader.next());)

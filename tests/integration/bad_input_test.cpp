@@ -16,30 +16,14 @@ std::string header(size_t payload_bytes) {
   return bytes;
 }
 
-std::string frame(const v1::ClientMessage& message) {
-  return header(message.ByteSizeLong()) + message.SerializeAsString();
-}
-
-std::string hello(const std::string& name = "stranger", uint32_t version = protocol_version) {
-  v1::ClientMessage message;
-  message.mutable_hello()->set_version(version);
-  message.mutable_hello()->set_name(name);
-  return frame(message);
-}
-
-std::string ping(uint64_t number) {
-  v1::ClientMessage message;
-  *message.mutable_request() = client::request::ping();
-  message.mutable_request()->set_number(number);
-  return frame(message);
-}
+std::string ping(uint64_t number) { return request_frame(number, client::request::ping()); }
 
 // Each test ends with a bystander, who was there all along, playing on.
 struct BadInput : WithServer {
   Player bystander{server, "bystander"};
 
   Error reason_for(const std::string& bytes) {
-    const RawSocket socket(server);
+    RawSocket socket(server);
     socket.send(bytes);
     Error reason = socket.await_disconnect();
     EXPECT_THAT(reason.message, Not(IsEmpty()));
@@ -56,33 +40,33 @@ struct BadInput : WithServer {
 TEST_F(BadInput, AMalformedFrame) {
   const std::string garbage = header(3) + "\xff\xff\xff";
   EXPECT_EQ(reason_for(garbage).code, ErrorCode::malformed);
-  EXPECT_EQ(reason_for(hello() + garbage).code, ErrorCode::malformed);
+  EXPECT_EQ(reason_for(hello_frame() + garbage).code, ErrorCode::malformed);
 }
 
 TEST_F(BadInput, AnOversizedFrame) {
   const size_t limit = bystander.client().connection().welcome()->max_frame_bytes();
-  EXPECT_EQ(reason_for(hello() + header(limit + 1)).code, ErrorCode::too_large);
+  EXPECT_EQ(reason_for(hello_frame() + header(limit + 1)).code, ErrorCode::too_large);
   EXPECT_EQ(reason_for("GET / HTTP/1.1\r\n\r\n").code, ErrorCode::too_large);
 }
 
 TEST_F(BadInput, ABadHello) {
-  EXPECT_EQ(reason_for(hello("stranger", 0)).code, ErrorCode::unsupported);
-  EXPECT_THAT(reason_for(hello("")).message, HasSubstr("name"));
-  EXPECT_THAT(reason_for(hello("\x1b[2J")).message, Not(HasSubstr("\x1b")));
+  EXPECT_EQ(reason_for(hello_frame("stranger", 0)).code, ErrorCode::unsupported);
+  EXPECT_THAT(reason_for(hello_frame("")).message, HasSubstr("name"));
+  EXPECT_THAT(reason_for(hello_frame("\x1b[2J")).message, Not(HasSubstr("\x1b")));
 }
 
 TEST_F(BadInput, AMissingOrRepeatedHello) {
   reason_for(ping(1));
-  reason_for(hello() + hello());
+  reason_for(hello_frame() + hello_frame());
 }
 
 TEST_F(BadInput, ARequestNumberThatDoesNotRise) {
-  EXPECT_THAT(reason_for(hello() + ping(5) + ping(5)).message, HasSubstr("number"));
+  EXPECT_THAT(reason_for(hello_frame() + ping(5) + ping(5)).message, HasSubstr("number"));
 }
 
 TEST_F(BadInput, AFrameThatNeverEnds) {
   const RawSocket stalled(server);
-  stalled.send(hello() + header(100) + "half");
+  stalled.send(hello_frame() + header(100) + "half");
   bystander.catch_up();
 }
 

@@ -25,6 +25,8 @@ class Process {
   // Kills it, if it still runs.
   ~Process();
 
+  [[nodiscard]] pid_t id() const { return pid_; }
+
   void write(std::string_view text) const;
   void close_input();
   void signal(int number) const;

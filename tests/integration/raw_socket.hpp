@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "common/error.hpp"
+#include "busbar/v1/protocol.pb.h"
+#include "common/framing.hpp"
 #include "tests/integration/server.hpp"
 
 namespace busbar::test {
@@ -17,11 +18,22 @@ class RawSocket {
 
   void send(std::string_view bytes) const;
 
+  // The server's next message. Throws if the connection ends first.
+  v1::ServerMessage receive();
+  // Skips other messages.
+  v1::Reply await_reply(uint64_t number);
+
   // Reads until the server hangs up. Throws unless its last message gave the reason.
-  [[nodiscard]] Error await_disconnect() const;
+  [[nodiscard]] Error await_disconnect();
 
  private:
+  std::optional<v1::ServerMessage> next_message();
+
   int socket_;
+  FrameReader frames_{UINT32_MAX};
 };
+
+std::string hello_frame(const std::string& name = "stranger", uint32_t version = protocol_version);
+std::string request_frame(uint64_t number, v1::Request request);
 
 }  // namespace busbar::test

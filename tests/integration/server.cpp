@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 namespace busbar::test {
@@ -28,6 +29,12 @@ TemporaryFolder::TemporaryFolder() {
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+}
+
+std::vector<std::string> configured(const TemporaryFolder& folder, std::string_view toml) {
+  const std::string path = folder.path() / "config.toml";
+  std::ofstream(path) << toml;
+  return {"--config", path};
 }
 
 Server::Server(const TemporaryFolder& data, const std::vector<std::string>& flags)

@@ -27,6 +27,9 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
+// Writes a config file into the folder, and gives the flags that name it.
+std::vector<std::string> configured(const TemporaryFolder& folder, std::string_view toml);
+
 // `busbar serve` on a free loopback port, ready for clients.
 class Server {
  public:

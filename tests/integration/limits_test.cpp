@@ -1,0 +1,155 @@
+// Each limit, set low.
+
+#include <deque>
+
+#include "tests/integration/fixture.hpp"
+#include "tests/integration/raw_socket.hpp"
+
+namespace busbar::test {
+namespace {
+
+namespace edit = client::edit;
+namespace request = client::request;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+struct Limits : testing::Test {
+  TemporaryFolder data;
+  std::optional<Server> server;
+
+  void start(const std::string& limits) {
+    server.emplace(data, configured(data, "guest_role = 'builder'\n[limits]\n" + limits));
+  }
+
+  void TearDown() override { server->stop(); }
+};
+
+std::vector<v1::Edit> wires(int count, int y) {
+  std::vector<v1::Edit> edits;
+  edits.reserve(count);
+  for (int x = 0; x < count; ++x) edits.push_back(edit::place({x, y, 0}, "wire"));
+  return edits;
+}
+
+TEST_F(Limits, SilenceEndsAConnection) {
+  start("handshake_seconds = 1\nidle_seconds = 1");
+  RawSocket mute(*server);
+  RawSocket idle(*server);
+  idle.send(hello_frame());
+  EXPECT_THAT(mute.await_disconnect().message, HasSubstr("no hello within 1 s"));
+  EXPECT_THAT(idle.await_disconnect().message, HasSubstr("nothing was sent for 1 s"));
+}
+
+TEST_F(Limits, ConnectionsInAll) {
+  start("connections = 2");
+  const Player first(*server, "first");
+  const Player second(*server, "second");
+  EXPECT_THAT(RawSocket(*server).await_disconnect().message, HasSubstr("limit of 2 connections"));
+}
+
+TEST_F(Limits, ConnectionsOfOneAddress) {
+  start("connections_per_address = 1");
+  const Player first(*server, "first");
+  EXPECT_THAT(RawSocket(*server).await_disconnect().message, HasSubstr("your address"));
+}
+
+TEST_F(Limits, SimultaneousJoinsNeverPassThePlayerLimit) {
+  start("players = 10");
+  std::deque<RawSocket> crowd;
+  for (int i = 0; i < 100; ++i) crowd.emplace_back(*server);
+  for (const RawSocket& socket : crowd)
+    socket.send(hello_frame() + request_frame(1, request::join()));
+  size_t welcomed = 0;
+  for (RawSocket& socket : crowd) {
+    const v1::ServerMessage answer = socket.receive();
+    welcomed += answer.has_welcome() ? 1 : 0;
+    EXPECT_TRUE(answer.has_welcome() || answer.disconnect().code() == v1::Error::CODE_BUSY);
+  }
+  EXPECT_EQ(welcomed, 10);
+  EXPECT_EQ(server->command("list").size(), 10);
+}
+
+TEST_F(Limits, JoinsTakeTurnsAndALongQueueIsRefused) {
+  start("joins_per_tick = 1");
+  std::deque<RawSocket> crowd;
+  for (int i = 0; i < 300; ++i) crowd.emplace_back(*server).send(hello_frame());
+  for (const RawSocket& socket : crowd) socket.send(request_frame(1, request::join()));
+  size_t joined = 0;
+  for (RawSocket& socket : crowd) {
+    const v1::Reply reply = socket.await_reply(1);
+    joined += reply.has_joined() ? 1 : 0;
+    EXPECT_TRUE(reply.has_joined() || reply.error().code() == v1::Error::CODE_BUSY);
+  }
+  EXPECT_GE(joined, 100);
+  EXPECT_LT(joined, crowd.size());
+}
+
+TEST_F(Limits, ViewRadiusAndLoadedChunks) {
+  start("view_radius = 2\nloaded_chunks = 20");
+  Player player(*server, "player");
+  EXPECT_THAT(refusal(player.client().call(request::view({0, 0}, 3))).message,
+              HasSubstr("at most 2"));
+  EXPECT_THAT(refusal(player.client().call(request::view({0, 0}, 2))).message,
+              HasSubstr("20 loaded chunks"));
+  EXPECT_EQ(player.mirror().chunks().size(), 9);
+  EXPECT_EQ(server->command("chunk list").size(), 9);
+}
+
+TEST_F(Limits, RequestsAndEditsInOneTick) {
+  start("requests_per_tick = 20\nedits_per_tick = 8");
+  RawSocket socket(*server);
+  socket.send(hello_frame() + request_frame(1, request::join()) +
+              request_frame(2, request::view({0, 0}, 0)));
+  socket.await_reply(2);
+
+  socket.send(request_frame(3, request::edits(wires(9, 0))));
+  EXPECT_EQ(socket.await_reply(3).error().code(), v1::Error::CODE_TOO_LARGE);
+  socket.send(request_frame(4, request::edits(wires(5, 1))) +
+              request_frame(5, request::edits(wires(5, 2))));
+  EXPECT_EQ(socket.await_reply(5).error().code(), v1::Error::CODE_BUSY);
+  EXPECT_EQ(socket.await_reply(4).edits().results_size(), 5);
+  EXPECT_EQ(server->command("get 0 2 0 block"), "air");
+
+  std::string burst;
+  for (uint64_t number = 6; number <= 26; ++number)
+    burst += request_frame(number, request::block({0, 1, 0}));
+  socket.send(burst);
+  EXPECT_EQ(socket.await_reply(26).error().code(), v1::Error::CODE_BUSY);
+  EXPECT_TRUE(socket.await_reply(25).has_block());
+}
+
+TEST_F(Limits, TalkingTooFast) {
+  start("");
+  RawSocket socket(*server);
+  std::string burst = hello_frame();
+  for (uint64_t number = 1; number <= 30; ++number)
+    burst += request_frame(number, request::say("hi"));
+  socket.send(burst);
+  EXPECT_FALSE(socket.await_reply(10).has_error());
+  EXPECT_EQ(socket.await_reply(30).error().code(), v1::Error::CODE_BUSY);
+}
+
+struct SendLimits : Limits, testing::WithParamInterface<const char*> {};
+
+TEST_P(SendLimits, AClientThatStopsReadingIsDropped) {
+  start(GetParam());
+  server->command("tick freeze");
+  server->command("fill 0 0 0 15 15 15 lamp");
+  RawSocket stalled(*server);
+  stalled.send(hello_frame() + request_frame(1, request::join()) +
+               request_frame(2, request::view({0, 0}, 0)));
+  stalled.await_reply(2);
+  while (!server->command("list").empty()) server->command("fill 0 0 0 15 15 15 lamp");
+  server->process().await_log("does not read");
+
+  Player next(*server, "next");
+  EXPECT_THAT(next.mismatches(), IsEmpty());
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , SendLimits,
+    testing::Values("send_queue_bytes = 1000000",
+                    "send_queue_bytes = 1000000000\nsend_total_bytes = 1000000"));
+
+}  // namespace
+}  // namespace busbar::test
