@@ -145,14 +145,16 @@ Feed::ChunkChanges Feed::gather(const World& world) const {
   absl::flat_hash_set<NetworkSerial> regrouped;
   for (const world::Lineage& merge : world.changes.merges) regrouped.insert(merge.other);
   for (const world::Lineage& split : world.changes.splits) regrouped.insert(split.survivor);
+  absl::flat_hash_set<ChunkPos> affected;
   for (const NetworkSerial serial : regrouped) {
     const auto shown = shown_in_.find(serial);
     if (shown == shown_in_.end()) continue;
-    for (const auto& [chunk, count] : shown->second) {
-      for (const auto& [y, labels] : watched_.at(chunk).labels) {
-        if (std::ranges::count(labels, serial, &codec::Label::serial) > 0)
-          changes[chunk].sections[y];
-      }
+    for (const auto& [chunk, count] : shown->second) affected.insert(chunk);
+  }
+  const auto is_stale = [&](const codec::Label& label) { return regrouped.contains(label.serial); };
+  for (const ChunkPos chunk : affected) {
+    for (const auto& [y, labels] : watched_.at(chunk).labels) {
+      if (std::ranges::any_of(labels, is_stale)) changes[chunk].sections.try_emplace(y);
     }
   }
   return changes;
@@ -176,6 +178,7 @@ void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& cha
   v1::Delta part;
   v1::Chunk& message = *part.add_chunks();
   std::vector<world::MachineId> machines = change.machines;
+  absl::flat_hash_set<int32_t> sent_whole;  // Viewers drop the machines of these sections.
   for (const auto& [y, section] : change.sections) {
     const Position origin{chunk.x * 16, y, chunk.z * 16};
     const bool relabelled = relabel(world, origin, news);
@@ -188,8 +191,11 @@ void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& cha
       continue;
     }
     codec::encode_blocks(find_section(world, origin), *out.mutable_blocks());
+    sent_whole.insert(y);
+  }
+  if (!sent_whole.empty()) {
     for (const auto& [position, id] : world.chunks.at(chunk).machines) {
-      if (section_of(position) == origin) machines.push_back(id);
+      if (sent_whole.contains(section_of(position).y)) machines.push_back(id);
     }
   }
   std::ranges::sort(machines);
