@@ -104,6 +104,14 @@ Result<Answer> inspect_command(Session& session, Arguments& arguments) {
   });
 }
 
+// A word that is no resource may also be a mistyped "simulate".
+Result<> check_resource(const world::Content& content, std::string_view word) {
+  std::vector<std::string_view> known{"simulate"};
+  for (const world::Resource& resource : content.resources) known.push_back(resource.name);
+  TRY(find_name("resource", word, known));
+  return {};
+}
+
 template <world::Transfer::Direction direction>
 Result<Answer> transfer_command(Session& session, Arguments& arguments) {
   world::Transfer request{.position = TRY(arguments.position()), .direction = direction};
@@ -117,6 +125,7 @@ Result<Answer> transfer_command(Session& session, Arguments& arguments) {
     }
   }
   return edit(session, {}, [&](World& world) -> Result<Answer> {
+    if (!request.resource.empty()) TRY(check_resource(*world.content, request.resource));
     return Answer{format_amount(TRY(transfer(world, request)))};
   });
 }

@@ -164,6 +164,7 @@ Answer option_values(const World& world) {
 Result<Answer> world_option(Session& session, Arguments& arguments) {
   if (arguments.empty()) return look(session, option_values);
   const Option option = options[TRY(find_name("option", arguments.word(), options, &Option::name))];
+  if (arguments.empty()) return look(session, option_values);
   const bool value = TRY(world::parse_flag(arguments.word(), option.name));
   std::vector<ChunkPos> needs;
   if (option.flag == &world::Options::keep_loaded && value) {

@@ -1,6 +1,6 @@
 #include "server/world/properties.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -66,9 +66,8 @@ template <size_t count>
 Result<size_t> parse_word(std::string_view text, std::string_view what,
                           const std::array<std::string_view, count>& words) {
   if (const auto index = find_name(what, text, words)) return index;
-  std::string choices;
-  for (const std::string_view word : words) choices += fmt::format(" {}", word);
-  return invalid(fmt::format("{} must be one of{}, not {}", what, choices, quote(text)));
+  return invalid(
+      fmt::format("{} must be one of {}, not {}", what, fmt::join(words, ", "), quote(text)));
 }
 
 Value get_fill(const Subject& s) {
