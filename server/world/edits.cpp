@@ -62,12 +62,17 @@ uint64_t clear(World& world, std::span<const Selection> area) {
   return count;
 }
 
-void place(World& world, std::span<const Selection> area, const Design& design) {
+void place(World& world, Box box, std::span<const Selection> area, const Design& design) {
   for (const Selection& selection : area) write_blocks(world, selection, design.block);
   attach(world, area);
 
   const bool machine = is_machine(world.type(design.block.type).kind);
   if (!machine && design.stored.empty()) return;
+  if (!machine && design.block == Block{.type = design.block.type}) {
+    // Conduits with every face open are one network.
+    const auto [resource, amount] = design.stored.front();
+    return exchange(world, vessel_at(world, box.low, resource), amount * volume_of(box));
+  }
   for (const Selection& selection : area) {
     for_each_position(selection, [&](Position position) {
       if (machine)
@@ -134,7 +139,7 @@ Result<uint64_t> fill(World& world, Box box, const Design& design) {
       std::ranges::copy(chunks_of(box), std::back_inserter(world.released));
     return cleared;
   }
-  place(world, area, design);
+  place(world, box, area, design);
   return volume_of(box);
 }
 
