@@ -1,0 +1,60 @@
+#include "server/app/config.hpp"
+
+#include <gmock/gmock.h>
+
+namespace busbar::app {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+TEST(Config, AnEmptyFileLeavesTheDefaults) {
+  const Config config = parse_config("", "busbar.toml").value();
+  EXPECT_EQ(config.net.bind, "127.0.0.1");
+  EXPECT_EQ(config.host.data, "data");
+  EXPECT_EQ(config.host.max_loaded_chunks, 250'000);
+  EXPECT_EQ(config.content, "");
+}
+
+TEST(Config, ReadsAFileFromWindowsInAnyLetterCase) {
+  const Config config =
+      parse_config("\xEF\xBB\xBFPort = 9\r\nfrozen = true\r\n[LIMITS]\r\nLoaded_Chunks = 12\r\n",
+                   "busbar.toml")
+          .value();
+  EXPECT_EQ(config.net.port, 9);
+  EXPECT_TRUE(config.host.frozen);
+  EXPECT_EQ(config.host.max_loaded_chunks, 12);
+}
+
+TEST(Config, PathsStartFromItsFolder) {
+  const Config config =
+      parse_config("content = 'pack.toml'\ndata = '/srv/worlds'", "etc/busbar.toml").value();
+  EXPECT_EQ(config.content, "etc/pack.toml");
+  EXPECT_EQ(config.host.data, "/srv/worlds");
+}
+
+TEST(Config, NamesTheFileTheLineAndTheCauseOfAnError) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"port = ", "Error while parsing"},
+      {"prot = 1", "unknown key 'prot'; did you mean 'port'?"},
+      {"port = 65536", "port must be a whole number from 0 to 65535"},
+      {"port = '80'", "port must be a whole number"},
+      {"FROZEN = true", "'frozen' is given twice"},
+      {"require_tokens = 1", "must be true or false"},
+      {"data = ''", "data must not be empty"},
+      {"bind = 'not an address'", "not an address"},
+      {"guest_role = 'king'", "'king'"},
+      {"limits = 3", "'limits' must be a table"},
+      {"limits.player = 3", "did you mean 'players'?"},
+      {"limits.players = 0", "players must be a whole number from 1"},
+  };
+  for (const auto& [line, cause] : cases) {
+    const Result<Config> config = parse_config("frozen = true\r\n" + line, "busbar.toml");
+    ASSERT_FALSE(config) << line;
+    EXPECT_THAT(config.error().message, AllOf(StartsWith("busbar.toml:2: "), HasSubstr(cause)));
+  }
+}
+
+}  // namespace
+}  // namespace busbar::app
