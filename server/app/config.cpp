@@ -80,6 +80,7 @@ Reader limits(host::Settings& host, net::Settings& net) {
       {"view_radius", count(net.max_view_radius, 0, 64)},
       {"requests_per_tick", count(net.requests_per_tick, 1, million)},
       {"edits_per_tick", count(net.edits_per_tick, 1, million)},
+      {"effort_per_tick", count(net.effort_per_tick, 1, 1000 * million)},
       {"send_queue_bytes", count(net.max_send_queue_bytes, 1024, gibibyte)},
       {"send_total_bytes", count(net.max_send_total_bytes, 1024, 1024 * gibibyte)},
       {"loaded_chunks", count(host.max_loaded_chunks, 1, 100 * million)},

@@ -88,8 +88,7 @@ v1::Welcome Door::welcome(Role role) const {
 
 Result<Load> Door::weigh(const v1::Request& request, size_t bytes, Role role, Load waiting) const {
   const Load allowed = allowance(role);
-  const bool heavy = request.has_view() || request.has_chunk() || request.has_why();
-  const Load load{std::max(heavy ? heavy_request_weight : 1, bytes / bytes_a_request),
+  const Load load{std::max(is_heavy(request) ? heavy_request_weight : 1, bytes / bytes_a_request),
                   static_cast<size_t>(request.edits().edits_size())};
   if (request.view().radius() > settings_.max_view_radius) {
     return fail(ErrorCode::too_large,

@@ -74,11 +74,12 @@ void Gateway::answer_held(Connection& connection, const v1::ServerMessage& messa
 std::shared_ptr<Stage> Gateway::stage_for(const std::shared_ptr<host::HostedWorld>& hosted) {
   std::shared_ptr<Stage>& stage = stages_[hosted];
   if (stage) return stage;
-  stage = std::make_shared<Stage>(std::make_shared<Room>(hosted, [this, hosted](Outbox outbox) {
-    reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
-      hand_out(hosted, std::move(outbox));
-    });
-  }));
+  stage = std::make_shared<Stage>(std::make_shared<Room>(
+      hosted, door_.settings().effort_per_tick, [this, hosted](Outbox outbox) {
+        reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
+          hand_out(hosted, std::move(outbox));
+        });
+      }));
   stage->room->open();
   return stage;
 }

@@ -18,6 +18,11 @@ struct Player {
   host::Role role = host::Role::spectator;
 };
 
+// Whether its cost follows what it looks at, and not its own size.
+inline bool is_heavy(const v1::Request& request) {
+  return request.has_view() || request.has_chunk() || request.has_why();
+}
+
 // The chunks that must be at hand before it runs.
 std::vector<ChunkPos> needs_of(const Player& player, const v1::Request& request);
 

@@ -58,7 +58,7 @@ void Room::enqueue(const std::shared_ptr<const Player>& player, Pending pending)
     }
     Answered answered{player->id, reply_to(request.number(), 0), pending.load};
     v1::Reply& reply = *answered.message.mutable_reply();
-    if (const Result<> outcome = run_request(world, feed_, *player, request, reply); !outcome) {
+    if (const Result<> outcome = run(world, *player, request, reply); !outcome) {
       encode(outcome.error(), *reply.mutable_error());
     } else if (request.has_chunk()) {
       answered.chunk = decode(request.chunk().position());
@@ -66,6 +66,25 @@ void Room::enqueue(const std::shared_ptr<const Player>& player, Pending pending)
     answered_.push_back(std::move(answered));
   };
   hosted_->enqueue(player->id, std::move(task));
+}
+
+Result<> Room::run(world::World& world, const Player& player, const v1::Request& request,
+                   v1::Reply& reply) {
+  if (player.role >= host::Role::backend || !is_heavy(request))
+    return run_request(world, feed_, player, request, reply);
+
+  TRY(debts_.check(player.name));
+  std::vector<ChunkPos> encoded = needs_of(player, request);
+  std::erase_if(encoded, [&](ChunkPos chunk) { return feed_.sees(player.id, chunk); });
+  if (request.has_chunk()) encoded.push_back(decode(request.chunk().position()));
+  Result<> outcome = run_request(world, feed_, player, request, reply);
+
+  size_t effort = 0;
+  for (const ChunkPos chunk : encoded) effort += effort_of_chunk(world, chunk);
+  if (outcome && request.has_why())
+    effort += effort_of_island(world, decode(request.why().position()));
+  debts_.charge(player.name, effort);
+  return outcome;
 }
 
 void Room::refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
@@ -104,6 +123,7 @@ v1::Clock Room::read_clock() {
 }
 
 host::Action Room::publish(world::World& world) {
+  debts_.end_tick();
   const v1::Clock before = clock_;
   Outbox outbox{.clock = read_clock()};
   const uint64_t unremarkable = before.tick() + (clock_.frozen() ? 0 : 1);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/host/hosted_world.hpp"
+#include "server/net/effort.hpp"
 #include "server/net/requests.hpp"
 
 namespace busbar::net {
@@ -48,8 +49,8 @@ class Room : public std::enable_shared_from_this<Room> {
  public:
   using Deliver = std::function<void(Outbox)>;
 
-  Room(std::shared_ptr<host::HostedWorld> hosted, Deliver deliver)
-      : hosted_(std::move(hosted)), deliver_(std::move(deliver)) {}
+  Room(std::shared_ptr<host::HostedWorld> hosted, size_t effort_per_tick, Deliver deliver)
+      : hosted_(std::move(hosted)), deliver_(std::move(deliver)), debts_(effort_per_tick) {}
 
   // It answers with a welcome, or a farewell.
   void open();
@@ -66,6 +67,8 @@ class Room : public std::enable_shared_from_this<Room> {
   };
 
   void enqueue(const std::shared_ptr<const Player>& player, Pending pending);
+  Result<> run(world::World& world, const Player& player, const v1::Request& request,
+               v1::Reply& reply);
   void refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
               const Result<>& why);
   v1::Clock read_clock();
@@ -74,6 +77,7 @@ class Room : public std::enable_shared_from_this<Room> {
   std::shared_ptr<host::HostedWorld> hosted_;
   Deliver deliver_;
   Feed feed_;
+  EffortDebts debts_;
   std::vector<Answered> answered_;
   std::vector<ViewerId> left_;
   absl::flat_hash_map<std::string, uint64_t>

@@ -28,6 +28,7 @@ struct Settings {
   size_t max_view_radius = 8;
   size_t requests_per_tick = 1024;
   size_t edits_per_tick = 1024;
+  size_t effort_per_tick = 5000;
   size_t max_send_queue_bytes = size_t{8} << 20;
   size_t max_send_total_bytes = size_t{256} << 20;
 };

@@ -118,6 +118,20 @@ TEST_F(Limits, RequestsAndEditsInOneTick) {
   EXPECT_TRUE(socket.await_reply(25).has_block());
 }
 
+TEST_F(Limits, CostlyQueriesMakeTheNextOnesWait) {
+  start("effort_per_tick = 1");
+  server->command("fill 0 0 0 15 15 15 lamp");
+  RawSocket socket(*server);
+  socket.send(hello_frame() + request_frame(1, request::join()) +
+              request_frame(2, request::view({0, 0}, 0)) +
+              request_frame(3, request::chunk({0, 0})) +
+              request_frame(4, request::edits(wires(1, 20))));
+  EXPECT_FALSE(socket.await_reply(2).has_error());
+  EXPECT_EQ(socket.await_reply(3).error().code(), v1::Error::CODE_BUSY);
+  EXPECT_EQ(socket.await_reply(4).edits().results(0).changed(), 1);
+  EXPECT_EQ(Player(*server, "another").mirror().chunks().size(), 9);
+}
+
 TEST_F(Limits, TalkingTooFast) {
   start("");
   RawSocket socket(*server);
