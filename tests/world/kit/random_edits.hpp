@@ -39,7 +39,7 @@ class RandomEdits {
   Position position();
   Box box();
   std::string part_of(Wide whole);
-  std::pair<std::string, std::string> setting(const World& world, TypeId type);
+  std::pair<std::string, std::string> setting(const World& world, TypeId id);
 
   Edit placement(const World& world, Box where);
   Edit change(const World& world);
