@@ -3,6 +3,7 @@ project(Busbar VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BUSBAR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BUSBAR_BENCHMARKS "Build the benchmarks, with the tests" ON)
+option(BUSBAR_FUZZERS "Link the fuzzers, with the tests; it takes clang" OFF)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -10,6 +11,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 # g++ 12 sees uninitialised reads, that are none, in Abseil's containers and std::optional.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+if(CMAKE_UNITY_BUILD)
+  # Both would fire between files that are apart in other builds.
+  add_compile_options(-Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-mpopcnt) # Bitboards count bits all the time.
 endif()

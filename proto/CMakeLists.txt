@@ -2,6 +2,7 @@
 function(busbar_protos name folder)
   file(GLOB protos CONFIGURE_DEPENDS ${folder}/*.proto)
   add_library(busbar_${name} STATIC ${protos})
+  set_target_properties(busbar_${name} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
   protobuf_generate(TARGET busbar_${name} IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
   target_include_directories(busbar_${name} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(busbar_${name} PUBLIC protobuf::libprotobuf-lite)

@@ -142,7 +142,7 @@ Result<std::string> transfer(Session& session, Arguments& arguments) {
 }
 
 constexpr std::string_view transfer_usage = "X Y Z AMOUNT [RESOURCE] [simulate]";
-constexpr std::array commands{
+constexpr std::array building{
     Command{"place", "X Y Z TYPE [PROPERTY=VALUE ...]", "place a block", place},
     Command{"line", "X Y Z X Y Z TYPE [PROPERTY=VALUE ...]", "lay a straight line of blocks", line},
     Command{"break", "X Y Z [X Y Z]", "break a block, or a straight line of them", break_blocks},
@@ -154,6 +154,6 @@ constexpr std::array commands{
 
 }  // namespace
 
-std::span<const Command> build_commands() { return commands; }
+std::span<const Command> build_commands() { return building; }
 
 }  // namespace busbar::terminal

@@ -127,7 +127,7 @@ Result<std::string> history(Session& session, Arguments& arguments) {
   return list_history(TRY(session.client.call(request::history(at, step))).history());
 }
 
-constexpr std::array commands{
+constexpr std::array looking{
     Command{"map", "", "show the blocks at your height, from above", map},
     Command{"goto", "X Y Z", "stand there", go_to},
     Command{"move", "DIRECTION [BLOCKS]", "go east, west, north, south, up or down", move},
@@ -143,6 +143,6 @@ constexpr std::array commands{
 
 }  // namespace
 
-std::span<const Command> look_commands() { return commands; }
+std::span<const Command> look_commands() { return looking; }
 
 }  // namespace busbar::terminal

@@ -34,7 +34,7 @@ Reader table(std::vector<Key> keys) {
 // Stores what `read`, given the field, gives.
 template <typename Target, typename Read>
 Reader into(Target& target, Read read) {
-  return [&target, read](const Field& field) -> Result<> {
+  return [&target, read = std::move(read)](const Field& field) -> Result<> {
     target = TRY(std::invoke(read, field));
     return {};
   };

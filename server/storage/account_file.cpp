@@ -8,7 +8,7 @@
 namespace busbar::storage {
 namespace {
 
-constexpr std::string_view migrations[] = {
+constexpr std::string_view account_migrations[] = {
 #include "account_migrations.inc"
 };
 
@@ -52,7 +52,7 @@ Result<Role> parse_role(std::string_view word) {
 }
 
 Result<Database> open_account_file(const std::string& path, Access access) {
-  Database file = TRY(Database::open(path, access, migrations));
+  Database file = TRY(Database::open(path, access, account_migrations));
   if (access != Access::read) {
     TRY(file.migrate());
     // It changes seldom, and a copy of the data folder may be under way.

@@ -8,7 +8,7 @@
 namespace busbar::storage {
 namespace {
 
-constexpr std::string_view migrations[] = {
+constexpr std::string_view journal_migrations[] = {
 #include "journal_migrations.inc"
 };
 
@@ -23,7 +23,7 @@ Result<world::Batch> read_batch(const world::Content& content, uint64_t number,
 }  // namespace
 
 Result<Journal> Journal::open(const std::string& path, Access access, size_t max_unpacked_bytes) {
-  return Journal(TRY(Database::open(path, access, migrations)), max_unpacked_bytes);
+  return Journal(TRY(Database::open(path, access, journal_migrations)), max_unpacked_bytes);
 }
 
 Result<> Journal::append(std::span<const world::Batch> batches) {
