@@ -59,7 +59,6 @@ Result<> Host::open_folder() {
   }
   storage::Database file = TRY(storage::open_account_file(account_path, storage::Access::create));
   Roster roster = TRY(read_roster(file));
-  accounts_.emplace(std::move(file), std::move(roster));
 
   is_new_ = names.empty();
   if (is_new_) TRY(create_files(names.emplace_back(default_world_name)));
@@ -68,6 +67,9 @@ Result<> Host::open_folder() {
       return invalid(fmt::format("two worlds are named {}, in different letter case", name));
     TRY(start(name));
   }
+  // Only now, since a folder that is refused stays untouched. A full disk must not stop the start.
+  std::ignore = file.checkpoint();
+  accounts_.emplace(std::move(file), std::move(roster));
   return {};
 }
 

@@ -127,11 +127,10 @@ void Keeper::save(bool tidy, Done<> done) {
         return tidy ? files_->save.database().checkpoint() : Result<>();
       },
       [=, this, done = std::move(done)](const Result<>& result) mutable {
-        if (result) {
-          confirm_saved(world_, epoch);
-          mark_committed(batch);
-        }
+        if (result) confirm_saved(world_, epoch);
         if (result && tidy) {
+          // Otherwise the journal must get every batch: a copy may pair it with an older save.
+          mark_committed(batch);
           run(journal_strand_, tidy_journal, std::move(done));
         } else {
           done(result);

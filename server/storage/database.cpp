@@ -16,10 +16,21 @@ int flags_for(Access access) {
   return SQLite::OPEN_READWRITE | (access == Access::create ? SQLite::OPEN_CREATE : 0);
 }
 
-// Closing a connection checkpoints, which would change a file that is to stay untouched.
+// Closing a connection checkpoints, which would change a file that is refused. So a log that was
+// found stays until the first checkpoint that is asked for.
 void keep_log_on_close(SQLite::Database& connection, bool keep) {
   sqlite3_db_config(connection.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep ? 1 : 0,
                     nullptr);
+}
+
+// A killed server can leave commits that can be read, but that a loss of power would undo.
+void sync_log(SQLite::Database& connection) {
+  sqlite3_file* log = nullptr;
+  connection.check(sqlite3_file_control(connection.getHandle(), "main",
+                                        SQLITE_FCNTL_JOURNAL_POINTER, static_cast<void*>(&log)));
+  if (log->pMethods == nullptr) return;
+  const int status = log->pMethods->xSync(log, SQLITE_SYNC_NORMAL);
+  if (status != SQLITE_OK) throw SQLite::Exception(sqlite3_errstr(status), status);
 }
 
 }  // namespace
@@ -53,7 +64,7 @@ Result<Database> Database::open(const std::string& path, Access access, Migratio
 Result<> Database::migrate() {
   TRY(use([](SQLite::Database& connection) -> Result<> {
     connection.exec("PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL");
-    keep_log_on_close(connection, false);
+    sync_log(connection);
     return {};
   }));
   for (; version_ < migrations_.size(); ++version_) {
@@ -67,6 +78,7 @@ Result<> Database::migrate() {
 
 Result<> Database::checkpoint() {
   return use([](SQLite::Database& connection) -> Result<> {
+    keep_log_on_close(connection, false);
     // Waiting for a reader to go would hold up the commits behind this.
     connection.setBusyTimeout(0);
     const int status = connection.tryExec("PRAGMA wal_checkpoint(TRUNCATE)");

@@ -14,7 +14,7 @@ namespace {
 
 using codec::BlobKind;
 
-constexpr std::string_view migrations[] = {
+constexpr std::string_view save_migrations[] = {
 #include "save_migrations.inc"
 };
 
@@ -95,7 +95,7 @@ Result<world::Summary> read_summary(const world::Content& content, ChunkPos chun
 }  // namespace
 
 Result<SaveFile> SaveFile::open(const std::string& path, Access access, size_t max_unpacked_bytes) {
-  return SaveFile(TRY(Database::open(path, access, migrations)), max_unpacked_bytes);
+  return SaveFile(TRY(Database::open(path, access, save_migrations)), max_unpacked_bytes);
 }
 
 Result<SavedHeader> SaveFile::read_header() {
@@ -135,7 +135,12 @@ Result<absl::flat_hash_map<ChunkPos, world::ShelvedChunk>> SaveFile::read_shelf(
     const Result<world::ChunkImage> image = read_chunk(content, chunk);
     if (!image && image.error().code == ErrorCode::unavailable)
       return std::unexpected(image.error());
-    shelf[chunk].summary = image ? summarize(content, *image) : world::Summary{unknown_digest};
+    if (image) {
+      // As if it had just unloaded, so that the next save writes its summary again.
+      shelf[chunk] = {summarize(content, *image), std::make_shared<world::ChunkImage>(*image), 1};
+    } else {
+      shelf[chunk].summary.digest = unknown_digest;
+    }
   }
   return shelf;
 }

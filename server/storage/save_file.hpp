@@ -22,7 +22,7 @@ class SaveFile {
 
   Result<SavedHeader> read_header();
 
-  // Every chunk that it holds, with its summary and without its image.
+  // Every chunk that it holds, with its image only if that has replaced a damaged summary.
   Result<absl::flat_hash_map<ChunkPos, world::ShelvedChunk>> read_shelf(
       const world::Content& content);
 

@@ -27,6 +27,11 @@ Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> c
 Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& recovered) {
   recovered.world = std::make_unique<world::World>(header.content);
   recovered.world->shelf = TRY(save.read_shelf(*header.content));
+  for (const auto& [chunk, shelved] : recovered.world->shelf) {
+    if (!shelved.image) continue;
+    recovered.warnings.push_back(fmt::format(
+        "the summary of chunk {} is damaged; the next save rebuilds it", to_string(chunk)));
+  }
   TRY(fetch(save, recovered, header.loaded));
   restore(*recovered.world, header);
   return {};
