@@ -1,5 +1,7 @@
 #include "server/codec/batch.hpp"
 
+#include <algorithm>
+
 #include "common/wire.hpp"
 #include "server/codec/blob.hpp"
 #include "server/codec/chunk.hpp"
@@ -64,10 +66,16 @@ Result<Id> decode_index(uint32_t index, const Items& items) {
 }
 
 Result<world::Design> decode_design(const Content& content, const save::v1::Design& message) {
-  TRY(decode_index<TypeId>(message.block().type(), content.types));
+  const world::BlockType& type =
+      content.types[TRY(decode_index<TypeId>(message.block().type(), content.types))];
+  const bool counts = type.kind == world::Kind::producer || type.kind == world::Kind::consumer;
   world::Design design{decode(message.block()), TRY(decode_settings(message.settings()))};
+  if (design.settings.budget && !counts) return malformed("it gives a budget where none can be");
   for (const save::v1::Design::Stored& entry : message.stored()) {
     const auto resource = TRY(decode_index<world::ResourceId>(entry.resource(), content.resources));
+    if (counts || std::ranges::count(type.ports, resource, &world::PortType::resource) == 0) {
+      return malformed("it stores what its block cannot hold");
+    }
     design.stored.emplace_back(resource, TRY(decode_amount(entry.amount())));
   }
   return design;
@@ -80,9 +88,13 @@ Result<world::Change> decode_change(const Content& content, const Effect& effect
           TRY(world::box_between(decode(effect.filled().low()), decode(effect.filled().high())));
       return world::Filled{box, TRY(decode_design(content, effect.filled().design()))};
     }
-    case Effect::kRedesigned:
-      return world::Redesigned{decode(effect.redesigned().position()),
-                               TRY(decode_design(content, effect.redesigned().design()))};
+    case Effect::kRedesigned: {
+      world::Design design = TRY(decode_design(content, effect.redesigned().design()));
+      if (content.types[design.block.type].kind == world::Kind::inert) {
+        return malformed("it changes the settings of a block that has none");
+      }
+      return world::Redesigned{decode(effect.redesigned().position()), std::move(design)};
+    }
     case Effect::kTransferred:
       return world::Transferred{
           decode(effect.transferred().position()),

@@ -1,33 +1,56 @@
 #include "server/codec/header.hpp"
 
+#include <algorithm>
+
 #include "server/codec/blob.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/view.hpp"
+#include "server/flow/problem.hpp"
+#include "server/world/content_pack.hpp"
 #include "server/world/replay.hpp"
 #include "server/world/tick.hpp"
 
 namespace busbar::codec {
 namespace {
 
+Result<world::PortType> decode_port(const v1::BlockType::Port& port, size_t resources) {
+  const bool conducts = port.use() == v1::BlockType::Port::USE_CONDUCTS;
+  if (port.use() < v1::BlockType::Port::USE_CONDUCTS ||
+      port.use() > v1::BlockType::Port::USE_STORES || port.resource() >= resources ||
+      port.rate() > flow::max_rate ||
+      std::cmp_greater(port.capacity(), conducts ? world::max_buffer : world::max_capacity)) {
+    return malformed("a type's port is out of bounds");
+  }
+  return world::PortType{static_cast<world::Use>(port.use()),
+                         static_cast<world::ResourceId>(port.resource()),
+                         static_cast<Amount>(port.rate()), static_cast<Amount>(port.capacity())};
+}
+
+Result<world::BlockType> decode_type(const v1::BlockType& message, size_t resources) {
+  world::BlockType type{.name = message.name(),
+                        .priority = static_cast<int16_t>(message.priority()),
+                        .missing = message.missing()};
+  for (const auto& port : message.ports()) type.ports.push_back(TRY(decode_port(port, resources)));
+  type.kind = TRY(world::kind_of(type.ports));
+  if (!std::ranges::is_sorted(type.ports, {}, &world::PortType::use) ||
+      (type.kind == world::Kind::conduit && type.ports.size() > 1) ||
+      (type.missing && !type.ports.empty())) {
+    return malformed("a type's ports do not go together");
+  }
+  return type;
+}
+
 Result<world::Content> decode_content(const v1::Content& message) {
   world::Content content{.types = {}};
   for (const v1::Resource& resource : message.resources()) {
     content.resources.push_back({resource.name(), resource.unit()});
   }
-  for (const v1::BlockType& entry : message.types()) {
-    world::BlockType type{.name = entry.name(),
-                          .priority = static_cast<int16_t>(entry.priority()),
-                          .missing = entry.missing()};
-    for (const v1::BlockType::Port& port : entry.ports()) {
-      if (port.resource() >= content.resources.size()) return malformed("a type names no resource");
-      type.ports.push_back(
-          {static_cast<world::Use>(port.use()), static_cast<world::ResourceId>(port.resource()),
-           static_cast<Amount>(port.rate()), static_cast<Amount>(port.capacity())});
-    }
-    type.kind = TRY(world::kind_of(type.ports));
-    content.types.push_back(std::move(type));
+  for (const v1::BlockType& type : message.types()) {
+    content.types.push_back(TRY(decode_type(type, content.resources.size())));
   }
-  if (content.types.empty()) return malformed("it has no content");
+  if (content.types.empty() || content.types[air] != world::Content().types[air]) {
+    return malformed("its first type is not air");
+  }
   return content;
 }
 
@@ -92,7 +115,10 @@ Result<world::WorldHeader> decode_header(const save::v1::Header& message) {
   }
   for (const auto& entry : message.ledger()) header.ledger.push_back(TRY(decode_account(entry)));
   for (const save::v1::Header::Passed& entry : message.passed()) {
-    if (entry.resource() >= header.ledger.size()) return malformed("it names no resource");
+    if (entry.resource() >= header.ledger.size() ||
+        std::max(entry.inserted(), entry.extracted()) > flow::max_rate) {
+      return malformed("what has passed a block is out of bounds");
+    }
     header.passed[{decode(entry.position()), entry.resource()}] = {
         static_cast<Amount>(entry.inserted()), static_cast<Amount>(entry.extracted())};
   }

@@ -11,8 +11,6 @@
 namespace busbar::world {
 namespace {
 
-constexpr Amount max_buffer = 10'000'000 * unit;
-constexpr Amount max_capacity = 1'000'000'000'000'000 * unit;
 constexpr size_t max_resources = 1024;
 constexpr size_t max_types = 16384;
 
