@@ -1,0 +1,84 @@
+// A checksum tells of a bad disk, but not of a bad writer: what decodes must be safe to load.
+
+#include <gmock/gmock.h>
+
+#include "server/codec/batch.hpp"
+#include "server/codec/blob.hpp"
+#include "server/codec/header.hpp"
+#include "server/world/content_pack.hpp"
+#include "server/world/edits.hpp"
+
+namespace busbar::codec {
+namespace {
+
+TEST(Blob, AnyFlippedBitAndAnyCutIsFound) {
+  save::v1::Batch message;
+  message.set_number(7);
+  const std::string blob = seal(BlobKind::batch, message);
+  for (size_t bit = 0; bit < blob.size() * 8; ++bit) {
+    std::string flipped = blob;
+    flipped[bit / 8] = static_cast<char>(flipped[bit / 8] ^ 1 << bit % 8);
+    for (const std::string& bad : {flipped, blob.substr(0, bit / 8)}) {
+      const Result<> result = unseal(BlobKind::batch, bad, 100, message);
+      EXPECT_TRUE(!result && result.error().code == ErrorCode::malformed) << bit;
+    }
+  }
+  message.Clear();
+  EXPECT_TRUE(unseal(BlobKind::batch, blob, 2, message));
+  EXPECT_EQ(message.number(), 7);
+  EXPECT_EQ(unseal(BlobKind::batch, blob, 1, message).error().code, ErrorCode::too_large);
+}
+
+struct Decoding : testing::Test {
+  [[nodiscard]] TypeId type(std::string_view name) const { return *find_type(content, name); }
+
+  template <typename Change>
+  bool accepts_header_with(Change change) {
+    world::Content changed = content;
+    change(changed.types);
+    world::World world(std::make_shared<const world::Content>(changed));
+    return decode_header(encode_header(take_image(world).header)).has_value();
+  }
+
+  [[nodiscard]] bool accepts(const world::Change& change) const {
+    return decode_batch(content, encode_batch({.effects = {{.change = change}}})).has_value();
+  }
+
+  const world::Content content = world::default_content();
+};
+
+TEST_F(Decoding, RefusesATypeThatNoPackCouldHave) {
+  const TypeId wire = type("wire");
+  const TypeId pump = type("transfer_pump");
+  EXPECT_TRUE(accepts_header_with([](auto& /*types*/) {}));
+  EXPECT_FALSE(accepts_header_with([&](auto& types) { types[air].ports = types[wire].ports; }));
+  EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].missing = true; }));
+  EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports[0].rate = -1; }));
+  EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports[0].capacity = -1; }));
+  EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports[0].use = {}; }));
+  EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports.push_back({}); }));
+  EXPECT_FALSE(accepts_header_with([&](auto& types) { std::ranges::reverse(types[pump].ports); }));
+}
+
+TEST_F(Decoding, RefusesADesignThatItsTypeCannotHave) {
+  const auto design = [&](std::string_view name) { return default_design(content, type(name)); };
+  const auto storing = [&](std::string_view name, std::string_view resource) {
+    world::Design result = design(name);
+    result.stored.emplace_back(*find_resource(content, resource), 0);
+    return world::Filled{.design = result};
+  };
+  EXPECT_TRUE(accepts(storing("battery", "energy")));
+  EXPECT_FALSE(accepts(storing("battery", "water")));
+  EXPECT_FALSE(accepts(storing("generator", "energy")));
+  EXPECT_FALSE(accepts(storing("stone", "energy")));
+
+  EXPECT_TRUE(accepts(world::Redesigned{.design = design("wire")}));
+  EXPECT_FALSE(accepts(world::Redesigned{.design = design("stone")}));
+
+  world::Design limited = design("battery");
+  limited.settings.budget = unit;
+  EXPECT_FALSE(accepts(world::Filled{.design = limited}));
+}
+
+}  // namespace
+}  // namespace busbar::codec
