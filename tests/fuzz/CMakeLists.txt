@@ -1,0 +1,16 @@
+# Each NAME.cpp is one libFuzzer program, NAME_fuzzer. Other builds only compile them.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(NOT BUSBAR_FUZZERS)
+  add_library(fuzzers OBJECT ${sources})
+  target_link_libraries(fuzzers PRIVATE busbar_app)
+  set_target_properties(fuzzers PROPERTIES UNITY_BUILD OFF)
+  return()
+endif()
+
+add_custom_target(fuzzers)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  add_executable(${name}_fuzzer ${source})
+  target_link_libraries(${name}_fuzzer PRIVATE busbar_app -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name}_fuzzer)
+endforeach()
