@@ -41,8 +41,8 @@ TEST_F(FullDisk, PausesRefusesTasksAndResumesByItself) {
   await_log("paused, and refusing tasks");
 
   const std::string tick = run("tick query");
-  EXPECT_THAT(run("setblock 1 0 0 wire"), FailsWith("paused until its disk can be written"));
-  EXPECT_THAT(run("save-all"), FailsWith("disk is full"));
+  EXPECT_THAT(run("setblock 1 0 0 wire"), fails_with("paused until its disk can be written"));
+  EXPECT_THAT(run("save-all"), fails_with("disk is full"));
   EXPECT_EQ(run("tick query"), tick);
   EXPECT_FALSE(is_ready(answer));
 
@@ -76,7 +76,7 @@ TEST_F(FullDisk, AFailedUnloadKeepsTheWorldRunning) {
   start();
   run_all({"setblock 0 0 0 wire", "setblock 40 0 0 battery stored=7", "chunk unpin 2 0"});
   disk.fill("save.db");
-  EXPECT_THAT(run("world unload world"), FailsWith("disk is full"));
+  EXPECT_THAT(run("world unload world"), fails_with("disk is full"));
   run_all({"setblock 1 0 0 wire", "tick step 3"});
 
   disk.heal();
@@ -180,7 +180,7 @@ struct Copying : Rig {
 TEST_F(Copying, ABackupDuringEditsIsWhole) {
   const int before = await_more_wires();
   run_all({"backup " + copy.string()});
-  EXPECT_THAT(run("backup " + copy.string()), FailsWith("exists already"));
+  EXPECT_THAT(run("backup " + copy.string()), fails_with("exists already"));
   expect_whole_copy(before);
 }
 

@@ -156,11 +156,11 @@ TEST_P(DamagedChunk, IsNamedAndKeptWhileTheRestRuns) {
   start();
   EXPECT_THAT(log(), HasSubstr(report));
   for (const char* line : {"get 20 0 0 block", "setblock 20 0 0 stone", "chunk pin 1 0"}) {
-    EXPECT_THAT(run(line), FailsWith(report)) << line;
+    EXPECT_THAT(run(line), fails_with(report)) << line;
   }
   run_all({"tick step 3", "save-all flush", "world option keep_loaded true"});
   EXPECT_EQ(run("get 0 0 0 total"), "500.000");
-  EXPECT_THAT(run("get 20 0 0 block"), FailsWith(report));
+  EXPECT_THAT(run("get 20 0 0 block"), fails_with(report));
   stop();
   EXPECT_EQ(rows_of_second_chunk(), rows);
   EXPECT_THAT(problems_in(data), Contains(report));
@@ -168,7 +168,7 @@ TEST_P(DamagedChunk, IsNamedAndKeptWhileTheRestRuns) {
 
 TEST_P(DamagedChunk, IsGivenUpByResetWithTheLedgerBalanced) {
   start();
-  EXPECT_THAT(run("chunk reset 0 0"), FailsWith("is not damaged"));
+  EXPECT_THAT(run("chunk reset 0 0"), fails_with("is not damaged"));
   run_all({"chunk reset 1 0"});
   EXPECT_EQ(run("get 20 40 0 block"), "air");
   // The battery's 70, and a quarter of the wire's 200.
@@ -204,7 +204,7 @@ TEST_F(TwoChunks, DamageInAnUnloadedChunkIsFoundWhenItLoads) {
   stop();
   run_sql(save, "DELETE FROM sections WHERE x = 1");
   start();
-  EXPECT_THAT(run("chunk pin 1 0"), FailsWith("chunk 1 0 cannot be read"));
+  EXPECT_THAT(run("chunk pin 1 0"), fails_with("chunk 1 0 cannot be read"));
   EXPECT_THAT(log(), HasSubstr("chunk 1 0 cannot be read"));
 }
 
@@ -262,7 +262,7 @@ TEST_P(ChangedPack, AnUnknownTypeIsKeptInertUntilItReturns) {
   restart_with("blocks.stone = {}");
   EXPECT_THAT(log(), HasSubstr("the pack has no type cell"));
   EXPECT_EQ(run("inspect 0 0 0"), R"({"block":"cell"})");
-  EXPECT_THAT(run("setblock 1 0 0 cell"), FailsWith("the content pack has no type cell"));
+  EXPECT_THAT(run("setblock 1 0 0 cell"), fails_with("the content pack has no type cell"));
   run_all({"setblock 1 0 0 stone", "tick step 5", "chunk unpin 0 0", "chunk pin 0 0", "audit"});
 
   restart_with(full_pack);

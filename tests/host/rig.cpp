@@ -76,7 +76,7 @@ std::string Rig::run(std::string_view line) {
 }
 
 void Rig::run_all(std::initializer_list<std::string_view> lines) {
-  for (const std::string_view line : lines) EXPECT_THAT(run(line), Succeeds()) << line;
+  for (const std::string_view line : lines) EXPECT_THAT(run(line), succeeds()) << line;
 }
 
 std::string Rig::log() const { return log_->text(); }

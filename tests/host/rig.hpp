@@ -58,10 +58,10 @@ class Rig : public testing::Test {
   std::unique_ptr<console::Registry> commands_;
 };
 
-MATCHER_P(FailsWith, text, "") {
+MATCHER_P(fails_with, text, "") {
   return arg.starts_with("error: ") && arg.find(text) != std::string::npos;
 }
 
-MATCHER(Succeeds, "") { return !arg.starts_with("error: "); }
+MATCHER(succeeds, "") { return !arg.starts_with("error: "); }
 
 }  // namespace busbar::test
