@@ -4,6 +4,7 @@
 #include <boost/multiprecision/cpp_int.hpp>
 
 #include "server/flow/closed_form.hpp"
+#include "server/flow/loops.hpp"
 #include "server/flow/market.hpp"
 
 namespace busbar::flow {
@@ -36,6 +37,7 @@ struct Solver::Scratch {
   ClosedForm closed_form;
   Market<Amount> market;
   Market<Wide> vast_market;
+  LoopRemover loop_remover;
 };
 
 Solver::Solver() : scratch_(std::make_unique<Scratch>()) {}
@@ -59,6 +61,7 @@ void Solver::solve(const Problem& problem, Solution& solution) {
   } else {
     scratch_->vast_market.solve(problem, movable, solution);
   }
+  scratch_->loop_remover.remove_loops(problem, solution.contacts);
 }
 
 }  // namespace busbar::flow

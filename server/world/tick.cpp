@@ -1,11 +1,15 @@
 #include "server/world/tick.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include "server/world/island_builder.hpp"
 #include "server/world/machines.hpp"
 #include "server/world/networks.hpp"
 #include "server/world/parties.hpp"
+#include "server/world/prefetch.hpp"
+#include "server/world/routing.hpp"
 #include "server/world/schedule.hpp"
 
 namespace busbar::world {
@@ -31,20 +35,29 @@ void idle_strays(World& world) {
   world.islands.stray_machines.clear();
 }
 
-// By node. A party that got less than its limit counts with its weight: the limit may drift while
-// the island sleeps, and that must not show.
+// A party that got less than its limit counts with its weight: the limit may drift while the island
+// sleeps, and that must not show. Roles come in no order, so this selects by arithmetic.
+void count_party(Activity& activity, const flow::Party& party, Amount moved) {
+  const Amount wanted = moved == party.limit ? moved : party.weight;
+  activity.supply += static_cast<uint64_t>(wanted * (party.role == flow::Role::producer));
+  activity.demand += static_cast<uint64_t>(wanted * (party.role == flow::Role::consumer));
+  activity.flow += static_cast<uint64_t>(moved * !gives(party.role));
+}
+
+// By node.
 const std::vector<Activity>& measure(Islands& islands, const Island& island) {
   const flow::Solution& solution = islands.solution;
+  const std::span parties = island.problem.parties;
   std::vector<Activity>& nodes = islands.activities;
   nodes.assign(island.problem.nodes.size(), {});
-  for (size_t i = 0; i < island.problem.parties.size(); ++i) {
-    const flow::Party& party = island.problem.parties[i];
-    const Amount moved = solution.parties[i];
-    const Amount wanted = moved == party.limit ? moved : party.weight;
-    Activity& node = nodes[party.node];
-    if (party.role == flow::Role::producer) node.supply += wanted;
-    if (party.role == flow::Role::consumer) node.demand += wanted;
-    if (!gives(party.role)) node.flow += moved;
+  for (size_t i = 0; i < parties.size();) {
+    // A run of parties on one node adds up in registers.
+    const flow::NodeIndex node = parties[i].node;
+    Activity sum = nodes[node];
+    for (; i < parties.size() && parties[i].node == node; ++i) {
+      count_party(sum, parties[i], solution.parties[i]);
+    }
+    nodes[node] = sum;
   }
   const size_t networks = island.networks.size();
   for (size_t i = 0; i < island.problem.contacts.size(); ++i) {
@@ -57,19 +70,37 @@ const std::vector<Activity>& measure(Islands& islands, const Island& island) {
   return nodes;
 }
 
+// Settles the machines whose amounts are news. It lists a batch of them before it reads any, which
+// spares a branch that cannot be predicted, and lets their cache misses overlap.
+void settle_changed(World& world, const Island& island, std::span<const Amount> amounts) {
+  constexpr size_t batch_size = 128;
+  std::array<MachineId, batch_size> changed;
+  for (size_t first = 0; first < amounts.size(); first += batch_size) {
+    size_t count = 0;
+    for (size_t i = first; i < std::min(first + batch_size, amounts.size()); ++i) {
+      changed[count] = island.seats[i].machine;
+      count += amounts[i] != island.amounts[i];
+    }
+    const std::span batch = std::span(changed).first(count);
+    for (const MachineId id : batch) prefetch(world.machines[id]);
+    for (const MachineId id : batch) {
+      settle(world, id, amounts.subspan(world.machines[id].first_party));
+    }
+  }
+}
+
 void apply_solution(World& world, Island& island) {
   const flow::Solution& solution = world.islands.solution;
-  const auto settle_machine = [&](MachineId id) {
-    settle(world, id, std::span(solution.parties).subspan(world.machines[id].first_party));
-  };
   if (solution.parties != island.amounts) {
-    for (size_t i = 0; i < island.seats.size(); ++i) {
-      if (solution.parties[i] != island.amounts[i]) settle_machine(island.seats[i].machine);
-    }
+    settle_changed(world, island, solution.parties);
     island.amounts = solution.parties;
   }
   // A converter's work can change while its flows do not.
-  for (const MachineId id : island.restless) settle_machine(id);
+  for (const MachineId id : island.restless) {
+    const Machine& machine = world.machines[id];
+    if (world.type(machine.type).kind != Kind::converter) continue;
+    settle(world, id, std::span(solution.parties).subspan(machine.first_party));
+  }
 
   const std::vector<Activity>& activities = measure(world.islands, island);
   for (size_t node = 0; node < island.networks.size(); ++node) {
@@ -94,6 +125,15 @@ Tick steady_ticks(const World& world, const Island& island) {
   return ticks;
 }
 
+void run_island(World& world, IslandId id) {
+  Island& island = world.islands.all[id];
+  solve(world, island);
+  apply_solution(world, island);
+  const Tick steady = world.sleep ? steady_ticks(world, island) : 0;
+  if (steady == 0) return;
+  sleep_until(world.islands, id, steady > max_tick ? never : world.tick + 1 + steady);
+}
+
 void end_tick(World& world) {
   Islands& islands = world.islands;
   rebuild_islands(world);
@@ -101,14 +141,11 @@ void end_tick(World& world) {
   while (!islands.alarms.empty() && islands.alarms.begin()->first <= world.tick) {
     wake(islands, islands.alarms.begin()->second);
   }
-  std::erase_if(islands.awake, [&](IslandId id) {
-    Island& island = islands.all[id];
-    solve(world, island);
-    apply_solution(world, island);
-    const Tick steady = world.sleep ? steady_ticks(world, island) : 0;
-    if (steady > 0) sleep_until(islands, id, steady > max_tick ? never : world.tick + 1 + steady);
-    return steady > 0;
-  });
+  for (size_t turn = 0; turn < islands.awake.size(); ++turn) {
+    prefetch_islands(world, std::span(islands.awake).subspan(turn + 1));
+    run_island(world, islands.awake[turn]);
+  }
+  std::erase_if(islands.awake, [&](IslandId id) { return !islands.all[id].awake; });
   world.passed.clear();
   ++world.tick;
 }
@@ -122,6 +159,7 @@ const flow::Solution& solve(World& world, Island& island) {
   }
   for (const MachineId id : island.restless) offer(world, world.machines[id], island);
   world.islands.solver.solve(island.problem, world.islands.solution);
+  route_by_amounts(island.problem, world.islands.solution);
   return world.islands.solution;
 }
 

@@ -72,6 +72,18 @@ void expect_bans_obeyed(const Problem& problem, const Solution& solution) {
   }
 }
 
+void expect_no_loop(const Problem& problem, const Solution& solution) {
+  for (size_t index = 0; index < problem.contacts.size(); ++index) {
+    const Wide amount = solution.contacts[index];
+    if (amount == 0) continue;
+    const Contact& contact = problem.contacts[index];
+    std::vector<bool> receiver(problem.nodes.size());
+    receiver[amount > 0 ? contact.to : contact.from] = true;
+    EXPECT_FALSE(downstream(problem, solution, receiver)[amount > 0 ? contact.from : contact.to])
+        << "contact " << index;
+  }
+}
+
 // The rules allow two thousandths; the solver is off by less than one.
 template <class Integer>
 void expect_rounded_from(const std::vector<Fraction>& exact, const std::vector<Integer>& amounts) {
@@ -177,6 +189,8 @@ TEST_P(RandomIslands, MatchTheExactSolver) {
 TEST_P(RandomIslands, BalanceWithinEveryLimit) { for_each_case(cases, expect_feasible); }
 
 TEST_P(RandomIslands, ObeyTheBans) { for_each_case(cases, expect_bans_obeyed); }
+
+TEST_P(RandomIslands, SendNothingRoundALoop) { for_each_case(cases, expect_no_loop); }
 
 TEST_P(RandomIslands, IgnoreLimitsThatDoNotBind) {
   expect_same_amounts_after([this](Problem& problem, const Solution& solution) {
