@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <google/protobuf/stubs/logging.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -87,6 +88,8 @@ int run(int argc, char** argv) {
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   spdlog::set_default_logger(spdlog::stderr_logger_mt("busbar"));
+  // It would log each bad string that a client sends.
+  google::protobuf::SetLogHandler(nullptr);
 
   CLI::App app("Busbar: a multiplayer server for wire and pipe networks", "busbar");
   Flags flags;

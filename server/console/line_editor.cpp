@@ -42,8 +42,8 @@ struct LineEditor::State {
       }
       char byte = 0;
       if (read(STDIN_FILENO, &byte, 1) != 1) break;
-      if (std::mbrtowc(character, &byte, 1, &partial) <= 1)
-        return 1;  // NOLINT(concurrency-mt-unsafe): its state is ours.
+      // NOLINTNEXTLINE(concurrency-mt-unsafe): its state is ours.
+      if (std::mbrtowc(character, &byte, 1, &partial) <= 1) return 1;
     }
     return 0;
   }

@@ -70,7 +70,7 @@ Result<Role> admit(const Roster& roster, const Credentials& credentials,
     return refuse(ban->second.empty() ? "you are banned" : "you are banned: " + ban->second);
   }
   if (roster.whitelist_on && !roster.whitelist.contains(name) &&
-      !(has_account && role == Role::admin)) {
+      (!has_account || role != Role::admin)) {
     return refuse("you are not on the whitelist");
   }
   return role;

@@ -193,7 +193,7 @@ Result<> Host::remove(std::string_view name) {
 }
 
 // One world's failure does not keep the others from it.
-Result<> Host::for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& operation) {
+Result<> Host::for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& operation) const {
   Result<> outcome;
   for (const WorldEntry& each : list()) {
     if (!each.hosted) continue;

@@ -60,7 +60,7 @@ class Host {
   void set_entry(const WorldEntry& entry);
   Result<> create_files(const std::string& name);
   Result<> start(const std::string& name);
-  Result<> for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& operation);
+  Result<> for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& operation) const;
   Result<std::unique_lock<std::mutex>> begin_operation();
 
   Settings settings_;

@@ -115,7 +115,9 @@ void Feed::unwatch(Viewer& viewer, ChunkPos chunk) {
 void Feed::count_labels(ChunkPos chunk, const std::vector<codec::Label>& labels, int change) {
   for (const codec::Label& label : labels) {
     auto& chunks = shown_in_[label.serial];
-    if ((chunks[chunk] += change) == 0) chunks.erase(chunk);
+    int& count = chunks[chunk];
+    count += change;
+    if (count == 0) chunks.erase(chunk);
     if (chunks.empty()) shown_in_.erase(label.serial);
   }
 }

@@ -26,11 +26,9 @@ constexpr seconds hang_up_time(2);
 void Gateway::accept(std::shared_ptr<Link> link, const std::string& address) {
   const ViewerId id = ++last_id_;
   const Settings& settings = door_.settings();
-  Connection& connection =
-      connections_
-          .try_emplace(id, std::move(link), address,
-                       FrameReader(std::min(max_hello_bytes, settings.max_frame_bytes)))
-          .first->second;
+  Connection fresh{std::move(link), address,
+                   FrameReader(std::min(max_hello_bytes, settings.max_frame_bytes))};
+  Connection& connection = connections_.try_emplace(id, std::move(fresh)).first->second;
   connection.player.id = id;
   connection.deadline = Clock::now() + seconds(settings.handshake_seconds);
   connection.link->start(

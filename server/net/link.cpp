@@ -117,8 +117,7 @@ class StreamLink : public Link, public std::enable_shared_from_this<StreamLink<S
 
 Result<asio::ip::address> parse_address(const std::string& text) {
   error_code error;
-  const auto address =
-      asio::ip::make_address(same_word(text, "localhost") ? "127.0.0.1" : text, error);
+  auto address = asio::ip::make_address(same_word(text, "localhost") ? "127.0.0.1" : text, error);
   if (error) return invalid(fmt::format("{} is not an IP address", quote(text)));
   return address;
 }

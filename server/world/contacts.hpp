@@ -10,7 +10,7 @@ namespace busbar::world {
 // Whether a port could give to a port of another block, if their faces allow it.
 constexpr bool could_give(const PortType& from, const PortType& to) {
   return from.resource == to.resource && from.use != Use::consumes && to.use != Use::produces &&
-         !(from.use == Use::stores && to.use == Use::stores);
+         (from.use != Use::stores || to.use != Use::stores);
 }
 
 // Whether resources may cross from a block to the one at its `face`.

@@ -13,7 +13,10 @@ void Section::set(Position position, Block block) {
   brick->blocks[topology::index_in_brick(position)] = block;
   if (block.type != air) {
     brick->occupied |= topology::bit_of(position);
-  } else if ((brick->occupied &= ~topology::bit_of(position)) == 0) {
+    return;
+  }
+  brick->occupied &= ~topology::bit_of(position);
+  if (brick->occupied == 0) {
     present_ &= ~bit;
     bricks_.erase(brick);
   }
