@@ -18,6 +18,11 @@ struct Settings {
   size_t max_uncommitted_batches = 100;
   size_t max_journal_effects = 1'000'000;
   size_t max_unpacked_bytes = storage::default_max_unpacked_bytes;
+  size_t blocks_per_tick = 8192;
+  size_t triggers_per_player = 256;
+  size_t blueprints_per_player = 64;
+  size_t history_days = 7;
+  size_t history_entries = 1'000'000;
 };
 
 }  // namespace busbar::host
