@@ -53,3 +53,4 @@ if(BUSBAR_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+add_subdirectory(client-test/web) # After enable_testing(), as it has tests of its own.

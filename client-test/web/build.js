@@ -1,0 +1,71 @@
+// Usage: node build.js FOLDER, where FOLDER holds node_modules.
+// Writes into FOLDER/generated the protocol's types, and assets.cpp with the bundled page.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const source = dirname(fileURLToPath(import.meta.url));
+const folder = resolve(process.argv[2]);
+const modules = join(folder, "node_modules");
+const generated = join(folder, "generated");
+
+const contentTypes = {
+  ".css": "text/css; charset=utf-8",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".svg": "image/svg+xml",
+};
+
+function generateTypes() {
+  const protos = join(source, "../../proto");
+  execFileSync(process.env.PROTOC ?? "protoc", [
+    `--plugin=${join(modules, ".bin/protoc-gen-es")}`,
+    `--es_out=target=ts:${generated}`,
+    `--proto_path=${protos}`,
+    ...readdirSync(join(protos, "busbar/v1")).map((name) => `busbar/v1/${name}`),
+  ]);
+}
+
+function bundle() {
+  const esbuild = createRequire(join(folder, "package.json"))("esbuild");
+  return esbuild.buildSync({
+    absWorkingDir: folder,
+    entryPoints: { app: join(source, "src/main.ts"), style: join(source, "style/main.css") },
+    // An alias is looked up in the working folder, and not beside the file that imports it.
+    alias: { busbar: "./generated/busbar", "@bufbuild/protobuf": "@bufbuild/protobuf" },
+    tsconfigRaw: {},
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    outdir: generated,
+    write: false,
+  }).outputFiles;
+}
+
+function publicFiles() {
+  return readdirSync(join(source, "public")).map((path) => ({
+    path,
+    contents: readFileSync(join(source, "public", path)),
+  }));
+}
+
+function assetLiteral({ path, contents }) {
+  const body = Array.from(contents, (byte) => `\\${byte.toString(8)}`).join("");
+  return `{"/${basename(path)}", "${contentTypes[extname(path)]}", {"${body}", ${contents.length}}}`;
+}
+
+mkdirSync(generated, { recursive: true });
+generateTypes();
+writeFileSync(
+  join(generated, "assets.cpp"),
+  `#include "web/assets.hpp"
+
+std::span<const busbar::web::Asset> busbar::web::assets() {
+  static constexpr Asset all[] = {${[...publicFiles(), ...bundle()].map(assetLiteral).join(",\n")}};
+  return all;
+}
+`,
+);
