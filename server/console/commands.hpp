@@ -8,6 +8,7 @@ namespace busbar::console {
 
 void add_block_commands(Registry& registry);
 void add_world_commands(Registry& registry);
+void add_clock_commands(Registry& registry);
 void add_network_commands(Registry& registry);
 void add_host_commands(Registry& registry);
 void add_account_commands(Registry& registry);

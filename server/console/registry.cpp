@@ -75,6 +75,7 @@ Registry::Registry() {
        [this](Session&, Arguments& arguments) { return help(arguments.word()); }});
   add_block_commands(*this);
   add_world_commands(*this);
+  add_clock_commands(*this);
   add_network_commands(*this);
   add_host_commands(*this);
   add_account_commands(*this);

@@ -1,22 +1,18 @@
-// Commands on one world as a whole: its chunks, its clock, its books and its options.
+// Commands on one world as a whole: its chunks, its books and its options.
 
 #include <fmt/core.h>
 
 #include <array>
-#include <cmath>
 
 #include "common/text.hpp"
 #include "server/console/commands.hpp"
 #include "server/world/digest.hpp"
 #include "server/world/loading.hpp"
 #include "server/world/properties.hpp"
-#include "server/world/tick.hpp"
 
 namespace busbar::console {
 namespace {
 
-using host::Done;
-using host::HostedWorld;
 using world::World;
 
 Answer pin_count(const World& world) {
@@ -65,65 +61,6 @@ Result<Answer> chunk_reset(Session& session, Arguments& arguments) {
   return edit(session, {chunk}, [&](World& world) -> Result<Answer> {
     TRY(reset_chunk(world, chunk));
     return Answer{true, fmt::format("chunk {} is empty now", to_string(chunk))};
-  });
-}
-
-Answer clock_state(Tick tick, bool frozen) {
-  return {tick, fmt::format("tick {}{}", tick, frozen ? ", frozen" : "")};
-}
-
-Result<Answer> tick_query(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
-    done(clock_state(hosted.world().tick, hosted.frozen()));
-  });
-}
-
-template <bool frozen>
-Result<Answer> tick_freeze(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
-    if (const Result<> admitted = hosted.admits_tasks(); !admitted)
-      return done(std::unexpected(admitted.error()));
-    hosted.freeze(frozen, [done = std::move(done), tick = hosted.world().tick]() mutable {
-      done(clock_state(tick, frozen));
-    });
-  });
-}
-
-template <bool timed>
-Result<Answer> tick_step(Session& session, Arguments& arguments) {
-  const Tick ticks = arguments.empty() ? 1 : TRY(arguments.integer("N", 0, world::max_tick));
-  const auto start = host::Clock::now();
-  return on_strand(session, [&](HostedWorld& hosted, Done<Answer> done) {
-    hosted.step(ticks, [start, ticks, done = std::move(done)](const Result<Tick>& tick) mutable {
-      if (!tick) return done(std::unexpected(tick.error()));
-      const std::chrono::duration<double> took = host::Clock::now() - start;
-      done(Answer{*tick, timed ? fmt::format("tick {}, after {} ticks in {:.3f} s", *tick, ticks,
-                                             took.count())
-                               : fmt::format("tick {}", *tick)});
-    });
-  });
-}
-
-double two_decimals(double value) { return std::round(value * 100) / 100; }
-
-Result<Answer> tps(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
-    const auto over = [&](int seconds) {
-      return two_decimals(
-          hosted.meter().ticks_a_second(host::Clock::now(), std::chrono::seconds(seconds)));
-    };
-    done(Answer{{{"last_5s", over(5)}, {"last_60s", over(60)}, {"frozen", hosted.frozen()}}});
-  });
-}
-
-Result<Answer> mspt(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
-    const host::TickTimes times = hosted.meter().times(host::Clock::now());
-    done(Answer{{{"ticks", times.ticks},
-                 {"mean", two_decimals(times.mean_ms)},
-                 {"median", two_decimals(times.median_ms)},
-                 {"p99", two_decimals(times.p99_ms)},
-                 {"max", two_decimals(times.max_ms)}}});
   });
 }
 
@@ -189,13 +126,6 @@ void add_world_commands(Registry& registry) {
   registry.add({"chunk unpin all", "", "lets all chunks unload", chunk_unpin_all});
   registry.add({"chunk list", "", "lists the loaded chunks", chunk_list});
   registry.add({"chunk reset", "CX CZ", "gives up a damaged chunk", chunk_reset});
-  registry.add({"tick query", "", "gives the tick number", tick_query});
-  registry.add({"tick freeze", "", "stops the clock; edits still run", tick_freeze<true>});
-  registry.add({"tick unfreeze", "", "starts the clock", tick_freeze<false>});
-  registry.add({"tick step", "[N]", "runs one tick, or N, at once", tick_step<false>});
-  registry.add({"tick sprint", "N", "runs N ticks at once, and times them", tick_step<true>});
-  registry.add({"tps", "", "gives the ticks a second", tps});
-  registry.add({"mspt", "", "gives the last minute's milliseconds a tick", mspt});
   registry.add({"audit", "", "balances the ledger", audit_command});
   registry.add({"hash", "", "digests all that decides the next tick", hash_command});
   registry.add({"world option", "[keep_loaded|backends_only] [true|false]",

@@ -57,6 +57,7 @@ void HostedWorld::schedule_clock() {
 void HostedWorld::on_clock() {
   if (state_ >= State::stopping) return;
   keeper_->retry();
+  const size_t queued_tasks = queue_.size();
   if (state_ == State::running && !update_pause() && !stepping_) {
     if (!frozen_) {
       tick();
@@ -66,24 +67,58 @@ void HostedWorld::on_clock() {
     }
   }
   if (state_ == State::running) autosave();
+  update_statistics(queued_tasks);
   schedule_clock();
 }
 
 void HostedWorld::tick() {
   const Clock::time_point start = Clock::now();
+  PhaseTimes phases;
+  const auto end_phase = [&](Phase phase) {
+    phases[phase] = Clock::now() - start - phases.total();
+  };
+  world::Profile profile{.by_island = TickMeter::samples(world_->tick)};
+
   release_restored(*world_);
   run_batch();
-  if (world_->tick < world::max_tick) world::step(*world_);
+  end_phase(Phase::tasks);
+  if (world_->tick < world::max_tick) advance(*world_, world_->tick + 1, &profile);
+  phases[Phase::rebuild] = profile.rebuilding;
+  end_phase(Phase::flow);
   release(true);
+  end_phase(Phase::publish);
 
-  const Clock::duration length = Clock::now() - start;
-  meter_.add(start, length);
+  meter_.add(start, phases, std::move(profile));
+  const Clock::duration length = phases.total();
+  {
+    const std::scoped_lock lock(statistics_mutex_);
+    statistics_.ticks.add(length);
+    statistics_.phases += phases;
+  }
   if (length <= tick_period) return;
   ++overruns_;
   if (start < next_warning_at_) return;
   next_warning_at_ = start + warning_interval;
   spdlog::warn("{}: tick {} took {} ms ({} over {} ms since the last warning)", name_, world_->tick,
                length / milliseconds(1), std::exchange(overruns_, 0), tick_period.count());
+}
+
+Statistics HostedWorld::statistics() const {
+  const std::scoped_lock lock(statistics_mutex_);
+  return statistics_;
+}
+
+void HostedWorld::update_statistics(size_t queued_tasks) {
+  const std::scoped_lock lock(statistics_mutex_);
+  statistics_.saves = keeper_->saves();
+  statistics_.commits = keeper_->commits();
+  statistics_.ticks_a_second = meter_.ticks_a_second(Clock::now(), seconds(5));
+  statistics_.loaded_chunks = world_->chunks.size();
+  statistics_.networks = world_->network_count;
+  statistics_.awake_islands = world_->islands.awake.size();
+  statistics_.queued_tasks = queued_tasks;
+  statistics_.uncommitted_batches = keeper_->uncommitted_batches();
+  statistics_.paused = paused_;
 }
 
 bool HostedWorld::update_pause() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,9 +28,10 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   HostedWorld(std::string name, const Settings& settings, std::unique_ptr<world::World> world,
               std::shared_ptr<storage::WorldFiles> files, Executor& ticking, Executor& disk);
 
-  // These two are for any thread, and all that follows for the world's strand. An action that
+  // These three are for any thread, and all that follows for the world's strand. An action that
   // comes after the world has closed is dropped.
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] Statistics statistics() const;
   void post(Action action);
 
   // The journal holds that many batches already.
@@ -80,6 +82,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void release(bool publish);
   void autosave();
   bool update_pause();
+  void update_statistics(size_t queued_tasks);
 
   std::string name_;
   const Settings& settings_;
@@ -106,6 +109,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   Clock::time_point next_warning_at_;
   size_t overruns_ = 0;
   TickMeter meter_{Clock::now()};
+  mutable std::mutex statistics_mutex_;
+  Statistics statistics_;
 };
 
 }  // namespace busbar::host

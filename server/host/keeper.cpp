@@ -49,7 +49,8 @@ void Keeper::start_commit() {
   const auto batches = std::make_shared<std::vector<world::Batch>>(std::exchange(waiting_, {}));
   run(
       journal_strand_, [this, batches] { return files_->journal.append(*batches); },
-      [this, batches](const Result<>& result) {
+      [this, batches, start = Clock::now()](const Result<>& result) {
+        commits_.add(Clock::now() - start);
         committing_ = false;
         if (result) {
           if (!std::exchange(last_failure_, {}).empty())
@@ -113,6 +114,7 @@ void Keeper::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
 }
 
 void Keeper::save(bool tidy, Done<> done) {
+  const Clock::time_point start = Clock::now();
   world::WorldImage image = take_image(world_);
   const uint64_t batch = image.header.last_batch;
   const world::Epoch epoch = image.epoch;
@@ -127,6 +129,7 @@ void Keeper::save(bool tidy, Done<> done) {
         return tidy ? files_->save.database().checkpoint() : Result<>();
       },
       [=, this, done = std::move(done)](const Result<>& result) mutable {
+        saves_.add(Clock::now() - start);
         if (result) confirm_saved(world_, epoch);
         if (result && tidy) {
           // Otherwise the journal must get every batch: a copy may pair it with an older save.

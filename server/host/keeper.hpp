@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/host/executor.hpp"
+#include "server/host/statistics.hpp"
 #include "server/storage/world_files.hpp"
 
 namespace busbar::host {
@@ -27,6 +28,9 @@ class Keeper {
   void retry();
 
   [[nodiscard]] size_t actions_held() const { return held_.size(); }
+  [[nodiscard]] uint64_t uncommitted_batches() const { return last_batch_ - committed_; }
+  [[nodiscard]] const Tally& saves() const { return saves_; }
+  [[nodiscard]] const Tally& commits() const { return commits_; }
 
   // Delivers them to the world's shelf, each as it is or as an error.
   void fetch(const std::vector<ChunkPos>& chunks, Action delivered);
@@ -62,6 +66,8 @@ class Keeper {
   std::deque<std::pair<uint64_t, Action>> held_;
 
   absl::flat_hash_set<ChunkPos> fetching_;
+  Tally saves_;
+  Tally commits_;
   size_t jobs_ = 0;
   Action stopped_;
 };

@@ -1,15 +1,28 @@
 #include "server/host/tick_meter.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <vector>
 
 #include "common/amount.hpp"
 
 namespace busbar::host {
+namespace {
 
-void TickMeter::add(Clock::time_point start, Clock::duration length) {
-  ticks_.push_back({start, length});
+void keep_dearest(std::vector<world::IslandCost>& islands) {
+  constexpr size_t most = 10;
+  std::vector<world::IslandCost> dearest(std::min(most, islands.size()));
+  std::ranges::partial_sort_copy(islands, dearest, std::greater(), &world::IslandCost::time,
+                                 &world::IslandCost::time);
+  islands = std::move(dearest);
+}
+
+}  // namespace
+
+void TickMeter::add(Clock::time_point start, const PhaseTimes& phases, world::Profile profile) {
+  keep_dearest(profile.islands);
+  ticks_.push_back({start, phases, std::move(profile)});
   while (ticks_.front().start < start - memory) ticks_.pop_front();
 }
 
@@ -29,12 +42,31 @@ TickTimes TickMeter::times(Clock::time_point now) const {
   std::vector<double> ms;
   for (const Entry& tick : ticks_) {
     if (tick.start >= now - memory)
-      ms.push_back(std::chrono::duration<double, std::milli>(tick.length).count());
+      ms.push_back(std::chrono::duration<double, std::milli>(tick.phases.total()).count());
   }
   if (ms.empty()) return {};
   std::ranges::sort(ms);
   return {ms.size(), std::accumulate(ms.begin(), ms.end(), 0.0) / static_cast<double>(ms.size()),
           ms[ms.size() / 2], ms[ms.size() * 99 / 100], ms.back()};
+}
+
+TickProfile TickMeter::profile() const {
+  TickProfile mean{.ticks = ticks_.size()};
+  if (ticks_.empty()) return mean;
+  int64_t sampled = 0;
+  std::map<Position, world::IslandCost> islands;
+  for (const Entry& tick : ticks_) {
+    mean.phases += tick.phases;
+    sampled += tick.profile.by_island;
+    for (world::IslandCost cost : tick.profile.islands) {
+      cost.time += islands[cost.place].time;
+      islands[cost.place] = cost;
+    }
+  }
+  for (Clock::duration& time : mean.phases.times) time /= std::ssize(ticks_);
+  for (const auto& [place, cost] : islands) mean.islands.emplace_back(cost).time /= sampled;
+  keep_dearest(mean.islands);
+  return mean;
 }
 
 }  // namespace busbar::host

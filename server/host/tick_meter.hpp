@@ -1,8 +1,10 @@
 #pragma once
 
 #include <deque>
+#include <vector>
 
-#include "server/host/executor.hpp"
+#include "server/host/statistics.hpp"
+#include "server/world/profile.hpp"
 
 namespace busbar::host {
 
@@ -14,6 +16,13 @@ struct TickTimes {
   double max_ms = 0;
 };
 
+// Where the time of an average tick goes.
+struct TickProfile {
+  size_t ticks = 0;
+  PhaseTimes phases;
+  std::vector<world::IslandCost> islands;  // The dearest first.
+};
+
 // When the ticks of the last minute began and how long they took.
 class TickMeter {
  public:
@@ -21,16 +30,21 @@ class TickMeter {
 
   explicit TickMeter(Clock::time_point now) : since_(now) {}
 
-  void add(Clock::time_point start, Clock::duration length);
+  // Only some ticks time their islands.
+  [[nodiscard]] static bool samples(Tick tick) { return tick % 7 == 0; }
+
+  void add(Clock::time_point start, const PhaseTimes& phases, world::Profile profile);
 
   // Over the last `window`, or as much of it as there has been.
   [[nodiscard]] double ticks_a_second(Clock::time_point now, Clock::duration window) const;
   [[nodiscard]] TickTimes times(Clock::time_point now) const;
+  [[nodiscard]] TickProfile profile() const;
 
  private:
   struct Entry {
     Clock::time_point start;
-    Clock::duration length;
+    PhaseTimes phases;
+    world::Profile profile;
   };
 
   Clock::time_point since_;

@@ -10,12 +10,14 @@ namespace {
 void open_network(World& world, NetworkId id, TypeId type) {
   if (id >= world.networks.size()) world.networks.resize(id + 1);
   world.networks[id] = {.serial = ++world.last_network_serial, .type = type};
+  ++world.network_count;
   note_network(world, id);
 }
 
 void close_network(World& world, NetworkId id) {
   if (world.networks[id].island != no_island) unsettle_network(world, id);
   world.networks[id] = {};
+  --world.network_count;
 }
 
 void before_merge(World& world, NetworkId survivor, NetworkId other) {

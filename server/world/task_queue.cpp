@@ -10,6 +10,7 @@ void TaskQueue::push(SenderId sender, Task task) {
   std::deque<Task>& tasks = tasks_[sender];
   if (tasks.empty()) turns_.push_back(sender);
   tasks.push_back(std::move(task));
+  ++size_;
 }
 
 std::vector<ChunkPos> TaskQueue::run_batch(World& world) {
@@ -30,6 +31,7 @@ std::vector<ChunkPos> TaskQueue::run_batch(World& world) {
 
     Task task = std::move(tasks.front());
     tasks.pop_front();
+    --size_;
     if (tasks.empty()) {
       tasks_.erase(sender);
     } else {

@@ -31,10 +31,12 @@ class TaskQueue {
   std::vector<ChunkPos> run_batch(World& world);
 
   [[nodiscard]] bool empty() const { return turns_.empty(); }
+  [[nodiscard]] size_t size() const { return size_; }
 
  private:
   absl::flat_hash_map<SenderId, std::deque<Task>> tasks_;
   std::deque<SenderId> turns_;  // Those with tasks.
+  size_t size_ = 0;
 };
 
 }  // namespace busbar::world

@@ -134,16 +134,38 @@ void run_island(World& world, IslandId id) {
   sleep_until(world.islands, id, steady > max_tick ? never : world.tick + 1 + steady);
 }
 
-void end_tick(World& world) {
+template <typename Work>
+std::chrono::nanoseconds time_of(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::steady_clock::now() - start;
+}
+
+IslandCost run_island_timed(World& world, IslandId id) {
+  const Island& island = world.islands.all[id];
+  return {
+      island.seats.empty() ? island.places[0] : world.machines[island.seats[0].machine].position,
+      island.networks.size(), island.seats.size(), time_of([&] { run_island(world, id); })};
+}
+
+void end_tick(World& world, Profile* profile) {
   Islands& islands = world.islands;
-  rebuild_islands(world);
+  if (profile != nullptr) {
+    profile->rebuilding += time_of([&] { rebuild_islands(world); });
+  } else {
+    rebuild_islands(world);
+  }
   idle_strays(world);
   while (!islands.alarms.empty() && islands.alarms.begin()->first <= world.tick) {
     wake(islands, islands.alarms.begin()->second);
   }
   for (size_t turn = 0; turn < islands.awake.size(); ++turn) {
     prefetch_islands(world, std::span(islands.awake).subspan(turn + 1));
-    run_island(world, islands.awake[turn]);
+    if (profile != nullptr && profile->by_island) {
+      profile->islands.push_back(run_island_timed(world, islands.awake[turn]));
+    } else {
+      run_island(world, islands.awake[turn]);
+    }
   }
   std::erase_if(islands.awake, [&](IslandId id) { return !islands.all[id].awake; });
   world.passed.clear();
@@ -163,8 +185,8 @@ const flow::Solution& solve(World& world, Island& island) {
   return world.islands.solution;
 }
 
-void advance(World& world, Tick last) {
-  end_tick(world);
+void advance(World& world, Tick last, Profile* profile) {
+  end_tick(world, profile);
   world.tick = std::max(world.tick, std::min(last, next_due(world)));
 }
 

@@ -2,6 +2,7 @@
 
 // The end phase of a tick: converters run and resources flow.
 
+#include "server/world/profile.hpp"
 #include "server/world/world.hpp"
 
 namespace busbar::world {
@@ -10,7 +11,7 @@ namespace busbar::world {
 inline constexpr Tick max_tick = 1'000'000'000'000'000;
 
 // Ends one tick, and then those after it, up to `last`, in which nothing is due.
-void advance(World& world, Tick last);
+void advance(World& world, Tick last, Profile* profile = nullptr);
 
 // Ends that many ticks.
 void step(World& world, Tick ticks = 1);

@@ -103,6 +103,7 @@ struct World {
 
   topology::Topology topology;
   std::vector<Network> networks;  // By the topology's id.
+  size_t network_count = 0;
   NetworkSerial last_network_serial = 0;
   Slab<Machine> machines;
   Islands islands;
