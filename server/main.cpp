@@ -22,6 +22,7 @@ struct Flags {
   std::optional<std::string> data;
   std::optional<std::string> bind;
   std::optional<uint16_t> port;
+  std::optional<uint16_t> http_port;
   std::string script;
   bool frozen = false;
   bool allow_guests = false;
@@ -46,6 +47,10 @@ void declare(CLI::App& app, Flags& flags) {
   serve->add_option("--bind", flags.bind, "The IP address to listen on (default: 127.0.0.1)")
       ->type_name("ADDRESS");
   serve->add_option("--port", flags.port, "The TCP port, or 0 for any (default: 7420)")
+      ->type_name("N");
+  serve
+      ->add_option("--http-port", flags.http_port,
+                   "The port of the browser client and the metrics (default: 7421)")
       ->type_name("N");
   serve->add_flag("--frozen", flags.frozen, "Start with the clock stopped");
   serve->add_flag("--no-tokens", flags.allow_guests,
@@ -73,6 +78,7 @@ Result<int> dispatch(const CLI::App& app, const Flags& flags) {
   if (flags.data) config.host.data = *flags.data;
   if (flags.bind) config.net.bind = *flags.bind;
   if (flags.port) config.net.port = *flags.port;
+  if (flags.http_port) config.net.http_port = *flags.http_port;
   if (flags.frozen) config.host.frozen = true;
   if (flags.allow_guests) config.net.require_tokens = false;
 

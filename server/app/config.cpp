@@ -4,7 +4,8 @@
 #include <functional>
 
 #include "common/text.hpp"
-#include "server/net/link.hpp"
+#include "server/net/reactor.hpp"
+#include "server/net/site.hpp"
 #include "server/world/toml_field.hpp"
 
 namespace busbar::app {
@@ -64,6 +65,17 @@ Result<std::string> read_address(const Field& field) {
   return address;
 }
 
+Result<std::vector<std::string>> read_hosts(const Field& field) {
+  const toml::array* list = field.node->as_array();
+  if (list == nullptr) return field.refuse(field.key + " must be a list, such as ['game.example']");
+  std::vector<std::string> names;
+  for (const toml::node& node : *list) {
+    const Field item{"a host name", &node};
+    TRY(item.locate(net::check_host_name(names.emplace_back(TRY(item.text())))));
+  }
+  return names;
+}
+
 Reader limits(host::Settings& host, net::Settings& net) {
   constexpr int64_t million = 1'000'000;
   constexpr int64_t gibibyte = int64_t{1} << 30;
@@ -105,6 +117,8 @@ Result<Config> parse_config(std::string_view toml, const std::string& file) {
       {"content", path(config.content, base)},
       {"bind", into(config.net.bind, read_address)},
       {"port", count(config.net.port, 0, UINT16_MAX)},
+      {"http_port", count(config.net.http_port, 0, UINT16_MAX)},
+      {"allowed_hosts", into(config.net.allowed_hosts, read_hosts)},
       {"frozen", into(config.host.frozen, &Field::flag)},
       {"autosave_seconds", count(config.host.autosave_seconds, 0, 86'400)},
       {"require_tokens", into(config.net.require_tokens, &Field::flag)},

@@ -101,7 +101,7 @@ Result<int> serve(const Config& config, ServeOptions options) {
 
   const Engine engine = TRY(start_engine(config));
   if (options.demo && engine.host->is_new()) TRY(build_demo(engine));
-  spdlog::info("listening on {}", TRY(engine.server->listen()));
+  TRY(engine.server->listen());
 
   // The console may be waiting for a disk that is gone, so this thread does the stopping.
   console::Doorbell stop;

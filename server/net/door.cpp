@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "server/net/link.hpp"
+#include "server/net/reactor.hpp"
 
 namespace busbar::net {
 namespace {
@@ -30,6 +30,7 @@ Result<Door> Door::from(const Settings& settings) {
   }
   Door door;
   door.settings_ = settings;
+  door.on_loopback_ = local;
   if (!settings.require_tokens.value_or(!local)) {
     door.guest_role_ = settings.guest_role.value_or(local ? Role::admin : Role::builder);
   }

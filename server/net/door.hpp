@@ -17,6 +17,7 @@ class Door {
   static Result<Door> from(const Settings& settings);
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] bool on_loopback() const { return on_loopback_; }
   // None if tokens are required.
   [[nodiscard]] std::optional<host::Role> guest_role() const { return guest_role_; }
 
@@ -39,6 +40,7 @@ class Door {
   [[nodiscard]] Load allowance(host::Role role) const;
 
   Settings settings_;
+  bool on_loopback_ = true;
   std::optional<host::Role> guest_role_;
   size_t max_per_address_ = 0;
   absl::flat_hash_map<std::string, size_t> by_address_;

@@ -13,6 +13,7 @@
 #include "server/host/host.hpp"
 #include "server/net/connection.hpp"
 #include "server/net/door.hpp"
+#include "server/net/reactor.hpp"
 #include "server/net/throttled_log.hpp"
 
 namespace busbar::net {

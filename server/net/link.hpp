@@ -5,13 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "common/error.hpp"
-#include "server/host/executor.hpp"
-#include "server/net/settings.hpp"
-
 namespace busbar::net {
 
-// One client's stream of bytes, plain or under TLS. Letting go of it does not close it.
+// One client's stream of bytes: plain, under TLS or in a WebSocket. Letting go of it does not close
+// it.
 class Link {
  public:
   struct Handlers {
@@ -30,27 +27,6 @@ class Link {
   virtual void abort() = 0;
 };
 
-// The network thread, with its listening socket and a timer. All callbacks run on that thread.
-class Reactor {
- public:
-  using Accepted = std::function<void(std::shared_ptr<Link> link, const std::string& address)>;
-
-  Reactor();
-  ~Reactor();
-
-  // Gives "address:port".
-  Result<std::string> listen(const Settings& settings, Accepted accepted);
-  void every(host::Clock::duration period, std::function<void()> action);
-  void post(host::Action action);
-
-  // Ends the thread. What has not run by then never does.
-  void stop();
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
-
-Result<bool> is_loopback(const std::string& address);
+using Accepted = std::function<void(std::shared_ptr<Link> link, const std::string& address)>;
 
 }  // namespace busbar::net

@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "server/net/gateway.hpp"
+#include "server/net/site.hpp"
 
 namespace busbar::net {
 namespace {
@@ -17,6 +18,21 @@ using console::Session;
 using std::chrono::milliseconds;
 
 constexpr milliseconds farewell_time(500);
+
+void warn_of_exposure(const Door& door) {
+  const std::optional<host::Role> guest = door.guest_role();
+  if (!guest) spdlog::info("clients need a token; 'token create NAME' makes one");
+  if (door.on_loopback()) return;
+  if (guest) spdlog::warn("anyone who reaches this address is let in, as {}", name_of(*guest));
+  if (door.settings().tls_key.empty())
+    spdlog::warn("without TLS, all that is sent can be read on the way");
+}
+
+std::string page_url(Endpoint endpoint, bool tls) {
+  // Browsers refuse the address that stands for all.
+  if (endpoint.address == "0.0.0.0" || endpoint.address == "::") endpoint.address = "localhost";
+  return fmt::format("{}://{}/", tls ? "https" : "http", to_string(endpoint));
+}
 
 }  // namespace
 
@@ -32,8 +48,21 @@ struct Server::State {
     });
   }
 
+  Result<Endpoint> listen_for_http() {
+    const Settings& settings = door.settings();
+    return reactor.listen_for_http(
+        {settings.bind, settings.http_port.value_or(default_http_port)},
+        {.time_for_request = std::chrono::seconds(settings.handshake_seconds),
+         .enter = [this](const std::string& from) { return http_door.connect(from).has_value(); },
+         .leave = [this](const std::string& from) { http_door.disconnect(from); },
+         .respond = [this](const HttpRequest& request) { return respond(site, request); },
+         .upgraded = std::bind_front(&Gateway::accept, &gateway)});
+  }
+
   host::Host& host;
   const Door door;
+  Door http_door = door;  // It counts apart, so that a full server still answers its monitors.
+  Site site{door.settings().allowed_hosts, door.on_loopback()};
   Reactor reactor;
   Gateway gateway;
 };
@@ -65,21 +94,28 @@ Server::~Server() {
   state_->reactor.stop();
 }
 
-Result<std::string> Server::listen() {
+Result<> Server::listen() {
   const Settings& settings = state_->door.settings();
+  Reactor& reactor = state_->reactor;
   Gateway& gateway = state_->gateway;
-  std::string address =
-      TRY(state_->reactor.listen(settings, std::bind_front(&Gateway::accept, &gateway)));
-  state_->reactor.every(milliseconds(1000 / ticks_per_second), [&gateway] { gateway.beat(); });
+  const bool tls = !settings.tls_key.empty();
+  if (tls) TRY(reactor.use_tls(settings.tls_certificate, settings.tls_key));
+  reactor.every(milliseconds(1000 / ticks_per_second), [&gateway] { gateway.beat(); });
 
-  const std::optional<host::Role> guest = state_->door.guest_role();
-  if (!guest) spdlog::info("clients need a token; 'token create NAME' makes one");
-  if (!TRY(is_loopback(settings.bind))) {
-    if (guest) spdlog::warn("anyone who reaches this address is let in, as {}", name_of(*guest));
-    if (settings.tls_key.empty())
-      spdlog::warn("without TLS, all that is sent can be read on the way");
+  const Endpoint game = TRY(
+      reactor.listen({settings.bind, settings.port}, std::bind_front(&Gateway::accept, &gateway)));
+  const Result<Endpoint> http = state_->listen_for_http();
+  if (!http && settings.http_port) return std::unexpected(http.error());
+
+  warn_of_exposure(state_->door);
+  spdlog::info("listening on {}", to_string(game));
+  if (http) {
+    spdlog::info("play in a browser at {}", page_url(*http, tls));
+  } else {
+    spdlog::warn("no browser client or metrics: {}; choose a port with --http-port",
+                 http.error().message);
   }
-  return address;
+  return {};
 }
 
 void Server::add_commands(console::Registry& registry) {

@@ -16,8 +16,8 @@ class Server {
   // Tells the clients that are left, and gives them a moment to hear it.
   ~Server();
 
-  // Gives "address:port".
-  Result<std::string> listen();
+  // Opens every port, and logs where it is.
+  Result<> listen();
 
   // `list`, `kick` and `say`.
   void add_commands(console::Registry& registry);

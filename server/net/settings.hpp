@@ -3,16 +3,21 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "common/framing.hpp"
 #include "server/host/accounts.hpp"
 
 namespace busbar::net {
 
-// docs/configuration.md explains each. Those that are optional go by whether `bind` is loopback.
+inline constexpr uint16_t default_http_port = 7421;
+
+// docs/configuration.md explains each, and what holds where an optional one is not given.
 struct Settings {
   std::string bind = "127.0.0.1";
   size_t port = default_port;
+  std::optional<size_t> http_port;
+  std::vector<std::string> allowed_hosts;
   std::string tls_certificate;
   std::string tls_key;
   std::optional<bool> require_tokens;

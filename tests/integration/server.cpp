@@ -10,8 +10,8 @@ namespace busbar::test {
 namespace {
 
 std::vector<std::string> serve(const TemporaryFolder& data, const std::vector<std::string>& flags) {
-  std::vector<std::string> words{program("busbar"), "serve",  "--data", data.path(),
-                                 "--json",          "--port", "0"};
+  std::vector<std::string> words{program("busbar"), "serve", "--data",      data.path(), "--json",
+                                 "--port",          "0",     "--http-port", "0"};
   words.insert(words.end(), flags.begin(), flags.end());
   return words;
 }
@@ -38,10 +38,13 @@ std::vector<std::string> configured(const TemporaryFolder& folder, std::string_v
 }
 
 Server::Server(const TemporaryFolder& data, const std::vector<std::string>& flags)
-    : process_(serve(data, flags)) {
-  constexpr std::string_view ready = "listening on 127.0.0.1:";
-  const std::string line = process_.await_log(ready);
-  port_ = static_cast<uint16_t>(std::stoi(line.substr(line.find(ready) + ready.size())));
+    : process_(serve(data, flags)),
+      port_(await_port("listening on 127.0.0.1:")),
+      http_port_(await_port("://127.0.0.1:")) {}
+
+uint16_t Server::await_port(std::string_view text) {
+  const std::string line = process_.await_log(text);
+  return static_cast<uint16_t>(std::stoi(line.substr(line.find(text) + text.size())));
 }
 
 nlohmann::json Server::command(const std::string& line) {

@@ -36,6 +36,9 @@ class Server {
   explicit Server(const TemporaryFolder& data, const std::vector<std::string>& flags = {});
 
   [[nodiscard]] uint16_t port() const { return port_; }
+  [[nodiscard]] uint16_t http_port() const { return http_port_; }
+  // The number that follows `text` in the next line of the log that has it.
+  uint16_t await_port(std::string_view text);
   Process& process() { return process_; }
 
   // Runs a console command and gives its value. Throws if it fails.
@@ -47,7 +50,8 @@ class Server {
 
  private:
   Process process_;
-  uint16_t port_ = 0;
+  uint16_t port_;
+  uint16_t http_port_;
 };
 
 }  // namespace busbar::test

@@ -1,0 +1,94 @@
+#include "server/net/site.hpp"
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "server/net/reactor.hpp"
+#include "web/assets.hpp"
+
+namespace busbar::net {
+namespace {
+
+constexpr std::string_view content_security_policy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+HttpResponse refusal(HttpStatus status, std::string_view why) {
+  return {status, fmt::format("{}\n", why)};
+}
+
+// "[::1]:80" gives "::1".
+std::string_view name_in(std::string_view authority) {
+  if (authority.starts_with('[')) return authority.substr(1, authority.find(']') - 1);
+  return authority.substr(0, authority.find(':'));
+}
+
+// Whoever owns a name can point it at this server, and the browser then takes their page for ours.
+// No one can do that with an IP address, or with "localhost".
+bool is_our_host(const Site& site, std::string_view authority) {
+  const std::string_view name = name_in(authority);
+  return is_address(std::string(name)) ||
+         std::ranges::any_of(site.allowed_hosts,
+                             [&](const std::string& each) { return same_word(each, name); });
+}
+
+// Browsers always tell which page opens a WebSocket. Other programs need not.
+bool is_our_origin(const HttpRequest& request) {
+  // Either scheme, since a proxy may have added TLS.
+  return !request.origin || same_word(*request.origin, fmt::format("http://{}", request.host)) ||
+         same_word(*request.origin, fmt::format("https://{}", request.host));
+}
+
+HttpResponse asset_at(std::string_view path) {
+  const auto assets = web::assets();
+  const auto asset =
+      std::ranges::find(assets, path == "/" ? "/index.html" : path, &web::Asset::path);
+  if (asset == assets.end()) return refusal(HttpStatus::not_found, "there is no such page");
+  return {HttpStatus::ok, std::string(asset->body), asset->content_type};
+}
+
+HttpResponse route(const Site& site, const HttpRequest& request) {
+  const auto report = site.reports.find(request.path);
+  // Monitors on other machines go by any name, and anyone there may read the reports anyway.
+  const bool is_public = report != site.reports.end() && !site.on_loopback;
+  if (!is_public && !is_our_host(site, request.host)) {
+    return refusal(HttpStatus::forbidden,
+                   fmt::format("the host {} is not in this server's allowed_hosts",
+                               quote(name_in(request.host))));
+  }
+  if (!is_our_origin(request))
+    return refusal(HttpStatus::forbidden, "the pages of other sites may not use this server");
+  if (request.method != "GET" && request.method != "HEAD") {
+    HttpResponse response = refusal(HttpStatus::method_not_allowed, "use GET or HEAD");
+    response.headers.emplace_back("Allow", "GET, HEAD");
+    return response;
+  }
+  if (report != site.reports.end()) return report->second();
+  if (request.path != "/ws") return asset_at(request.path);
+  if (!request.wants_websocket) return refusal(HttpStatus::bad_request, "/ws is a WebSocket");
+  return {HttpStatus::switching_protocols};
+}
+
+}  // namespace
+
+HttpResponse respond(const Site& site, const HttpRequest& request) {
+  HttpResponse response = route(site, request);
+  response.headers.emplace_back("Content-Security-Policy", content_security_policy);
+  response.headers.emplace_back("X-Content-Type-Options", "nosniff");
+  response.headers.emplace_back("Cache-Control", "no-store");
+  return response;
+}
+
+Result<> check_host_name(std::string_view name) {
+  const auto fits = [](char each) {
+    return absl::ascii_isalnum(each) || std::string_view(".-_").contains(each);
+  };
+  if (!name.empty() && std::ranges::all_of(name, fits)) return {};
+  return invalid(fmt::format(
+      "{} is not a host name such as game.example, without a scheme or a port", quote(name)));
+}
+
+}  // namespace busbar::net
