@@ -1,3 +1,51 @@
-import { Role } from "busbar/v1/protocol_pb";
+import { Game } from "./game";
+import type { Login } from "./net/connection";
+import { loginScreen } from "./ui/login";
+import { showGame } from "./ui/screen";
 
-document.body.append(`Busbar: ${Role[Role.SPECTATOR]}`);
+// The name is kept for the next visit. The rest, with the token, lasts as long as the tab.
+const nameKey = "busbar.name";
+const sessionKey = "busbar.session";
+
+interface Session {
+  readonly login: Login;
+  readonly camera?: { x: number; y: number; z: number; zoom: number };
+}
+
+function askToJoin(last: Login, refusal?: string): void {
+  sessionStorage.removeItem(sessionKey);
+  document.body.replaceChildren(loginScreen(last, refusal, (login) => play({ login })));
+  document.querySelector("input")?.focus();
+}
+
+function play({ login, camera }: Session): void {
+  const url = new URL("ws", location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  const playing = new AbortController();
+  const leave = (refusal?: string): void => {
+    playing.abort();
+    game.connection.close();
+    askToJoin(login, refusal);
+  };
+  const game = new Game(url.href, login, (status) => {
+    if (status.state === "online") localStorage.setItem(nameKey, login.name);
+    if (status.state === "refused") leave(status.reason);
+  });
+  Object.assign(game.camera, camera);
+  const remember = (): void =>
+    sessionStorage.setItem(sessionKey, JSON.stringify({ login, camera: game.camera }));
+  window.addEventListener("pagehide", remember, { signal: playing.signal });
+  showGame(game, {
+    isNewcomer: localStorage.getItem(nameKey) === null,
+    onLeave: () => leave(),
+    stop: playing.signal,
+  });
+}
+
+const session = sessionStorage.getItem(sessionKey);
+if (session) {
+  play(JSON.parse(session) as Session);
+} else {
+  const name = localStorage.getItem(nameKey) ?? `player${Math.floor(Math.random() * 900) + 100}`;
+  askToJoin({ name, token: "", world: "" });
+}

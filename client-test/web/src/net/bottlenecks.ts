@@ -1,0 +1,44 @@
+import { Why_Cause as Cause } from "busbar/v1/protocol_pb";
+
+import { formatPoint, type Point } from "../world/geometry";
+import type { Request, Result } from "./connection";
+
+const freshMs = 4000;
+const questionsPerSurvey = 3;
+
+/**
+ * Finds the full contacts that starve machines. The flow through a contact is not in the mirror,
+ * so it asks `why` about a few machines at a time.
+ */
+export class Bottlenecks {
+  private findings = new Map<string, { at: Point; askedAt: number; contact?: Point }>();
+
+  constructor(private readonly ask: (request: Request) => Promise<Result>) {}
+
+  /** A conduit at each full contact. */
+  contacts(): Iterable<Point> {
+    const contacts = [...this.findings.values()].flatMap(({ contact }) => contact ?? []);
+    return new Map(contacts.map((contact) => [formatPoint(contact), contact])).values();
+  }
+
+  /** Forgets all other machines, and asks about those of these that have waited longest. */
+  async survey(starved: Point[]): Promise<void> {
+    this.findings = new Map(
+      starved.map((at) => {
+        const key = formatPoint(at);
+        return [key, this.findings.get(key) ?? { at, askedAt: -Infinity }];
+      }),
+    );
+    const due = [...this.findings.values()]
+      .filter(({ askedAt }) => performance.now() - askedAt > freshMs)
+      .sort((a, b) => a.askedAt - b.askedAt)
+      .slice(0, questionsPerSurvey);
+    for (const finding of due) {
+      finding.askedAt = performance.now();
+      const result = await this.ask({ case: "why", value: { position: finding.at } });
+      if (result.case !== "why") continue;
+      const { cause, position } = result.value;
+      finding.contact = cause === Cause.CONTACT_FULL ? position : undefined;
+    }
+  }
+}

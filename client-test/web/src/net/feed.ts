@@ -1,0 +1,84 @@
+import type { Event, ServerMessage } from "busbar/v1/protocol_pb";
+
+import { titleOf } from "../world/content";
+import type { Point } from "../world/geometry";
+
+export type Topic = "chat" | "alerts" | "triggers" | "building" | "server";
+
+export interface Entry {
+  readonly topic: Topic;
+  readonly text: string;
+  readonly time: Date;
+  readonly at?: Point;
+}
+
+const entriesPerTopic = 100;
+
+type Wording = (argument: (name: string) => string) => string;
+
+/** The built-in events. Any other name is a trigger's. */
+const wordings = new Map<string, [Topic, Wording]>([
+  ["block_placed", ["building", (a) => `${a("player")} placed ${a("type")}`]],
+  ["block_broken", ["building", (a) => `${a("player")} broke ${a("type")}`]],
+  ["area_changed", ["building", (a) => `${a("player")} changed ${a("blocks")} blocks`]],
+  ["networks_merged", ["building", () => "Networks merged"]],
+  ["network_split", ["building", () => "A network split"]],
+  ["shortage_begun", ["alerts", (a) => `A shortage of ${a("resource")} began`]],
+  ["shortage_ended", ["alerts", (a) => `A shortage of ${a("resource")} ended`]],
+  ["storage_full", ["alerts", (a) => `A store of ${a("resource")} is full`]],
+  ["storage_empty", ["alerts", (a) => `A store of ${a("resource")} is empty`]],
+  ["budget_spent", ["alerts", () => "A budget is spent"]],
+  ["trigger_failed", ["triggers", (a) => `Trigger ${a("trigger")} failed: ${a("error")}`]],
+  ["player_joined", ["chat", (a) => `${a("player")} joined`]],
+  ["player_left", ["chat", (a) => `${a("player")} left`]],
+  ["chunk_loaded", ["server", () => "A chunk was loaded"]],
+  ["chunk_unloaded", ["server", () => "A chunk was unloaded"]],
+  ["world_saved", ["server", () => "The world was saved"]],
+]);
+
+function placeOf({ source }: Event): Point | undefined {
+  if (source.case !== "chunk") return source.value;
+  return { x: source.value.x * 16, y: 0, z: source.value.z * 16 };
+}
+
+function describe(event: Event): Omit<Entry, "time"> {
+  const argument = (name: string): string => {
+    const value = event.arguments.find((each) => each.name === name)?.value ?? "";
+    if (name === "type") return titleOf(value).toLowerCase();
+    return value === "" && (name === "player" || name === "owner") ? "The console" : value;
+  };
+  const [topic, wording] = wordings.get(event.name) ?? [
+    "triggers",
+    () => `${argument("owner")}'s trigger ${event.name} fired`,
+  ];
+  return { topic, text: wording(argument), at: placeOf(event) };
+}
+
+/** Recent events and chat. Each topic has its own room, so that a busy one drowns no other. */
+export class Feed {
+  private count = 0;
+  private readonly topics = new Map<Topic, (Entry & { number: number })[]>();
+
+  apply({ message }: ServerMessage): void {
+    if (message.case === "chat") {
+      this.add({ topic: "chat", text: `${message.value.from || "Server"}: ${message.value.text}` });
+    } else if (message.case === "events") {
+      const { events, dropped } = message.value;
+      for (const event of events) this.add(describe(event));
+      if (dropped > 0n) this.add({ topic: "server", text: `${dropped} more events were left out` });
+    }
+  }
+
+  /** Oldest first. */
+  entries(topics: Iterable<Topic>): Entry[] {
+    const entries = [...topics].flatMap((topic) => this.topics.get(topic) ?? []);
+    return entries.sort((a, b) => a.number - b.number);
+  }
+
+  private add(entry: Omit<Entry, "time">): void {
+    const entries = this.topics.get(entry.topic) ?? [];
+    entries.push({ ...entry, time: new Date(), number: this.count++ });
+    if (entries.length > entriesPerTopic) entries.shift();
+    this.topics.set(entry.topic, entries);
+  }
+}

@@ -1,0 +1,42 @@
+import type { Game } from "../game";
+import { div, element, form, submitButton, textField } from "../ui/dom";
+import type { Panel } from "../ui/panel-stack";
+import { clamp } from "../world/geometry";
+
+const keptEntries = 400;
+
+export function consolePanel(game: Game): Panel {
+  const log = element(
+    "div.log.code",
+    { role: "log" },
+    div("muted", "Type help for the list of commands."),
+  );
+  const field = textField("Command", { className: "code", autofocus: true });
+  const history: string[] = [];
+  let recalled = 0;
+
+  async function run(): Promise<void> {
+    const line = field.value.trim();
+    if (line === "") return;
+    field.value = "";
+    recalled = history.push(line);
+    const entry = log.appendChild(div("", div("command", `> ${line}`)));
+    if (log.childElementCount > keptEntries) log.firstChild?.remove();
+    const result = await game.ask({ case: "command", value: { line } });
+    if (result.case === "command") entry.append(div("", result.value.text));
+    if (result.case === "error") entry.append(div("error", result.value.message));
+    log.scrollTop = log.scrollHeight;
+  }
+
+  field.onkeydown = (event) => {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    recalled = clamp(recalled + (event.key === "ArrowUp" ? -1 : 1), 0, history.length);
+    field.value = history[recalled] ?? "";
+  };
+
+  return {
+    title: "Console",
+    root: div("body tall wide", log, form("inline", run, field, submitButton("Run"))),
+  };
+}

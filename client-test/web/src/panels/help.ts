@@ -1,0 +1,47 @@
+import { div, element, span } from "../ui/dom";
+import type { Panel } from "../ui/panel-stack";
+import { markFullContact, markStarved } from "../view/marks";
+import { freshPen } from "../view/pen";
+
+const steps = [
+  "Pick a producer on the left, such as a generator, and click the map.",
+  "Pick a wire, and drag a line from beside it.",
+  "Put a consumer, such as a lamp, at the other end. It lights up.",
+  "Right click to put the tool away, and click any block to see how it is doing.",
+];
+
+const keys = [
+  ["W A S D", "Pan, or drag with the middle button"],
+  ["Q E", "Go down or up"],
+  ["R M", "Turn, mirror"],
+  ["F", "Pick the block under the pointer"],
+  ["Ctrl+Z Ctrl+Y", "Undo, redo"],
+  ["O", "Next overlay"],
+  ["T /", "Chat, console"],
+  ["Esc", "Cancel, or close the top panel"],
+] as const;
+
+function markEntry(mark: typeof markStarved, zoom: number, meaning: string): HTMLElement {
+  const canvas = element("canvas");
+  mark(freshPen(canvas, 24, 24), { x: 4, y: 4, width: 16, height: 16 }, zoom);
+  return div("mark", canvas, span("muted", meaning));
+}
+
+function keyEntry([combination, meaning]: (typeof keys)[number]): HTMLElement {
+  const caps = combination.split(" ").map((key) => element("kbd", {}, key));
+  return div("row", span("muted", meaning), span("", ...caps));
+}
+
+export function helpPanel(): Panel {
+  const root = div(
+    "body",
+    element("h3", {}, "Your first circuit"),
+    element("ol", {}, ...steps.map((step) => element("li", {}, step))),
+    element("h3", {}, "Warnings"),
+    markEntry(markStarved, 40, "A machine gets less than it asks for."),
+    markEntry(markFullContact, 32, "A contact is full. Use a thicker conduit."),
+    element("h3", {}, "Keys"),
+    ...keys.map(keyEntry),
+  );
+  return { title: "Help", root };
+}

@@ -1,0 +1,120 @@
+// The page is built of elements and text nodes only, so nothing that a player types is markup.
+import { icon, type IconName } from "./icons";
+
+/** A part of the page. `refresh` makes it show the game's present state, and is called often. */
+export interface Widget {
+  readonly root: HTMLElement;
+  refresh(): void;
+}
+
+export type Child = Node | string | false | undefined;
+
+type Tag = keyof HTMLElementTagNameMap;
+
+function present(children: Child[]): (Node | string)[] {
+  return children.filter((child) => child !== false && child !== undefined);
+}
+
+/** The selector is a tag with any classes: "div.card.wide". */
+export function element<T extends Tag>(
+  selector: T | `${T}.${string}`,
+  properties: Partial<HTMLElementTagNameMap[T]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[T] {
+  const [tag, ...classes] = selector.split(".");
+  const made = Object.assign(document.createElement(tag as T), properties);
+  if (classes.length > 0) made.classList.add(...classes);
+  made.append(...present(children));
+  return made;
+}
+
+export function div(className: string, ...children: Child[]): HTMLDivElement {
+  return element("div", { className }, ...children);
+}
+
+export function span(className: string, ...children: Child[]): HTMLSpanElement {
+  return element("span", { className }, ...children);
+}
+
+export function button(onPress: () => unknown, ...children: Child[]): HTMLButtonElement {
+  return element("button", { type: "button", onclick: () => void onPress() }, ...children);
+}
+
+export function iconButton(
+  name: IconName,
+  label: string,
+  onPress: () => unknown,
+): HTMLButtonElement {
+  return Object.assign(button(onPress, icon(name)), {
+    className: "icon",
+    title: label,
+    ariaLabel: label,
+  });
+}
+
+export function textField(
+  label: string,
+  properties: Partial<HTMLInputElement> = {},
+): HTMLInputElement {
+  return element("input", {
+    ariaLabel: label,
+    autocomplete: "off",
+    spellcheck: false,
+    ...properties,
+  });
+}
+
+export function labelled(label: string, control: HTMLElement): HTMLLabelElement {
+  return element("label.field", {}, span("", label), control);
+}
+
+export function choice(label: string, options: readonly string[]): HTMLSelectElement {
+  return element(
+    "select",
+    { ariaLabel: label },
+    ...options.map((option) => element("option", {}, option)),
+  );
+}
+
+export function form(
+  className: string,
+  onSubmit: () => unknown,
+  ...children: Child[]
+): HTMLFormElement {
+  const onsubmit = (event: Event): void => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return element("form", { className, onsubmit }, ...children);
+}
+
+export function submitButton(text: string): HTMLButtonElement {
+  return element("button.primary", { type: "submit" }, text);
+}
+
+export function setPressed(target: HTMLElement, pressed: boolean): void {
+  target.setAttribute("aria-pressed", String(pressed));
+}
+
+const shownStates = new WeakMap<Element, string>();
+
+/** Builds the children anew only if `state` has changed, which keeps focus, selection and clicks. */
+export function render(parent: Element, state: unknown, build: () => Child[]): void {
+  const text = JSON.stringify([state], (_, value: unknown) =>
+    typeof value === "bigint" ? String(value) : value,
+  );
+  if (shownStates.get(parent) === text) return;
+  shownStates.set(parent, text);
+  parent.replaceChildren(...present(build()));
+}
+
+export function setText(parent: Element, text: string): void {
+  render(parent, text, () => [text]);
+}
+
+/** Makes a change to a log, and keeps to its end unless the player has scrolled back. */
+export function followingEnd(log: HTMLElement, change: () => void): void {
+  const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
+  change();
+  if (wasAtEnd) log.scrollTop = log.scrollHeight;
+}

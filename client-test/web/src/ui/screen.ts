@@ -1,0 +1,93 @@
+import type { Game } from "../game";
+import { makePanels } from "../panels/all";
+import { div, element, render, type Widget } from "./dom";
+import { keyHandler } from "./keys";
+import { MapView } from "./map";
+import { navigator } from "./navigator";
+import { palette } from "./palette";
+import { PanelStack } from "./panel-stack";
+import { toolbar } from "./toolbar";
+import { topbar } from "./topbar";
+
+const keepUpMs = 250;
+const pollMs = 1000;
+const tickerMs = 10_000;
+const tickerLines = 4;
+
+/** The latest news, over the map. */
+function ticker(game: Game): Widget {
+  const root = div("ticker");
+  function refresh(): void {
+    const entries = game.feed.entries(["chat", "alerts", "triggers"]).slice(-tickerLines);
+    const fresh = entries.filter(({ time }) => Date.now() - time.getTime() < tickerMs);
+    render(root, fresh, () => fresh.map(({ text }) => div("", text)));
+  }
+  return { root, refresh };
+}
+
+function connectionBanner({ connection }: Game): Widget {
+  const root = element("div.card.banner", { role: "alert" });
+  function refresh(): void {
+    const { status } = connection;
+    root.hidden = status.state === "online";
+    render(root, status, () => [
+      "reason" in status ? `Reconnecting: ${status.reason}` : "Connecting",
+    ]);
+  }
+  return { root, refresh };
+}
+
+/** Draws when the game has changed, at most once a frame, and runs the timers. Until `stop`. */
+function animate(game: Game, stack: PanelStack, widgets: Widget[], stop: AbortSignal): void {
+  let frame: number | undefined;
+  game.onChange = () => {
+    frame ??= requestAnimationFrame(() => {
+      frame = undefined;
+      if (!stop.aborted) for (const widget of widgets) widget.refresh();
+    });
+  };
+  const whileShown = (action: () => unknown) => () => {
+    if (!document.hidden && game.connection.status.state === "online") action();
+  };
+  const timers = [
+    setInterval(
+      whileShown(() => game.keepUp()),
+      keepUpMs,
+    ),
+    setInterval(
+      whileShown(() => stack.poll()),
+      pollMs,
+    ),
+  ];
+  stop.addEventListener("abort", () => timers.forEach(clearInterval));
+}
+
+export interface ScreenOptions {
+  readonly isNewcomer: boolean;
+  readonly onLeave: () => void;
+  readonly stop: AbortSignal;
+}
+
+/** Puts the game on the page. */
+export function showGame(game: Game, { isNewcomer, onLeave, stop }: ScreenOptions): void {
+  const stack = new PanelStack(() => game.changed());
+  const panels = makePanels(game);
+  const map = new MapView(game, (at) => {
+    game.selected = at;
+    if (game.mirror.blockAt(at)) stack.open(panels.inspector);
+    else stack.close(panels.inspector);
+  });
+  const frame = [topbar(game, stack, panels, onLeave), palette(game)];
+  const stage = [map, navigator(game), ticker(game), toolbar(game), stack, connectionBanner(game)];
+  document.body.replaceChildren(
+    div(
+      "game",
+      ...frame.map(({ root }) => root),
+      element("main.stage", {}, ...stage.map(({ root }) => root)),
+    ),
+  );
+  document.addEventListener("keydown", keyHandler(game, map, stack, panels), { signal: stop });
+  animate(game, stack, [...frame, ...stage], stop);
+  map.refresh();
+  if (isNewcomer) stack.open(panels.help);
+}

@@ -1,0 +1,109 @@
+import { Area_Shape as Shape } from "busbar/v1/protocol_pb";
+
+import type { Game } from "../game";
+import { pickTool, stepHistory, turn } from "../tools/actions";
+import { type Hand, shapeOf, type Tool } from "../tools/plan";
+import { isMachine, Kind, titleOf } from "../world/content";
+import { sideAfter } from "../world/geometry";
+import {
+  button,
+  type Child,
+  div,
+  element,
+  iconButton,
+  render,
+  setPressed,
+  span,
+  type Widget,
+} from "./dom";
+import { icon } from "./icons";
+
+/** In the order of their keys, 1 to 6. */
+export const tools: readonly Tool[] = ["inspect", "place", "break", "faces", "copy", "paste"];
+
+const hints: Record<Tool, string> = {
+  inspect: "Click a block to inspect it. Drag to pan, scroll to zoom.",
+  place: "Click or drag",
+  break: "Click a block or drag over an area to break it.",
+  faces: "Click an edge to change that face, or the middle to switch the block on or off.",
+  copy: "Drag over an area to copy it. Q and E add heights as you drag.",
+  paste: "Click to paste",
+};
+
+const shapes = [
+  [Shape.LINE, "Line"],
+  [Shape.ROUTE, "Route"],
+  [Shape.BOX, "Area"],
+  [Shape.HOLLOW_BOX, "Outline"],
+] as const;
+
+export function toolbar(game: Game): Widget {
+  function toggle(
+    text: string,
+    pressed: boolean,
+    change: Partial<Hand>,
+    key?: string,
+  ): HTMLElement {
+    const made = button(
+      () => game.hold(change),
+      text,
+      key && element("kbd", { ariaHidden: "true" }, key),
+    );
+    setPressed(made, pressed);
+    return made;
+  }
+
+  function turnButton(text: string): HTMLElement {
+    return button(() => turn(game), text, element("kbd", { ariaHidden: "true" }, "R"));
+  }
+
+  function optionsOf(hand: Hand): Child[] {
+    const { tool, type, quarterTurns, mirrored, replace } = hand;
+    const replacing = toggle("Replace", replace, { replace: !replace });
+    if (tool === "paste") {
+      const mirroring = toggle("Mirror", mirrored, { mirrored: !mirrored }, "M");
+      return [turnButton(`Turned ${quarterTurns * 90}°`), mirroring, replacing];
+    }
+    if (tool !== "place" || !type) return [];
+    const offered = shapes.filter(
+      ([shape]) => !type.size && (shape !== Shape.ROUTE || type.kind === Kind.CONDUIT),
+    );
+    return [
+      div(
+        "segments",
+        ...offered.map(([shape, text]) => toggle(text, shape === shapeOf(hand), { shape })),
+      ),
+      isMachine(type) && turnButton(`Facing ${sideAfter(quarterTurns)}`),
+      replacing,
+    ];
+  }
+
+  const options = div("card options");
+  const buttons = tools.map((tool, i) => {
+    const key = element("kbd", { ariaHidden: "true" }, String(i + 1));
+    return Object.assign(
+      button(() => pickTool(game, tool), icon(tool), titleOf(tool), key),
+      { className: "tool" },
+    );
+  });
+  const bar = element(
+    "div.card.tools",
+    { role: "toolbar", ariaLabel: "Tools" },
+    ...buttons,
+    span("divider"),
+    iconButton("undo", "Undo", () => stepHistory(game, "undo")),
+    iconButton("redo", "Redo", () => stepHistory(game, "redo")),
+  );
+  const notice = element("div", { role: "status" });
+
+  function refresh(): void {
+    const { hand } = game;
+    for (const [i, each] of buttons.entries()) setPressed(each, tools[i] === hand.tool);
+    render(options, hand, () => [span("muted", hints[hand.tool]), ...optionsOf(hand)]);
+    render(notice, game.notice, () => [
+      game.notice && div(`card notice ${game.notice.isError ? "error" : ""}`, game.notice.text),
+    ]);
+  }
+
+  return { root: div("dock", notice, options, bar), refresh };
+}

@@ -1,0 +1,97 @@
+// Draws what the active tool would do.
+import { create } from "@bufbuild/protobuf";
+import type { Preview } from "busbar/v1/protocol_pb";
+import { type Block, BlockSchema } from "busbar/v1/world_pb";
+
+import type { Game } from "../game";
+import type { Plan } from "../tools/plan";
+import { Kind } from "../world/content";
+import {
+  beside,
+  type Box,
+  type FaceName,
+  faces,
+  formatPoint,
+  origin,
+  type Point,
+  sideAfter,
+  sides,
+} from "../world/geometry";
+import type { Rectangle } from "./camera";
+import { looksOf } from "./glyphs";
+import { colours, faded, fill, outline, type Pen } from "./pen";
+import { drawSprite } from "./sprites";
+
+function drawBlock(
+  pen: Pen,
+  { camera, mirror }: Game,
+  block: Block,
+  box: Box,
+  arms: FaceName[],
+): void {
+  const type = mirror.content.types[block.type];
+  if (!type || block.type === 0) return;
+  const looks = looksOf(mirror.content, type);
+  const sprite = { type, looks, block, colour: looks.colour, activity: 0.99, fill: 0, arms };
+  drawSprite(pen, sprite, camera.rectangleOf(box), camera.zoom);
+}
+
+function drawPreview(pen: Pen, game: Game, { cells }: Preview): void {
+  const { mirror, camera } = game;
+  const planned = new Set(cells.map(({ position }) => formatPoint(position ?? origin)));
+  for (const { position: at = origin, block } of cells) {
+    if (!block) continue;
+    const isConduit = mirror.content.types[block.type]?.kind === Kind.CONDUIT;
+    const arms = isConduit
+      ? sides.filter((side) => planned.has(formatPoint(beside(at, side))))
+      : [];
+    faded(pen, at.y === camera.y ? 0.65 : 0.15, () =>
+      drawBlock(pen, game, block, { low: at, high: at }, arms),
+    );
+  }
+}
+
+function drawCross(pen: Pen, { camera }: Game, at: Point): void {
+  const { x, y, width, height } = camera.rectangleOf({ low: at, high: at });
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.lineTo(x + width, y + height);
+  pen.moveTo(x + width, y);
+  pen.lineTo(x, y + height);
+  pen.strokeStyle = colours.bad;
+  pen.lineWidth = 3;
+  pen.stroke();
+}
+
+function edgeOf({ x, y, width, height }: Rectangle, side: FaceName): Rectangle {
+  const { step } = faces[side];
+  return step.x === 0
+    ? { x, y: y + (step.z > 0 ? height : 0) - 3, width, height: 6 }
+    : { x: x + (step.x > 0 ? width : 0) - 3, y, width: 6, height };
+}
+
+export function drawGhost(pen: Pen, game: Game, plan: Plan, preview: Preview | undefined): void {
+  const { tool, type, quarterTurns } = game.hand;
+  const area = game.camera.rectangleOf(plan.box);
+  if (tool === "inspect") {
+    faded(pen, 0.35, () => outline(pen, colours.text, area));
+    return;
+  }
+  const refusal = preview?.result?.error;
+  const colour = refusal || tool === "break" ? colours.bad : colours.accent;
+  faded(pen, tool === "break" ? 0.25 : 0.08, () => fill(pen, colour, area));
+  const { edit } = plan.edit ?? {};
+  if (type && edit?.case === "place" && !edit.value.area) {
+    // One block or machine needs no answer to be drawn, so it keeps up with the pointer.
+    const block = create(BlockSchema, {
+      type: game.mirror.content.types.findIndex(({ name }) => name === type.name),
+      facing: faces[sideAfter(quarterTurns)].id,
+    });
+    faded(pen, 0.65, () => drawBlock(pen, game, block, plan.box, []));
+  } else if (preview) {
+    drawPreview(pen, game, preview);
+  }
+  outline(pen, colour, area, [6, 4]);
+  if (plan.side) fill(pen, colours.accent, edgeOf(area, plan.side));
+  if (refusal?.position) drawCross(pen, game, refusal.position);
+}

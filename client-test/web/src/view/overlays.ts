@@ -1,0 +1,74 @@
+// How each overlay colours a cell, and the figure that says the same without colour.
+import type { Network } from "busbar/v1/world_pb";
+
+import type { Overlay } from "../game";
+import { amountOf, formatPercent, plainAmount } from "../world/amounts";
+import { Kind } from "../world/content";
+import type { Cell } from "../world/mirror";
+import { efficiencyOf, fillOf, loadOf } from "../world/readings";
+import { distinctColour } from "./glyphs";
+import { colours } from "./pen";
+
+export interface Tint {
+  readonly colour: string;
+  readonly activity: number;
+  readonly figure?: string;
+}
+
+const muted: Tint = { colour: colours.idle, activity: 0 };
+
+export const legends: Record<Overlay, readonly (readonly [colour: string, meaning: string])[]> = {
+  blocks: [],
+  network: [],
+  load: [
+    [colours.good, "under 80% of supply"],
+    [colours.warning, "up to 100%"],
+    [colours.bad, "more is asked than there is"],
+  ],
+  efficiency: [
+    [colours.good, "100%"],
+    [colours.warning, "half or more"],
+    [colours.bad, "less"],
+  ],
+};
+
+function activityOf(cell: Cell, tick: bigint): number {
+  if (cell.type.kind === Kind.STORAGE) return cell.block.disabled ? 0 : 1;
+  if (!cell.network) return efficiencyOf(cell);
+  if (amountOf(cell.network.flow) > 0n) return 1;
+  return fillOf(cell, tick) > 0 ? 0.5 : 0;
+}
+
+function loadTint(network: Network): Tint {
+  const load = loadOf(network);
+  return {
+    colour: load > 1 ? colours.bad : load >= 0.8 ? colours.warning : colours.good,
+    activity: load > 0 ? 1 : 0.4,
+    figure: Number.isFinite(load) ? formatPercent(load) : "no supply",
+  };
+}
+
+function efficiencyTint(efficiency: number): Tint {
+  return {
+    colour: efficiency === 1 ? colours.good : efficiency >= 0.5 ? colours.warning : colours.bad,
+    activity: 0.99,
+    figure: formatPercent(efficiency),
+  };
+}
+
+export function tintOf(overlay: Overlay, cell: Cell, ownColour: string, tick: bigint): Tint {
+  const { network, machine, type } = cell;
+  switch (overlay) {
+    case "blocks":
+      return { colour: ownColour, activity: activityOf(cell, tick) };
+    case "network":
+      if (!network) return muted;
+      return { colour: distinctColour(Number(network.id)), activity: 1, figure: `#${network.id}` };
+    case "load":
+      if (network) return loadTint(network);
+      if (!machine || machine.load === 1000) return muted;
+      return { ...muted, figure: `×${plainAmount(BigInt(machine.load))}` };
+    case "efficiency":
+      return machine && type.kind !== Kind.STORAGE ? efficiencyTint(efficiencyOf(cell)) : muted;
+  }
+}

@@ -1,0 +1,123 @@
+// Draws the map: the part of the world that is on the screen, and nothing else.
+import type { Game } from "../game";
+import { Kind } from "../world/content";
+import { add, type Box, faceNames, formatPoint } from "../world/geometry";
+import { bodyOf, type Cell } from "../world/mirror";
+import { connects, fillOf, isStarved } from "../world/readings";
+import type { Camera, Rectangle } from "./camera";
+import { looksOf } from "./glyphs";
+import { markFullContact, markStarved } from "./marks";
+import { tintOf } from "./overlays";
+import { colours, faded, fill, middleOf, outline, type Pen, tag } from "./pen";
+import { detailZoom, drawSprite, type Sprite } from "./sprites";
+
+const figureZoom = 24;
+
+interface Item {
+  readonly cell: Cell;
+  readonly area: Rectangle;
+  readonly sprite: Sprite;
+  readonly figure: string | undefined;
+}
+
+function drawGrid(pen: Pen, camera: Camera, step: number, colour: string): void {
+  const { low, high } = camera.visible();
+  pen.fillStyle = colour;
+  for (let x = Math.ceil(low.x / step) * step; x <= high.x; x += step) {
+    pen.fillRect(Math.round(camera.toScreen({ ...low, x }).x), 0, 1, camera.height);
+  }
+  for (let z = Math.ceil(low.z / step) * step; z <= high.z; z += step) {
+    pen.fillRect(0, Math.round(camera.toScreen({ ...low, z }).y), camera.width, 1);
+  }
+}
+
+function drawGround(pen: Pen, { camera, mirror }: Game): void {
+  const { low, high } = camera.visible();
+  fill(pen, colours.ground, { x: 0, y: 0, width: camera.width, height: camera.height });
+  if (camera.zoom >= detailZoom) drawGrid(pen, camera, 1, colours.grid);
+  for (let x = low.x >> 4; x <= high.x >> 4; x++) {
+    for (let z = low.z >> 4; z <= high.z >> 4; z++) {
+      if (mirror.hasChunk({ x, z })) continue;
+      const corner = { x: x * 16, y: 0, z: z * 16 };
+      const chunk = { low: corner, high: add(corner, { x: 15, y: 0, z: 15 }) };
+      fill(pen, colours.unloaded, camera.rectangleOf(chunk));
+    }
+  }
+  drawGrid(pen, camera, 16, colours.chunkGrid);
+}
+
+/** What is on the screen at one height, with each large machine once, and conduits first. */
+function itemsAt({ camera, mirror, overlay }: Game, y: number): Item[] {
+  const { tick } = mirror;
+  const bodies = new Set<string>();
+  const isFirstOf = ({ low }: Box): boolean => bodies.size < bodies.add(formatPoint(low)).size;
+  const items = mirror
+    .cellsIn(camera.visible(), y)
+    .filter((cell) => !cell.machine?.body || isFirstOf(bodyOf(cell)))
+    .map((cell) => {
+      const { type, block } = cell;
+      const looks = looksOf(mirror.content, type);
+      const { colour, activity, figure } = tintOf(overlay, cell, looks.colour, tick);
+      const isConduit = type.kind === Kind.CONDUIT;
+      const arms = isConduit ? faceNames.filter((face) => connects(mirror, cell, face)) : [];
+      const level = looks.isTank || type.kind === Kind.STORAGE ? fillOf(cell, tick) : 0;
+      const sprite = { type, looks, block, colour, activity, arms, fill: level };
+      return { cell, sprite, figure, area: camera.rectangleOf(bodyOf(cell)) };
+    });
+  return items.sort((a, b) => Number(!a.cell.network) - Number(!b.cell.network));
+}
+
+/** Each machine has its own figure, and each network one, on the middle of its conduits. */
+function drawFigures(pen: Pen, items: Item[], zoom: number): void {
+  const networks = new Map<bigint, Item[]>();
+  for (const item of items) {
+    const { cell, area, figure } = item;
+    if (figure === undefined) continue;
+    if (cell.network) {
+      const conduits = networks.get(cell.network.id) ?? [];
+      conduits.push(item);
+      networks.set(cell.network.id, conduits);
+    } else if (zoom >= figureZoom) {
+      tag(pen, figure, colours.text, { x: middleOf(area).x, y: area.y + area.height - 5 });
+    }
+  }
+  for (const conduits of networks.values()) {
+    const middle = conduits[conduits.length >> 1];
+    if (middle?.figure) tag(pen, middle.figure, colours.text, middleOf(middle.area));
+  }
+}
+
+function drawSelection(pen: Pen, { camera, mirror, selected }: Game, items: Item[]): void {
+  if (!selected) return;
+  const cell = mirror.cellAt(selected);
+  faded(pen, 0.12, () => {
+    for (const item of items) {
+      if (cell?.network && item.cell.network === cell.network) fill(pen, colours.accent, item.area);
+    }
+  });
+  const body = bodyOf(cell ?? { at: selected });
+  const isHere = body.low.y <= camera.y && camera.y <= body.high.y;
+  outline(pen, colours.accent, camera.rectangleOf(body), isHere ? [] : [3, 4]);
+}
+
+export function drawScene(pen: Pen, game: Game): void {
+  const { camera, mirror } = game;
+  const drawAll = (items: Item[]): void => {
+    for (const { sprite, area } of items) drawSprite(pen, sprite, area, camera.zoom);
+  };
+  drawGround(pen, game);
+  faded(pen, 0.24, () => drawAll(itemsAt(game, camera.y - 1)));
+  faded(pen, 0.12, () => drawAll(itemsAt(game, camera.y + 1)));
+  const items = itemsAt(game, camera.y);
+  drawAll(items);
+  drawSelection(pen, game, items);
+  if (camera.zoom >= detailZoom) drawFigures(pen, items, camera.zoom);
+  const { tick } = mirror;
+  for (const { cell, area } of items) {
+    if (isStarved(cell, tick)) markStarved(pen, area, camera.zoom);
+  }
+  for (const at of game.bottlenecks.contacts()) {
+    const area = camera.rectangleOf({ low: at, high: at });
+    faded(pen, at.y === camera.y ? 1 : 0.4, () => markFullContact(pen, area, camera.zoom));
+  }
+}

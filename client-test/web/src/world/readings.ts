@@ -1,0 +1,72 @@
+// What the state of a cell means, for the map, the tooltip and the side panel.
+import { FaceMode, type Network } from "busbar/v1/world_pb";
+
+import { amountOf, levelAt, ratio } from "./amounts";
+import { Kind, type Port, Use } from "./content";
+import { beside, type FaceName, faces } from "./geometry";
+import type { Cell, Mirror } from "./mirror";
+import { facesOpen, modeOf } from "./section";
+
+/** One resource of a machine, or a conduit's whole network. */
+export interface Gauge {
+  readonly port: Port;
+  readonly flow: bigint;
+  readonly level: bigint;
+  readonly capacity: bigint;
+}
+
+export function gaugesOf({ type, machine, network }: Cell, tick: bigint): Gauge[] {
+  return type.ports.map((port, i) => {
+    const state = machine?.ports[i];
+    const capacity = network ? port.capacity * network.size : (state?.capacity ?? 0n);
+    return {
+      port,
+      flow: state?.flow ?? amountOf(network?.flow),
+      level: levelAt(state?.stored ?? network?.pool, tick, capacity),
+      capacity,
+    };
+  });
+}
+
+export function efficiencyOf({ machine }: Cell): number {
+  return (machine?.efficiency ?? 0) / 1000;
+}
+
+/** Whether a machine would run faster if it got more. One that is off or backed up would not. */
+export function isStarved(cell: Cell, tick: bigint): boolean {
+  const { block, type, machine } = cell;
+  if (!machine || block.disabled || machine.load === 0 || efficiencyOf(cell) === 1) return false;
+  if (type.kind === Kind.CONSUMER) return !machine.budget || levelAt(machine.budget, tick) > 0n;
+  return gaugesOf(cell, tick).some(
+    ({ port, level, capacity }) => port.use === Use.CONSUMES && level < capacity,
+  );
+}
+
+/**
+ * What is asked of a network, over what it has. Storage and other networks are in neither its
+ * supply nor its demand, so its flow stands in for them.
+ */
+export function loadOf(network: Network): number {
+  const flow = Number(amountOf(network.flow));
+  const asked = Math.max(Number(amountOf(network.demand)), flow);
+  return asked === 0 ? 0 : asked / Math.max(Number(amountOf(network.supply)), flow);
+}
+
+export function fillOf(cell: Cell, tick: bigint): number {
+  const [gauge] = gaugesOf(cell, tick);
+  return gauge ? ratio(gauge.level, gauge.capacity) : 0;
+}
+
+/** Whether a conduit has a link or a contact at that face. */
+export function connects(mirror: Mirror, { at, block, type }: Cell, face: FaceName): boolean {
+  const other = mirror.blockAt(beside(at, face));
+  if (!other || !facesOpen(block, face, other)) return false;
+  const mode = modeOf(other, faces[face].opposite);
+  const ports = mirror.content.types[other.type]?.ports ?? [];
+  return ports.some(
+    ({ resource, use }) =>
+      resource === type.ports[0]?.resource &&
+      !(use === Use.CONSUMES && mode === FaceMode.OUT) &&
+      !(use === Use.PRODUCES && mode === FaceMode.IN),
+  );
+}
