@@ -21,7 +21,7 @@ import { Previewer } from "./tools/previewer";
 import { sentence } from "./ui/text";
 import { Camera } from "./view/camera";
 
-import type { Point } from "./world/geometry";
+import { add, boxAround, type Point } from "./world/geometry";
 import { Mirror } from "./world/mirror";
 import { isStarved } from "./world/readings";
 
@@ -33,7 +33,14 @@ export interface Notice {
   readonly isError: boolean;
 }
 
+/** What a reload of the page keeps. */
+export interface Session {
+  readonly login: Login;
+  readonly camera?: Pick<Camera, "x" | "y" | "z" | "zoom">;
+}
+
 const noticeMs = 4000;
+const nearBlocks = 32;
 
 /** All that the page shows. Whoever changes it calls `changed`, and the page is drawn again. */
 export class Game {
@@ -58,10 +65,13 @@ export class Game {
   gesture: Gesture | undefined;
   selected: Point | undefined;
   notice: Notice | undefined;
+  /** Whether the first chunks are there, and the camera has settled. */
+  hasArrived = false;
   onChange: (() => void) | undefined;
   private askedView = "";
 
-  constructor(url: string, login: Login, onStatus: (status: Status) => void) {
+  constructor(url: string, { login, camera }: Session, onStatus: (status: Status) => void) {
+    Object.assign(this.camera, camera);
     this.connection = new Connection(url, login, {
       firstView: (maxRadius) => this.noteView(this.camera.view(maxRadius)),
       onMessage: (message) => {
@@ -70,8 +80,10 @@ export class Game {
         this.changed();
       },
       onStatus: (status) => {
-        if (status.state === "online")
+        if (status.state === "online") {
           void this.ask({ case: "subscribe", value: { filters: [{}] } });
+          if (!this.hasArrived) void this.arrive(!camera);
+        }
         onStatus(status);
         this.changed();
       },
@@ -121,6 +133,19 @@ export class Game {
 
   complain(text: string): void {
     this.show({ text: sentence(text), isError: true });
+  }
+
+  /** Waits for the chunks around the camera, and turns it on what is built there. */
+  private async arrive(mayFrame: boolean): Promise<void> {
+    const { camera, mirror } = this;
+    this.askedView = "";
+    await this.followCamera();
+    const low = add(camera.middle(), { x: -nearBlocks, y: 0, z: -nearBlocks });
+    const high = add(camera.middle(), { x: nearBlocks, y: 0, z: nearBlocks });
+    const built = boxAround(mirror.cellsIn({ low, high }, camera.y).map(({ at }) => at));
+    if (built && mayFrame) camera.frame(built);
+    this.hasArrived = true;
+    this.changed();
   }
 
   /** Has the view follow the camera, and looks for full contacts on the screen. */

@@ -1,4 +1,4 @@
-import { Game } from "./game";
+import { Game, type Session } from "./game";
 import type { Login } from "./net/connection";
 import { loginScreen } from "./ui/login";
 import { showGame } from "./ui/screen";
@@ -7,18 +7,14 @@ import { showGame } from "./ui/screen";
 const nameKey = "busbar.name";
 const sessionKey = "busbar.session";
 
-interface Session {
-  readonly login: Login;
-  readonly camera?: { x: number; y: number; z: number; zoom: number };
-}
-
 function askToJoin(last: Login, refusal?: string): void {
   sessionStorage.removeItem(sessionKey);
   document.body.replaceChildren(loginScreen(last, refusal, (login) => play({ login })));
   document.querySelector("input")?.focus();
 }
 
-function play({ login, camera }: Session): void {
+function play(session: Session): void {
+  const { login } = session;
   const url = new URL("ws", location.href);
   url.protocol = url.protocol.replace("http", "ws");
   const playing = new AbortController();
@@ -27,11 +23,10 @@ function play({ login, camera }: Session): void {
     game.connection.close();
     askToJoin(login, refusal);
   };
-  const game = new Game(url.href, login, (status) => {
-    if (status.state === "online") localStorage.setItem(nameKey, login.name);
+  const game = new Game(url.href, session, (status) => {
     if (status.state === "refused") leave(status.reason);
+    if (status.state === "online") localStorage.setItem(nameKey, login.name);
   });
-  Object.assign(game.camera, camera);
   const remember = (): void =>
     sessionStorage.setItem(sessionKey, JSON.stringify({ login, camera: game.camera }));
   window.addEventListener("pagehide", remember, { signal: playing.signal });
@@ -42,9 +37,9 @@ function play({ login, camera }: Session): void {
   });
 }
 
-const session = sessionStorage.getItem(sessionKey);
-if (session) {
-  play(JSON.parse(session) as Session);
+const saved = sessionStorage.getItem(sessionKey);
+if (saved) {
+  play(JSON.parse(saved) as Session);
 } else {
   const name = localStorage.getItem(nameKey) ?? `player${Math.floor(Math.random() * 900) + 100}`;
   askToJoin({ name, token: "", world: "" });

@@ -1,5 +1,6 @@
 import { div, element, span } from "../ui/dom";
 import type { Panel } from "../ui/panel-stack";
+import { defaultZoom, type Rectangle } from "../view/camera";
 import { markFullContact, markStarved } from "../view/marks";
 import { freshPen } from "../view/pen";
 
@@ -11,7 +12,7 @@ const steps = [
 ];
 
 const keys = [
-  ["W A S D", "Pan, or drag with the middle button"],
+  ["W A S D", "Pan (or middle button)"],
   ["Q E", "Go down or up"],
   ["R M", "Turn, mirror"],
   ["F", "Pick the block under the pointer"],
@@ -21,9 +22,9 @@ const keys = [
   ["Esc", "Cancel, or close the top panel"],
 ] as const;
 
-function markEntry(mark: typeof markStarved, zoom: number, meaning: string): HTMLElement {
+function markEntry(mark: typeof markStarved, area: Rectangle, meaning: string): HTMLElement {
   const canvas = element("canvas");
-  mark(freshPen(canvas, 24, 24), { x: 4, y: 4, width: 16, height: 16 }, zoom);
+  mark(freshPen(canvas, 40, 24), area, defaultZoom);
   return div("mark", canvas, span("muted", meaning));
 }
 
@@ -38,8 +39,12 @@ export function helpPanel(): Panel {
     element("h3", {}, "Your first circuit"),
     element("ol", {}, ...steps.map((step) => element("li", {}, step))),
     element("h3", {}, "Warnings"),
-    markEntry(markStarved, 40, "A machine gets less than it asks for."),
-    markEntry(markFullContact, 32, "A contact is full. Use a thicker conduit."),
+    markEntry(markStarved, { x: 0, y: 7, width: 28, height: 0 }, "A machine gets too little."),
+    markEntry(
+      markFullContact,
+      { x: 0, y: 0, width: 40, height: 24 },
+      "A contact is full: use a thicker one.",
+    ),
     element("h3", {}, "Keys"),
     ...keys.map(keyEntry),
   );

@@ -17,6 +17,12 @@ const spans = [
   [Step.HOUR, "60 h"],
 ] as const;
 
+const rateLines = [
+  { field: "supply", colour: colours.good },
+  { field: "demand", colour: colours.warning, dashes: [5, 3] },
+  { field: "flow", colour: colours.text, dashes: [2, 2] },
+] as const;
+
 /** A conduit of each network that a cell is in or has a contact with. */
 function conduitsAt(mirror: Mirror, cell: Cell): Cell[] {
   if (cell.network) return [cell];
@@ -76,26 +82,24 @@ export class NetworkCharts {
       div("segments", ...spans.map(([step, text]) => this.spanButton(step, text))),
     ]);
     const unit = unitOf(content, gauge.port);
-    const [supply, demand] = [network.supply, network.demand].map(
-      (rate) => `${shortAmount(amountOf(rate))} ${unit}/t`,
-    );
-    const stored = `${shortAmount(gauge.level)} / ${shortAmount(gauge.capacity)} ${unit}`;
-    render(this.rateKey, [supply, demand], () => [
-      span("supply", "Supply ", supply),
-      span("demand", "Demand ", demand),
+    const rates = rateLines.map(({ field }) => shortAmount(amountOf(network[field])));
+    render(this.rateKey, [rates, unit], () => [
+      ...rateLines.map(({ field }, i) => span(field, `${titleOf(field)} `, rates[i])),
+      div("muted", `${unit}/t`),
     ]);
+    const stored = `${shortAmount(gauge.level)} / ${shortAmount(gauge.capacity)} ${unit}`;
     render(this.poolKey, stored, () => [span("stored", "Stored ", stored)]);
-    this.draw(this.history.network === network.id ? this.history.samples : []);
+    this.draw(this.history.network === network.id ? this.history.samples : [], gauge.capacity);
   }
 
-  private draw(samples: Sample[]): void {
-    const valuesOf = (field: "supply" | "demand" | "pool"): number[] =>
+  private draw(samples: Sample[], capacity: bigint): void {
+    const valuesOf = (field: "supply" | "demand" | "flow" | "pool"): number[] =>
       samples.map((each) => Number(amountOf(each[field])));
-    drawChart(this.rates, [
-      { colour: colours.good, values: valuesOf("supply") },
-      { colour: colours.warning, values: valuesOf("demand"), dashed: true },
-    ]);
-    drawChart(this.pool, [{ colour: colours.accent, values: valuesOf("pool") }]);
+    drawChart(
+      this.rates,
+      rateLines.map((line) => ({ ...line, values: valuesOf(line.field) })),
+    );
+    drawChart(this.pool, [{ colour: colours.accent, values: valuesOf("pool") }], Number(capacity));
   }
 
   private conduits(): [shown: Cell | undefined, all: Cell[]] {

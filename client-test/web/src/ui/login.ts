@@ -7,7 +7,7 @@ export function loginScreen(
   refusal: string | undefined,
   onJoin: (login: Login) => void,
 ): HTMLElement {
-  const name = textField("Name", { value: last.name, required: true, autofocus: true });
+  const name = textField("Name", { value: last.name, required: true });
   const token = textField("Token", {
     value: last.token,
     type: "password",

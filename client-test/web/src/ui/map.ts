@@ -76,6 +76,7 @@ export class MapView implements Widget {
     const pen = freshPen(this.canvas, camera.width, camera.height);
     drawScene(pen, game);
     if (plan) drawGhost(pen, game, plan, preview);
+    this.canvas.setAttribute("aria-busy", String(!game.hasArrived));
     this.canvas.dataset.cursor = this.drag?.kind === "pan" ? "pan" : game.hand.tool;
     this.showTooltip(plan && captionOf(game, plan, preview), Boolean(preview?.result?.error));
   }

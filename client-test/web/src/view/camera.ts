@@ -2,6 +2,7 @@ import type { View } from "../net/connection";
 import { type Box, clamp, type Point, sizeOf, worldBounds } from "../world/geometry";
 
 export const defaultZoom = 36;
+const leastFramingZoom = 24;
 const minZoom = 6;
 const maxZoom = 96;
 
@@ -83,6 +84,14 @@ export class Camera {
 
   lookAt({ x, y, z }: Point): void {
     this.moveTo({ x: x + 0.5, y, z: z + 0.5 });
+  }
+
+  /** Shows a box, or as much of it as can be made out. */
+  frame(box: Box): void {
+    const size = sizeOf(box);
+    const fitting = Math.min(this.width / (size.x + 2), this.height / (size.z + 2));
+    this.zoom = clamp(Math.floor(fitting), leastFramingZoom, defaultZoom);
+    this.moveTo({ x: box.low.x + size.x / 2, y: this.y, z: box.low.z + size.z / 2 });
   }
 
   pan({ x, y }: Pixel): void {

@@ -20,7 +20,7 @@ import {
 import type { Rectangle } from "./camera";
 import { looksOf } from "./glyphs";
 import { colours, faded, fill, outline, type Pen } from "./pen";
-import { drawSprite } from "./sprites";
+import { coloured, drawSprite } from "./sprites";
 
 function drawBlock(
   pen: Pen,
@@ -32,7 +32,7 @@ function drawBlock(
   const type = mirror.content.types[block.type];
   if (!type || block.type === 0) return;
   const looks = looksOf(mirror.content, type);
-  const sprite = { type, looks, block, colour: looks.colour, activity: 0.99, fill: 0, arms };
+  const sprite = { type, looks, block, colour: looks.colour, activity: coloured, fill: 0, arms };
   drawSprite(pen, sprite, camera.rectangleOf(box), camera.zoom);
 }
 

@@ -8,6 +8,7 @@ import type { Cell } from "../world/mirror";
 import { efficiencyOf, fillOf, loadOf } from "../world/readings";
 import { distinctColour } from "./glyphs";
 import { colours } from "./pen";
+import { coloured } from "./sprites";
 
 export interface Tint {
   readonly colour: string;
@@ -51,7 +52,7 @@ function loadTint(network: Network): Tint {
 function efficiencyTint(efficiency: number): Tint {
   return {
     colour: efficiency === 1 ? colours.good : efficiency >= 0.5 ? colours.warning : colours.bad,
-    activity: 0.99,
+    activity: coloured,
     figure: formatPercent(efficiency),
   };
 }

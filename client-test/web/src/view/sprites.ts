@@ -20,6 +20,9 @@ export interface Sprite {
   readonly arms: readonly FaceName[];
 }
 
+/** An activity at which a block has its colour, and no glow. */
+export const coloured = 0.99;
+
 /** With fewer pixels a block, details would only be noise. */
 export const detailZoom = 14;
 
@@ -123,9 +126,9 @@ function drawMachine(pen: Pen, sprite: Sprite, width: number, height: number): v
   const { type, colour, activity, looks } = sprite;
   // A consumer lights up; the other kinds show their work by their rim.
   const light = type.kind === Kind.CONSUMER ? activity : 0;
-  if (light > 0) {
+  if (light === 1) {
     plate(pen, width + 0.14, height + 0.14, 0.28);
-    paint(pen, colour, 0.2 * light);
+    paint(pen, colour, 0.2);
   }
   plate(pen, width - 0.1, height - 0.1, 0.16);
   paint(pen, colours.casing);
@@ -143,7 +146,7 @@ function drawMachine(pen: Pen, sprite: Sprite, width: number, height: number): v
   if (isStorage) pen.translate(0, 0.09);
 }
 
-/** A bar for a face that is off, an arrow for one that goes one way, and a dot for the front. */
+/** A bar for a face that is off, an arrow for one that goes one way, and a tick for the front. */
 function drawFaces(pen: Pen, { type, block }: Sprite, width: number, height: number): void {
   for (const [turns, side] of sides.entries()) {
     const edge = -(turns % 2 === 0 ? height : width) / 2;
@@ -156,8 +159,8 @@ function drawFaces(pen: Pen, { type, block }: Sprite, width: number, height: num
     if (mode === FaceMode.OFF) pen.rect(-0.26, edge + 0.01, 0.52, 0.09);
     else if (mode === FaceMode.IN) triangle(pen, 0, edge + 0.2, edge, 0.16);
     else if (mode === FaceMode.OUT) triangle(pen, 0, edge - 0.02, edge + 0.18, 0.16);
-    else pen.arc(0, edge + 0.06, 0.04, 0, 2 * Math.PI);
-    trace(pen, colours.ground, 0.06);
+    else pen.rect(-0.12, edge + 0.025, 0.24, 0.05);
+    if (mode !== FaceMode.BOTH) trace(pen, colours.ground, 0.06);
     paint(pen, mode === FaceMode.OFF ? colours.bad : colours.text);
     pen.restore();
   }
@@ -200,7 +203,7 @@ export function portrait(content: Content, type: BlockType, pixels: number): HTM
   canvas.style.width = canvas.style.height = `${pixels}px`;
   const looks = looksOf(content, type);
   const arms = looks.isTank ? [] : (["west", "east"] as const);
-  const activity = type.kind === Kind.CONDUIT ? 1 : 0.99;
+  const activity = type.kind === Kind.CONDUIT ? 1 : coloured;
   const sprite = { type, looks, colour: looks.colour, activity, fill: 0.6, arms };
   const area = { x: 0, y: 0, width: pixels, height: pixels };
   drawSprite(freshPen(canvas, pixels, pixels), sprite, area, pixels);

@@ -61,6 +61,16 @@ export function boxBetween(a: Point, b: Point): Box {
   };
 }
 
+export function boxAround(points: Point[]): Box | undefined {
+  return points.reduce<Box | undefined>(
+    (box, at) => ({
+      low: boxBetween(box?.low ?? at, at).low,
+      high: boxBetween(box?.high ?? at, at).high,
+    }),
+    undefined,
+  );
+}
+
 export function sizeOf({ low, high }: Box): Point {
   return { x: high.x - low.x + 1, y: high.y - low.y + 1, z: high.z - low.z + 1 };
 }
