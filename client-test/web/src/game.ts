@@ -21,7 +21,7 @@ import { Previewer } from "./tools/previewer";
 import { sentence } from "./ui/text";
 import { Camera } from "./view/camera";
 
-import { add, boxAround, type Point } from "./world/geometry";
+import { add, median, type Point } from "./world/geometry";
 import { Mirror } from "./world/mirror";
 import { isStarved } from "./world/readings";
 
@@ -36,7 +36,7 @@ export interface Notice {
 /** What a reload of the page keeps. */
 export interface Session {
   readonly login: Login;
-  readonly camera?: Pick<Camera, "x" | "y" | "z" | "zoom">;
+  readonly camera?: Partial<Camera>;
 }
 
 const noticeMs = 4000;
@@ -55,7 +55,7 @@ export class Game {
   );
   readonly hand: Hand = {
     tool: "inspect",
-    shape: Shape.LINE,
+    shape: Shape.ROUTE,
     quarterTurns: 0,
     mirrored: false,
     replace: false,
@@ -136,14 +136,14 @@ export class Game {
   }
 
   /** Waits for the chunks around the camera, and turns it on what is built there. */
-  private async arrive(mayFrame: boolean): Promise<void> {
+  private async arrive(mayMove: boolean): Promise<void> {
     const { camera, mirror } = this;
     this.askedView = "";
     await this.followCamera();
     const low = add(camera.middle(), { x: -nearBlocks, y: 0, z: -nearBlocks });
     const high = add(camera.middle(), { x: nearBlocks, y: 0, z: nearBlocks });
-    const built = boxAround(mirror.cellsIn({ low, high }, camera.y).map(({ at }) => at));
-    if (built && mayFrame) camera.frame(built);
+    const built = mirror.cellsIn({ low, high }, camera.y).map(({ at }) => at);
+    if (mayMove && built.length > 0) camera.lookAt(median(built));
     this.hasArrived = true;
     this.changed();
   }

@@ -11,7 +11,7 @@ export function consolePanel(game: Game): Panel {
     { role: "log" },
     div("muted", "Type help for the list of commands."),
   );
-  const field = textField("Command", { className: "code", autofocus: true });
+  const field = textField("Command", { className: "code first-field" });
   const history: string[] = [];
   let recalled = 0;
 

@@ -21,7 +21,7 @@ const topics: readonly Topic[] = ["chat", "alerts", "triggers", "building", "ser
 export function eventsPanel(game: Game): Panel {
   const shown = new Set<Topic>(topics.filter((topic) => topic !== "server"));
   const log = element("div.log", { role: "log" });
-  const message = textField("Message", { placeholder: "Say something", autofocus: true });
+  const message = textField("Message", { placeholder: "Say something", className: "first-field" });
   const lines = new WeakMap<Entry, HTMLElement>();
 
   function filterButton(topic: Topic): HTMLElement {

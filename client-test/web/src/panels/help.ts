@@ -6,8 +6,8 @@ import { freshPen } from "../view/pen";
 
 const steps = [
   "Pick a producer on the left, such as a generator, and click the map.",
-  "Pick a wire, and drag a line from beside it.",
-  "Put a consumer, such as a lamp, at the other end. It lights up.",
+  "Put a consumer, such as a lamp, a few blocks away.",
+  "Pick a wire, and drag from one to the other. The lamp lights up.",
   "Right click to put the tool away, and click any block to see how it is doing.",
 ];
 

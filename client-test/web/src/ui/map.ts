@@ -38,6 +38,8 @@ export class MapView implements Widget {
   readonly root = div("map", this.canvas, this.tooltip);
   private pointer: Pixel | undefined;
   private drag: Drag | undefined;
+  /** Where the player has just built. A ghost there would only say that the place is taken. */
+  private builtAt: Point | undefined;
 
   constructor(
     private readonly game: Game,
@@ -71,7 +73,7 @@ export class MapView implements Widget {
     const { camera } = game;
     [camera.width, camera.height] = [this.root.clientWidth, this.root.clientHeight];
     this.aim();
-    const { plan } = game;
+    const plan = this.builtAt ? undefined : game.plan;
     const preview = game.previewer.latest(plan?.edit, game.mirror.revision);
     const pen = freshPen(this.canvas, camera.width, camera.height);
     drawScene(pen, game);
@@ -101,6 +103,7 @@ export class MapView implements Widget {
     game.gesture = undefined;
     if (!pointer || (drag?.kind === "pan" && !drag.isClick)) return;
     const to = game.camera.blockAt(pointer);
+    if (drag || (this.builtAt && !same(this.builtAt, to))) this.builtAt = undefined;
     const side = sideNear(game.camera.toWorld(pointer));
     game.gesture = { from: drag?.kind === "tool" ? drag.from : to, to, side };
   }
@@ -133,7 +136,10 @@ export class MapView implements Widget {
   private release({ offsetX: x, offsetY: y }: PointerEvent): void {
     const { game, drag } = this;
     this.point({ x, y });
-    if (drag?.kind === "tool" && game.plan) void carryOut(game, game.plan);
+    if (drag?.kind === "tool" && game.plan) {
+      if (["place", "paste"].includes(game.hand.tool)) this.builtAt = game.gesture?.to;
+      void carryOut(game, game.plan);
+    }
     if (drag?.kind === "pan" && drag.isClick) this.onInspect(game.camera.blockAt({ x, y }));
     this.drag = undefined;
   }

@@ -28,7 +28,7 @@ export class PanelStack implements Widget {
   open(panel: Panel): void {
     const layer = this.layers.find((each) => each.panel === panel) ?? this.layerFor(panel);
     this.arrange([...this.layers.filter((each) => each !== layer), layer]);
-    panel.root.querySelector<HTMLElement>("[autofocus]")?.focus();
+    panel.root.querySelector<HTMLElement>(".first-field")?.focus();
   }
 
   close(panel: Panel): void {

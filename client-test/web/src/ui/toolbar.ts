@@ -31,8 +31,8 @@ const hints: Record<Tool, string> = {
 };
 
 const shapes = [
-  [Shape.LINE, "Line"],
   [Shape.ROUTE, "Route"],
+  [Shape.LINE, "Line"],
   [Shape.BOX, "Area"],
   [Shape.HOLLOW_BOX, "Outline"],
 ] as const;

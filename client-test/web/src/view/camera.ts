@@ -1,8 +1,7 @@
 import type { View } from "../net/connection";
-import { type Box, clamp, type Point, sizeOf, worldBounds } from "../world/geometry";
+import { type Box, clamp, type Point, worldBounds } from "../world/geometry";
 
-export const defaultZoom = 36;
-const leastFramingZoom = 24;
+export const defaultZoom = 32;
 const minZoom = 6;
 const maxZoom = 96;
 
@@ -26,6 +25,8 @@ export class Camera {
   zoom = defaultZoom;
   width = 0;
   height = 0;
+  /** `zoom` is rounded from it, so that the small steps of a touchpad add up. */
+  private exactZoom = defaultZoom;
 
   /** The point of the world under a pixel, with fractions of a block. */
   toWorld({ x, y }: Pixel): Point {
@@ -45,17 +46,18 @@ export class Camera {
     return { x: Math.floor(this.x), y: this.y, z: Math.floor(this.z) };
   }
 
-  /** The north-west corner of a block. */
+  /** The north-west corner of a block, in whole pixels so that neighbours meet without a seam. */
   toScreen({ x, z }: Point): Pixel {
     return {
-      x: (x - this.x) * this.zoom + this.width / 2,
-      y: (z - this.z) * this.zoom + this.height / 2,
+      x: Math.round(x * this.zoom) + Math.round(this.width / 2 - this.x * this.zoom),
+      y: Math.round(z * this.zoom) + Math.round(this.height / 2 - this.z * this.zoom),
     };
   }
 
-  rectangleOf(box: Box): Rectangle {
-    const size = sizeOf(box);
-    return { ...this.toScreen(box.low), width: size.x * this.zoom, height: size.z * this.zoom };
+  rectangleOf({ low, high }: Box): Rectangle {
+    const { x, y } = this.toScreen(low);
+    const end = this.toScreen({ x: high.x + 1, y: high.y, z: high.z + 1 });
+    return { x, y, width: end.x - x, height: end.y - y };
   }
 
   visible(): Box {
@@ -86,14 +88,6 @@ export class Camera {
     this.moveTo({ x: x + 0.5, y, z: z + 0.5 });
   }
 
-  /** Shows a box, or as much of it as can be made out. */
-  frame(box: Box): void {
-    const size = sizeOf(box);
-    const fitting = Math.min(this.width / (size.x + 2), this.height / (size.z + 2));
-    this.zoom = clamp(Math.floor(fitting), leastFramingZoom, defaultZoom);
-    this.moveTo({ x: box.low.x + size.x / 2, y: this.y, z: box.low.z + size.z / 2 });
-  }
-
   pan({ x, y }: Pixel): void {
     this.moveTo({ x: this.x + x / this.zoom, y: this.y, z: this.z + y / this.zoom });
   }
@@ -105,7 +99,8 @@ export class Camera {
   /** What is under the pixel stays there. */
   zoomBy(factor: number, pixel: Pixel = { x: this.width / 2, y: this.height / 2 }): void {
     const before = this.toWorld(pixel);
-    this.zoom = clamp(this.zoom * factor, minZoom, maxZoom);
+    this.exactZoom = clamp(this.exactZoom * factor, minZoom, maxZoom);
+    this.zoom = Math.round(this.exactZoom);
     const after = this.toWorld(pixel);
     this.moveTo({ x: this.x + before.x - after.x, y: this.y, z: this.z + before.z - after.z });
   }

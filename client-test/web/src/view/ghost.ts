@@ -20,7 +20,8 @@ import {
 import type { Rectangle } from "./camera";
 import { looksOf } from "./glyphs";
 import { colours, faded, fill, outline, type Pen } from "./pen";
-import { coloured, drawSprite } from "./sprites";
+import { coloured } from "./sprites";
+import { stampSprite } from "./stamps";
 
 function drawBlock(
   pen: Pen,
@@ -33,7 +34,7 @@ function drawBlock(
   if (!type || block.type === 0) return;
   const looks = looksOf(mirror.content, type);
   const sprite = { type, looks, block, colour: looks.colour, activity: coloured, fill: 0, arms };
-  drawSprite(pen, sprite, camera.rectangleOf(box), camera.zoom);
+  stampSprite(pen, sprite, camera.rectangleOf(box), camera.zoom);
 }
 
 function drawPreview(pen: Pen, game: Game, { cells }: Preview): void {

@@ -1,6 +1,6 @@
 // Warnings on the map. Each has a shape of its own, so none depends on its colour.
 import { clamp } from "../world/geometry";
-import type { Pixel, Rectangle } from "./camera";
+import { defaultZoom, type Pixel, type Rectangle } from "./camera";
 import { colours, fontFamily, middleOf, type Pen } from "./pen";
 
 const triangle = new Path2D("M0-8 8.5 7h-17z");
@@ -14,7 +14,7 @@ interface Mark {
 }
 
 function drawMark(pen: Pen, mark: Mark, { x, y }: Pixel, zoom: number): void {
-  const scale = clamp(zoom / 36, 0.6, 1.4);
+  const scale = clamp(zoom / defaultZoom, 0.6, 1.4);
   pen.save();
   pen.translate(x, y);
   pen.scale(scale, scale);

@@ -53,7 +53,7 @@ function efficiencyTint(efficiency: number): Tint {
   return {
     colour: efficiency === 1 ? colours.good : efficiency >= 0.5 ? colours.warning : colours.bad,
     activity: coloured,
-    figure: formatPercent(efficiency),
+    figure: efficiency < 1 ? formatPercent(efficiency) : undefined,
   };
 }
 

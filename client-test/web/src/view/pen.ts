@@ -65,15 +65,15 @@ export function middleOf({ x, y, width, height }: Rectangle): Pixel {
 }
 
 /** A short text on a plate, centred on a pixel. */
-export function tag(pen: Pen, text: string, colour: string, { x, y }: Pixel): void {
+export function tag(pen: Pen, text: string, { x, y }: Pixel): void {
   pen.font = `600 10px ${fontFamily}`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
-  const width = pen.measureText(text).width + 6;
+  const width = pen.measureText(text).width + 5;
   pen.beginPath();
   pen.roundRect(x - width / 2, y - 7, width, 14, 4);
   pen.fillStyle = colours.unloaded;
   pen.fill();
-  pen.fillStyle = colour;
+  pen.fillStyle = colours.text;
   pen.fillText(text, x, y + 0.5);
 }

@@ -1,7 +1,7 @@
 // Draws the map: the part of the world that is on the screen, and nothing else.
 import type { Game } from "../game";
 import { Kind } from "../world/content";
-import { add, type Box, faceNames, formatPoint } from "../world/geometry";
+import { add, beside, type Box, faceNames, formatPoint, type Point } from "../world/geometry";
 import { bodyOf, type Cell } from "../world/mirror";
 import { connects, fillOf, isStarved } from "../world/readings";
 import type { Camera, Rectangle } from "./camera";
@@ -9,9 +9,12 @@ import { looksOf } from "./glyphs";
 import { markFullContact, markStarved } from "./marks";
 import { tintOf } from "./overlays";
 import { colours, faded, fill, middleOf, outline, type Pen, tag } from "./pen";
-import { detailZoom, drawSprite, type Sprite } from "./sprites";
+import type { Sprite } from "./sprites";
+import { stampSprite } from "./stamps";
 
-const figureZoom = 24;
+// With fewer pixels a block than these, details and figures would only be noise.
+const detailZoom = 14;
+const figureZoom = 28;
 
 interface Item {
   readonly cell: Cell;
@@ -24,10 +27,10 @@ function drawGrid(pen: Pen, camera: Camera, step: number, colour: string): void 
   const { low, high } = camera.visible();
   pen.fillStyle = colour;
   for (let x = Math.ceil(low.x / step) * step; x <= high.x; x += step) {
-    pen.fillRect(Math.round(camera.toScreen({ ...low, x }).x), 0, 1, camera.height);
+    pen.fillRect(camera.toScreen({ ...low, x }).x, 0, 1, camera.height);
   }
   for (let z = Math.ceil(low.z / step) * step; z <= high.z; z += step) {
-    pen.fillRect(0, Math.round(camera.toScreen({ ...low, z }).y), camera.width, 1);
+    pen.fillRect(0, camera.toScreen({ ...low, z }).y, camera.width, 1);
   }
 }
 
@@ -46,20 +49,22 @@ function drawGround(pen: Pen, { camera, mirror }: Game): void {
   drawGrid(pen, camera, 16, colours.chunkGrid);
 }
 
-/** What is on the screen at one height, with each large machine once, and conduits first. */
+/** What shows of one height, with each large machine once, and conduits first. */
 function itemsAt({ camera, mirror, overlay }: Game, y: number): Item[] {
   const { tick } = mirror;
   const bodies = new Set<string>();
   const isFirstOf = ({ low }: Box): boolean => bodies.size < bodies.add(formatPoint(low)).size;
+  const shows = ({ x, z }: Point): boolean =>
+    y === camera.y || !mirror.blockAt({ x, y: camera.y, z });
   const items = mirror
-    .cellsIn(camera.visible(), y)
+    .cellsIn(camera.visible(), y, shows)
     .filter((cell) => !cell.machine?.body || isFirstOf(bodyOf(cell)))
     .map((cell) => {
       const { type, block } = cell;
       const looks = looksOf(mirror.content, type);
       const { colour, activity, figure } = tintOf(overlay, cell, looks.colour, tick);
-      const isConduit = type.kind === Kind.CONDUIT;
-      const arms = isConduit ? faceNames.filter((face) => connects(mirror, cell, face)) : [];
+      const hasArms = type.kind === Kind.CONDUIT && camera.zoom >= detailZoom;
+      const arms = hasArms ? faceNames.filter((face) => connects(mirror, cell, face)) : [];
       const level = looks.isTank || type.kind === Kind.STORAGE ? fillOf(cell, tick) : 0;
       const sprite = { type, looks, block, colour, activity, arms, fill: level };
       return { cell, sprite, figure, area: camera.rectangleOf(bodyOf(cell)) };
@@ -67,7 +72,7 @@ function itemsAt({ camera, mirror, overlay }: Game, y: number): Item[] {
   return items.sort((a, b) => Number(!a.cell.network) - Number(!b.cell.network));
 }
 
-/** Each machine has its own figure, and each network one, on the middle of its conduits. */
+/** Each machine has its own figure, and each network one, on a conduit where there is room. */
 function drawFigures(pen: Pen, items: Item[], zoom: number): void {
   const networks = new Map<bigint, Item[]>();
   for (const item of items) {
@@ -78,13 +83,25 @@ function drawFigures(pen: Pen, items: Item[], zoom: number): void {
       conduits.push(item);
       networks.set(cell.network.id, conduits);
     } else if (zoom >= figureZoom) {
-      tag(pen, figure, colours.text, { x: middleOf(area).x, y: area.y + area.height - 5 });
+      tag(pen, figure, { x: middleOf(area).x, y: area.y + area.height });
     }
   }
+  const taken = new Set<string>();
   for (const conduits of networks.values()) {
-    const middle = conduits[conduits.length >> 1];
-    if (middle?.figure) tag(pen, middle.figure, colours.text, middleOf(middle.area));
+    const fromMiddle = [...conduits.slice(conduits.length >> 1), ...conduits];
+    const free = fromMiddle.find(({ cell }) => !taken.has(formatPoint(cell.at)));
+    if (!free?.figure) continue;
+    tag(pen, free.figure, middleOf(free.area));
+    for (const side of ["west", "east"] as const)
+      taken.add(formatPoint(beside(free.cell.at, side)));
   }
+}
+
+/** From afar a block is a plain square, and a conduit a smaller one. */
+function drawDot(pen: Pen, { cell, area, sprite }: Item): void {
+  const inset = cell.network ? area.width >> 2 : 0;
+  pen.fillStyle = sprite.activity > 0 ? sprite.colour : colours.idle;
+  pen.fillRect(area.x + inset, area.y + inset, area.width - 1 - inset, area.height - 1 - inset);
 }
 
 function drawSelection(pen: Pen, { camera, mirror, selected }: Game, items: Item[]): void {
@@ -103,11 +120,14 @@ function drawSelection(pen: Pen, { camera, mirror, selected }: Game, items: Item
 export function drawScene(pen: Pen, game: Game): void {
   const { camera, mirror } = game;
   const drawAll = (items: Item[]): void => {
-    for (const { sprite, area } of items) drawSprite(pen, sprite, area, camera.zoom);
+    for (const item of items) {
+      if (camera.zoom < detailZoom) drawDot(pen, item);
+      else stampSprite(pen, item.sprite, item.area, camera.zoom);
+    }
   };
   drawGround(pen, game);
-  faded(pen, 0.24, () => drawAll(itemsAt(game, camera.y - 1)));
-  faded(pen, 0.12, () => drawAll(itemsAt(game, camera.y + 1)));
+  faded(pen, 0.32, () => drawAll(itemsAt(game, camera.y - 1)));
+  faded(pen, 0.2, () => drawAll(itemsAt(game, camera.y + 1)));
   const items = itemsAt(game, camera.y);
   drawAll(items);
   drawSelection(pen, game, items);

@@ -23,9 +23,6 @@ export interface Sprite {
 /** An activity at which a block has its colour, and no glow. */
 export const coloured = 0.99;
 
-/** With fewer pixels a block, details would only be noise. */
-export const detailZoom = 14;
-
 function plate(pen: Pen, width: number, height: number, radius: number): void {
   pen.beginPath();
   pen.roundRect(-width / 2, -height / 2, width, height, radius);
@@ -167,12 +164,7 @@ function drawFaces(pen: Pen, { type, block }: Sprite, width: number, height: num
 }
 
 export function drawSprite(pen: Pen, sprite: Sprite, area: Rectangle, zoom: number): void {
-  const { type, block, colour, activity, looks } = sprite;
-  if (zoom < detailZoom && type.kind !== Kind.CONDUIT) {
-    const inner = { ...area, width: area.width - 1, height: area.height - 1 };
-    faded(pen, 0.35 + 0.65 * activity, () => fill(pen, colour, inner));
-    return;
-  }
+  const { type, block, colour, looks } = sprite;
   const [width, height] = [area.width / zoom, area.height / zoom];
   const middle = middleOf(area);
   pen.save();

@@ -61,14 +61,11 @@ export function boxBetween(a: Point, b: Point): Box {
   };
 }
 
-export function boxAround(points: Point[]): Box | undefined {
-  return points.reduce<Box | undefined>(
-    (box, at) => ({
-      low: boxBetween(box?.low ?? at, at).low,
-      high: boxBetween(box?.high ?? at, at).high,
-    }),
-    undefined,
-  );
+/** The middle one of the points on each axis, which a few outliers don't move. */
+export function median(points: Point[]): Point {
+  const along = (axis: keyof Point): number =>
+    points.map((at) => at[axis]).sort((a, b) => a - b)[points.length >> 1] ?? 0;
+  return { x: along("x"), y: along("y"), z: along("z") };
 }
 
 export function sizeOf({ low, high }: Box): Point {

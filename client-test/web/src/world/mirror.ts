@@ -9,8 +9,8 @@ import {
   type Network,
 } from "busbar/v1/world_pb";
 
-import { type Box, origin, type Point, pointsIn } from "./geometry";
-import { Section } from "./section";
+import { type Box, contains, origin, type Point, pointsIn } from "./geometry";
+import { type Layer, Section } from "./section";
 
 const millisecondsPerTick = 50;
 
@@ -77,16 +77,24 @@ export class Mirror {
     return { at, block, type, machine: section.machineAt(at), network };
   }
 
-  /** The cells of an area at one height. It looks only into the sections that the area touches. */
-  cellsIn({ low, high }: Box, y: number): Cell[] {
-    const cells: Cell[] = [];
+  /** The layers that an area touches at one height, if they hold anything. */
+  *layersIn({ low, high }: Box, y: number): Generator<Layer> {
     for (let x = low.x & ~15; x <= high.x; x += 16) {
       for (let z = low.z & ~15; z <= high.z; z += 16) {
-        for (const at of this.sectionAt({ x, y, z })?.layer(y) ?? []) {
-          const inside = low.x <= at.x && at.x <= high.x && low.z <= at.z && at.z <= high.z;
-          const cell = inside && this.cellAt(at);
-          if (cell) cells.push(cell);
-        }
+        const layer = this.sectionAt({ x, y, z })?.layer(y);
+        if (layer?.points.length) yield layer;
+      }
+    }
+  }
+
+  /** The cells of an area at one height, of those positions that are `wanted`. */
+  cellsIn(area: Box, y: number, wanted: (at: Point) => boolean = () => true): Cell[] {
+    const flat = { low: { ...area.low, y }, high: { ...area.high, y } };
+    const cells: Cell[] = [];
+    for (const { points } of this.layersIn(area, y)) {
+      for (const at of points) {
+        const cell = contains(flat, at) && wanted(at) && this.cellAt(at);
+        if (cell) cells.push(cell);
       }
     }
     return cells;

@@ -1,9 +1,24 @@
 import { type Block, FaceMode, type Machine, type Section as Change } from "busbar/v1/world_pb";
 
-import { add, beside, type FaceName, faceNames, faces, type Point, pointsIn } from "./geometry";
+import {
+  add,
+  beside,
+  type Box,
+  type FaceName,
+  faceNames,
+  faces,
+  type Point,
+  pointsIn,
+} from "./geometry";
 
 const air = 0;
 const volume = 16 * 16 * 16;
+
+/** One height of a section, and where it has blocks. */
+export interface Layer {
+  readonly box: Box;
+  readonly points: readonly Point[];
+}
 
 export function modeOf(block: Block, face: FaceName): FaceMode {
   return block.disabled ? FaceMode.OFF : block[face];
@@ -11,7 +26,9 @@ export function modeOf(block: Block, face: FaceName): FaceMode {
 
 /** Whether neither face is off where `block` meets the `other` block beyond `face`. */
 export function facesOpen(block: Block, face: FaceName, other: Block): boolean {
-  return ![modeOf(block, face), modeOf(other, faces[face].opposite)].includes(FaceMode.OFF);
+  return (
+    modeOf(block, face) !== FaceMode.OFF && modeOf(other, faces[face].opposite) !== FaceMode.OFF
+  );
 }
 
 function indexOf({ x, y, z }: Point): number {
@@ -24,7 +41,7 @@ export class Section {
   private blocks = new Array<Block | undefined>(volume);
   private readonly machines = new Map<number, Machine>();
   // These two are worked out when first asked for, and again after a change.
-  private readonly layers = new Map<number, Point[]>();
+  private readonly layers = new Map<number, Layer>();
   private networks: Map<number, bigint> | undefined;
 
   constructor(private readonly low: Point) {}
@@ -42,13 +59,12 @@ export class Section {
     return this.networks.get(indexOf(at));
   }
 
-  /** Where it has blocks at one height. */
-  layer(y: number): readonly Point[] {
+  layer(y: number): Layer {
     let layer = this.layers.get(y);
     if (!layer) {
       const low = { ...this.low, y };
-      const all = pointsIn({ low, high: add(low, { x: 15, y: 0, z: 15 }) });
-      layer = [...all].filter((at) => this.blockAt(at));
+      const box = { low, high: add(low, { x: 15, y: 0, z: 15 }) };
+      layer = { box, points: [...pointsIn(box)].filter((at) => this.blockAt(at)) };
       this.layers.set(y, layer);
     }
     return layer;
