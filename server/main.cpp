@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <clocale>
 #include <csignal>
+#include <cstdlib>
 #include <optional>
 
 #include "server/app/engine.hpp"
@@ -23,6 +24,8 @@ struct Flags {
   std::optional<std::string> bind;
   std::optional<uint16_t> port;
   std::optional<uint16_t> http_port;
+  std::optional<uint16_t> rcon_port;
+  std::optional<std::string> log_format;
   std::string script;
   bool frozen = false;
   bool allow_guests = false;
@@ -52,6 +55,12 @@ void declare(CLI::App& app, Flags& flags) {
       ->add_option("--http-port", flags.http_port,
                    "The port of the browser client and the metrics (default: 7421)")
       ->type_name("N");
+  serve
+      ->add_option("--rcon-port", flags.rcon_port,
+                   "The port of RCON, which needs BUSBAR_RCON_PASSWORD (default: 25575)")
+      ->type_name("N");
+  serve->add_option("--log-format", flags.log_format, "text or json (default: text)")
+      ->type_name("FORMAT");
   serve->add_flag("--frozen", flags.frozen, "Start with the clock stopped");
   serve->add_flag("--no-tokens", flags.allow_guests,
                   "Let clients in without a token on any address");
@@ -79,13 +88,21 @@ Result<int> dispatch(const CLI::App& app, const Flags& flags) {
   if (flags.bind) config.net.bind = *flags.bind;
   if (flags.port) config.net.port = *flags.port;
   if (flags.http_port) config.net.http_port = *flags.http_port;
+  if (flags.rcon_port) config.net.rcon_port = *flags.rcon_port;
+  if (flags.log_format) config.log_format = TRY(parse_log_format(*flags.log_format));
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread runs yet.
+  if (const char* password = std::getenv("BUSBAR_RCON_PASSWORD"))
+    config.net.rcon_password = password;
   if (flags.frozen) config.host.frozen = true;
   if (flags.allow_guests) config.net.require_tokens = false;
 
   if (app.got_subcommand("check")) return check(config.host.data, flags.json);
   block_stop_signals();
   if (app.got_subcommand("run")) return run_script(std::move(config), flags.script, flags.json);
-  return serve(config, {flags.json, flags.demo});
+  Result<int> status = serve(config, {flags.json, flags.demo});
+  if (status || config.log_format == LogFormat::text) return status;
+  spdlog::error("{}", status.error().message);
+  return cannot_start;
 }
 
 int run(int argc, char** argv) {

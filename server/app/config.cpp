@@ -59,6 +59,10 @@ Result<host::Role> read_role(const Field& field) {
   return field.locate(storage::parse_role(TRY(field.text())));
 }
 
+Result<LogFormat> read_log_format(const Field& field) {
+  return field.locate(parse_log_format(TRY(field.text())));
+}
+
 Result<std::string> read_address(const Field& field) {
   std::string address = TRY(field.text());
   TRY(field.locate(net::is_loopback(address)));
@@ -119,6 +123,8 @@ Result<Config> parse_config(std::string_view toml, const std::string& file) {
       {"port", count(config.net.port, 0, UINT16_MAX)},
       {"http_port", count(config.net.http_port, 0, UINT16_MAX)},
       {"allowed_hosts", into(config.net.allowed_hosts, read_hosts)},
+      {"rcon_port", count(config.net.rcon_port, 0, UINT16_MAX)},
+      {"log_format", into(config.log_format, read_log_format)},
       {"frozen", into(config.host.frozen, &Field::flag)},
       {"autosave_seconds", count(config.host.autosave_seconds, 0, 86'400)},
       {"require_tokens", into(config.net.require_tokens, &Field::flag)},

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "server/app/log.hpp"
 #include "server/host/settings.hpp"
 #include "server/net/settings.hpp"
 
@@ -10,6 +11,7 @@ namespace busbar::app {
 
 struct Config {
   std::string content;  // The path of a pack, or empty for the built-in one.
+  LogFormat log_format = LogFormat::text;
   host::Settings host{.data = "data"};
   net::Settings net;
 };

@@ -23,9 +23,8 @@ Result<Engine> start_engine(Config config) {
       config.content.empty() ? world::default_content() : TRY(world::read_content(config.content));
   Engine engine;
   engine.host = TRY(host::Host::open(std::move(config.host)));
-  engine.server = TRY(net::Server::create(*engine.host, config.net));
   engine.commands = std::make_unique<console::Registry>();
-  engine.server->add_commands(*engine.commands);
+  engine.server = TRY(net::Server::create(*engine.host, *engine.commands, config.net));
   return engine;
 }
 

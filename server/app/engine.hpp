@@ -14,8 +14,8 @@ namespace busbar::app {
 // The parts of a server, put together.
 struct Engine {
   std::unique_ptr<host::Host> host;
-  std::unique_ptr<net::Server> server;
   std::unique_ptr<console::Registry> commands;
+  std::unique_ptr<net::Server> server;
 };
 
 Result<Engine> start_engine(Config config);

@@ -1,4 +1,3 @@
-#include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -15,24 +14,6 @@ namespace {
 constexpr std::string_view demo_script =
 #include "demo.inc"
     ;
-
-// Writes a log line over the prompt, and has the prompt drawn again below it.
-class PromptSink : public spdlog::sinks::base_sink<std::mutex> {
- public:
-  explicit PromptSink(std::shared_ptr<const console::Doorbell> doorbell)
-      : doorbell_(std::move(doorbell)) {}
-
- private:
-  void sink_it_(const spdlog::details::log_msg& message) override {
-    spdlog::memory_buf_t line;
-    formatter_->format(message, line);
-    std::ignore = std::fputs(("\r\x1b[K" + fmt::to_string(line)).c_str(), stderr);
-    doorbell_->ring();
-  }
-  void flush_() override {}
-
-  std::shared_ptr<const console::Doorbell> doorbell_;
-};
 
 bool at_terminal() { return isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1; }
 
@@ -93,18 +74,16 @@ bool run_console(const Engine& engine, const Config& config, const console::Door
 
 Result<int> serve(const Config& config, ServeOptions options) {
   const auto doorbell = std::make_shared<console::Doorbell>();
-  if (at_terminal() && isatty(STDERR_FILENO) == 1) {
-    spdlog::default_logger()->sinks() = {std::make_shared<PromptSink>(doorbell)};
-  }
-  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %l: %v");
+  if (at_terminal() && isatty(STDERR_FILENO) == 1) log_over_prompt(doorbell);
+  set_log_format(config.log_format);
   raise_file_limit();
 
+  console::Doorbell stop;
   const Engine engine = TRY(start_engine(config));
   if (options.demo && engine.host->is_new()) TRY(build_demo(engine));
-  TRY(engine.server->listen());
+  TRY(engine.server->listen([&stop] { stop.close(); }));
 
   // The console may be waiting for a disk that is gone, so this thread does the stopping.
-  console::Doorbell stop;
   const StopSignal signal([&] { stop.close(); });
   const std::jthread console_thread([&] {
     if (run_console(engine, config, *doorbell, options.json)) stop.close();
@@ -112,6 +91,7 @@ Result<int> serve(const Config& config, ServeOptions options) {
   while (!stop.closed()) std::ignore = stop.wait(-1);
 
   doorbell->close();
+  engine.server->announce_stop();
   const Result<> closed = engine.host->close();
   if (closed) {
     spdlog::info("saved and stopped");

@@ -39,7 +39,9 @@ struct Connection {
 
   uint64_t last_number = 0;
   Load waiting;
-  std::deque<Pending> held;  // Not yet passed to a world: a join, and all that came behind it.
+  Load in_world;             // The part of `waiting` that its world has.
+  std::deque<Pending> held;  // The rest: a join or a command, and all that came behind it.
+  bool commanding = false;   // The first of `held` is running.
 
   host::Clock::time_point deadline;  // For its hello, its next message, or its hanging up.
   host::Clock::time_point last_sent;

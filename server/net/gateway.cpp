@@ -19,7 +19,6 @@ constexpr size_t max_chat_bytes = 256;
 constexpr seconds chat_interval(1);
 constexpr int chat_burst = 10;
 constexpr seconds keep_alive_interval(5);
-constexpr seconds hang_up_time(2);
 
 }  // namespace
 
@@ -206,6 +205,7 @@ void Gateway::send(Connection& connection, std::string frames) {
   if (unsent > door_.settings().max_send_queue_bytes) return drop_for_not_reading(connection);
   connection.last_sent = Clock::now();
   if (unsent == 0) connection.caught_up = connection.last_sent;
+  sent_bytes_ += frames.size();
   connection.link->send(std::move(frames));
 }
 
@@ -255,6 +255,15 @@ std::vector<PlayerEntry> Gateway::players() const {
   }
   std::ranges::sort(entries, {}, &PlayerEntry::name);
   return entries;
+}
+
+Traffic Gateway::traffic() const {
+  Traffic traffic{.connections = connections_.size(), .sent_bytes = sent_bytes_};
+  for (const auto& [id, connection] : connections_) {
+    if (connection.is_player()) ++traffic.players;
+    traffic.unsent_bytes += connection.link->unsent_bytes();
+  }
+  return traffic;
 }
 
 size_t Gateway::kick(std::string_view name, const std::string& reason) {

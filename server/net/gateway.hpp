@@ -13,7 +13,7 @@
 #include "server/host/host.hpp"
 #include "server/net/connection.hpp"
 #include "server/net/door.hpp"
-#include "server/net/reactor.hpp"
+#include "server/net/remote_console.hpp"
 #include "server/net/throttled_log.hpp"
 
 namespace busbar::net {
@@ -25,18 +25,26 @@ struct PlayerEntry {
   std::string address;
 };
 
+struct Traffic {
+  size_t players = 0;
+  size_t connections = 0;
+  size_t unsent_bytes = 0;
+  uint64_t sent_bytes = 0;
+};
+
 // All connections, and the way of their messages to and from the worlds. It lives on the network
 // thread, so its counts are exact without a lock.
 class Gateway {
  public:
-  Gateway(host::Host& host, Door door, Reactor& reactor)
-      : host_(host), door_(std::move(door)), reactor_(reactor) {}
+  Gateway(host::Host& host, Door door, Reactor& reactor, RemoteConsole& console, ThrottledLog& log)
+      : host_(host), door_(std::move(door)), reactor_(reactor), console_(console), log_(log) {}
 
   void accept(std::shared_ptr<Link> link, const std::string& address);
   // To be called at the rate of ticks: lets clients join, and keeps their deadlines.
   void beat();
 
   [[nodiscard]] std::vector<PlayerEntry> players() const;
+  [[nodiscard]] Traffic traffic() const;
   [[nodiscard]] size_t connection_count() const { return connections_.size(); }
   // Gives the number of connections that it closed.
   size_t kick(std::string_view name, const std::string& reason);
@@ -52,6 +60,9 @@ class Gateway {
   Result<> take_request(Connection& connection, v1::Request& request, size_t bytes);
   Result<> chat(Connection& connection, std::string_view text);
   void pass_on(Connection& connection);
+  void submit_held(Connection& connection);
+  void run_command(Connection& connection);
+  void finish_command(ViewerId id, Result<v1::CommandOutput> output);
   void admit_joiners();
   void keep_deadlines();
   void drop_laggards();
@@ -70,13 +81,15 @@ class Gateway {
   host::Host& host_;
   Door door_;
   Reactor& reactor_;
+  RemoteConsole& console_;
+  ThrottledLog& log_;
   absl::node_hash_map<ViewerId, Connection> connections_;
   absl::flat_hash_map<std::shared_ptr<host::HostedWorld>, std::shared_ptr<Stage>> stages_;
   std::deque<ViewerId> join_queue_;
-  ThrottledLog log_;
   ViewerId last_id_ = 0;
   size_t joins_this_beat_ = 0;
   size_t beats_ = 0;
+  uint64_t sent_bytes_ = 0;
 };
 
 }  // namespace busbar::net

@@ -1,7 +1,9 @@
-// The part of the gateway that takes clients into and out of worlds, and hands out their mail.
+// The part of the gateway that takes clients into and out of worlds, passes their requests on in
+// order, and hands out their mail.
 
 #include <algorithm>
 
+#include "common/text.hpp"
 #include "server/net/gateway.hpp"
 
 namespace busbar::net {
@@ -13,23 +15,20 @@ constexpr size_t max_join_wait_ticks = size_t{5} * ticks_per_second;
 
 }  // namespace
 
-// Moves its held requests on, as far as a join that has to wait.
+// Moves its held requests on, as far as a join or a command that has to wait.
 void Gateway::pass_on(Connection& connection) {
   std::deque<Pending>& held = connection.held;
-  while (!held.empty() &&
+  while (!held.empty() && !connection.commanding &&
          (connection.state == State::lobby || connection.state == State::playing)) {
     const uint64_t number = held.front().request.number();
-    if (!held.front().request.has_join()) {
-      if (connection.state == State::lobby) {
-        answer_held(connection,
-                    reply_to(number, 0, fail(ErrorCode::not_joined, "join a world first")));
-        continue;
-      }
-      const auto end =
-          std::ranges::find_if(held, [](const Pending& each) { return each.request.has_join(); });
-      connection.stage->room->submit(connection.player,
-                                     {std::move_iterator(held.begin()), std::move_iterator(end)});
-      held.erase(held.begin(), end);
+    if (!held.front().request.has_join() && connection.state == State::lobby) {
+      answer_held(connection,
+                  reply_to(number, 0, fail(ErrorCode::not_joined, "join a world first")));
+    } else if (held.front().request.has_command()) {
+      if (connection.in_world.requests > 0) return;
+      run_command(connection);
+    } else if (!held.front().request.has_join()) {
+      submit_held(connection);
     } else if (const auto hosted = host_.find(held.front().request.join().world()); !hosted) {
       answer_held(connection, reply_to(number, connection.tick(), std::unexpected(hosted.error())));
     } else if (connection.state == State::playing) {
@@ -44,6 +43,49 @@ void Gateway::pass_on(Connection& connection) {
       join_queue_.push_back(connection.player.id);
     }
   }
+}
+
+void Gateway::submit_held(Connection& connection) {
+  std::vector<Pending> requests;
+  for (auto& held = connection.held; !held.empty(); held.pop_front()) {
+    if (held.front().request.has_join() || held.front().request.has_command()) break;
+    connection.in_world += held.front().load;
+    requests.push_back(std::move(held.front()));
+  }
+  connection.stage->room->submit(connection.player, std::move(requests));
+}
+
+void Gateway::run_command(Connection& connection) {
+  const ViewerId id = connection.player.id;
+  const v1::Request& request = connection.held.front().request;
+  if (connection.player.role < host::Role::admin) {
+    return answer_held(connection,
+                       reply_to(request.number(), connection.tick(),
+                                fail(ErrorCode::not_allowed, "only admins may run commands")));
+  }
+  log_.info("{} runs {}", connection.player.name, quote(request.command().line()));
+  connection.commanding = true;
+  const std::string& world = connection.stage->welcome->world();
+  const auto session = std::make_shared<console::Session>(host_, world);
+  console_.run(session, request.command().line(),
+               [this, id, session, world](Result<v1::CommandOutput> output) {
+                 if (session->world != world)
+                   output = invalid("commands run in your own world; join the other instead");
+                 finish_command(id, std::move(output));
+               });
+}
+
+void Gateway::finish_command(ViewerId id, Result<v1::CommandOutput> output) {
+  const auto found = connections_.find(id);
+  if (found == connections_.end() || found->second.state == State::closing) return;
+  Connection& connection = found->second;
+  v1::ServerMessage reply = reply_to(connection.held.front().request.number(), connection.tick(),
+                                     output ? Result<>() : std::unexpected(output.error()));
+  if (output) *reply.mutable_reply()->mutable_command() = *std::move(output);
+  connection.commanding = false;
+  answer_held(connection, reply);
+  pass_on(connection);
+  admit_joiners();
 }
 
 void Gateway::admit_joiners() {
@@ -93,10 +135,12 @@ void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox 
     if (found == connections_.end()) continue;
     Connection& connection = found->second;
     connection.waiting -= mail.answered;
+    connection.in_world -= mail.answered;
     send(connection, std::move(mail.frames));
-    if (!mail.left || connection.state != State::leaving) continue;
-    connection.state = State::lobby;
-    connection.stage = nullptr;
+    if (mail.left && connection.state == State::leaving) {
+      connection.state = State::lobby;
+      connection.stage = nullptr;
+    }
     pass_on(connection);
   }
   if (outbox.announce_clock || outbox.farewell) {

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace busbar::net {
+
+// How long to wait after `finish`, before `abort`.
+inline constexpr std::chrono::seconds hang_up_time(2);
 
 // One client's stream of bytes: plain, under TLS or in a WebSocket. Letting go of it does not close
 // it.

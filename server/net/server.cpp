@@ -2,10 +2,12 @@
 
 #include <spdlog/spdlog.h>
 
+#include <atomic>
 #include <thread>
 
 #include "common/text.hpp"
 #include "server/net/gateway.hpp"
+#include "server/net/rcon.hpp"
 #include "server/net/site.hpp"
 
 namespace busbar::net {
@@ -28,6 +30,16 @@ void warn_of_exposure(const Door& door) {
     spdlog::warn("without TLS, all that is sent can be read on the way");
 }
 
+// Whether edits would be taken now.
+HttpResponse report_readiness(const host::Host& host, bool stopping) {
+  if (stopping) return {HttpStatus::unavailable, "the server is stopping\n"};
+  for (const auto& [name, hosted] : host.list()) {
+    if (hosted && hosted->statistics().paused)
+      return {HttpStatus::unavailable, fmt::format("the world {} waits for its disk\n", name)};
+  }
+  return {HttpStatus::ok, "ok\n"};
+}
+
 std::string page_url(Endpoint endpoint, bool tls) {
   // Browsers refuse the address that stands for all.
   if (endpoint.address == "0.0.0.0" || endpoint.address == "::") endpoint.address = "localhost";
@@ -37,8 +49,11 @@ std::string page_url(Endpoint endpoint, bool tls) {
 }  // namespace
 
 struct Server::State {
-  State(host::Host& its_host, const Door& its_door)
-      : host(its_host), door(its_door), gateway(host, door, reactor) {}
+  State(host::Host& its_host, const console::Registry& commands, Door its_door)
+      : host(its_host), door(std::move(its_door)), console(commands, reactor) {
+    site.reports = {{"/healthz", [] { return HttpResponse{HttpStatus::ok, "ok\n"}; }},
+                    {"/readyz", [this] { return report_readiness(host, stopping); }}};
+  }
 
   // Runs `work` on the network thread and waits for it.
   template <typename T, typename Work>
@@ -59,12 +74,28 @@ struct Server::State {
          .upgraded = std::bind_front(&Gateway::accept, &gateway)});
   }
 
+  Result<std::optional<Endpoint>> listen_for_rcon() {
+    const Settings& settings = door.settings();
+    if (settings.rcon_password.empty()) {
+      if (settings.rcon_port) spdlog::warn("RCON is off, as BUSBAR_RCON_PASSWORD is not set");
+      return std::nullopt;
+    }
+    if (!door.on_loopback()) spdlog::warn("RCON has no TLS; keep its port behind a firewall");
+    return reactor.listen_without_tls(
+        {settings.bind, settings.rcon_port.value_or(default_rcon_port)},
+        std::bind_front(&Rcon::accept, &rcon));
+  }
+
   host::Host& host;
   const Door door;
   Door http_door = door;  // It counts apart, so that a full server still answers its monitors.
   Site site{door.settings().allowed_hosts, door.on_loopback()};
   Reactor reactor;
-  Gateway gateway;
+  RemoteConsole console;
+  ThrottledLog log;
+  Gateway gateway{host, door, reactor, console, log};
+  Rcon rcon{host, door, console, log};
+  std::atomic<bool> stopping = false;
 };
 
 Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {
@@ -76,16 +107,21 @@ Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {
   });
 }
 
-Result<std::unique_ptr<Server>> Server::create(host::Host& host, const Settings& settings) {
-  return std::unique_ptr<Server>(
-      new Server(std::make_unique<State>(host, TRY(Door::from(settings)))));
+Result<std::unique_ptr<Server>> Server::create(host::Host& host, console::Registry& commands,
+                                               const Settings& settings) {
+  auto state = std::make_unique<State>(host, commands, TRY(Door::from(settings)));
+  std::unique_ptr<Server> server(new Server(std::move(state)));
+  server->add_commands(commands);
+  return server;
 }
 
 Server::~Server() {
+  state_->console.finish();
   state_->host.accounts().set_listener(nullptr);
   const auto dismiss = [this] {
     state_->gateway.dismiss_all({ErrorCode::unavailable, "the server is stopping"});
-    return state_->gateway.connection_count();
+    state_->rcon.dismiss_all();
+    return state_->gateway.connection_count() + state_->rcon.connection_count();
   };
   const auto deadline = host::Clock::now() + farewell_time;
   while (state_->ask<size_t>(dismiss).value_or(0) > 0 && host::Clock::now() < deadline) {
@@ -94,18 +130,23 @@ Server::~Server() {
   state_->reactor.stop();
 }
 
-Result<> Server::listen() {
+Result<> Server::listen(std::function<void()> stop) {
   const Settings& settings = state_->door.settings();
   Reactor& reactor = state_->reactor;
   Gateway& gateway = state_->gateway;
   const bool tls = !settings.tls_key.empty();
   if (tls) TRY(reactor.use_tls(settings.tls_certificate, settings.tls_key));
-  reactor.every(milliseconds(1000 / ticks_per_second), [&gateway] { gateway.beat(); });
+  state_->console.on_stop(std::move(stop));
+  reactor.every(milliseconds(1000 / ticks_per_second), [this] {
+    state_->gateway.beat();
+    state_->rcon.keep_deadlines();
+  });
 
   const Endpoint game = TRY(
       reactor.listen({settings.bind, settings.port}, std::bind_front(&Gateway::accept, &gateway)));
   const Result<Endpoint> http = state_->listen_for_http();
   if (!http && settings.http_port) return std::unexpected(http.error());
+  const std::optional<Endpoint> rcon = TRY(state_->listen_for_rcon());
 
   warn_of_exposure(state_->door);
   spdlog::info("listening on {}", to_string(game));
@@ -115,8 +156,11 @@ Result<> Server::listen() {
     spdlog::warn("no browser client or metrics: {}; choose a port with --http-port",
                  http.error().message);
   }
+  if (rcon) spdlog::info("RCON is on {}", to_string(*rcon));
   return {};
 }
+
+void Server::announce_stop() { state_->stopping = true; }
 
 void Server::add_commands(console::Registry& registry) {
   State& state = *state_;

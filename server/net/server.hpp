@@ -1,7 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <string>
 
 #include "server/console/registry.hpp"
 #include "server/host/host.hpp"
@@ -12,19 +12,23 @@ namespace busbar::net {
 // The game's side of the network, for any thread but its own. Close the host before it goes.
 class Server {
  public:
-  static Result<std::unique_ptr<Server>> create(host::Host& host, const Settings& settings);
+  // It adds `list`, `kick` and `say` to the commands, which must outlast it.
+  static Result<std::unique_ptr<Server>> create(host::Host& host, console::Registry& commands,
+                                                const Settings& settings);
   // Tells the clients that are left, and gives them a moment to hear it.
   ~Server();
 
-  // Opens every port, and logs where it is.
-  Result<> listen();
+  // Opens every port, and logs where it is. `stop` is for an admin who asks for that.
+  Result<> listen(std::function<void()> stop);
 
-  // `list`, `kick` and `say`.
-  void add_commands(console::Registry& registry);
+  // From now on /readyz fails.
+  void announce_stop();
 
  private:
   struct State;
   explicit Server(std::unique_ptr<State> state);
+  void add_commands(console::Registry& registry);
+
   std::unique_ptr<State> state_;
 };
 

@@ -11,6 +11,7 @@
 namespace busbar::net {
 
 inline constexpr uint16_t default_http_port = 7421;
+inline constexpr uint16_t default_rcon_port = 25575;
 
 // docs/configuration.md explains each, and what holds where an optional one is not given.
 struct Settings {
@@ -18,6 +19,8 @@ struct Settings {
   size_t port = default_port;
   std::optional<size_t> http_port;
   std::vector<std::string> allowed_hosts;
+  std::optional<size_t> rcon_port;
+  std::string rcon_password;  // Empty: no RCON.
   std::string tls_certificate;
   std::string tls_key;
   std::optional<bool> require_tokens;

@@ -27,6 +27,31 @@ TEST(Config, ReadsAFileFromWindowsInAnyLetterCase) {
   EXPECT_EQ(config.host.max_loaded_chunks, 12);
 }
 
+TEST(Config, ReadsPortsHostsAndTheLimitsOfBuilders) {
+  const Config config = parse_config(R"(
+      http_port = 80
+      rcon_port = 81
+      allowed_hosts = ['a.example', 'b.example']
+      log_format = 'JSON'
+      [limits]
+      blocks_per_tick = 1
+      triggers_per_player = 2
+      blueprints_per_player = 3
+      history_days = 4
+      history_entries = 5)",
+                                     "busbar.toml")
+                            .value();
+  EXPECT_EQ(config.net.http_port, 80);
+  EXPECT_EQ(config.net.rcon_port, 81);
+  EXPECT_THAT(config.net.allowed_hosts, testing::ElementsAre("a.example", "b.example"));
+  EXPECT_EQ(config.log_format, LogFormat::json);
+  EXPECT_EQ(config.host.blocks_per_tick, 1);
+  EXPECT_EQ(config.host.triggers_per_player, 2);
+  EXPECT_EQ(config.host.blueprints_per_player, 3);
+  EXPECT_EQ(config.host.history_days, 4);
+  EXPECT_EQ(config.host.history_entries, 5);
+}
+
 TEST(Config, PathsStartFromItsFolder) {
   const Config config =
       parse_config("content = 'pack.toml'\ndata = '/srv/worlds'", "etc/busbar.toml").value();
@@ -45,6 +70,10 @@ TEST(Config, NamesTheFileTheLineAndTheCauseOfAnError) {
       {"data = ''", "data must not be empty"},
       {"bind = 'not an address'", "not an address"},
       {"guest_role = 'king'", "'king'"},
+      {"log_format = 'jsno'", "did you mean 'json'?"},
+      {"allowed_hosts = 'game.example'", "must be a list"},
+      {"allowed_hosts = ['https://game.example']", "without a scheme or a port"},
+      {"allowed_hosts = [3]", "a host name must be"},
       {"limits = 3", "'limits' must be a table"},
       {"limits.player = 3", "did you mean 'players'?"},
       {"limits.players = 0", "players must be a whole number from 1"},

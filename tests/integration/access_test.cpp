@@ -157,13 +157,8 @@ TEST(Secrets, SurviveARestartAndAreNeitherLoggedNorStored) {
 
 TEST(Tls, CarriesTheGameToThoseWhoTrustTheCertificate) {
   const TemporaryFolder data;
-  const std::string certificate = data.path() / "certificate.pem";
-  ASSERT_EQ(Process({"/usr/bin/env", "openssl", "req", "-x509", "-newkey", "ed25519", "-nodes",
-                     "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-out",
-                     certificate, "-keyout", data.path() / "key.pem"})
-                .await_exit(),
-            0);
-  Server server(data, configured(data, "[tls]\ncertificate = 'certificate.pem'\nkey = 'key.pem'"));
+  const std::string certificate = make_certificate(data);
+  Server server(data, configured(data, tls_config));
   const client::Login login{
       .port = server.port(), .name = "alice", .tls = true, .ca_file = certificate};
 

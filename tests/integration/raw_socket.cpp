@@ -1,22 +1,10 @@
 #include "tests/integration/raw_socket.hpp"
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-#include <array>
-#include <system_error>
-
 #include "common/wire.hpp"
 #include "tests/integration/player.hpp"
 
 namespace busbar::test {
 namespace {
-
-ssize_t checked(ssize_t result, const char* call) {
-  if (result < 0) throw std::system_error(errno, std::system_category(), call);
-  return result;
-}
 
 std::string frame_of(const v1::ClientMessage& message) {
   std::string frame;
@@ -26,27 +14,12 @@ std::string frame_of(const v1::ClientMessage& message) {
 
 }  // namespace
 
-RawSocket::RawSocket(const Server& server)
-    : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  const timeval limit{.tv_sec = patience.count()};
-  checked(setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit), "setsockopt");
-  const sockaddr_in address{AF_INET, htons(server.port()), {htonl(INADDR_LOOPBACK)}};
-  checked(connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address), "connect");
-}
-
-RawSocket::~RawSocket() { close(socket_); }
-
-void RawSocket::send(std::string_view bytes) const {
-  checked(::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL), "send");
-}
-
 std::optional<v1::ServerMessage> RawSocket::next_message() {
   std::optional<std::string_view> frame;
   while (!(frame = must(frames_.next()))) {
-    std::array<char, 4096> buffer{};
-    const ssize_t bytes = checked(recv(socket_, buffer.data(), buffer.size(), 0), "recv");
-    if (bytes == 0) return std::nullopt;
-    frames_.feed({buffer.data(), static_cast<size_t>(bytes)});
+    const std::string bytes = socket_.read_some();
+    if (bytes.empty()) return std::nullopt;
+    frames_.feed(bytes);
   }
   v1::ServerMessage message;
   message.ParseFromString(std::string(*frame));

@@ -5,18 +5,16 @@
 #include "busbar/v1/protocol.pb.h"
 #include "common/framing.hpp"
 #include "tests/integration/server.hpp"
+#include "tests/integration/socket.hpp"
 
 namespace busbar::test {
 
 // A connection to a test's server that sends any bytes, as the client library never would.
 class RawSocket {
  public:
-  explicit RawSocket(const Server& server);
-  RawSocket(const RawSocket&) = delete;
-  RawSocket& operator=(const RawSocket&) = delete;
-  ~RawSocket();
+  explicit RawSocket(const Server& server) : socket_(server.port()) {}
 
-  void send(std::string_view bytes) const;
+  void send(std::string_view bytes) const { socket_.send(bytes); }
 
   // The server's next message. Throws if the connection ends first.
   v1::ServerMessage receive();
@@ -29,7 +27,7 @@ class RawSocket {
  private:
   std::optional<v1::ServerMessage> next_message();
 
-  int socket_;
+  Socket socket_;
   FrameReader frames_{UINT32_MAX};
 };
 

@@ -30,15 +30,20 @@ class TemporaryFolder {
 // Writes a config file into the folder, and gives the flags that name it.
 std::vector<std::string> configured(const TemporaryFolder& folder, std::string_view toml);
 
-// `busbar serve` on a free loopback port, ready for clients.
+// Writes a certificate for 127.0.0.1 and its key, for `tls_config`. Gives the certificate's path.
+std::string make_certificate(const TemporaryFolder& folder);
+inline constexpr std::string_view tls_config =
+    "[tls]\ncertificate = 'certificate.pem'\nkey = 'key.pem'";
+
+// `busbar serve` on free loopback ports, ready for clients.
 class Server {
  public:
-  explicit Server(const TemporaryFolder& data, const std::vector<std::string>& flags = {});
+  explicit Server(const TemporaryFolder& data, const std::vector<std::string>& flags = {},
+                  const std::string& rcon_password = "");
 
   [[nodiscard]] uint16_t port() const { return port_; }
   [[nodiscard]] uint16_t http_port() const { return http_port_; }
-  // The number that follows `text` in the next line of the log that has it.
-  uint16_t await_port(std::string_view text);
+  [[nodiscard]] uint16_t rcon_port() const { return rcon_port_; }
   Process& process() { return process_; }
 
   // Runs a console command and gives its value. Throws if it fails.
@@ -49,9 +54,13 @@ class Server {
   void stop();
 
  private:
+  // The number that follows `text` in the next line of the log that has it.
+  uint16_t await_port(std::string_view text);
+
   Process process_;
   uint16_t port_;
   uint16_t http_port_;
+  uint16_t rcon_port_;
 };
 
 }  // namespace busbar::test
