@@ -50,6 +50,9 @@ std::string describe(const Machine& machine, Tick tick) {
     text += fmt::format("; flow {}, stored {} of {}", format_amount(port.flow),
                         describe(port.stored, tick), format_amount(port.capacity));
   }
+  if (machine.low != machine.high) {
+    text += fmt::format("; from {} to {}", to_string(machine.low), to_string(machine.high));
+  }
   return "(" + text + ")";
 }
 

@@ -19,6 +19,7 @@
 #include <boost/asio/write.hpp>
 
 #include "client-test/client/requests.hpp"
+#include "common/framing.hpp"
 #include "common/text.hpp"
 #include "common/wire.hpp"
 
@@ -213,6 +214,9 @@ struct Connection::State : std::enable_shared_from_this<State> {
     }
     TRY(mirror.apply(message));
     if (listener.on_message) listener.on_message(message);
+    for (const v1::Event& event : message.events().events()) {
+      if (listener.on_event && !closed) listener.on_event(event);
+    }
     if (message.has_disconnect()) close(decode(message.disconnect()));
     if (message.has_reply() && !closed) {
       if (!welcome) return invalid("a reply came before the welcome");

@@ -9,7 +9,6 @@
 #include "busbar/v1/protocol.pb.h"
 #include "client-test/client/mirror.hpp"
 #include "common/error.hpp"
-#include "common/framing.hpp"
 
 namespace boost::asio {
 class io_context;  // NOLINT(readability-identifier-naming)
@@ -19,17 +18,19 @@ namespace busbar::client {
 
 struct Login {
   std::string host = "127.0.0.1";
-  uint16_t port = default_port;
+  uint16_t port = 7420;
   std::string name;
   std::string token;  // Of the account with that name, if the server asks for one.
   bool tls = false;
   std::string ca_file;  // PEM certificates to trust for TLS, if not the system's.
 };
 
-// Either may be empty.
+// Any may be empty.
 struct Listener {
   // Each message, after the mirror has taken it and before a reply's handler runs.
   std::function<void(const v1::ServerMessage&)> on_message;
+  // Each event that a `request::subscribe` asked for.
+  std::function<void(const v1::Event&)> on_event;
   // Once, when the connection fails to open or ends.
   std::function<void(const Error&)> on_close;
 };

@@ -16,6 +16,21 @@ const Section* section_at(const MirrorState& state, Position position) {
   return section != chunk->second.end() ? &section->second : nullptr;
 }
 
+// A chunk holds a large machine at its lowest block there, which may be in a section below.
+std::optional<Machine> large_machine_at(const Chunk& chunk, Position position, TypeId type,
+                                        int32_t height) {
+  const int64_t lowest_y = int64_t{position.y} - height + 1;
+  for (const auto& [y, section] : chunk) {
+    if (y < lowest_y >> 4 || y > position.y >> 4) continue;
+    for (const auto& [index, encoded] : section.machines) {
+      if (block_in(section, index).type != type) continue;
+      Machine machine = decode_machine(encoded);
+      if (is_between(position, machine.low, machine.high)) return machine;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Mirror::Mirror() : state_(std::make_unique<MirrorState>()) {}
@@ -38,9 +53,12 @@ Block Mirror::block_at(Position position) const {
 std::optional<Machine> Mirror::machine_at(Position position) const {
   const Section* section = section_at(*state_, position);
   if (section == nullptr) return std::nullopt;
-  const std::string* encoded = section->machines.find(index_in_section(position));
-  if (encoded == nullptr) return std::nullopt;
-  return decode_machine(*encoded);
+  const uint32_t index = index_in_section(position);
+  if (const std::string* encoded = section->machines.find(index)) return decode_machine(*encoded);
+  const TypeId type = block_in(*section, index).type;
+  if (!content().types(type).has_size()) return std::nullopt;
+  return large_machine_at(state_->chunks.at(chunk_of(position)), position, type,
+                          content().types(type).size().y());
 }
 
 std::optional<Network> Mirror::network_at(Position position) const {

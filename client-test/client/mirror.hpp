@@ -33,6 +33,8 @@ struct Machine {
     Amount capacity = 0;
     Level stored;
   };
+  Position low;  // The corners of its body. They are the same for a machine of one block.
+  Position high;
   std::vector<Port> ports;  // One for each port of its type.
   Amount efficiency = 0;
   Amount load = 0;
@@ -68,6 +70,7 @@ class Mirror {
 
   // Outside the view there is only air.
   [[nodiscard]] Block block_at(Position position) const;
+  // Any block of a large machine gives the whole.
   [[nodiscard]] std::optional<Machine> machine_at(Position position) const;
   [[nodiscard]] std::optional<Network> network_at(Position position) const;
 

@@ -19,7 +19,9 @@ Block block_in(const Section& section, uint32_t index) {
 Machine decode_machine(const std::string& encoded) {
   v1::Machine message;
   message.ParseFromString(encoded);
-  Machine machine{.efficiency = message.efficiency(),
+  Machine machine{.low = decode(message.has_body() ? message.body().low() : message.position()),
+                  .high = decode(message.has_body() ? message.body().high() : message.position()),
+                  .efficiency = message.efficiency(),
                   .load = message.load(),
                   .priority = message.priority(),
                   .total = decode(message.total())};

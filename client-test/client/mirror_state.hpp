@@ -43,6 +43,11 @@ constexpr Position section_corner(ChunkPos chunk, int32_t y) {
   return {chunk.x * 16, y * 16, chunk.z * 16};
 }
 
+constexpr bool is_between(Position p, Position low, Position high) {
+  return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y && p.z >= low.z &&
+         p.z <= high.z;
+}
+
 bool is_conduit(const v1::Content& content, TypeId type);
 
 Block block_in(const Section& section, uint32_t index);

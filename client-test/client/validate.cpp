@@ -70,6 +70,10 @@ Result<> validate_machine(const v1::Machine& machine, ChunkPos chunk) {
     return nonsense(
         fmt::format("the machine at {} is not in chunk {}", to_string(position), to_string(chunk)));
   }
+  if (machine.has_body() &&
+      !is_between(position, decode(machine.body().low()), decode(machine.body().high()))) {
+    return nonsense(fmt::format("the machine at {} is outside its body", to_string(position)));
+  }
   for (const v1::Machine::Port& port : machine.ports()) TRY(validate_level(port.stored()));
   TRY(validate_level(machine.total()));
   return validate_level(machine.budget());

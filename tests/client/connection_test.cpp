@@ -10,6 +10,7 @@
 #include <boost/asio/write.hpp>
 
 #include "client-test/client/client.hpp"
+#include "common/framing.hpp"
 #include "tests/client/messages.hpp"
 
 namespace busbar::client {
@@ -68,6 +69,21 @@ struct ConnectionTest : testing::Test {
     io.run();
   }
 };
+
+TEST(Login, GoesToTheServersDefaultPort) { EXPECT_EQ(Login().port, default_port); }
+
+TEST_F(ConnectionTest, DeliversEventsUntilItIsClosed) {
+  connection.emplace(io, login, Listener{.on_event = [this](const v1::Event& event) {
+                       events.push_back(event.name());
+                       if (event.name() == "second") connection.reset();
+                     }});
+  v1::ServerMessage message;
+  for (const char* name : {"first", "second", "third"}) {
+    message.mutable_events()->add_events()->set_name(name);
+  }
+  run_with_server_saying(frames({welcome(), message}));
+  EXPECT_THAT(events, ElementsAre("first", "second"));
+}
 
 TEST_F(ConnectionTest, AnswersEachRequestOnce) {
   connect();

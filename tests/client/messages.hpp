@@ -13,6 +13,7 @@ inline constexpr Block wire{.type = 1};
 inline constexpr Block cable{.type = 2};
 inline constexpr Block battery{.type = 3};
 inline constexpr Block lamp{.type = 4};
+inline constexpr Block silo{.type = 5};  // 2x2x1.
 
 inline void add_type(v1::Content& content, const std::string& name, v1::BlockType::Kind kind,
                      v1::BlockType::Port::Use use, uint32_t resource = 0) {
@@ -36,6 +37,8 @@ inline v1::ServerMessage joined() {
   add_type(content, "cable", Type::KIND_CONDUIT, Type::Port::USE_CONDUCTS);
   add_type(content, "battery", Type::KIND_STORAGE, Type::Port::USE_STORES);
   add_type(content, "lamp", Type::KIND_CONSUMER, Type::Port::USE_CONSUMES);
+  add_type(content, "silo", Type::KIND_STORAGE, Type::Port::USE_STORES);
+  encode(Position{2, 2, 1}, *content.mutable_types(silo.type)->mutable_size());
   return message;
 }
 
@@ -89,6 +92,14 @@ class Change {
     v1::Machine& machine = *chunk().add_machines();
     encode(at, *machine.mutable_position());
     encode(stored, *machine.add_ports()->mutable_stored());
+    return *this;
+  }
+
+  // Makes the last machine a large one.
+  Change& body(Position low, Position high) {
+    v1::Box& box = *chunk().mutable_machines()->rbegin()->mutable_body();
+    encode(low, *box.mutable_low());
+    encode(high, *box.mutable_high());
     return *this;
   }
 

@@ -63,6 +63,26 @@ TEST(Mirror, GivesLevelsAtAnyTick) {
   EXPECT_EQ(mirror.machine_at({0, 0, 1}).value().ports.at(0).stored.at(110), 600);
 }
 
+// Two silos side by side, across the border of two sections. The first begins in the next chunk.
+Change silos() {
+  Change chunk;
+  for (const int32_t x : {0, 1, 2}) chunk.block({x, 15, 0}, silo).block({x, 16, 0}, silo);
+  chunk.machine({0, 15, 0}, {.amount = 1}).body({-1, 15, 0}, {0, 16, 0});
+  return chunk.machine({1, 15, 0}, {.amount = 2}).body({1, 15, 0}, {2, 16, 0});
+}
+
+TEST(Mirror, FindsALargeMachineFromEachOfItsBlocks) {
+  const Mirror mirror = mirror_of(silos());
+  for (const auto& [at, block] : mirror.blocks_in({0, 0})) {
+    EXPECT_EQ(mirror.machine_at(at).value().ports.at(0).stored.amount, at.x == 0 ? 1 : 2);
+  }
+  EXPECT_EQ(mirror.machine_at({0, 16, 0}).value().low, (Position{-1, 15, 0}));
+  EXPECT_EQ(mirror.machine_at({1, 15, 0}).value().high, (Position{2, 16, 0}));
+  EXPECT_FALSE(mirror.machine_at({3, 15, 0}));
+  EXPECT_THAT(mirror.compare(mirror_of(silos().body({1, 15, 0}, {2, 17, 0}))),
+              ElementsAre(HasSubstr("from 1 15 0 to 2 17 0")));
+}
+
 TEST(Mirror, UnpacksRunsAtNegativePositions) {
   const Mirror mirror =
       mirror_of(Change({-1, -1}).runs({-1, -1, -1}, {{Block{}, 4094}, {cable, 1}, {wire, 1}}));
@@ -207,6 +227,7 @@ TEST(MirrorNonsense, IsRefusedWithItsCause) {
       {Change().network(9, 1, {.rate = Wide{1} << 100}).delta(), "impossible rate"},
       {Change().machine({9, 9, 9}).delta(), "does not fit"},
       {Change().machine({16, 0, 0}).delta(), "not in chunk"},
+      {Change().machine({0, 0, 1}).body({1, 0, 1}, {2, 1, 1}).delta(), "outside its body"},
       {Change({}, -1).delta(), "impossible"},
   };
   for (const auto& [message, cause] : cases) {
