@@ -1,7 +1,3 @@
-busbar_library(client client busbar_common)
-target_link_libraries(busbar_client PRIVATE absl::flat_hash_map Boost::headers OpenSSL::SSL
-  Threads::Threads)
-
 busbar_library(bot bot busbar_client)
 target_link_libraries(busbar_bot PRIVATE Boost::headers)
 add_executable(busbar-bot bot_main.cpp)
