@@ -23,6 +23,9 @@ struct Position {
   friend constexpr Position operator+(Position a, Position b) {
     return {a.x + b.x, a.y + b.y, a.z + b.z};
   }
+  friend constexpr Position operator-(Position a, Position b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
   template <typename H>
   friend H AbslHashValue(H state, const Position& p) {
     return H::combine(std::move(state), p.x, p.y, p.z);

@@ -20,3 +20,8 @@ CREATE TABLE sections (
   blocks BLOB NOT NULL,
   PRIMARY KEY (x, z, y)
 );
+
+CREATE TABLE logbook (
+  first INTEGER PRIMARY KEY,
+  page BLOB NOT NULL
+);

@@ -1,11 +1,12 @@
 #include "server/codec/batch.hpp"
 
-#include <algorithm>
-
 #include "common/wire.hpp"
 #include "server/codec/blob.hpp"
+#include "server/codec/blueprint.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
+#include "server/codec/strokes.hpp"
+#include "server/codec/trigger.hpp"
 #include "server/world/tick.hpp"
 
 namespace busbar::codec {
@@ -14,20 +15,26 @@ namespace {
 using save::v1::Effect;
 using world::Content;
 
-void encode_design(const world::Design& design, save::v1::Design& out) {
-  encode(design.block, *out.mutable_block());
-  encode_settings(design.settings, *out.mutable_settings());
-  for (const auto& [resource, amount] : design.stored) {
-    save::v1::Design::Stored& entry = *out.add_stored();
+using StoredList = google::protobuf::RepeatedPtrField<save::v1::Design::Stored>;
+
+void encode_stored(const world::Stored& stored, StoredList& out) {
+  for (const auto& [resource, amount] : stored) {
+    save::v1::Design::Stored& entry = *out.Add();
     entry.set_resource(resource);
     encode(amount, *entry.mutable_amount());
   }
 }
 
-void encode_change(const world::Filled& filled, Effect& out) {
-  encode(filled.box.low, *out.mutable_filled()->mutable_low());
-  encode(filled.box.high, *out.mutable_filled()->mutable_high());
-  encode_design(filled.design, *out.mutable_filled()->mutable_design());
+void encode_design(const world::Design& design, save::v1::Design& out) {
+  encode(design.block, *out.mutable_block());
+  encode_settings(design.settings, *out.mutable_settings());
+  encode_stored(design.stored, *out.mutable_stored());
+}
+
+void encode_change(const world::Patched& patched, Effect& out) {
+  encode_strokes(patched.patch.strokes, *out.mutable_patched()->mutable_strokes());
+  encode_stored(patched.patch.stored, *out.mutable_patched()->mutable_stored());
+  out.mutable_patched()->set_purpose(static_cast<save::v1::Purpose>(patched.purpose));
 }
 
 void encode_change(const world::Redesigned& redesigned, Effect& out) {
@@ -59,34 +66,51 @@ void encode_change(const world::Answer& answer, Effect& out) {
   encode_answer(answer, *out.mutable_answer());
 }
 
+void encode_change(const world::BlueprintKept& kept, Effect& out) {
+  encode_kept(kept, *out.mutable_blueprint());
+}
+
+void encode_change(const world::TriggerImage& trigger, Effect& out) {
+  encode_trigger(trigger, *out.mutable_trigger_added());
+}
+
+void encode_change(const world::TriggerRemoved& removed, Effect& out) {
+  encode_name(removed.key, *out.mutable_trigger_removed());
+}
+
+void encode_change(const world::CommandRan& outcome, Effect& out) {
+  out.set_command_ran(outcome.error);
+}
+
 template <typename Id, typename Items>
 Result<Id> decode_index(uint32_t index, const Items& items) {
   if (index >= items.size()) return malformed("it names a type or a resource that the save lacks");
   return static_cast<Id>(index);
 }
 
-Result<world::Design> decode_design(const Content& content, const save::v1::Design& message) {
-  const world::BlockType& type =
-      content.types[TRY(decode_index<TypeId>(message.block().type(), content.types))];
-  const bool counts = type.kind == world::Kind::producer || type.kind == world::Kind::consumer;
-  world::Design design{decode(message.block()), TRY(decode_settings(message.settings()))};
-  if (design.settings.budget && !counts) return malformed("it gives a budget where none can be");
-  for (const save::v1::Design::Stored& entry : message.stored()) {
+Result<world::Stored> decode_stored(const Content& content, const StoredList& list) {
+  world::Stored stored;
+  for (const save::v1::Design::Stored& entry : list) {
     const auto resource = TRY(decode_index<world::ResourceId>(entry.resource(), content.resources));
-    if (counts || std::ranges::count(type.ports, resource, &world::PortType::resource) == 0) {
-      return malformed("it stores what its block cannot hold");
-    }
-    design.stored.emplace_back(resource, TRY(decode_amount(entry.amount())));
+    stored.emplace_back(resource, TRY(decode_amount(entry.amount())));
   }
+  return stored;
+}
+
+Result<world::Design> decode_design(const Content& content, const save::v1::Design& message) {
+  TRY(decode_index<TypeId>(message.block().type(), content.types));
+  world::Design design{decode(message.block()), TRY(decode_settings(message.settings()))};
+  design.stored = TRY(decode_stored(content, message.stored()));
   return design;
 }
 
 Result<world::Change> decode_change(const Content& content, const Effect& effect) {
   switch (effect.change_case()) {
-    case Effect::kFilled: {
-      const auto box =
-          TRY(world::box_between(decode(effect.filled().low()), decode(effect.filled().high())));
-      return world::Filled{box, TRY(decode_design(content, effect.filled().design()))};
+    case Effect::kPatched: {
+      world::Patched patched{.purpose = TRY(decode_purpose(effect.patched().purpose()))};
+      patched.patch.strokes = TRY(decode_strokes(effect.patched().strokes(), content.types.size()));
+      patched.patch.stored = TRY(decode_stored(content, effect.patched().stored()));
+      return patched;
     }
     case Effect::kRedesigned: {
       world::Design design = TRY(decode_design(content, effect.redesigned().design()));
@@ -109,6 +133,11 @@ Result<world::Change> decode_change(const Content& content, const Effect& effect
                                   TRY(decode_chunks(effect.chunks().chunks()))};
     case Effect::kOptions: return decode_options(effect.options());
     case Effect::kAnswer: return decode_answer(effect.answer());
+    case Effect::kBlueprint: return TRY(decode_kept(effect.blueprint()));
+    case Effect::kTriggerAdded: return TRY(decode_trigger(effect.trigger_added()));
+    case Effect::kTriggerRemoved:
+      return world::TriggerRemoved{decode_name(effect.trigger_removed())};
+    case Effect::kCommandRan: return world::CommandRan{effect.command_ran()};
     case Effect::CHANGE_NOT_SET: break;
   }
   return fail(ErrorCode::unsupported, "it holds an effect of a newer version of Busbar");
@@ -120,6 +149,7 @@ save::v1::Batch encode_batch(const world::Batch& batch) {
   save::v1::Batch message;
   message.set_number(batch.number);
   message.set_tick(batch.tick);
+  message.set_unix_seconds(batch.unix_seconds);
   for (const world::Effect& effect : batch.effects) {
     Effect& out = *message.add_effects();
     out.set_actor(effect.actor);
@@ -130,7 +160,8 @@ save::v1::Batch encode_batch(const world::Batch& batch) {
 
 Result<world::Batch> decode_batch(const Content& content, const save::v1::Batch& message) {
   if (message.tick() > world::max_tick) return malformed("its tick is out of bounds");
-  world::Batch batch{message.number(), static_cast<Tick>(message.tick())};
+  world::Batch batch{
+      message.number(), static_cast<Tick>(message.tick()), {}, message.unix_seconds()};
   for (const Effect& effect : message.effects()) {
     world::Change change = TRY(decode_change(content, effect));
     batch.effects.push_back({effect.actor(), std::move(change)});

@@ -4,6 +4,7 @@
 
 #include "server/codec/blob.hpp"
 #include "server/codec/view.hpp"
+#include "server/world/bodies.hpp"
 
 namespace busbar::codec {
 namespace {
@@ -22,13 +23,6 @@ Result<Position> position_of(ChunkPos chunk, uint32_t place) {
   return Position{chunk.x * 16 + (bits >> 4 & 15), (bits >> 8) + min_y, chunk.z * 16 + (bits & 15)};
 }
 
-// The index of `name` in `names`, where it is added if new.
-uint32_t intern(google::protobuf::RepeatedPtrField<std::string>& names, const std::string& name) {
-  const auto index = static_cast<uint32_t>(std::ranges::find(names, name) - names.begin());
-  if (std::cmp_equal(index, names.size())) *names.Add() = name;
-  return index;
-}
-
 Result<std::vector<Block>> decode_palette(const Content& content,
                                           const save::v1::Section& message) {
   std::vector<TypeId> types;
@@ -41,6 +35,19 @@ Result<std::vector<Block>> decode_palette(const Content& content,
     palette.push_back(block);
   }
   return palette;
+}
+
+Result<> decode_body(const v1::Box& message, world::ChunkImage& chunk) {
+  const world::Box body = TRY(world::box_between(decode(message.low()), decode(message.high())));
+  const auto [x, y, z] = size_of(body);
+  const world::Box column = world::box_of(chunk.position);
+  if (std::max({x, y, z}) > world::max_extent || !meet(body, column))
+    return malformed("a large machine is out of bounds");
+  const size_t before = chunk.bodies.size();
+  world::add_body(chunk.position, chunk.bodies, body);
+  if (chunk.bodies.size() - before != volume_of(overlap(body, column)))
+    return malformed("large machines overlap");
+  return {};
 }
 
 }  // namespace
@@ -95,6 +102,8 @@ save::v1::Amounts encode_amounts(const Content& content, const world::ChunkImage
         intern(*message.mutable_resources(), content.resources[holding.resource].name));
     encode(holding.amount, *entry.mutable_amount());
   }
+  for (const world::Box body : world::distinct_bodies(chunk.position, chunk.bodies))
+    encode_box(body, *message.add_bodies());
   return message;
 }
 
@@ -123,6 +132,7 @@ Result<world::ChunkImage> decode_amounts(const Content& content, ChunkPos chunk,
     image.holdings.push_back({position, static_cast<world::Use>(entry.use()),
                               resources[entry.resource()], TRY(decode_amount(entry.amount()))});
   }
+  for (const v1::Box& entry : message.bodies()) TRY(decode_body(entry, image));
   return image;
 }
 
@@ -148,6 +158,21 @@ Result<world::Summary> decode_summary(const Content& content, ChunkPos chunk,
     summary.stored.emplace_back(resource, TRY(decode_amount(entry.amount())));
   }
   return summary;
+}
+
+uint32_t intern(google::protobuf::RepeatedPtrField<std::string>& names, const std::string& name) {
+  const auto index = static_cast<uint32_t>(std::ranges::find(names, name) - names.begin());
+  if (std::cmp_equal(index, names.size())) *names.Add() = name;
+  return index;
+}
+
+Result<world::Extent> decode_extent(const v1::Position& message) {
+  const Position size = decode(message);
+  if (!encloses(world::box_at({1, 1, 1}, {world::max_extent, world::max_extent, world::max_extent}),
+                {size, size})) {
+    return malformed("a machine's size is out of bounds");
+  }
+  return world::extent_of({{1, 1, 1}, size});
 }
 
 void encode_settings(const world::Settings& settings, save::v1::Settings& out) {

@@ -23,6 +23,11 @@ save::v1::Summary encode_summary(const world::Content& content, ChunkPos chunk,
 Result<world::Summary> decode_summary(const world::Content& content, ChunkPos chunk,
                                       const save::v1::Summary& message);
 
+// The index of `name` in `names`, where it is added if new.
+uint32_t intern(google::protobuf::RepeatedPtrField<std::string>& names, const std::string& name);
+
+Result<world::Extent> decode_extent(const v1::Position& message);
+
 void encode_settings(const world::Settings& settings, save::v1::Settings& out);
 Result<world::Settings> decode_settings(const save::v1::Settings& message);
 

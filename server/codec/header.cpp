@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "server/codec/blob.hpp"
+#include "server/codec/blueprint.hpp"
 #include "server/codec/chunk.hpp"
+#include "server/codec/trigger.hpp"
 #include "server/codec/view.hpp"
+#include "server/editing/replay.hpp"
 #include "server/flow/problem.hpp"
 #include "server/world/content_pack.hpp"
-#include "server/world/replay.hpp"
 #include "server/world/tick.hpp"
 
 namespace busbar::codec {
@@ -31,6 +33,7 @@ Result<world::BlockType> decode_type(const v1::BlockType& message, size_t resour
                         .priority = static_cast<int16_t>(message.priority()),
                         .missing = message.missing()};
   for (const auto& port : message.ports()) type.ports.push_back(TRY(decode_port(port, resources)));
+  if (message.has_size()) type.size = TRY(decode_extent(message.size()));
   type.kind = TRY(world::kind_of(type.ports));
   if (!std::ranges::is_sorted(type.ports, {}, &world::PortType::use) ||
       (type.kind == world::Kind::conduit && type.ports.size() > 1) ||
@@ -68,7 +71,7 @@ Result<world::Account> decode_account(const save::v1::Header::Account& message) 
 
 save::v1::Header encode_header(const world::WorldHeader& header) {
   save::v1::Header message;
-  message.set_rules_version(world::rules_version);
+  message.set_rules_version(editing::rules_version);
   encode_content(*header.content, *message.mutable_content());
   encode_options(header.options, *message.mutable_options());
   message.set_tick(header.tick);
@@ -96,6 +99,10 @@ save::v1::Header encode_header(const world::WorldHeader& header) {
   for (const world::Answer& answer : header.answers) encode_answer(answer, *message.add_answers());
   for (const ChunkPos chunk : header.pins) encode(chunk, *message.add_pins());
   for (const ChunkPos chunk : header.loaded) encode(chunk, *message.add_loaded());
+  for (const auto& [key, blueprint] : header.blueprints)
+    encode_kept({key, blueprint}, *message.add_blueprints());
+  for (const auto& trigger : header.triggers) encode_trigger(trigger, *message.add_triggers());
+  for (const auto& command : header.commands) encode_command(command, *message.add_commands());
   return message;
 }
 
@@ -125,6 +132,13 @@ Result<world::WorldHeader> decode_header(const save::v1::Header& message) {
   for (const auto& answer : message.answers()) header.answers.push_back(decode_answer(answer));
   header.pins = TRY(decode_chunks(message.pins()));
   header.loaded = TRY(decode_chunks(message.loaded()));
+  for (const save::v1::KeptBlueprint& entry : message.blueprints()) {
+    world::BlueprintKept kept = TRY(decode_kept(entry));
+    if (kept.blueprint) header.blueprints[kept.key] = std::move(kept.blueprint);
+  }
+  for (const auto& trigger : message.triggers())
+    header.triggers.push_back(TRY(decode_trigger(trigger)));
+  for (const auto& command : message.commands()) header.commands.push_back(decode_command(command));
   return header;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "server/world/bodies.hpp"
 #include "server/world/machines.hpp"
 
 namespace busbar::codec {
@@ -18,6 +19,15 @@ std::vector<Label> labels_of(const World& world, Position section) {
   return labels;
 }
 
+void encode_box(world::Box box, v1::Box& out) {
+  encode(box.low, *out.mutable_low());
+  encode(box.high, *out.mutable_high());
+}
+
+void encode_extent(world::Extent extent, v1::Position& out) {
+  encode(Position{extent.x, extent.y, extent.z}, out);
+}
+
 void encode_content(const world::Content& content, v1::Content& out) {
   for (const world::Resource& resource : content.resources) {
     v1::Resource& message = *out.add_resources();
@@ -30,6 +40,7 @@ void encode_content(const world::Content& content, v1::Content& out) {
     message.set_kind(static_cast<v1::BlockType::Kind>(type.kind));
     message.set_priority(type.priority);
     message.set_missing(type.missing);
+    if (type.size != world::Extent()) encode_extent(type.size, *message.mutable_size());
     for (const world::PortType& port : type.ports) {
       v1::BlockType::Port& entry = *message.add_ports();
       entry.set_use(static_cast<v1::BlockType::Port::Use>(port.use));
@@ -68,8 +79,30 @@ void encode_labels(std::span<const Label> labels, v1::Section::Labels& out) {
   }
 }
 
-void encode_machine(const World& world, const world::Machine& machine, v1::Machine& out) {
-  encode(machine.position, *out.mutable_position());
+std::vector<Position> machine_places(const World& world, ChunkPos chunk) {
+  const world::Chunk& loaded = world.chunks.at(chunk);
+  std::vector<Position> places;
+  places.reserve(loaded.machines.size());
+  for (const auto& [position, id] : loaded.machines) places.push_back(position);
+  for (const world::Box body : world::distinct_bodies(chunk, loaded.bodies)) {
+    const Position part = overlap(body, world::box_of(chunk)).low;
+    if (part != body.low && is_machine(world.type(block_at(world, part).type).kind))
+      places.push_back(part);
+  }
+  return places;
+}
+
+void encode_machine(const World& world, Position place, v1::Machine& out) {
+  encode(place, *out.mutable_position());
+  const std::optional<world::MachineId> id = find_machine(world, place);
+  const world::Box body = id ? body_of(world.machines[*id]) : body_at(world, place);
+  if (body.low != body.high) encode_box(body, *out.mutable_body());
+  if (!id) {
+    for (size_t i = 0; i < world.type(block_at(world, place).type).ports.size(); ++i)
+      out.add_ports();
+    return;
+  }
+  const world::Machine& machine = world.machines[*id];
   out.set_efficiency(static_cast<uint32_t>(machine.efficiency));
   out.set_load(static_cast<uint32_t>(machine.load));
   out.set_priority(machine.priority);
@@ -121,8 +154,8 @@ void encode_snapshot(const World& world, ChunkPos chunk, v1::Snapshot& out) {
         encode_network(world, label.network, *out.add_networks());
     }
   }
-  for (const auto& [position, id] : loaded.machines) {
-    encode_machine(world, world.machines[id], *message.add_machines());
+  for (const Position place : machine_places(world, chunk)) {
+    encode_machine(world, place, *message.add_machines());
   }
 }
 
@@ -132,6 +165,22 @@ void encode_why(const world::Content& content, const world::Explanation& why, v1
   encode(why.place, *out.mutable_position());
   if (why.resource) out.set_resource(content.resources[*why.resource].name);
   encode(why.amount, *out.mutable_amount());
+}
+
+void encode_event(const world::Event& event, v1::Event& out) {
+  out.set_name(std::string(event.name()));
+  out.set_tick(event.tick);
+  if (const auto* box = std::get_if<world::Box>(&event.source))
+    encode(box->low, *out.mutable_block());
+  if (const auto* chunk = std::get_if<ChunkPos>(&event.source))
+    encode(*chunk, *out.mutable_chunk());
+  if (const auto* network = std::get_if<world::NetworkSource>(&event.source))
+    encode(network->conduit, *out.mutable_network());
+  for (const auto& [name, value] : event.arguments) {
+    v1::Property& argument = *out.add_arguments();
+    argument.set_name(std::string(name));
+    argument.set_value(world::to_string(value));
+  }
 }
 
 void encode_history(std::span<const world::Sample> samples, v1::History& out) {

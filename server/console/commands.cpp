@@ -22,7 +22,7 @@ Result<Answer> look(const Session& session, const WorldWork& work) {
   });
 }
 
-Result<Answer> edit(const Session& session, std::vector<ChunkPos> needs, const WorldWork& work) {
+Result<Answer> edit(const Session& session, world::Needs needs, const WorldWork& work) {
   return on_strand(session, [&](host::HostedWorld& hosted, host::Done<Answer> done) {
     if (const Result<> admitted = hosted.admits_tasks(); !admitted)
       return done(std::unexpected(admitted.error()));
@@ -36,5 +36,18 @@ Result<Answer> edit(const Session& session, std::vector<ChunkPos> needs, const W
 }
 
 Json to_json(Position position) { return Json::array({position.x, position.y, position.z}); }
+
+Json to_json(const world::Value& value) {
+  if (const auto* count = std::get_if<int64_t>(&value)) return *count;
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag;
+  if (const auto* position = std::get_if<Position>(&value)) return to_json(*position);
+  return world::to_string(value);
+}
+
+std::string count_of_blocks(uint64_t count) {
+  return std::to_string(count) + (count == 1 ? " block" : " blocks");
+}
+
+std::string player_name(const std::string& player) { return player.empty() ? "(console)" : player; }
 
 }  // namespace busbar::console

@@ -6,6 +6,9 @@
 
 namespace busbar::console {
 
+void add_edit_commands(Registry& registry);
+void add_blueprint_commands(Registry& registry);
+void add_event_commands(Registry& registry);
 void add_block_commands(Registry& registry);
 void add_world_commands(Registry& registry);
 void add_clock_commands(Registry& registry);
@@ -23,8 +26,13 @@ Result<Answer> on_strand(const Session& session,
 Result<Answer> look(const Session& session, const WorldWork& work);
 
 // Runs a task that needs these chunks, and waits until its batch is committed.
-Result<Answer> edit(const Session& session, std::vector<ChunkPos> needs, const WorldWork& work);
+Result<Answer> edit(const Session& session, world::Needs needs, const WorldWork& work);
 
 Json to_json(Position position);
+Json to_json(const world::Value& value);
+
+std::string count_of_blocks(uint64_t count);
+// No player can have the name that the console goes by.
+std::string player_name(const std::string& player);
 
 }  // namespace busbar::console

@@ -11,24 +11,11 @@
 namespace busbar::console {
 namespace {
 
-using Words = std::vector<std::string_view>;
-
-Words split(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n\v\f";
-  Words words;
-  for (size_t at = text.find_first_not_of(blanks); at != std::string_view::npos;) {
-    const size_t end = text.find_first_of(blanks, at);
-    words.push_back(text.substr(at, end - at));
-    at = text.find_first_not_of(blanks, end);
-  }
-  return words;
-}
-
 Words words_of(std::string_view line) {
   line = line.substr(0, line.find('#'));
   const size_t first = line.find_first_not_of(" \t");
   if (first != std::string_view::npos && line[first] == '/') line.remove_prefix(first + 1);
-  return split(line);
+  return split_words(line);
 }
 
 std::string_view first_word(std::string_view name) { return name.substr(0, name.find(' ')); }
@@ -36,11 +23,6 @@ std::string_view first_word(std::string_view name) { return name.substr(0, name.
 std::string synopsis(const Command& command) {
   return command.usage.empty() ? std::string(command.name)
                                : fmt::format("{} {}", command.name, command.usage);
-}
-
-bool fits_usage(std::string_view usage, size_t count) {
-  const size_t least = split(usage.substr(0, usage.find('['))).size();
-  return count >= least && (usage.contains("...") || count <= split(usage).size());
 }
 
 // What can stand for a word of a usage.
@@ -56,6 +38,8 @@ std::vector<std::string> choices_for(const Session& session, std::string_view sl
     choices.emplace_back("simulate");
   } else if (slot == "PROPERTY") {
     for (const std::string_view name : world::property_names()) choices.emplace_back(name);
+  } else if (slot == "EVENT") {
+    choices.assign(world::event_names.begin(), world::event_names.end());
   } else if (slot == "WORLD") {
     for (const host::WorldEntry& entry : session.host.list()) choices.push_back(entry.name);
   } else if (slot == "ROLE") {
@@ -63,7 +47,7 @@ std::vector<std::string> choices_for(const Session& session, std::string_view sl
   } else if (slot == lower_case(slot)) {
     std::string alternatives(slot);
     std::ranges::replace(alternatives, '|', ' ');
-    for (const std::string_view word : split(alternatives)) choices.emplace_back(word);
+    for (const std::string_view word : split_words(alternatives)) choices.emplace_back(word);
   }
   return choices;
 }
@@ -73,7 +57,10 @@ std::vector<std::string> choices_for(const Session& session, std::string_view sl
 Registry::Registry() {
   add({"help", "[COMMAND...]", "lists the commands, or those that start so",
        [this](Session&, Arguments& arguments) { return help(arguments.word()); }});
+  add_edit_commands(*this);
   add_block_commands(*this);
+  add_blueprint_commands(*this);
+  add_event_commands(*this);
   add_world_commands(*this);
   add_clock_commands(*this);
   add_network_commands(*this);
@@ -87,7 +74,7 @@ Result<const Command*> Registry::find(std::span<const std::string_view> words) c
   Words first_words;
   Words second_words;
   for (const Command& command : commands_) {
-    const Words name = split(command.name);
+    const Words name = split_words(command.name);
     first_words.push_back(name[0]);
     if (!same_word(name[0], words[0])) continue;
     if (name.size() == 2) second_words.push_back(name[1]);
@@ -111,7 +98,7 @@ std::optional<Result<Answer>> Registry::execute(Session& session, std::string_vi
   if (!found) return std::unexpected(found.error());
 
   const Command& command = **found;
-  const auto given = std::span(words).subspan(split(command.name).size());
+  const auto given = std::span(words).subspan(split_words(command.name).size());
   if (!fits_usage(command.usage, given.size())) return invalid("usage: " + synopsis(command));
   Arguments arguments(given);
   return command.run(session, arguments);
@@ -137,12 +124,12 @@ std::vector<std::string> Registry::complete(const Session& session, std::string_
 
   std::vector<std::string> choices;
   for (const Command& command : commands_) {
-    const Words name = split(command.name);
+    const Words name = split_words(command.name);
     const size_t shared = std::min(name.size(), words.size());
     if (!std::ranges::equal(std::span(name).first(shared), std::span(words).first(shared),
                             same_word))
       continue;
-    const Words usage = split(command.usage);
+    const Words usage = split_words(command.usage);
     if (words.size() < name.size()) {
       choices.emplace_back(name[words.size()]);
     } else if (command.name == "help") {

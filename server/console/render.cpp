@@ -62,20 +62,24 @@ std::string fields(const Json& object) {
   return align(rows) + tables;
 }
 
+std::string layout(const Json& value) {
+  if (value.is_structured() && value.empty()) return "none";
+  if (value.is_structured() && value.front().is_object()) return table(value);
+  return value.is_object() ? fields(value) : cell(value);
+}
+
 }  // namespace
 
 std::string render_json(const Result<Answer>& answer) {
-  const Json line = answer ? Json{{"ok", true}, {"value", answer->value}}
-                           : Json{{"ok", false}, {"error", answer.error().message}};
+  Json line = answer ? Json{{"ok", true}, {"value", answer->value}}
+                     : Json{{"ok", false}, {"error", answer.error().message}};
+  if (answer && !answer->note.empty()) line["note"] = answer->note;
   return line.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string render_text(const Answer& answer) {
-  const Json& value = answer.value;
-  if (!answer.text.empty()) return answer.text;
-  if (value.is_structured() && value.empty()) return "none";
-  if (value.is_structured() && value.front().is_object()) return table(value);
-  return value.is_object() ? fields(value) : cell(value);
+  const std::string text = answer.text.empty() ? layout(answer.value) : answer.text;
+  return answer.note.empty() ? text : text + "; " + answer.note;
 }
 
 }  // namespace busbar::console

@@ -21,10 +21,12 @@ Answer pin_count(const World& world) {
 
 Result<Answer> chunk_pin(Session& session, Arguments& arguments) {
   const std::vector chunks{TRY(arguments.chunk())};
-  return edit(session, chunks, [&](World& world) -> Result<Answer> {
-    TRY(pin(world, chunks));
-    return pin_count(world);
-  });
+  return edit(
+      session, [&](const World& /*any*/) { return chunks; },
+      [&](World& world) -> Result<Answer> {
+        TRY(pin(world, chunks));
+        return pin_count(world);
+      });
 }
 
 Result<Answer> chunk_unpin(Session& session, Arguments& arguments) {
@@ -58,10 +60,12 @@ Result<Answer> chunk_list(Session& session, Arguments& /*none*/) {
 
 Result<Answer> chunk_reset(Session& session, Arguments& arguments) {
   const ChunkPos chunk = TRY(arguments.chunk());
-  return edit(session, {chunk}, [&](World& world) -> Result<Answer> {
-    TRY(reset_chunk(world, chunk));
-    return Answer{true, fmt::format("chunk {} is empty now", to_string(chunk))};
-  });
+  return edit(
+      session, [&](const World& /*any*/) { return std::vector{chunk}; },
+      [&](World& world) -> Result<Answer> {
+        TRY(reset_chunk(world, chunk));
+        return Answer{true, fmt::format("chunk {} is empty now", to_string(chunk))};
+      });
 }
 
 Result<Answer> audit_command(Session& session, Arguments& /*none*/) {
@@ -103,19 +107,14 @@ Result<Answer> world_option(Session& session, Arguments& arguments) {
   const Option option = options[TRY(find_name("option", arguments.word(), options, &Option::name))];
   if (arguments.empty()) return look(session, option_values);
   const bool value = TRY(world::parse_flag(arguments.word(), option.name));
-  std::vector<ChunkPos> needs;
-  if (option.flag == &world::Options::keep_loaded && value) {
-    TRY(look(session, [&](World& world) {
-      needs = shelved_chunks(world);
-      return Answer{};
-    }));
-  }
-  return edit(session, needs, [&](World& world) -> Result<Answer> {
-    world::Options changed = world.options;
-    changed.*option.flag = value;
-    TRY(set_options(world, changed));
-    return option_values(world);
-  });
+  const bool loads_all = option.flag == &world::Options::keep_loaded && value;
+  return edit(session, loads_all ? world::shelved_chunks : world::Needs(),
+              [&](World& world) -> Result<Answer> {
+                world::Options changed = world.options;
+                changed.*option.flag = value;
+                TRY(set_options(world, changed));
+                return option_values(world);
+              });
 }
 
 }  // namespace

@@ -23,6 +23,17 @@ std::unexpected<Error> refuse(std::string message) {
   return fail(ErrorCode::not_allowed, std::move(message));
 }
 
+Result<Role> unless_barred(const Roster& roster, const std::string& name, Role role) {
+  if (const auto ban = roster.bans.find(name); ban != roster.bans.end()) {
+    return refuse(ban->second.empty() ? "you are banned" : "you are banned: " + ban->second);
+  }
+  if (roster.whitelist_on && !roster.whitelist.contains(name) &&
+      (!roster.accounts.contains(name) || role != Role::admin)) {
+    return refuse("you are not on the whitelist");
+  }
+  return role;
+}
+
 }  // namespace
 
 std::string new_token() {
@@ -66,14 +77,20 @@ Result<Role> admit(const Roster& roster, const Credentials& credentials,
     role = has_account ? std::min(account->second, *guest_role) : *guest_role;
   }
 
-  if (const auto ban = roster.bans.find(name); ban != roster.bans.end()) {
-    return refuse(ban->second.empty() ? "you are banned" : "you are banned: " + ban->second);
-  }
-  if (roster.whitelist_on && !roster.whitelist.contains(name) &&
-      (!has_account || role != Role::admin)) {
-    return refuse("you are not on the whitelist");
-  }
-  return role;
+  return unless_barred(roster, name, role);
+}
+
+Result<Role> role_of(const Roster& roster, const std::string& name) {
+  const auto account = roster.accounts.find(name);
+  if (account == roster.accounts.end()) return refuse("its account is gone");
+  return unless_barred(roster, name, account->second);
+}
+
+Result<> check_may_edit(const world::Options& options, Role role) {
+  if (role == Role::spectator) return refuse("a spectator cannot edit");
+  if (role < Role::backend && options.backends_only)
+    return refuse("only backends may edit this world");
+  return {};
 }
 
 Accounts::Accounts(storage::Database file, Roster roster)

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "server/storage/account_file.hpp"
+#include "server/world/effect.hpp"
 
 namespace busbar::host {
 
@@ -29,6 +30,11 @@ inline std::string token_id(const std::string& hash) { return hash.substr(0, 12)
 // is none it is refused.
 Result<Role> admit(const Roster& roster, const Credentials& credentials,
                    std::optional<Role> guest_role);
+
+// The same for one who has shown a token before. The name is in lower case.
+Result<Role> role_of(const Roster& roster, const std::string& name);
+
+Result<> check_may_edit(const world::Options& options, Role role);
 
 // The roster and its file, for any thread.
 class Accounts {

@@ -137,8 +137,8 @@ Result<> Host::start(const std::string& name) {
   spdlog::info("{}: at tick {}, with {} chunks loaded and {} batches replayed", name,
                recovered.world->tick, recovered.world->chunks.size(), recovered.batches_replayed);
 
-  const auto hosted = std::make_shared<HostedWorld>(name, settings_, std::move(recovered.world),
-                                                    files, ticking_, disk_);
+  const auto hosted = std::make_shared<HostedWorld>(
+      name, settings_, *accounts_, std::move(recovered.world), files, ticking_, disk_);
   set_entry({name, hosted});
   return on_strand(*hosted, [&](HostedWorld& self, Done<> done) {
     self.start(recovered.batches_replayed);

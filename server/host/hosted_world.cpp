@@ -2,8 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
+#include "server/editing/replay.hpp"
+#include "server/events/triggers.hpp"
 #include "server/world/loading.hpp"
-#include "server/world/replay.hpp"
 #include "server/world/tick.hpp"
 
 namespace busbar::host {
@@ -16,9 +17,13 @@ constexpr milliseconds tick_period(1000 / ticks_per_second);
 constexpr int max_catch_up_ticks = 20;
 constexpr seconds warning_interval(5);
 
+int64_t unix_seconds_now() {
+  return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+}
+
 }  // namespace
 
-HostedWorld::HostedWorld(std::string name, const Settings& settings,
+HostedWorld::HostedWorld(std::string name, const Settings& settings, const Accounts& accounts,
                          std::unique_ptr<world::World> world,
                          std::shared_ptr<storage::WorldFiles> files, Executor& ticking,
                          Executor& disk)
@@ -26,9 +31,16 @@ HostedWorld::HostedWorld(std::string name, const Settings& settings,
       settings_(settings),
       strand_(ticking),
       world_(std::move(world)),
+      trigger_runner_(settings, accounts, allowances_,
+                      [this](const std::string& from, const std::string& text) {
+                        spdlog::info("{}: <{}> {}", name_, from.empty() ? "the server" : from,
+                                     text);
+                        if (audience_.say) audience_.say(from, text);
+                      }),
       frozen_(settings.frozen),
       saved_tick_(world_->tick) {
-  world_->max_loaded_chunks = settings.max_loaded_chunks;
+  world_->limits = {settings.max_loaded_chunks, settings.triggers_per_player,
+                    settings.blueprints_per_player};
   keeper_.emplace(name_, *world_, std::move(files), strand_, disk);
 }
 
@@ -66,6 +78,9 @@ void HostedWorld::on_clock() {
       release(true);
     }
   }
+  if (stepping_ && std::exchange(stepping_->stalled, false)) step_slice();
+  world_->logbook.trim(unix_seconds_now() - static_cast<int64_t>(settings_.history_days) * 86'400,
+                       settings_.history_entries);
   if (state_ == State::running) autosave();
   update_statistics(queued_tasks);
   schedule_clock();
@@ -79,12 +94,13 @@ void HostedWorld::tick() {
   };
   world::Profile profile{.by_island = TickMeter::samples(world_->tick)};
 
-  release_restored(*world_);
-  run_batch();
+  start_tick();
   end_phase(Phase::tasks);
-  if (world_->tick < world::max_tick) advance(*world_, world_->tick + 1, &profile);
+  if (world_->tick < world::max_tick) end_tick(*world_, &profile);
   phases[Phase::rebuild] = profile.rebuilding;
   end_phase(Phase::flow);
+  commit(events::test_triggers(*world_));  // Or a crash could make a trigger fire twice.
+  end_phase(Phase::triggers);
   release(true);
   end_phase(Phase::publish);
 
@@ -101,6 +117,12 @@ void HostedWorld::tick() {
   next_warning_at_ = start + warning_interval;
   spdlog::warn("{}: tick {} took {} ms ({} over {} ms since the last warning)", name_, world_->tick,
                length / milliseconds(1), std::exchange(overruns_, 0), tick_period.count());
+}
+
+void HostedWorld::start_tick() {
+  release_restored(*world_);
+  trigger_runner_.enqueue(*world_, queue_);
+  run_batch();
 }
 
 Statistics HostedWorld::statistics() const {
@@ -162,6 +184,7 @@ void HostedWorld::run_soon() {
 }
 
 void HostedWorld::run_batch() {
+  world_->unix_seconds = unix_seconds_now();
   const std::vector<ChunkPos> awaited = queue_.run_batch(*world_);
   keeper_->fetch(awaited, [this] { run_soon(); });
   commit(false);
@@ -169,14 +192,19 @@ void HostedWorld::run_batch() {
 
 void HostedWorld::commit(bool even_if_empty) {
   if (world_->effects.empty() && !even_if_empty) return;
-  world::Batch batch = take_batch(*world_);
+  world::Batch batch = editing::take_batch(*world_);
   effects_since_save_ += batch.effects.size() + 1;
   if (settings_.journal) keeper_->commit(std::move(batch));
 }
 
 void HostedWorld::release(bool publish) {
   if (publish) {
-    if (audience_.publish) answers_.push_back(audience_.publish(*world_));
+    // Whoever is answered has heard the events by then.
+    std::vector<Action> replies = std::exchange(answers_, {});
+    const uint64_t lost = bus_.deliver();
+    std::ranges::move(replies, std::back_inserter(answers_));
+    if (audience_.publish) answers_.push_back(audience_.publish(*world_, lost));
+    allowances_.renew();
     world_->changes.clear();
   }
   keeper_->after_commit([actions = std::exchange(answers_, {})]() mutable {
@@ -205,16 +233,24 @@ void HostedWorld::step(Tick ticks, Done<Tick> done) {
 
 void HostedWorld::step_slice() {
   if (state_ != State::running) return stepping_.reset();
-  if (!update_pause()) {
-    if (world_->tick < stepping_->last) release_restored(*world_);
-    run_batch();
-  }
   const Clock::time_point end = Clock::now() + tick_period;
-  while (world_->tick < stepping_->last && Clock::now() < end) advance(*world_, stepping_->last);
+  bool at_start = true;
+  bool fired = false;
+  while (world_->tick < stepping_->last && Clock::now() < end) {
+    if ((std::exchange(at_start, false) || !world_->triggers.commands.empty()) && !update_pause()) {
+      allowances_.renew();
+      start_tick();
+    }
+    stepping_->stalled = !world_->triggers.commands.empty();
+    if (stepping_->stalled) break;
+    fired |= events::advance(*world_, stepping_->last);
+  }
 
   if (world_->tick < stepping_->last) {
+    commit(fired);
     if (!paused_) release(true);
-    return post([this] { step_slice(); });
+    if (!stepping_->stalled) post([this] { step_slice(); });
+    return;
   }
   commit(true);
   answer([tick = world_->tick, done = std::move(stepping_->done)]() mutable { done(tick); });
@@ -241,7 +277,13 @@ void HostedWorld::save(bool flush, Done<> done) {
   effects_since_save_ = 0;
   saved_tick_ = world_->tick;
   saved_at_ = Clock::now();
-  keeper_->save(saving_ || flush, std::move(done));
+  keeper_->save(saving_ || flush, [this, done = std::move(done)](const Result<>& result) mutable {
+    if (result && state_ == State::running && world_->events.wanted) {
+      world_->raise([] { return world::Event{world::EventType::world_saved}; });
+      if (frozen_) release(true);
+    }
+    done(result);
+  });
 }
 
 void HostedWorld::set_saving(bool saving, Done<> done) {

@@ -6,27 +6,32 @@
 #include <string>
 #include <vector>
 
+#include "server/events/bus.hpp"
 #include "server/host/executor.hpp"
 #include "server/host/keeper.hpp"
 #include "server/host/settings.hpp"
 #include "server/host/tick_meter.hpp"
+#include "server/host/trigger_runner.hpp"
 #include "server/world/task_queue.hpp"
 
 namespace busbar::host {
 
-// Those who watch a world. Both are called on its strand.
+// Those who watch a world. All are called on its strand.
 struct Audience {
   // After each tick, or each batch while the clock is frozen. It reads the world's changes, and
-  // gives what is to be done once they are committed.
-  std::move_only_function<Action(world::World&)> publish;
+  // gives what is to be done once they are committed. The bus has just delivered all events but
+  // the `lost` ones.
+  std::move_only_function<Action(world::World&, uint64_t lost)> publish;
+  TriggerRunner::Say say;
   std::move_only_function<void(const Error&)> dismiss;
 };
 
 // A running world: its strand, its clock, its queue and its files.
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
-  HostedWorld(std::string name, const Settings& settings, std::unique_ptr<world::World> world,
-              std::shared_ptr<storage::WorldFiles> files, Executor& ticking, Executor& disk);
+  HostedWorld(std::string name, const Settings& settings, const Accounts& accounts,
+              std::unique_ptr<world::World> world, std::shared_ptr<storage::WorldFiles> files,
+              Executor& ticking, Executor& disk);
 
   // These three are for any thread, and all that follows for the world's strand. An action that
   // comes after the world has closed is dropped.
@@ -38,6 +43,9 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void start(size_t batches_replayed);
 
   world::World& world() { return *world_; }
+  events::Bus& bus() { return bus_; }
+  Allowances& allowances() { return allowances_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const TickMeter& meter() const { return meter_; }
   [[nodiscard]] bool frozen() const { return frozen_; }
   void set_audience(Audience audience) { audience_ = std::move(audience); }
@@ -48,7 +56,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // Runs the queue without waiting for the clock. Nothing happens between two ticks, so the effect
   // is that of the next tick's start.
   void run_soon();
-  // From a task: runs the action once the task's batch is committed.
+  // From a task or a listener: runs the action once its batch is committed.
   void answer(Action action) { answers_.push_back(std::move(action)); }
 
   void freeze(bool frozen, Action done);
@@ -71,11 +79,13 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   struct Stepping {
     Tick last = 0;
     Done<Tick> done;
+    bool stalled = false;  // A fired command waits for the disk.
   };
 
   void on_clock();
   void schedule_clock();
   void tick();
+  void start_tick();
   void step_slice();
   void run_batch();
   void commit(bool even_if_empty);
@@ -90,6 +100,9 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   std::unique_ptr<world::World> world_;
   std::optional<Keeper> keeper_;
   world::TaskQueue queue_;
+  events::Bus bus_{*world_};
+  Allowances allowances_{settings_.blocks_per_tick};
+  TriggerRunner trigger_runner_;
   Audience audience_;
   std::vector<Action> answers_;
   std::optional<Stepping> stepping_;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
+#include "server/storage/account_file.hpp"
 #include "server/storage/world_files.hpp"
 #include "server/world/content.hpp"
 
@@ -11,6 +13,7 @@ namespace busbar::host {
 struct Settings {
   std::filesystem::path data;  // Empty: worlds are kept in memory.
   world::Content content;
+  std::optional<storage::Role> guest_role = storage::Role::admin;  // As the door gives it.
   bool frozen = false;
   bool journal = true;
   size_t autosave_seconds = 60;  // 0: never.

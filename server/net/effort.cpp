@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
-#include "server/world/blocks.hpp"
+#include "server/world/bodies.hpp"
 
 namespace busbar::net {
 namespace {
 
 constexpr size_t effort_of_section = 100;
+constexpr size_t strokes_an_effort = 32;
 constexpr size_t ticks_of_credit = 10;
 
 }  // namespace
@@ -20,9 +21,14 @@ size_t effort_of_chunk(const world::World& world, ChunkPos chunk) {
 }
 
 size_t effort_of_island(const world::World& world, Position machine) {
-  const world::IslandId id = world.machines[machine_at(world, machine)].island;
+  const std::optional<world::MachineId> found = find_machine(world, machine);
+  const world::IslandId id = found ? world.machines[*found].island : world::no_island;
   if (id == world::no_island) return 1;
   return world.islands.all[id].seats.size() + world.islands.all[id].networks.size();
+}
+
+size_t effort_of_logbook(const world::World& world) {
+  return 1 + world.logbook.strokes() / strokes_an_effort;
 }
 
 Result<> EffortDebts::check(const std::string& player) const {

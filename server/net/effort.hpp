@@ -13,6 +13,7 @@ namespace busbar::net {
 // taking up the tick. A unit of effort is about that of encoding one machine.
 size_t effort_of_chunk(const world::World& world, ChunkPos chunk);
 size_t effort_of_island(const world::World& world, Position machine);
+size_t effort_of_logbook(const world::World& world);
 
 // What each player has spent beyond what the ticks so far have allowed.
 class EffortDebts {

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "common/framing.hpp"
-#include "server/world/blocks.hpp"
+#include "server/world/bodies.hpp"
 #include "server/world/loading.hpp"
 
 namespace busbar::net {
@@ -20,7 +20,7 @@ struct Feed::SectionChange {
 
 struct Feed::ChunkChange {
   absl::btree_map<int32_t, SectionChange> sections;  // Their labels may have changed too.
-  std::vector<world::MachineId> machines;
+  std::vector<Position> machines;
 };
 
 struct Feed::NetworkNews {
@@ -64,7 +64,9 @@ void Feed::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chun
   Viewer& viewer = viewers_[id];
   viewer.id = id;
   const auto before = std::exchange(viewer.view, {chunks.begin(), chunks.end()});
+  viewer.bounds.reset();
   for (const ChunkPos chunk : viewer.view) {
+    viewer.bounds = hull(viewer.bounds.value_or(world::box_of(chunk)), world::box_of(chunk));
     if (before.contains(chunk)) continue;
     hold(world, chunk);
     viewer.unsent.insert(chunk);
@@ -92,6 +94,11 @@ void Feed::remove(World& world, ViewerId id) {
 bool Feed::sees(ViewerId id, ChunkPos chunk) const {
   const auto viewer = viewers_.find(id);
   return viewer != viewers_.end() && viewer->second.view.contains(chunk);
+}
+
+std::optional<world::Box> Feed::view_of(ViewerId id) const {
+  const auto viewer = viewers_.find(id);
+  return viewer != viewers_.end() ? viewer->second.bounds : std::nullopt;
 }
 
 void Feed::watch(const World& world, Viewer& viewer, ChunkPos chunk) {
@@ -137,10 +144,21 @@ Feed::ChunkChanges Feed::gather(const World& world) const {
       if (blocks.size() <= max_single_changes) blocks.push_back(position);
     });
   }
+  const auto note_body = [&](world::Box body) {
+    for (const Position part : parts_of(body)) {
+      if (watched_.contains(chunk_of(part)) && body_at(world, part) == body &&
+          is_machine(world.type(block_at(world, part).type).kind)) {
+        changes[chunk_of(part)].machines.push_back(part);
+      }
+    }
+  };
+  std::ranges::for_each(world.changes.bodies, note_body);
   for (const world::MachineId id : world.changes.machines) {
     const world::Machine& machine = world.machines[id];
-    if (machine.type != air && watched_.contains(chunk_of(machine.position))) {
-      changes[chunk_of(machine.position)].machines.push_back(id);
+    if (machine.extent != world::Extent()) {
+      note_body(body_of(machine));
+    } else if (machine.type != air && watched_.contains(chunk_of(machine.position))) {
+      changes[chunk_of(machine.position)].machines.push_back(machine.position);
     }
   }
 
@@ -179,7 +197,7 @@ bool Feed::relabel(const World& world, Position section, News& news) {
 void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change, News& news) {
   v1::Delta part;
   v1::Chunk& message = *part.add_chunks();
-  std::vector<world::MachineId> machines = change.machines;
+  std::vector<Position> machines = change.machines;
   absl::flat_hash_set<int32_t> sent_whole;  // Viewers drop the machines of these sections.
   for (const auto& [y, section] : change.sections) {
     const Position origin{chunk.x * 16, y, chunk.z * 16};
@@ -196,14 +214,14 @@ void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& cha
     sent_whole.insert(y);
   }
   if (!sent_whole.empty()) {
-    for (const auto& [position, id] : world.chunks.at(chunk).machines) {
-      if (sent_whole.contains(section_of(position).y)) machines.push_back(id);
+    for (const Position place : codec::machine_places(world, chunk)) {
+      if (sent_whole.contains(section_of(place).y)) machines.push_back(place);
     }
   }
   std::ranges::sort(machines);
   machines.erase(std::unique(machines.begin(), machines.end()), machines.end());
-  for (const world::MachineId id : machines)
-    codec::encode_machine(world, world.machines[id], *message.add_machines());
+  for (const Position place : machines)
+    codec::encode_machine(world, place, *message.add_machines());
   if (message.sections().empty() && machines.empty()) return;
 
   encode(chunk, *message.mutable_position());

@@ -28,6 +28,7 @@ class Feed {
   void set_view(world::World& world, ViewerId id, const std::vector<ChunkPos>& chunks);
   void remove(world::World& world, ViewerId id);
   [[nodiscard]] bool sees(ViewerId id, ChunkPos chunk) const;
+  [[nodiscard]] std::optional<world::Box> view_of(ViewerId id) const;
 
   // The frames of each viewer that has any. The caller then clears the world's changes.
   absl::flat_hash_map<ViewerId, std::string> publish(const world::World& world);
@@ -36,6 +37,7 @@ class Feed {
   struct Viewer {
     ViewerId id = 0;
     absl::flat_hash_set<ChunkPos> view;
+    std::optional<world::Box> bounds;
     absl::flat_hash_set<ChunkPos> unsent;  // Of the view: those due a snapshot.
     std::string delta;                     // The fields of the next one.
     uint64_t last_part = 0;                // Keeps a network from going into it twice.

@@ -5,7 +5,12 @@
 #include <algorithm>
 
 #include "common/text.hpp"
-#include "server/world/blocks.hpp"
+#include "server/codec/blueprint.hpp"
+#include "server/editing/blueprints.hpp"
+#include "server/editing/orders.hpp"
+#include "server/editing/reversal.hpp"
+#include "server/events/triggers.hpp"
+#include "server/net/effort.hpp"
 #include "server/world/loading.hpp"
 #include "server/world/networks.hpp"
 #include "server/world/properties.hpp"
@@ -13,19 +18,7 @@
 namespace busbar::net {
 namespace {
 
-using host::Role;
 using world::World;
-
-struct Caller {
-  World& world;
-  Feed& feed;
-  const Player& player;
-};
-
-std::unexpected<Error> forbid(std::string message,
-                              std::optional<Position> position = std::nullopt) {
-  return fail(ErrorCode::not_allowed, std::move(message), position);
-}
 
 std::vector<ChunkPos> chunks_of(const v1::View& view) {
   std::vector<ChunkPos> chunks;
@@ -40,117 +33,14 @@ std::vector<ChunkPos> chunks_of(const v1::View& view) {
   return chunks;
 }
 
-// A backend or an admin reaches anywhere, and loads the chunk for this batch. Others reach their
-// view.
-Result<Position> reach(const Caller& c, const v1::Position& message) {
-  const Position position = decode(message);
-  TRY(world::check_inside_world(position));
-  const ChunkPos chunk = chunk_of(position);
-  if (c.player.role < Role::backend && !c.feed.sees(c.player.id, chunk)) {
-    return forbid(fmt::format("{} is outside your view", to_string(position)), position);
-  }
-  TRY(load_chunks(c.world, {&chunk, 1}));
-  return position;
-}
-
-Result<> check_may_conjure(const Caller& c, std::string_view what) {
-  if (c.player.role >= Role::backend) return {};
-  return forbid(fmt::format("only a backend or an admin may use {}", quote(what)));
-}
-
-Result<> check_may_set(const Caller& c, const v1::Property& property) {
-  return world::makes_resources(property.name()) ? check_may_conjure(c, property.name())
-                                                 : Result<>();
-}
-
-Result<uint64_t> place(const Caller& c, Position position, const v1::Edit::Place& request) {
-  const world::Content& content = *c.world.content;
-  world::Design design = default_design(content, TRY(find_type(content, request.type())));
-  for (const v1::Property& property : request.properties()) {
-    TRY(check_may_set(c, property));
-    TRY(set_property(content, design, property.name(), property.value()));
-  }
-  if (const TypeId there = block_at(c.world, position).type; there != air && !request.replace()) {
-    return fail(ErrorCode::occupied,
-                fmt::format("{} is occupied by {}", to_string(position), c.world.type(there).name),
-                position);
-  }
-  return fill(c.world, {position, position}, design);
-}
-
-Result<Amount> transfer(const Caller& c, Position position, world::Transfer::Direction direction,
-                        const v1::Edit::Transfer& request) {
-  return transfer(c.world,
-                  {position, direction, request.amount(), request.resource(), request.simulate()});
-}
-
-Result<> apply(const Caller& c, const v1::Edit& edit, v1::EditResult& result) {
-  using enum world::Transfer::Direction;
-  if (edit.has_scale()) {
-    TRY(check_may_conjure(c, "scale"));
-    return set_scale(c.world, TRY(find_type(*c.world.content, edit.scale().type())),
-                     edit.scale().factor());
-  }
-  if (edit.edit_case() == v1::Edit::EDIT_NOT_SET)
-    return fail(ErrorCode::unsupported, "unknown edit");
-
-  const Position position = TRY(reach(c, edit.position()));
-  if (edit.has_place()) {
-    result.set_changed(TRY(place(c, position, edit.place())));
-  } else if (edit.has_remove()) {
-    result.set_changed(TRY(fill(c.world, {position, position}, world::Design{})));
-  } else if (edit.has_set()) {
-    TRY(check_may_set(c, edit.set()));
-    TRY(set_property(c.world, position, edit.set().name(), edit.set().value()));
-  } else if (edit.has_insert()) {
-    TRY(check_may_conjure(c, "insert"));
-    result.set_moved(TRY(transfer(c, position, insert, edit.insert())));
-  } else {
-    result.set_moved(TRY(transfer(c, position, extract, edit.extract())));
-  }
-  return {};
-}
-
-Result<> check_may_edit(const Caller& c, const v1::Edits& request) {
-  if (c.player.role == Role::spectator) return forbid("a spectator cannot edit");
-  if (c.player.role >= Role::backend) {
-    return request.player().empty() ? Result<>() : check_name(request.player(), "a player's name");
-  }
-  if (c.world.options.backends_only) return forbid("only backends may edit this world");
-  if (!request.player().empty()) return forbid("only a backend or an admin may act for a player");
-  return {};
-}
-
-Result<> run_edits(const Caller& c, uint64_t number, const v1::Edits& request,
-                   v1::EditResults& out) {
-  const std::string& client = c.player.client;
-  if (const auto earlier = c.world.receipts.find(client, number)) {
-    out.ParseFromArray(earlier->data(), static_cast<int>(earlier->size()));
-    out.set_repeated(true);
-    return {};
-  }
-  TRY(check_may_edit(c, request));
-  c.world.actor = request.player().empty() ? c.player.name : request.player();
-
-  const size_t effects_before = c.world.effects.size();
-  for (const v1::Edit& edit : request.edits()) {
-    v1::EditResult& result = *out.add_results();
-    if (Result<> applied = apply(c, edit, result); !applied) {
-      if (edit.has_position()) applied.error().position = decode(edit.position());
-      encode(applied.error(), *result.mutable_error());
-    }
-  }
-  if (c.world.effects.size() > effects_before && !client.empty()) {
-    const world::Answer answer{client, number, std::min(request.seen(), number - 1),
-                               out.SerializeAsString()};
-    c.world.receipts.add(answer);
-    c.world.record(answer);
-  }
-  return {};
+Result<Position> reach(Caller& c, const v1::Position& message) {
+  const editing::Editor editor = TRY(editor_for(c.feed, c.player));
+  TRY(approach(c.world, editor, decode(message)));
+  return decode(message);
 }
 
 // A damaged chunk is left out, and named in the reply; the rest of the view works.
-Result<> set_view(const Caller& c, const v1::View& view) {
+Result<> set_view(Caller& c, const v1::View& view) {
   if (view.has_centre() && !inside_world(decode(view.centre()))) {
     return fail(ErrorCode::outside_world, "the view's centre is outside the world");
   }
@@ -158,11 +48,14 @@ Result<> set_view(const Caller& c, const v1::View& view) {
   std::vector<ChunkPos> whole = chunks;
   std::erase_if(whole, [&](ChunkPos chunk) { return is_damaged(c.world, chunk); });
   TRY(load_chunks(c.world, whole));
+  for (const ChunkPos chunk : chunks) {
+    if (!c.feed.sees(c.player.id, chunk)) c.effort += effort_of_chunk(c.world, chunk);
+  }
   c.feed.set_view(c.world, c.player.id, chunks);
   return load_chunks(c.world, chunks);
 }
 
-Result<> query_block(const Caller& c, const v1::BlockQuery& query, v1::Properties& out) {
+Result<> query_block(Caller& c, const v1::BlockQuery& query, v1::Properties& out) {
   const Position position = TRY(reach(c, query.position()));
   const auto add = [&](const std::string& name, const world::Value& value) {
     v1::Property& property = *out.add_properties();
@@ -177,7 +70,7 @@ Result<> query_block(const Caller& c, const v1::BlockQuery& query, v1::Propertie
   return {};
 }
 
-Result<> query_history(const Caller& c, const v1::HistoryQuery& query, v1::History& out) {
+Result<> query_history(Caller& c, const v1::HistoryQuery& query, v1::History& out) {
   if (!v1::HistoryQuery::Step_IsValid(query.step()))
     return fail(ErrorCode::unsupported, "unknown step");
   const Position position = TRY(reach(c, query.position()));
@@ -187,46 +80,121 @@ Result<> query_history(const Caller& c, const v1::HistoryQuery& query, v1::Histo
   return {};
 }
 
-Result<> query_why(const Caller& c, const v1::WhyQuery& query, v1::Why& out) {
+Result<> query_why(Caller& c, const v1::WhyQuery& query, v1::Why& out) {
   const Position position = TRY(reach(c, query.position()));
   codec::encode_why(*c.world.content, TRY(why(c.world, position)), out);
+  c.effort += effort_of_island(c.world, position);
   return {};
+}
+
+Result<> query_chunk(Caller& c, ChunkPos chunk) {
+  if (!c.feed.sees(c.player.id, chunk)) {
+    return fail(ErrorCode::not_loaded,
+                fmt::format("chunk {} is outside your view", to_string(chunk)));
+  }
+  c.effort += effort_of_chunk(c.world, chunk);
+  return {};
+}
+
+Result<> query_changes(Caller& c, const v1::ChangesQuery& query, v1::Changes& out) {
+  const editing::Editor editor = TRY(editor_for(c.feed, c.player));
+  TRY(check_reach(editor, decode(query.position())));
+  c.effort += effort_of_logbook(c.world);
+  for (const auto& [entry, before, after] :
+       editing::changes_at(c.world, decode(query.position()))) {
+    v1::Changes::Change& change = *out.add_changes();
+    change.set_player(entry->player);
+    change.set_tick(entry->tick);
+    change.set_unix_seconds(entry->unix_seconds);
+    change.set_cause(std::string(name_of(entry->purpose)));
+    change.set_before(c.world.type(before).name);
+    change.set_after(c.world.type(after).name);
+  }
+  return {};
+}
+
+Result<> query_blueprints(Caller& c, const v1::BlueprintQuery& query, v1::Blueprints& out) {
+  const editing::Editor editor = TRY(editor_for(c.feed, c.player, query.player()));
+  const auto wanted =
+      query.name().empty() ? nullptr : TRY(find_blueprint(c.world, editor, query.name()));
+  for (const std::string& owner : {editor.player, std::string()}) {
+    for (const auto& [key, blueprint] : editing::owned_by(c.world.blueprints, owner)) {
+      if (wanted && blueprint != wanted) continue;
+      v1::Blueprints::Blueprint& entry = *out.add_blueprints();
+      entry.set_name(key.name);
+      entry.set_owner(key.owner);
+      encode(blueprint->size, *entry.mutable_size());
+      entry.set_blocks(volume_of(blueprint->strokes));
+      if (wanted) entry.set_text(codec::export_blueprint(*blueprint));
+      c.effort += 1 + blueprint->strokes.size() / (wanted ? 1 : 64);
+    }
+  }
+  return {};
+}
+
+Result<> query_triggers(Caller& c, const v1::TriggerQuery& query, v1::Triggers& out) {
+  const editing::Editor editor = TRY(editor_for(c.feed, c.player, query.player()));
+  for (const auto& [key, id] : editing::owned_by(c.world.triggers.by_name, editor.player)) {
+    const world::Trigger& trigger = c.world.triggers.all[id];
+    v1::Triggers::Trigger& entry = *out.add_triggers();
+    entry.set_name(key.name);
+    entry.set_text(trigger.image.text);
+    entry.set_fired(trigger.image.fired);
+    entry.set_state(std::string(events::state_of(c.world, trigger)));
+    entry.set_error(trigger.image.error);
+    c.effort += trigger.watched.size();
+  }
+  return {};
+}
+
+bool is_for_one_block(const v1::Edit& edit) {
+  return (edit.has_place() && !edit.place().has_area()) ||
+         (edit.has_remove() && !edit.remove().has_area()) || edit.has_set() || edit.has_extract();
 }
 
 }  // namespace
 
-std::vector<ChunkPos> needs_of(const Player& player, const v1::Request& request) {
+std::vector<ChunkPos> needs_of(const World& world, const Feed& feed, const Player& player,
+                               const v1::Request& request) {
   if (request.has_view()) return chunks_of(request.view());
+  const Result<editing::Editor> editor = editor_for(feed, player, request.edits().player());
   std::vector<ChunkPos> needs;
-  if (player.role < Role::backend) return needs;
-  const auto need = [&](const v1::Position& position) {
-    const ChunkPos chunk = chunk_of(decode(position));
-    if (needs.empty() || needs.back() != chunk) needs.push_back(chunk);
+  if (!editor) return needs;
+  const auto need_block = [&](const v1::Position& position) {
+    if (check_reach(*editor, decode(position))) needs.push_back(chunk_of(decode(position)));
   };
-  for (const v1::Edit& edit : request.edits().edits()) need(edit.position());
-  if (request.has_block()) need(request.block().position());
-  if (request.has_why()) need(request.why().position());
-  if (request.has_history()) need(request.history().position());
+  if (request.has_block()) need_block(request.block().position());
+  if (request.has_why()) need_block(request.why().position());
+  if (request.has_history()) need_block(request.history().position());
+  // To work out what a builder's areas need would be work that nothing limits.
+  if (!editor->trusted &&
+      (request.has_preview() || !std::ranges::all_of(request.edits().edits(), is_for_one_block))) {
+    return chunks_of(*editor->reach);
+  }
+  if (request.has_preview()) return needs_of(world, *editor, request.preview());
+  for (const v1::Edit& edit : request.edits().edits()) {
+    std::ranges::copy(needs_of(world, *editor, edit), std::back_inserter(needs));
+  }
   return needs;
 }
 
-Result<> run_request(World& world, Feed& feed, const Player& player, const v1::Request& request,
-                     v1::Reply& reply) {
-  const Caller caller{world, feed, player};
+Result<> run_request(Caller& c, const v1::Request& request, v1::Reply& reply) {
   switch (request.request_case()) {
-    case v1::Request::kView: return set_view(caller, request.view());
+    case v1::Request::kView: return set_view(c, request.view());
     case v1::Request::kEdits:
-      return run_edits(caller, request.number(), request.edits(), *reply.mutable_edits());
-    case v1::Request::kBlock: return query_block(caller, request.block(), *reply.mutable_block());
-    case v1::Request::kWhy: return query_why(caller, request.why(), *reply.mutable_why());
+      return run_edits(c, request.number(), request.edits(), *reply.mutable_edits());
+    case v1::Request::kPreview: return run_preview(c, request.preview(), *reply.mutable_preview());
+    case v1::Request::kBlock: return query_block(c, request.block(), *reply.mutable_block());
+    case v1::Request::kWhy: return query_why(c, request.why(), *reply.mutable_why());
     case v1::Request::kHistory:
-      return query_history(caller, request.history(), *reply.mutable_history());
-    case v1::Request::kChunk: {
-      const ChunkPos chunk = decode(request.chunk().position());
-      if (feed.sees(player.id, chunk)) return {};
-      return fail(ErrorCode::not_loaded,
-                  fmt::format("chunk {} is outside your view", to_string(chunk)));
-    }
+      return query_history(c, request.history(), *reply.mutable_history());
+    case v1::Request::kChunk: return query_chunk(c, decode(request.chunk().position()));
+    case v1::Request::kChanges:
+      return query_changes(c, request.changes(), *reply.mutable_changes());
+    case v1::Request::kBlueprints:
+      return query_blueprints(c, request.blueprints(), *reply.mutable_blueprints());
+    case v1::Request::kTriggers:
+      return query_triggers(c, request.triggers(), *reply.mutable_triggers());
     default: return fail(ErrorCode::unsupported, "unknown request");
   }
 }

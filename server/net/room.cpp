@@ -3,6 +3,13 @@
 #include "common/framing.hpp"
 
 namespace busbar::net {
+namespace {
+
+void raise_for_player(world::World& world, world::EventType type, const std::string& name) {
+  world.raise([&] { return world::Event{type, {}, {{"player", name}}}; });
+}
+
+}  // namespace
 
 v1::ServerMessage reply_to(uint64_t number, Tick tick, const Result<>& outcome) {
   v1::ServerMessage message;
@@ -21,13 +28,32 @@ void Room::open() {
   hosted_->post([self = shared_from_this(), unless_opened = std::move(unless_opened)] {
     self->opened_ = true;
     self->hosted_->set_audience({
-        .publish = [self](world::World& world) { return self->publish(world); },
+        .publish = [self](world::World& world,
+                          uint64_t lost) { return self->publish(world, lost); },
+        .say =
+            [self](const std::string& from, const std::string& text) {
+              v1::ServerMessage message;
+              message.mutable_chat()->set_from(from);
+              message.mutable_chat()->set_text(text);
+              append_frame(self->chat_, message);
+            },
         .dismiss = [self](const Error& farewell) { self->deliver_({.farewell = farewell}); },
     });
     Outbox outbox{.welcome = v1::Joined(), .clock = self->read_clock()};
     outbox.welcome->set_world(self->hosted_->name());
+    outbox.welcome->set_max_blocks_per_tick(
+        static_cast<uint32_t>(self->hosted_->settings().blocks_per_tick));
     codec::encode_content(*self->hosted_->world().content, *outbox.welcome->mutable_content());
     self->deliver_(std::move(outbox));
+  });
+}
+
+void Room::enter(const Player& player) {
+  hosted_->post([self = shared_from_this(), id = player.id, name = player.name] {
+    self->hosted_->enqueue(id, {.run = [room = self.get(), id, name](world::World& world) {
+                             room->names_[id] = name;
+                             raise_for_player(world, world::EventType::player_joined, name);
+                           }});
   });
 }
 
@@ -35,6 +61,7 @@ void Room::submit(Player player, std::vector<Pending> requests) {
   hosted_->post([self = shared_from_this(),
                  player = std::make_shared<const Player>(std::move(player)),
                  requests = std::move(requests)]() mutable {
+    self->subscribers_.set_role(player->id, player->role);
     const Result<> admitted = self->hosted_->admits_tasks();
     if (admitted) {
       for (Pending& pending : requests) self->enqueue(player, std::move(pending));
@@ -44,19 +71,22 @@ void Room::submit(Player player, std::vector<Pending> requests) {
   });
 }
 
-void Room::enqueue(const std::shared_ptr<const Player>& player, Pending pending) {
-  world::Task task{.actor = player->name, .needs = needs_of(*player, pending.request)};
-  if (pending.request.has_edits() && !player->client.empty()) {
+void Room::enqueue(const std::shared_ptr<const Player>& player, Pending given) {
+  const auto pending = std::make_shared<const Pending>(std::move(given));
+  world::Task task{player->name, [this, player, pending](const world::World& world) {
+                     return needs_of(world, feed_, *player, pending->request);
+                   }};
+  if (pending->request.has_edits() && !player->client.empty()) {
     uint64_t& highest = highest_queued_[player->client];
-    highest = std::max(highest, pending.request.number());
+    highest = std::max(highest, pending->request.number());
   }
-  task.run = [this, player, pending = std::move(pending)](world::World& world) {
-    const v1::Request& request = pending.request;
+  task.run = [this, player, pending](world::World& world) {
+    const v1::Request& request = pending->request;
     if (const auto queued = highest_queued_.find(player->client);
         queued != highest_queued_.end() && queued->second == request.number()) {
       highest_queued_.erase(queued);
     }
-    Answered answered{player->id, reply_to(request.number(), 0), pending.load};
+    Answered answered{player->id, reply_to(request.number(), 0), pending->load};
     v1::Reply& reply = *answered.message.mutable_reply();
     if (const Result<> outcome = run(world, *player, request, reply); !outcome) {
       encode(outcome.error(), *reply.mutable_error());
@@ -70,20 +100,15 @@ void Room::enqueue(const std::shared_ptr<const Player>& player, Pending pending)
 
 Result<> Room::run(world::World& world, const Player& player, const v1::Request& request,
                    v1::Reply& reply) {
-  if (player.role >= host::Role::backend || !is_heavy(request))
-    return run_request(world, feed_, player, request, reply);
+  if (request.has_subscribe())
+    return subscribers_.subscribe(hosted_->bus(), player, request.subscribe());
+  Caller caller{world, feed_, hosted_->allowances(), player};
+  if (player.role >= host::Role::backend || !takes_effort(request))
+    return run_request(caller, request, reply);
 
   TRY(debts_.check(player.name));
-  std::vector<ChunkPos> encoded = needs_of(player, request);
-  std::erase_if(encoded, [&](ChunkPos chunk) { return feed_.sees(player.id, chunk); });
-  if (request.has_chunk()) encoded.push_back(decode(request.chunk().position()));
-  Result<> outcome = run_request(world, feed_, player, request, reply);
-
-  size_t effort = 0;
-  for (const ChunkPos chunk : encoded) effort += effort_of_chunk(world, chunk);
-  if (outcome && request.has_why())
-    effort += effort_of_island(world, decode(request.why().position()));
-  debts_.charge(player.name, effort);
+  Result<> outcome = run_request(caller, request, reply);
+  debts_.charge(player.name, caller.effort);
   return outcome;
 }
 
@@ -111,6 +136,10 @@ void Room::leave(ViewerId id) {
   hosted_->post([self = shared_from_this(), id] {
     self->hosted_->enqueue(id, {.run = [room = self.get(), id](world::World& world) {
                              room->feed_.remove(world, id);
+                             room->subscribers_.remove(room->hosted_->bus(), id);
+                             if (const auto name = room->names_.extract(id))
+                               raise_for_player(world, world::EventType::player_left,
+                                                name.mapped());
                              room->left_.push_back(id);
                            }});
   });
@@ -122,7 +151,7 @@ v1::Clock Room::read_clock() {
   return clock_;
 }
 
-host::Action Room::publish(world::World& world) {
+host::Action Room::publish(world::World& world, uint64_t lost_events) {
   debts_.end_tick();
   const v1::Clock before = clock_;
   Outbox outbox{.clock = read_clock()};
@@ -130,6 +159,11 @@ host::Action Room::publish(world::World& world) {
   outbox.announce_clock = clock_.frozen() != before.frozen() || clock_.tick() > unremarkable;
 
   for (auto& [id, frames] : feed_.publish(world)) outbox.mail[id].frames = std::move(frames);
+  for (const auto& [id, frames] : subscribers_.take_frames(lost_events))
+    outbox.mail[id].frames += frames;
+  if (const std::string chat = std::exchange(chat_, {}); !chat.empty()) {
+    for (const auto& [id, name] : names_) outbox.mail[id].frames += chat;
+  }
   for (Answered& answered : std::exchange(answered_, {})) {
     v1::Reply& reply = *answered.message.mutable_reply();
     reply.set_tick(world.tick);

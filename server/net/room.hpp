@@ -11,6 +11,7 @@
 #include "server/host/hosted_world.hpp"
 #include "server/net/effort.hpp"
 #include "server/net/requests.hpp"
+#include "server/net/subscribers.hpp"
 
 namespace busbar::net {
 
@@ -54,6 +55,7 @@ class Room : public std::enable_shared_from_this<Room> {
 
   // It answers with a welcome, or a farewell.
   void open();
+  void enter(const Player& player);
   void submit(Player player, std::vector<Pending> requests);
   // After its requests so far.
   void leave(ViewerId id);
@@ -72,11 +74,14 @@ class Room : public std::enable_shared_from_this<Room> {
   void refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
               const Result<>& why);
   v1::Clock read_clock();
-  host::Action publish(world::World& world);
+  host::Action publish(world::World& world, uint64_t lost_events);
 
   std::shared_ptr<host::HostedWorld> hosted_;
   Deliver deliver_;
   Feed feed_;
+  Subscribers subscribers_{feed_};
+  absl::flat_hash_map<ViewerId, std::string> names_;  // Of those who are in the world.
+  std::string chat_;                                  // Frames for them all.
   EffortDebts debts_;
   std::vector<Answered> answered_;
   std::vector<ViewerId> left_;

@@ -7,6 +7,7 @@
 #include "server/codec/blob.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
+#include "server/codec/strokes.hpp"
 #include "server/world/digest.hpp"
 
 namespace busbar::storage {
@@ -90,6 +91,27 @@ Result<world::Summary> read_summary(const world::Content& content, ChunkPos chun
   save::v1::Summary message;
   TRY(unseal(BlobKind::summary, bytes_of(column), max_unpacked_bytes, message));
   return codec::decode_summary(content, chunk, message);
+}
+
+// Pages never change, so it adds the new ones, and drops those that the world has forgotten.
+void write_logbook(SQLite::Database& connection, const world::WorldImage& image) {
+  absl::flat_hash_set<int64_t> stale;
+  SQLite::Statement row(connection, "SELECT first FROM logbook");
+  while (row.executeStep()) stale.insert(row.getColumn(0).getInt64());
+
+  SQLite::Statement put(connection, "INSERT INTO logbook VALUES (?, ?)");
+  for (const auto& page : image.logbook) {
+    const auto first = static_cast<int64_t>(page->front().number);
+    if (stale.erase(first) > 0) continue;
+    put.bind(1, first);
+    bind_bytes(put, 2, seal(BlobKind::logbook, codec::encode_page(*image.header.content, *page)));
+    run(put);
+  }
+  SQLite::Statement drop(connection, "DELETE FROM logbook WHERE first = ?");
+  for (const int64_t first : stale) {
+    drop.bind(1, first);
+    run(drop);
+  }
 }
 
 }  // namespace
@@ -184,6 +206,31 @@ Result<world::ChunkImage> SaveFile::read_rows(SQLite::Database& connection,
   return image;
 }
 
+Result<SaveFile::SavedLog> SaveFile::read_logbook(const world::Content& content) {
+  return database_.use([&](SQLite::Database& connection) -> Result<SavedLog> {
+    SavedLog log;
+    SQLite::Statement row(connection, "SELECT first, page FROM logbook ORDER BY first");
+    while (row.executeStep()) {
+      save::v1::LogPage message;
+      const Result<> read =
+          unseal(BlobKind::logbook, bytes_of(row.getColumn(1)), max_unpacked_bytes_, message);
+      Result<world::LogPage> page =
+          read ? codec::decode_page(content, message) : std::unexpected(read.error());
+      if (page && !log.pages.empty() &&
+          log.pages.back()->back().number + 1 != page->front().number) {
+        log = {.damage = "a page is missing"};
+      }
+      if (page) {
+        log.pages.push_back(std::make_shared<const world::LogPage>(*std::move(page)));
+      } else {
+        log = {.damage = page.error().message};
+      }
+      log.last_row = row.getColumn(0).getInt64();
+    }
+    return log;
+  });
+}
+
 Result<> SaveFile::write(const world::WorldImage& image) {
   std::vector<std::pair<ChunkPos, uint64_t>> written;
   TRY(database_.commit([&](SQLite::Database& connection) {
@@ -195,6 +242,7 @@ Result<> SaveFile::write(const world::WorldImage& image) {
       writer.write(*chunk, summary);
       written.emplace_back(chunk->position, summary.digest);
     }
+    write_logbook(connection, image);
     SQLite::Statement header(connection, "REPLACE INTO header VALUES (1, ?)");
     bind_bytes(header, 1, seal(BlobKind::header, codec::encode_header(image.header)));
     header.exec();

@@ -29,6 +29,14 @@ class SaveFile {
   // Damage fails as `malformed`.
   Result<world::ChunkImage> read_chunk(const world::Content& content, ChunkPos chunk);
 
+  // Where a page is damaged, it and all before it are left out, and `damage` tells why.
+  struct SavedLog {
+    world::LogPages pages;
+    std::string damage;
+    int64_t last_row = 0;
+  };
+  Result<SavedLog> read_logbook(const world::Content& content);
+
   // One transaction. It writes only the chunks that differ, and of those the sections that do.
   Result<> write(const world::WorldImage& image);
 

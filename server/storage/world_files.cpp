@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "server/editing/replay.hpp"
+#include "server/events/triggers.hpp"
 #include "server/world/loading.hpp"
 #include "server/world/repack.hpp"
-#include "server/world/replay.hpp"
 
 namespace busbar::storage {
 namespace {
@@ -33,7 +34,19 @@ Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& 
         "the summary of chunk {} is damaged; the next save rebuilds it", to_string(chunk)));
   }
   TRY(fetch(save, recovered, header.loaded));
-  restore(*recovered.world, header);
+  world::World& world = *recovered.world;
+  restore(world, header);
+  for (const world::TriggerImage& trigger : header.triggers)
+    TRY(events::add_trigger(world, trigger));
+  world.effects.clear();
+
+  const SaveFile::SavedLog log = TRY(save.read_logbook(*header.content));
+  for (const auto& page : log.pages) world.logbook.restore(page);
+  world.logbook.skip_to(log.last_row);
+  if (!log.damage.empty()) {
+    recovered.warnings.push_back(fmt::format(
+        "older edits are lost to history and undo, since the logbook is damaged: {}", log.damage));
+  }
   return {};
 }
 
@@ -46,7 +59,7 @@ Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
         TRY(fetch(save, recovered, changed->chunks));
       }
     }
-    for (const Error& error : replay(*recovered.world, batch)) {
+    for (const Error& error : editing::replay(*recovered.world, batch)) {
       recovered.warnings.push_back(
           fmt::format("an effect of batch {} is lost: {}", batch.number, error.message));
     }
@@ -58,11 +71,11 @@ Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
 Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
                                    std::span<const world::Batch> batches) {
   Recovered recovered;
-  if (!batches.empty() && saved.rules_version != world::rules_version) {
+  if (!batches.empty() && saved.rules_version != editing::rules_version) {
     recovered.warnings.push_back(fmt::format(
         "the journal was written under version {} of the rules and is replayed under {}: every "
         "edit is there, but levels may differ",
-        saved.rules_version, world::rules_version));
+        saved.rules_version, editing::rules_version));
   }
   TRY(load_save(files.save, saved.header, recovered));
   TRY(replay_batches(files.save, batches, recovered));
@@ -126,7 +139,7 @@ Result<Recovered> recover(WorldFiles& files, const world::Content& pack) {
   const auto batches =
       TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch));
   if (*repack(saved.header, pack).content == *saved.header.content &&
-      saved.rules_version == world::rules_version) {
+      saved.rules_version == editing::rules_version) {
     return recover_as_saved(files, saved, batches);
   }
 

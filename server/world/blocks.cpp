@@ -6,8 +6,10 @@ namespace busbar::world {
 
 const Section* find_section(const World& world, Position position) {
   const auto chunk = world.chunks.find(chunk_of(position));
-  if (chunk == world.chunks.end()) return nullptr;
-  const std::vector<SectionSlot>& sections = chunk->second.sections;
+  return chunk != world.chunks.end() ? find_section(chunk->second.sections, position) : nullptr;
+}
+
+const Section* find_section(const std::vector<SectionSlot>& sections, Position position) {
   const int32_t y = section_of(position).y;
   const auto slot = std::ranges::lower_bound(sections, y, {}, &SectionSlot::y);
   return slot != sections.end() && slot->y == y ? slot->blocks.get() : nullptr;
@@ -16,7 +18,15 @@ const Section* find_section(const World& world, Position position) {
 Block block_at(const World& world, Position position) { return BlockReader(world)(position); }
 
 MachineId machine_at(const World& world, Position position) {
-  return world.chunks.at(chunk_of(position)).machines.at(position);
+  const Position corner = body_in(world.chunks.at(chunk_of(position)).bodies, position).low;
+  return world.chunks.at(chunk_of(corner)).machines.at(corner);
+}
+
+void BlockReader::move_to(Position origin) {
+  const auto chunk = world_.chunks.find(chunk_of(origin));
+  origin_ = origin;
+  section_ = chunk != world_.chunks.end() ? find_section(chunk->second.sections, origin) : nullptr;
+  has_bodies_ = section_ != nullptr && !chunk->second.bodies.empty();
 }
 
 void write_blocks(World& world, topology::Selection selection, Block block) {
@@ -33,6 +43,7 @@ void write_blocks(World& world, topology::Selection selection, Block block) {
   chunk.ever_filled = true;
   world.ever_placed[block.type] = true;
   world.changes.blocks.push_back(selection);
+  stir(world.triggers, Watched::brick(selection.brick));
 }
 
 void select_all(ChunkPos chunk, const std::vector<SectionSlot>& sections,

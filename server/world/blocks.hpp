@@ -10,11 +10,12 @@ namespace busbar::world {
 
 // Null if it is empty or not loaded.
 const Section* find_section(const World& world, Position position);
+const Section* find_section(const std::vector<SectionSlot>& sections, Position position);
 
 // Air where the chunk is not loaded.
 Block block_at(const World& world, Position position);
 
-// There must be one.
+// There must be one, at any of its blocks.
 MachineId machine_at(const World& world, Position position);
 
 // The chunk must be loaded.
@@ -31,16 +32,21 @@ class BlockReader {
 
   Block operator()(Position position) {
     if (const Position origin = section_of(position); origin != origin_) {
-      origin_ = origin;
-      section_ = find_section(world_, origin);
+      move_to(origin);
     }
     return section_ != nullptr ? section_->at(position) : Block{};
   }
 
+  // Whether the chunk of the last block has any large machine.
+  [[nodiscard]] bool has_bodies() const { return has_bodies_; }
+
  private:
+  void move_to(Position origin);
+
   const World& world_;
   Position origin_{1, 1, 1};  // That of no section.
   const Section* section_ = nullptr;
+  bool has_bodies_ = false;
 };
 
 }  // namespace busbar::world

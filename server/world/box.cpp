@@ -29,8 +29,7 @@ Result<> check_inside_world(Position position) {
 Result<Box> box_between(Position a, Position b) {
   TRY(check_inside_world(a));
   TRY(check_inside_world(b));
-  const Box box{{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
-                {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};
+  const Box box{lower_of(a, b), higher_of(a, b)};
   if (volume_of(box) > max_box_blocks) {
     return fail(ErrorCode::too_large, fmt::format("a box of {} blocks is over the limit of {}",
                                                   volume_of(box), max_box_blocks));
@@ -53,6 +52,12 @@ std::vector<ChunkPos> chunks_of(Box box) {
   for (int32_t x = low.x; x <= high.x; ++x) {
     for (int32_t z = low.z; z <= high.z; ++z) chunks.push_back({x, z});
   }
+  return chunks;
+}
+
+std::vector<ChunkPos> distinct(std::vector<ChunkPos> chunks) {
+  std::ranges::sort(chunks);
+  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
   return chunks;
 }
 

@@ -26,6 +26,14 @@ constexpr Position origin_of(ChunkPos chunk, const SectionSlot& slot) {
   return {chunk.x * 16, slot.y, chunk.z * 16};
 }
 
+// For each block of a large machine, the box of them all.
+using Bodies = absl::flat_hash_map<Position, Box>;
+
+inline Box body_in(const Bodies& bodies, Position position) {
+  const auto body = bodies.find(position);
+  return body != bodies.end() ? body->second : Box{position, position};
+}
+
 struct MachineImage {
   Position position;
   Settings settings;
@@ -46,12 +54,14 @@ struct ChunkImage {
   std::vector<SectionSlot> sections;  // By y. None is empty.
   std::vector<MachineImage> machines;
   std::vector<Holding> holdings;
+  Bodies bodies;
 };
 
 // A loaded chunk.
 struct Chunk {
-  std::vector<SectionSlot> sections;  // By y. None is empty.
-  absl::flat_hash_map<Position, MachineId> machines;
+  std::vector<SectionSlot> sections;                  // By y. None is empty.
+  absl::flat_hash_map<Position, MachineId> machines;  // By their lowest corners.
+  Bodies bodies;
   // What its blocks of missing types had, kept for when those return.
   std::vector<MachineImage> dormant_machines;
   std::vector<Holding> dormant_holdings;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/world/machines.hpp"
 #include "server/world/schedule.hpp"
 
 namespace busbar::world {
@@ -21,7 +22,7 @@ bool in_contact(const Content& content, Block block, Face face, Block other) {
 }
 
 void contacts_changed(World& world, Position position) {
-  BlockReader read(world);
+  WorkingBlocks read(world);
   const Block block = read(position);
   const Kind kind = world.type(block.type).kind;
   if (is_machine(kind)) unsettle_machine(world, machine_at(world, position));
@@ -31,6 +32,18 @@ void contacts_changed(World& world, Position position) {
                                               read(neighbour(position, face)));
                           }));
   unsettle_network(world, *world.topology.network_at(position));
+}
+
+void body_changed(World& world, Box body) {
+  if (chunk_of(body.low) == chunk_of(body.high)) return;
+  if (const std::optional<MachineId> id = find_machine(world, body.low)) {
+    Machine& machine = world.machines[*id];
+    machine.whole = is_whole(world, body_of(machine));
+    unsettle_machine(world, *id);
+    note_machine(world, *id);
+  }
+  world.changes.bodies.push_back(body);
+  for_each_side(body, [&](Position outside, Face /*face*/) { contacts_changed(world, outside); });
 }
 
 }  // namespace busbar::world

@@ -2,7 +2,7 @@
 
 // Where resources can pass between blocks that are not linked.
 
-#include "server/world/blocks.hpp"
+#include "server/world/bodies.hpp"
 #include "server/world/world.hpp"
 
 namespace busbar::world {
@@ -24,5 +24,8 @@ bool in_contact(const Content& content, Block block, Face face, Block other);
 // To be called for each block that stays when a contact of it comes or goes. The topology marks
 // the conduits that have one.
 void contacts_changed(World& world, Position position);
+
+// To be called for a large machine when a chunk of it has come or gone.
+void body_changed(World& world, Box body);
 
 }  // namespace busbar::world

@@ -10,6 +10,7 @@
 #include "common/amount.hpp"
 #include "common/block.hpp"
 #include "common/error.hpp"
+#include "server/world/box.hpp"
 
 namespace busbar::world {
 
@@ -47,6 +48,7 @@ struct BlockType {
   Kind kind = Kind::inert;
   std::vector<PortType> ports;  // Inputs come before outputs.
   int16_t priority = 0;
+  Extent size;           // When it faces north or south.
   bool missing = false;  // A save has it and the pack does not: it is kept, inert.
 
   friend bool operator==(const BlockType&, const BlockType&) = default;

@@ -61,14 +61,27 @@ Result<PortType> read_entry(const Content& content, Use use, const Field& entry)
   return port;
 }
 
+Result<Extent> read_size(const Field& field) {
+  const toml::array* list = field.node->as_array();
+  if (list == nullptr || list->size() != axes.size()) return field.refuse("size must be [x, y, z]");
+  Position high;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const Field length{"each length of a size", list->get(i)};
+    high.*axes[i] = static_cast<int32_t>(TRY(length.integer(1, max_extent))) - 1;
+  }
+  return extent_of({{}, high});
+}
+
 Result<BlockType> read_type(const Content& content, const Field& table) {
   TRY(table.locate(check_name(table.key, "a block type's name")));
   if (table.key == "air") return table.refuse("'air' is built in");
   BlockType type{.name = table.key};
   for (const Field& field :
-       TRY(table.fields({"conduit", "consumes", "produces", "stores", "priority"}))) {
+       TRY(table.fields({"conduit", "consumes", "produces", "stores", "priority", "size"}))) {
     if (field.key == "priority") {
       type.priority = static_cast<int16_t>(TRY(field.integer(-max_priority, max_priority)));
+    } else if (field.key == "size") {
+      type.size = TRY(read_size(field));
     } else if (field.key == "conduit") {
       type.ports.push_back(TRY(read_conduit(content, field)));
     } else {
@@ -82,6 +95,8 @@ Result<BlockType> read_type(const Content& content, const Field& table) {
   }
   std::ranges::stable_sort(type.ports, {}, &PortType::use);
   type.kind = TRY(table.locate(kind_of(type.ports)));
+  if (type.size != Extent() && !is_machine(type.kind))
+    return table.refuse("only a machine has a size");
   return type;
 }
 

@@ -17,7 +17,18 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "digests in saves are little-endian");
 
 // The kinds of record. A digest is the sum of its records' hashes, so their order has no say.
-enum class Tag : uint8_t { block, machine, holding, tick, scale, passed, loaded };
+enum class Tag : uint8_t {
+  block,
+  machine,
+  holding,
+  tick,
+  scale,
+  passed,
+  loaded,
+  body,
+  trigger,
+  command
+};
 
 uint64_t hash_of(std::string_view name) { return XXH3_64bits(name.data(), name.size()); }
 
@@ -53,6 +64,8 @@ uint64_t digest_blocks(const Content& content, const ChunkImage& chunk) {
 
 Summary summarize(const Content& content, const ChunkImage& chunk) {
   Summary summary{.digest = digest_blocks(content, chunk)};
+  for (const auto& [position, body] : chunk.bodies)
+    summary.digest += record(Tag::body, position, body);
   for (const auto& [position, settings, total] : chunk.machines) {
     summary.digest += record(Tag::machine, position, settings.load, settings.priority,
                              settings.budget.value_or(-1), total);
@@ -78,6 +91,14 @@ uint64_t hash(const World& world) {
   for (const auto& [where, passed] : world.passed) {
     digest += record(Tag::passed, where.first, hash_of(content.resources[where.second].name),
                      passed.in, passed.out);
+  }
+  for (const auto& [key, id] : world.triggers.by_name) {
+    const TriggerImage trigger = image_of(world.triggers.all[id], world.tick);
+    digest += record(Tag::trigger, hash_of(key.owner), hash_of(key.name), hash_of(trigger.text),
+                     trigger.armed, trigger.held);
+  }
+  for (size_t turn = 0; const FiredCommand& command : world.triggers.commands) {
+    digest += record(Tag::command, turn++, hash_of(command.text));
   }
   for (const ChunkImage& chunk : images_of(world, loaded_chunks(world))) {
     if (chunk.sections.empty()) continue;

@@ -3,86 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "server/world/contacts.hpp"
 #include "server/world/loading.hpp"
 #include "server/world/machines.hpp"
 #include "server/world/networks.hpp"
+#include "server/world/notices.hpp"
 #include "server/world/parties.hpp"
 #include "server/world/schedule.hpp"
 #include "server/world/structure.hpp"
-#include "server/world/vessel.hpp"
 
 namespace busbar::world {
 namespace {
-
-using topology::Selection;
-
-// Moves an amount between the outside and a block. A negative one leaves the world.
-void exchange(World& world, const Vessel& vessel, Wide change) {
-  add_to(world, vessel, change);
-  Account& account = world.ledger[vessel.resource];
-  (change > 0 ? account.inserted : account.extracted) += change > 0 ? change : -change;
-}
-
-void forget_block(World& world, Position position, const BlockType& type) {
-  for (const PortType& port : type.ports) world.passed.erase({position, port.resource});
-  if (!type.missing) return;
-  Chunk& chunk = world.chunks.at(chunk_of(position));
-  std::erase_if(chunk.dormant_machines,
-                [&](const MachineImage& machine) { return machine.position == position; });
-  std::erase_if(chunk.dormant_holdings, [&](const Holding& holding) {
-    if (holding.position == position) world.ledger[holding.resource].spilled += holding.amount;
-    return holding.position == position;
-  });
-}
-
-uint64_t clear(World& world, std::span<const Selection> area) {
-  std::vector<Selection> old;
-  uint64_t count = 0;
-  for (const auto [brick, blocks] : area) {
-    const Section* section = find_section(world, brick);
-    const topology::Bitboard occupied = section != nullptr ? blocks & section->occupied(brick) : 0;
-    if (occupied == 0) continue;
-    old.push_back({brick, occupied});
-    count += std::popcount(occupied);
-    for_each_position(old.back(), [&](Position position) {
-      forget_block(world, position, world.type(section->at(position).type));
-    });
-  }
-  if (old.empty()) return 0;
-
-  const Detached detached = detach(world, old);
-  for (size_t resource = 0; resource < world.ledger.size(); ++resource) {
-    world.ledger[resource].spilled += detached.held[resource];
-  }
-  for (const Selection& selection : old) write_blocks(world, selection, Block{});
-  for (const Position position : detached.touched) contacts_changed(world, position);
-  return count;
-}
-
-void place(World& world, Box box, std::span<const Selection> area, const Design& design) {
-  for (const Selection& selection : area) write_blocks(world, selection, design.block);
-  attach(world, area);
-
-  const bool machine = is_machine(world.type(design.block.type).kind);
-  if (!machine && design.stored.empty()) return;
-  if (!machine && design.block == Block{.type = design.block.type}) {
-    // Conduits with every face open are one network.
-    const auto [resource, amount] = design.stored.front();
-    return exchange(world, vessel_at(world, box.low, resource), amount * volume_of(box));
-  }
-  for (const Selection& selection : area) {
-    for_each_position(selection, [&](Position position) {
-      if (machine)
-        configure(world.machines[machine_at(world, position)], design.settings, world.tick);
-      for (const auto& [resource, amount] : design.stored) {
-        exchange(world, vessel_at(world, position, resource), amount);
-      }
-    });
-  }
-}
 
 void reconfigure(World& world, MachineId id, const Settings& settings) {
   Machine& machine = world.machines[id];
@@ -93,11 +25,14 @@ void reconfigure(World& world, MachineId id, const Settings& settings) {
   retune(world, id);
 }
 
-}  // namespace
-
-Design default_design(const Content& content, TypeId type) {
-  return {.block = Block{.type = type}, .settings = {.priority = content.types[type].priority}};
+void move_by_hand(World& world, Position position, const Vessel& vessel, Wide change) {
+  exchange(world, vessel, change);
+  if (change != 0 && world.type(block_at(world, position).type).kind == Kind::storage) {
+    raise_if_at_end(world, world.machines[vessel.machine], vessel.resource, change);
+  }
 }
+
+}  // namespace
 
 Design design_at(const World& world, Position position) {
   Design design{.block = block_at(world, position)};
@@ -107,58 +42,53 @@ Design design_at(const World& world, Position position) {
   return design;
 }
 
-Result<> check_design(const World& world, const Design& design, uint64_t blocks) {
-  const BlockType& type = world.type(design.block.type);
-  if (type.missing) return invalid(fmt::format("the content pack has no type {}", type.name));
-  for (const PortType& port : type.ports) {
-    if (port.use != Use::stores && Wide{port.rate} * design.settings.load / unit > flow::max_rate) {
-      return invalid(fmt::format("that load would take {} over the highest pace, {}", type.name,
-                                 flow::max_rate / unit));
-    }
-  }
-  for (const auto& [resource, amount] : design.stored) {
-    const Wide capacity = blocks * capacity_for(type, resource, design.settings.load,
-                                                world.scales[design.block.type]);
-    if (amount > capacity) {
-      return invalid(fmt::format("stored {} is over the capacity of {}", format_amount(amount),
-                                 format_amount(capacity)));
-    }
-  }
-  return {};
+void exchange(World& world, const Vessel& vessel, Wide change) {
+  add_to(world, vessel, change);
+  Account& account = world.ledger[vessel.resource];
+  (change > 0 ? account.inserted : account.extracted) += change > 0 ? change : -change;
 }
 
-Result<uint64_t> fill(World& world, Box box, const Design& design) {
-  TRY(check_design(world, design));
-  TRY(load_chunks(world, chunks_of(box)));
-  world.record(Filled{box, design});
-  const std::vector<Selection> area = selections_of(box);
-  const uint64_t cleared = clear(world, area);
-  if (design.block.type == air) {
-    // A world that keeps its chunks loaded lets go of those that are now empty.
-    if (world.options.keep_loaded)
-      std::ranges::copy(chunks_of(box), std::back_inserter(world.released));
-    return cleared;
+void restyle(World& world, Position position, const Design& design) {
+  reshape(world, position, design.block);
+  if (is_machine(world.type(design.block.type).kind)) {
+    reconfigure(world, machine_at(world, position), design.settings);
   }
-  place(world, box, area, design);
-  return volume_of(box);
 }
 
-Result<> redesign(World& world, Position position, const Design& design) {
+Result<> redesign(World& world, Position position, const Design& design, Purpose purpose) {
+  TRY(check_whole(world, position));
+  const Design old = design_at(world, position);
+  const BlockType& type = world.type(old.block.type);
+  if (design.block.type != old.block.type) {
+    return fail(ErrorCode::invalid, "the block is no longer there", position);
+  }
+  if (footprint(type, design.block.facing) != footprint(type, old.block.facing)) {
+    return fail(ErrorCode::invalid,
+                fmt::format("that facing needs other blocks: place the {} again", type.name),
+                position);
+  }
+  const Box body = body_at(world, position);
+  if (design.stored.empty() && design.settings.budget == old.settings.budget) {
+    if (design.block == old.block && design.settings == old.settings) return {};
+    const Style style{design.block, extent_of(body), true, design.settings};
+    TRY(apply(world, {.strokes = {{selection_of(body.low), style}}}, purpose));
+    return {};
+  }
+
   const std::optional<NetworkId> network = world.topology.network_at(position);
   TRY(check_design(world, design, network ? world.topology.size(*network) : 1));
   world.record(Redesigned{position, design});
   for (const auto& [resource, amount] : design.stored) {
     const Vessel vessel = vessel_at(world, position, resource);
-    exchange(world, vessel, amount - level_of(world, vessel));
+    move_by_hand(world, position, vessel, amount - level_of(world, vessel));
   }
-  reshape(world, position, design.block);
-  if (!network) reconfigure(world, machine_at(world, position), design.settings);
+  restyle(world, position, design);
   return {};
 }
 
 Result<Amount> transfer(World& world, const Transfer& request) {
   if (request.amount < 0) return invalid("the amount must not be negative");
-  TRY(check_loaded(world, request.position));
+  TRY(check_whole(world, request.position));
   const BlockType& type = world.type(block_at(world, request.position).type);
   if (type.kind != Kind::conduit && type.kind != Kind::storage) {
     return fail(ErrorCode::invalid, fmt::format("{} is neither a conduit nor a storage", type.name),
@@ -170,15 +100,16 @@ Result<Amount> transfer(World& world, const Transfer& request) {
 
   const bool inward = request.direction == Transfer::Direction::insert;
   const auto direction = inward ? &Passed::in : &Passed::out;
-  const auto passed = world.passed.find({request.position, resource});
+  const Position corner = body_at(world, request.position).low;
+  const auto passed = world.passed.find({corner, resource});
   const Amount rate_left = rate - (passed != world.passed.end() ? passed->second.*direction : 0);
   const Wide level = level_of(world, vessel);
   const Wide possible = inward ? capacity_of(world, vessel) - level : level;
   const auto moved =
       static_cast<Amount>(std::max<Wide>(0, std::min<Wide>({request.amount, rate_left, possible})));
   if (moved > 0 && !request.simulate) {
-    world.passed[{request.position, resource}].*direction += moved;
-    exchange(world, vessel, inward ? moved : -moved);
+    world.passed[{corner, resource}].*direction += moved;
+    move_by_hand(world, corner, vessel, inward ? moved : -moved);
     world.record(Transferred{request.position, resource, inward ? moved : -moved});
   }
   return moved;

@@ -1,29 +1,22 @@
 #pragma once
 
-// What a task can do to a world. Each happens wholly, or fails and changes nothing.
+// What a task can do to blocks that stay. Each happens wholly, or fails and changes nothing.
 
 #include <cstdint>
 #include <string_view>
 
 #include "common/error.hpp"
-#include "server/world/box.hpp"
-#include "server/world/world.hpp"
+#include "server/world/building.hpp"
+#include "server/world/vessel.hpp"
 
 namespace busbar::world {
-
-Design default_design(const Content& content, TypeId type);
 
 // The block must be loaded.
 Design design_at(const World& world, Position position);
 
-// Whether it is within the bounds, and what it is to store fits into `blocks` of it.
-Result<> check_design(const World& world, const Design& design, uint64_t blocks = 1);
-
-// Replaces all in the box, and gives the number of blocks changed. Its chunks must be at hand.
-Result<uint64_t> fill(World& world, Box box, const Design& design);
-
 // Changes a block that stays. The design must be of its type; `stored` is a conduit's whole pool.
-Result<> redesign(World& world, Position position, const Design& design);
+Result<> redesign(World& world, Position position, const Design& design,
+                  Purpose purpose = Purpose::edit);
 
 struct Transfer {
   enum class Direction : uint8_t { insert, extract };
@@ -39,5 +32,11 @@ struct Transfer {
 Result<Amount> transfer(World& world, const Transfer& request);
 
 Result<> set_scale(World& world, TypeId type, Wide factor);
+
+// The two steps below are neither checked nor recorded.
+
+// Moves an amount between the outside and a block. A negative one leaves the world.
+void exchange(World& world, const Vessel& vessel, Wide change);
+void restyle(World& world, Position position, const Design& design);
 
 }  // namespace busbar::world

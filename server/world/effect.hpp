@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
-#include "server/world/box.hpp"
-#include "server/world/machine.hpp"
+#include "server/world/blueprint.hpp"
+#include "server/world/logbook.hpp"
 #include "server/world/receipts.hpp"
 
 namespace busbar::world {
@@ -18,7 +18,7 @@ namespace busbar::world {
 struct Design {
   Block block;
   Settings settings;
-  std::vector<std::pair<ResourceId, Wide>> stored;  // Only those that are to be set.
+  Stored stored;  // Only those that are to be set.
 };
 
 // Saved with the world.
@@ -27,11 +27,12 @@ struct Options {
   bool backends_only = false;
 };
 
-struct Filled {
-  Box box;
-  Design design;
+struct Patched {
+  Patch patch;
+  Purpose purpose = Purpose::edit;
 };
 
+// For a level or a budget. Other settings change by a patch, which can be undone.
 struct Redesigned {
   Position position;
   Design design;
@@ -56,8 +57,22 @@ struct ChunksChanged {
   std::vector<ChunkPos> chunks;
 };
 
-using Change =
-    std::variant<Filled, Redesigned, Transferred, Scaled, ChunksChanged, Options, Answer>;
+struct BlueprintKept {
+  OwnedName key;
+  std::shared_ptr<const Blueprint> blueprint;  // Null if it was removed.
+};
+
+struct TriggerRemoved {
+  OwnedName key;
+};
+
+// The first of the fired commands has run. What it did are the effects before this one.
+struct CommandRan {
+  std::string error;
+};
+
+using Change = std::variant<Patched, Redesigned, Transferred, Scaled, ChunksChanged, Options,
+                            Answer, BlueprintKept, TriggerImage, TriggerRemoved, CommandRan>;
 
 struct Effect {
   std::string actor;
@@ -69,6 +84,7 @@ struct Batch {
   uint64_t number = 0;
   Tick tick = 0;
   std::vector<Effect> effects;
+  int64_t unix_seconds = 0;
 };
 
 }  // namespace busbar::world

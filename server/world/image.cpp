@@ -17,7 +17,7 @@ std::vector<ChunkImage> images_of(const World& world, std::span<const ChunkPos> 
     const Chunk& chunk = world.chunks.at(position);
     if (!chunk.ever_filled) continue;
     ChunkImage& image = images.emplace_back(position, chunk.sections, chunk.dormant_machines,
-                                            chunk.dormant_holdings);
+                                            chunk.dormant_holdings, chunk.bodies);
     for (; part != parts.end() && chunk_of(part->position) == position; ++part) {
       image.holdings.push_back(*part);
     }
@@ -44,10 +44,16 @@ WorldImage take_image(World& world) {
                               .passed = world.passed,
                               .answers = world.receipts.answers(),
                               .pins = {world.pins.begin(), world.pins.end()},
-                              .loaded = loaded_chunks(world)},
+                              .loaded = loaded_chunks(world),
+                              .blueprints = world.blueprints,
+                              .commands = world.triggers.commands},
+                   .logbook = world.logbook.pages(),
                    .epoch = world.epoch++,
                    .saved_epoch = world.saved_epoch};
   std::ranges::sort(image.header.pins);
+  for (const auto& [key, id] : world.triggers.by_name) {
+    image.header.triggers.push_back(image_of(world.triggers.all[id], world.tick));
+  }
   for (Account& account : image.header.ledger) {
     account.produced = {.amount = account.produced.at(world.tick)};
     account.consumed = {.amount = account.consumed.at(world.tick)};
@@ -80,6 +86,8 @@ void restore(World& world, const WorldHeader& header) {
   world.ledger = header.ledger;
   world.passed = header.passed;
   world.pins.insert(header.pins.begin(), header.pins.end());
+  world.blueprints = header.blueprints;
+  world.triggers.commands = header.commands;
   for (const Answer& answer : header.answers) world.receipts.add(answer);
   for (const ChunkPos chunk : header.loaded) std::ignore = load_chunks(world, {&chunk, 1});
   world.released.clear();

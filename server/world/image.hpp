@@ -23,10 +23,14 @@ struct WorldHeader {
   std::vector<Answer> answers;
   std::vector<ChunkPos> pins;
   std::vector<ChunkPos> loaded;
+  Blueprints blueprints;
+  std::deque<FiredCommand> commands;
+  std::vector<TriggerImage> triggers;
 };
 
 struct WorldImage {
   WorldHeader header;
+  LogPages logbook;
   std::vector<std::shared_ptr<const ChunkImage>> chunks;  // Those that may differ from the save.
   Epoch epoch = 0;
   Epoch saved_epoch = 0;  // Sections written in it, or before, are in the save.
@@ -41,8 +45,8 @@ WorldImage take_image(World& world);
 // The image of that epoch is on disk, so the shelf can let go of it.
 void confirm_saved(World& world, Epoch epoch);
 
-// Brings a new world to that moment. Its shelf must hold the saved chunks, and those that were
-// loaded must be at hand. Damaged ones stay on the shelf.
+// Brings a new world to that moment, but for its triggers and its logbook. Its shelf must hold the
+// saved chunks, and those that were loaded must be at hand. Damaged ones stay on the shelf.
 void restore(World& world, const WorldHeader& header);
 
 }  // namespace busbar::world

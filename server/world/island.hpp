@@ -57,6 +57,7 @@ struct Islands {
   flow::Solver solver;
   flow::Solution solution;
   std::vector<Activity> activities;
+  std::vector<uint8_t> lacking;
 };
 
 }  // namespace busbar::world

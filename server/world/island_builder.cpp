@@ -120,14 +120,13 @@ class IslandBuilder {
   }
 
   void explore_machine(size_t index) {
-    const Position position = machines_[index].position;
-    const Block block = read_(position);
+    const Box body = body_of(world_.machines[machines_[index].id]);
+    const Block block = read_(body.low);
     const auto first_touch = static_cast<uint32_t>(touches_.size());
-    for (const Face face : all_faces) {
-      const Position there = neighbour(position, face);
+    for_each_side(body, [&](Position there, Face face) {
       const Block other = read_(there);
       if (in_contact(*world_.content, block, face, other)) note_touches(block, face, other, there);
-    }
+    });
     machines_[index].first_touch = first_touch;
     machines_[index].touch_count = static_cast<uint32_t>(touches_.size()) - first_touch;
   }
@@ -231,7 +230,7 @@ class IslandBuilder {
   }
 
   World& world_;
-  BlockReader read_;
+  WorkingBlocks read_;
   IslandId id_ = no_island;
   std::vector<FoundNetwork> networks_;
   std::vector<FoundMachine> machines_;
@@ -260,11 +259,13 @@ void break_up(World& world, IslandId id) {
 
 bool has_work(const World& world, const Machine& machine) {
   if (world.type(machine.type).kind == Kind::converter) return true;
-  BlockReader read(world);
+  WorkingBlocks read(world);
   const Block block = read(machine.position);
-  return std::ranges::any_of(all_faces, [&](Face face) {
-    return in_contact(*world.content, block, face, read(neighbour(machine.position, face)));
+  bool touches = false;
+  for_each_side(body_of(machine), [&](Position there, Face face) {
+    touches = touches || in_contact(*world.content, block, face, read(there));
   });
+  return touches;
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ void record_chunks(World& world, How how, std::vector<ChunkPos> chunks) {
 void restore_machine(World& world, const MachineImage& image) {
   const BlockType& type = world.type(block_at(world, image.position).type);
   if (type.missing) world.chunks.at(chunk_of(image.position)).dormant_machines.push_back(image);
-  if (!is_machine(type.kind)) return;
+  if (!is_machine(type.kind) || body_at(world, image.position).low != image.position) return;
   Machine& machine = world.machines[machine_at(world, image.position)];
   Settings settings = image.settings;
   if (holds_amounts(type.kind)) {
@@ -49,7 +49,8 @@ void restore_holding(World& world, const Holding& holding) {
     kept =
         std::min(holding.amount, pool_capacity(world, id) - world.networks[id].pool.at(world.tick));
     add_to_pool(world, id, kept);
-  } else if (port && holds_amounts(type.kind)) {
+  } else if (port && holds_amounts(type.kind) &&
+             body_at(world, holding.position).low == holding.position) {
     const bool may_overfill = type.kind == Kind::converter;
     kept =
         may_overfill ? holding.amount : std::min<Wide>(holding.amount, type.ports[*port].capacity);
@@ -58,20 +59,32 @@ void restore_holding(World& world, const Holding& holding) {
   world.ledger[holding.resource].spilled += holding.amount - kept;
 }
 
+void announce(World& world, EventType type, ChunkPos chunk) {
+  stir(world.triggers, Watched::chunk(chunk));
+  world.raise([&] { return Event{type, chunk}; });
+}
+
 void load(World& world, ChunkPos position) {
   Chunk& chunk = world.chunks[position];
   world.released.push_back(position);
+  announce(world, EventType::chunk_loaded, position);
   const auto shelved = world.shelf.extract(position);
   if (!shelved) return;
 
   const ChunkImage& image = *shelved.mapped().image;
   chunk.sections = image.sections;
+  chunk.bodies = image.bodies;
+  // The pack may have made a conduit of a large machine.
+  absl::erase_if(chunk.bodies, [&](const auto& entry) {
+    return world.type(block_at(world, entry.first).type).kind == Kind::conduit;
+  });
   chunk.ever_filled = true;
   std::vector<topology::Selection> blocks;
   select_all(position, chunk.sections, blocks);
   attach(world, blocks);
   for (const MachineImage& machine : image.machines) restore_machine(world, machine);
   for (const Holding& holding : image.holdings) restore_holding(world, holding);
+  for (const Box body : distinct_bodies(position, image.bodies)) body_changed(world, body);
 }
 
 void shelve(World& world, ChunkImage chunk) {
@@ -123,23 +136,32 @@ std::string damage_report(ChunkPos chunk, std::string_view cause) {
   return fmt::format("chunk {} cannot be read: {}", to_string(chunk), cause);
 }
 
-Result<> load_chunks(World& world, std::span<const ChunkPos> chunks) {
-  std::vector<ChunkPos> wanted;
+Result<> check_at_hand(const World& world, std::span<const ChunkPos> chunks) {
   for (const ChunkPos chunk : chunks) {
-    if (world.chunks.contains(chunk)) continue;
-    if (const auto shelved = world.shelf.find(chunk);
-        shelved != world.shelf.end() && !shelved->second.image) {
-      const std::optional<Error>& damage = shelved->second.damage;
-      return fail(ErrorCode::unavailable,
-                  damage_report(chunk, damage ? damage->message : "try again"));
-    }
-    wanted.push_back(chunk);
+    const auto shelved = world.shelf.find(chunk);
+    if (shelved == world.shelf.end() || shelved->second.image) continue;
+    const std::optional<Error>& damage = shelved->second.damage;
+    return fail(ErrorCode::unavailable,
+                damage_report(chunk, damage ? damage->message : "try again"));
   }
-  if (!wanted.empty() && world.chunks.size() + wanted.size() > world.max_loaded_chunks) {
+  return {};
+}
+
+Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const ChunkPos> chunks) {
+  std::vector<ChunkPos> wanted;
+  std::ranges::copy_if(chunks, std::back_inserter(wanted),
+                       [&](ChunkPos chunk) { return !world.chunks.contains(chunk); });
+  TRY(check_at_hand(world, wanted));
+  if (!wanted.empty() && world.chunks.size() + wanted.size() > world.limits.loaded_chunks) {
     return fail(ErrorCode::too_large,
                 fmt::format("{} more chunks would pass the limit of {} loaded chunks",
-                            wanted.size(), world.max_loaded_chunks));
+                            wanted.size(), world.limits.loaded_chunks));
   }
+  return wanted;
+}
+
+Result<> load_chunks(World& world, std::span<const ChunkPos> chunks) {
+  std::vector<ChunkPos> wanted = TRY(plan_loading(world, chunks));
   for (const ChunkPos chunk : wanted) load(world, chunk);
   record_chunks(world, How::loaded, std::move(wanted));
   return {};
@@ -172,16 +194,21 @@ void release(World& world, ChunkPos chunk) {
 void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
   std::erase_if(chunks, [&](ChunkPos chunk) { return !world.chunks.contains(chunk); });
   if (chunks.empty()) return;
-  std::ranges::sort(chunks);
-  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
+  chunks = distinct(std::move(chunks));
 
   std::vector<topology::Selection> blocks;
+  std::vector<Box> bodies;
   for (ChunkImage& image : images_of(world, chunks)) {
+    std::ranges::copy(distinct_bodies(image.position, image.bodies), std::back_inserter(bodies));
     select_all(image.position, image.sections, blocks);
     shelve(world, std::move(image));
   }
   const Detached detached = detach(world, blocks);
-  for (const ChunkPos chunk : chunks) world.chunks.erase(chunk);
+  for (const ChunkPos chunk : chunks) {
+    world.chunks.erase(chunk);
+    announce(world, EventType::chunk_unloaded, chunk);
+  }
+  for (const Box body : bodies) body_changed(world, body);
   for (const Position position : detached.touched) contacts_changed(world, position);
   record_chunks(world, How::unloaded, std::move(chunks));
 }

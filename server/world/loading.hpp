@@ -24,6 +24,12 @@ void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image);
 
 std::string damage_report(ChunkPos chunk, std::string_view cause);
 
+// Fails for one that is damaged, or only on disk.
+Result<> check_at_hand(const World& world, std::span<const ChunkPos> chunks);
+
+// Those of them that are not loaded, or why they cannot be.
+Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const ChunkPos> chunks);
+
 // Loads all of them or none. Those that nothing holds unload again after the batch.
 Result<> load_chunks(World& world, std::span<const ChunkPos> chunks);
 

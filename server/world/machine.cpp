@@ -36,7 +36,7 @@ Amount capacity_of(const BlockType& type, size_t port, Amount load, Amount scale
 
 Conversion convert(const Machine& machine, const BlockType& type, Amount scale, Tick now) {
   // The largest fraction, up to 1, that each tank allows.
-  Wide numerator = 1;
+  Wide numerator = machine.whole ? 1 : 0;
   Wide denominator = 1;
   bool has_pace = false;
   Conversion conversion;

@@ -41,11 +41,16 @@ struct Machine {
   TypeId type = air;  // Air in a free slot.
   int16_t priority = 0;
   Amount load = unit;
-  Amount efficiency = 0;
+  int32_t efficiency = 0;
+  Extent extent;
+  bool whole : 1 = true;     // All of its chunks are loaded.
+  bool watched : 1 = false;  // A trigger may be waiting for it to change.
   IslandId island = no_island;
   uint32_t first_party = 0;  // In its island's problem.
   uint64_t noted_in = 0;     // The serial of the last change set that lists it.
 };
+
+constexpr Box body_of(const Machine& machine) { return box_at(machine.position, machine.extent); }
 
 std::optional<Amount> budget_of(const Machine& machine, Tick now);
 Settings settings_of(const Machine& machine, Tick now);
@@ -58,6 +63,10 @@ Amount capacity_of(const BlockType& type, size_t port, Amount load, Amount scale
 
 // Whether the levels of its ports are contents, and not totals.
 constexpr bool holds_amounts(Kind kind) { return kind == Kind::converter || kind == Kind::storage; }
+
+constexpr bool counts_amounts(Kind kind) {
+  return kind == Kind::producer || kind == Kind::consumer;
+}
 
 // One run of a converter.
 struct Conversion {

@@ -1,5 +1,6 @@
 #include "server/world/machines.hpp"
 
+#include "server/world/bodies.hpp"
 #include "server/world/schedule.hpp"
 
 namespace busbar::world {
@@ -9,6 +10,8 @@ MachineId add_machine(World& world, Position position, TypeId type, const Settin
   Machine& machine = world.machines[id];
   machine.position = position;
   machine.type = type;
+  machine.extent = extent_of(body_at(world, position));
+  machine.whole = is_whole(world, body_of(machine));
   machine.ports.resize(world.type(type).ports.size());
   machine.efficiency = world.type(type).kind == Kind::storage ? unit : 0;
   configure(machine, settings, world.tick);
@@ -22,12 +25,18 @@ void remove_machine(World& world, MachineId id) {
   const Machine& machine = world.machines[id];
   for (size_t port = 0; port < machine.ports.size(); ++port) set_port(world, id, port, 0, 0);
   if (machine.island != no_island) unsettle_machine(world, id);
+  if (machine.watched) stir(world.triggers, Watched::machine(id));
   world.chunks.at(chunk_of(machine.position)).machines.erase(machine.position);
   world.machines.release(id);
 }
 
 void note_machine(World& world, MachineId id) {
-  if (std::exchange(world.machines[id].noted_in, world.changes.serial) != world.changes.serial) {
+  Machine& machine = world.machines[id];
+  if (machine.watched) {
+    machine.watched = false;
+    stir(world.triggers, Watched::machine(id));
+  }
+  if (std::exchange(machine.noted_in, world.changes.serial) != world.changes.serial) {
     world.changes.machines.push_back(id);
   }
 }

@@ -16,11 +16,20 @@ void open_network(World& world, NetworkId id, TypeId type) {
 
 void close_network(World& world, NetworkId id) {
   if (world.networks[id].island != no_island) unsettle_network(world, id);
+  if (world.networks[id].watched) stir(world.triggers, Watched::network(id));
   world.networks[id] = {};
   --world.network_count;
 }
 
+void raise_regrouping(World& world, EventType type, NetworkId survivor, NetworkId other) {
+  world.raise([&] {
+    const Position there = world.topology.root(other);
+    return Event{type, NetworkSource{world.topology.root(survivor), there}, {{"other", there}}};
+  });
+}
+
 void before_merge(World& world, NetworkId survivor, NetworkId other) {
+  raise_regrouping(world, EventType::networks_merged, survivor, other);
   // Plain wire that joins a network changes its pool, and nothing else of its island.
   if (world.topology.mark_count(other) > 0) unsettle_network(world, survivor);
   add_to_pool(world, survivor, world.networks[other].pool.at(world.tick));
@@ -35,6 +44,7 @@ void after_split(World& world, NetworkId survivor, NetworkId other) {
     unsettle_network(world, survivor);
     unsettle_network(world, other);
   }
+  raise_regrouping(world, EventType::network_split, survivor, other);
   world.changes.splits.push_back({world.networks[survivor].serial, world.networks[other].serial});
 }
 
@@ -71,6 +81,7 @@ Wide pool_capacity(const World& world, NetworkId id) {
 
 void note_network(World& world, NetworkId id) {
   Network& network = world.networks[id];
+  if (std::exchange(network.watched, false)) stir(world.triggers, Watched::network(id));
   network.history.record(world.tick, network.activity, network.pool);
   if (std::exchange(network.noted_in, world.changes.serial) != world.changes.serial) {
     world.changes.networks.push_back(id);

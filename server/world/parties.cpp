@@ -91,7 +91,8 @@ void settle(World& world, MachineId id, std::span<const Amount> amounts) {
     const Amount pace = pace_of(type.ports[0], machine.load, scale);
     efficiency = pace > 0 ? amounts[0] * unit / pace : 0;
   }
-  if (std::exchange(machine.efficiency, efficiency) != efficiency) note_machine(world, id);
+  if (std::exchange(machine.efficiency, static_cast<int32_t>(efficiency)) != efficiency)
+    note_machine(world, id);
 }
 
 Tick ticks_unaffected(Wide available, Wide drift, Wide moved, Wide cap) {

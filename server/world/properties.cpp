@@ -6,7 +6,7 @@
 #include <array>
 
 #include "common/text.hpp"
-#include "server/world/blocks.hpp"
+#include "server/world/bodies.hpp"
 #include "server/world/loading.hpp"
 #include "server/world/vessel.hpp"
 
@@ -19,6 +19,7 @@ struct Subject {
   Position position;
   Block block;
   ResourceId resource = 0;
+  Tick tick = world.tick;
 
   [[nodiscard]] const Machine& machine() const {
     return world.machines[machine_at(world, position)];
@@ -26,7 +27,7 @@ struct Subject {
   [[nodiscard]] NetworkId network() const { return *world.topology.network_at(position); }
   [[nodiscard]] uint64_t size() const { return world.topology.size(network()); }
   [[nodiscard]] Wide stored() const {
-    return level_of(world, vessel_at(world, position, resource));
+    return level_at(world, vessel_at(world, position, resource), tick);
   }
   [[nodiscard]] Wide capacity() const {
     return capacity_of(world, vessel_at(world, position, resource));
@@ -85,7 +86,7 @@ Value get_flow(const Subject& s) {
 }
 
 Value get_budget(const Subject& s) {
-  const std::optional<Amount> budget = budget_of(s.machine(), s.world.tick);
+  const std::optional<Amount> budget = budget_of(s.machine(), s.tick);
   return budget ? Value{Decimal{*budget}} : Value{"none"};
 }
 
@@ -153,7 +154,7 @@ constexpr std::array properties{
   Property{"fill", vessels, true, get_fill},
   Property{"flow", machines, true, get_flow},
   Property{"efficiency", machines, false, [](const Subject& s) -> Value { return Decimal{s.machine().efficiency}; }},
-  Property{"total", counters, false, [](const Subject& s) -> Value { return Decimal{s.machine().ports[0].level.at(s.world.tick)}; }},
+  Property{"total", counters, false, [](const Subject& s) -> Value { return Decimal{s.machine().ports[0].level.at(s.tick)}; }},
   Property{"budget", counters, false, get_budget, set_budget},
   Property{"load", machines, false, [](const Subject& s) -> Value { return Decimal{s.machine().load}; }, set_load},
   Property{"priority", machines, false, [](const Subject& s) -> Value { return int64_t{s.machine().priority}; }, set_priority},
@@ -163,6 +164,11 @@ constexpr std::array properties{
   face_property<Face::down>(), face_property<Face::south>(), face_property<Face::north>(),
 };
 // clang-format on
+
+// A large machine can be read while its lowest corner is loaded.
+Result<> check_readable(const World& world, Position position) {
+  return find_machine(world, position) ? Result<>() : check_whole(world, position);
+}
 
 struct Resolved {
   const Property* property = nullptr;
@@ -194,14 +200,21 @@ std::string to_string(const Value& value) {
 }
 
 Result<Value> get_property(const World& world, Position position, std::string_view name) {
+  return TRY(gauge(world, position, name))(world.tick);
+}
+
+Result<Gauge> gauge(const World& world, Position position, std::string_view name) {
   TRY(check_loaded(world, position));
   const Block block = block_at(world, position);
-  const auto [property, resource] = TRY(resolve(*world.content, world.type(block.type), name));
-  return property->get({world, position, block, resource});
+  const Resolved found = TRY(resolve(*world.content, world.type(block.type), name));
+  if (found.property->name != "block") TRY(check_readable(world, position));
+  return [&world, position, block, found](Tick tick) {
+    return found.property->get({world, position, block, found.resource, tick});
+  };
 }
 
 Result<std::vector<std::pair<std::string, Value>>> inspect(const World& world, Position position) {
-  TRY(check_loaded(world, position));
+  TRY(check_readable(world, position));
   const Block block = block_at(world, position);
   const BlockType& type = world.type(block.type);
   std::vector<ResourceId> resources;
@@ -233,12 +246,12 @@ Result<> set_property(const Content& content, Design& design, std::string_view n
   return property->set({design, type, resource}, text);
 }
 
-Result<> set_property(World& world, Position position, std::string_view name,
-                      std::string_view text) {
-  TRY(check_loaded(world, position));
+Result<> set_property(World& world, Position position, std::string_view name, std::string_view text,
+                      Purpose purpose) {
+  TRY(check_whole(world, position));
   Design design = design_at(world, position);
   TRY(set_property(*world.content, design, name, text));
-  return redesign(world, position, design);
+  return redesign(world, position, design, purpose);
 }
 
 std::vector<std::string_view> property_names() {

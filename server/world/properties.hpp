@@ -2,11 +2,10 @@
 
 // The one typed table of properties, behind get, set, inspect and placement.
 
-#include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "common/error.hpp"
@@ -14,25 +13,21 @@
 
 namespace busbar::world {
 
-struct Decimal {
-  Wide thousandths = 0;
-};
-
-// An amount or a factor, a count, a flag, a word, or a place.
-using Value = std::variant<Decimal, int64_t, bool, std::string, Position>;
-
-std::string to_string(const Value& value);
-
 // A name may end in a resource: "stored.water".
 Result<Value> get_property(const World& world, Position position, std::string_view name);
+
+// The same, at any later tick, for as long as nothing but time changes the block or its network.
+// Its value moves one way only.
+using Gauge = std::function<Value(Tick)>;
+Result<Gauge> gauge(const World& world, Position position, std::string_view name);
 
 // Every property that the block has. Where it handles several resources, the names say which.
 Result<std::vector<std::pair<std::string, Value>>> inspect(const World& world, Position position);
 
 Result<> set_property(const Content& content, Design& design, std::string_view name,
                       std::string_view text);
-Result<> set_property(World& world, Position position, std::string_view name,
-                      std::string_view text);
+Result<> set_property(World& world, Position position, std::string_view name, std::string_view text,
+                      Purpose purpose = Purpose::edit);
 
 std::vector<std::string_view> property_names();
 

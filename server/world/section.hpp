@@ -7,17 +7,9 @@
 
 #include "common/block.hpp"
 #include "common/position.hpp"
-#include "server/topology/brick.hpp"
+#include "server/world/box.hpp"
 
 namespace busbar::world {
-
-// Calls `visit(position)` for each selected block, in order.
-template <typename Visit>
-void for_each_position(topology::Selection selection, Visit&& visit) {
-  for (topology::Bitboard rest = selection.blocks; rest != 0; rest &= rest - 1) {
-    visit(topology::position_in_brick(selection.brick, std::countr_zero(rest)));
-  }
-}
 
 // The blocks of a 16x16x16 cube. Only its 4x4x4 bricks that hold something take memory, so a lone
 // cable costs 1 KiB a section and not 16. Positions are the world's; the high bits are ignored.

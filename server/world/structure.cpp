@@ -12,23 +12,6 @@ namespace {
 
 using topology::Selection;
 
-// Tells the blocks of an edit from those around it.
-class Region {
- public:
-  explicit Region(std::span<const Selection> selections) {
-    bricks_.reserve(selections.size());
-    for (const auto [brick, blocks] : selections) bricks_.emplace(brick, blocks);
-  }
-
-  [[nodiscard]] bool contains(Position position) const {
-    const auto brick = bricks_.find(topology::brick_of(position));
-    return brick != bricks_.end() && (brick->second & topology::bit_of(position)) != 0;
-  }
-
- private:
-  absl::flat_hash_map<Position, topology::Bitboard> bricks_;
-};
-
 // What some blocks are to the topology and to their neighbours.
 struct Layout {
   std::vector<topology::Addition> conduits;
@@ -39,6 +22,7 @@ struct Layout {
 Layout layout_of(const World& world, std::span<const Selection> selections) {
   const Region region(selections);
   BlockReader read(world);
+  WorkingBlocks working(world);
   Layout layout;
   for (const Selection& selection : selections) {
     topology::Addition conduits{.brick = selection.brick};
@@ -46,12 +30,14 @@ Layout layout_of(const World& world, std::span<const Selection> selections) {
       const Block block = read(position);
       const Kind kind = world.type(block.type).kind;
       if (kind == Kind::inert) return;
-      if (is_machine(kind)) layout.machines.push_back(position);
+      if (is_machine(kind) && (!read.has_bodies() || body_at(world, position).low == position)) {
+        layout.machines.push_back(position);
+      }
       const topology::Bitboard bit = kind == Kind::conduit ? topology::bit_of(position) : 0;
       conduits.blocks |= bit;
       for (const Face face : all_faces) {
         const Position there = neighbour(position, face);
-        const Block other = read(there);
+        const Block other = working(there);
         if (linked(block, face, other)) conduits.links[index_of(face)] |= bit;
         if (!in_contact(*world.content, block, face, other)) continue;
         conduits.marks |= bit;
@@ -66,7 +52,7 @@ Layout layout_of(const World& world, std::span<const Selection> selections) {
 // At least one block of each connected set: those not linked to a lower one of the same addition.
 topology::Bitboard representatives(const topology::Addition& conduits) {
   topology::Bitboard firsts = conduits.blocks;
-  for_each_position({conduits.brick, conduits.blocks}, [&](Position position) {
+  for_each_position(Selection{conduits.brick, conduits.blocks}, [&](Position position) {
     const topology::Bitboard bit = topology::bit_of(position);
     for (const Face face : {Face::west, Face::down, Face::north}) {
       const Position there = neighbour(position, face);
@@ -82,7 +68,7 @@ topology::Bitboard representatives(const topology::Addition& conduits) {
 
 void unsettle_marked(World& world, const Layout& layout) {
   for (const topology::Addition& conduits : layout.conduits) {
-    for_each_position({conduits.brick, conduits.marks}, [&](Position position) {
+    for_each_position(Selection{conduits.brick, conduits.marks}, [&](Position position) {
       unsettle_network(world, *world.topology.network_at(position));
     });
   }
@@ -130,7 +116,7 @@ void attach(World& world, std::span<const Selection> blocks) {
   world.topology.add(layout.conduits);
   // A conduit that only lengthens a network fires no listener.
   for (const topology::Addition& conduits : layout.conduits) {
-    for_each_position({conduits.brick, representatives(conduits)}, [&](Position position) {
+    for_each_position(Selection{conduits.brick, representatives(conduits)}, [&](Position position) {
       add_to_pool(world, *world.topology.network_at(position), 0);
     });
   }
@@ -160,21 +146,21 @@ Detached detach(World& world, std::span<const Selection> blocks) {
 void reshape(World& world, Position position, Block block) {
   const Block before = block_at(world, position);
   if (block == before) return;
-  write_blocks(world, {topology::brick_of(position), topology::bit_of(position)}, block);
+  const Box body = body_at(world, position);
+  for (const Selection& selection : selections_of(body)) write_blocks(world, selection, block);
   if (world.type(block.type).kind == Kind::conduit) {
     relink(world, position, before, block);
   } else {
     note_machine(world, machine_at(world, position));  // Viewers drop it with its old block.
   }
-  for (const Face face : all_faces) {
-    const Position there = neighbour(position, face);
+  for_each_side(body, [&](Position there, Face face) {
     const Block other = block_at(world, there);
     if (in_contact(*world.content, before, face, other) ||
         in_contact(*world.content, block, face, other)) {
       contacts_changed(world, position);
       contacts_changed(world, there);
     }
-  }
+  });
 }
 
 }  // namespace busbar::world

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/world/loading.hpp"
+#include "server/world/sight.hpp"
 
 namespace busbar::world {
 
@@ -22,8 +23,10 @@ std::vector<ChunkPos> TaskQueue::run_batch(World& world) {
     std::deque<Task>& tasks = tasks_.at(sender);
 
     const size_t awaited_before = awaited.size();
-    std::ranges::copy_if(tasks.front().needs, std::back_inserter(awaited),
-                         [&](ChunkPos chunk) { return !at_hand(world, chunk); });
+    if (const auto& needs = tasks.front().needs) {
+      std::ranges::copy_if(with_body_chunks(world, needs(world)), std::back_inserter(awaited),
+                           [&](ChunkPos chunk) { return !at_hand(world, chunk); });
+    }
     if (awaited.size() > awaited_before) {
       waiting.push_back(sender);
       continue;

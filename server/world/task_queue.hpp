@@ -15,9 +15,12 @@ namespace busbar::world {
 // A connection, a console, or anything else whose tasks must keep their order.
 using SenderId = uint64_t;
 
+using Needs = std::function<std::vector<ChunkPos>(const World&)>;
+
 struct Task {
   std::string actor;
-  std::vector<ChunkPos> needs;  // It waits until they are at hand.
+  // It waits until these chunks are at hand, and those that their large machines reach into.
+  Needs needs;
   std::move_only_function<void(World&)> run;
 };
 

@@ -7,6 +7,7 @@
 #include "server/world/island_builder.hpp"
 #include "server/world/machines.hpp"
 #include "server/world/networks.hpp"
+#include "server/world/notices.hpp"
 #include "server/world/parties.hpp"
 #include "server/world/prefetch.hpp"
 #include "server/world/routing.hpp"
@@ -25,7 +26,10 @@ void set_network(World& world, NetworkId id, Wide pool_rate, const Activity& act
 
 // What is left of the strays after a rebuild has no contact.
 void idle_strays(World& world) {
-  for (const NetworkId id : world.islands.stray_networks) set_network(world, id, 0, {});
+  for (const NetworkId id : world.islands.stray_networks) {
+    set_network(world, id, 0, {});
+    set_lacking(world, id, false);
+  }
   world.islands.stray_networks.clear();
   std::vector<Amount> nothing;
   for (const MachineId id : world.islands.stray_machines) {
@@ -106,6 +110,7 @@ void apply_solution(World& world, Island& island) {
   for (size_t node = 0; node < island.networks.size(); ++node) {
     set_network(world, island.networks[node], solution.pools[node], activities[node]);
   }
+  note_shortages(world, island);
 }
 
 // For how many ticks after this one the island's flows are sure to stay as they are.
@@ -148,6 +153,19 @@ IslandCost run_island_timed(World& world, IslandId id) {
       island.networks.size(), island.seats.size(), time_of([&] { run_island(world, id); })};
 }
 
+}  // namespace
+
+const flow::Solution& solve(World& world, Island& island) {
+  for (size_t node = 0; node < island.networks.size(); ++node) {
+    const NetworkId id = island.networks[node];
+    island.problem.nodes[node] = {pool_capacity(world, id), world.networks[id].pool.at(world.tick)};
+  }
+  for (const MachineId id : island.restless) offer(world, world.machines[id], island);
+  world.islands.solver.solve(island.problem, world.islands.solution);
+  route_by_amounts(island.problem, world.islands.solution);
+  return world.islands.solution;
+}
+
 void end_tick(World& world, Profile* profile) {
   Islands& islands = world.islands;
   if (profile != nullptr) {
@@ -170,28 +188,21 @@ void end_tick(World& world, Profile* profile) {
   std::erase_if(islands.awake, [&](IslandId id) { return !islands.all[id].awake; });
   world.passed.clear();
   ++world.tick;
+  raise_level_events(world);
 }
 
-}  // namespace
-
-const flow::Solution& solve(World& world, Island& island) {
-  for (size_t node = 0; node < island.networks.size(); ++node) {
-    const NetworkId id = island.networks[node];
-    island.problem.nodes[node] = {pool_capacity(world, id), world.networks[id].pool.at(world.tick)};
-  }
-  for (const MachineId id : island.restless) offer(world, world.machines[id], island);
-  world.islands.solver.solve(island.problem, world.islands.solution);
-  route_by_amounts(island.problem, world.islands.solution);
-  return world.islands.solution;
-}
-
-void advance(World& world, Tick last, Profile* profile) {
-  end_tick(world, profile);
-  world.tick = std::max(world.tick, std::min(last, next_due(world)));
+void skip_idle_ticks(World& world, Tick last) {
+  const Tick next = std::min(last, next_due(world));
+  if (next <= world.tick) return;
+  world.tick = next;
+  raise_level_events(world);
 }
 
 void step(World& world, Tick ticks) {
-  for (const Tick last = world.tick + ticks; world.tick < last;) advance(world, last);
+  for (const Tick last = world.tick + ticks; world.tick < last;) {
+    end_tick(world);
+    skip_idle_ticks(world, last);
+  }
 }
 
 }  // namespace busbar::world

@@ -10,10 +10,12 @@ namespace busbar::world {
 // A century of ticks is 6 * 10^10. Up to here, no level can overflow.
 inline constexpr Tick max_tick = 1'000'000'000'000'000;
 
-// Ends one tick, and then those after it, up to `last`, in which nothing is due.
-void advance(World& world, Tick last, Profile* profile = nullptr);
+void end_tick(World& world, Profile* profile = nullptr);
 
-// Ends that many ticks.
+// Passes over the ticks, up to `last`, in which nothing is due.
+void skip_idle_ticks(World& world, Tick last);
+
+// Ends that many ticks, with no regard for triggers.
 void step(World& world, Tick ticks = 1);
 
 // What would flow in the coming tick. It lasts until the next island is solved.

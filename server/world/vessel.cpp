@@ -13,13 +13,13 @@ Vessel vessel_at(const World& world, Position position, ResourceId resource) {
   return {resource, network, network ? 0 : machine_at(world, position)};
 }
 
-Wide level_of(const World& world, const Vessel& vessel) {
-  if (vessel.network) return world.networks[*vessel.network].pool.at(world.tick);
+Wide level_at(const World& world, const Vessel& vessel, Tick tick) {
+  if (vessel.network) return world.networks[*vessel.network].pool.at(tick);
   const Machine& machine = world.machines[vessel.machine];
   Wide level = 0;
   for (size_t port = 0; port < machine.ports.size(); ++port) {
     if (world.type(machine.type).ports[port].resource != vessel.resource) continue;
-    level += machine.ports[port].level.at(world.tick);
+    level += machine.ports[port].level.at(tick);
   }
   return level;
 }

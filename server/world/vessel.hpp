@@ -17,7 +17,11 @@ struct Vessel {
 // The block must hold that resource.
 Vessel vessel_at(const World& world, Position position, ResourceId resource);
 
-Wide level_of(const World& world, const Vessel& vessel);
+// If its rate lasts until that tick.
+Wide level_at(const World& world, const Vessel& vessel, Tick tick);
+inline Wide level_of(const World& world, const Vessel& vessel) {
+  return level_at(world, vessel, world.tick);
+}
 Wide capacity_of(const World& world, const Vessel& vessel);
 
 // What one block of the type holds.

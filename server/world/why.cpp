@@ -31,17 +31,17 @@ std::optional<size_t> slowest_port(const World& world, const Machine& machine) {
 // The first conduit through which the port exchanges.
 Position own_contact(const Case& c, const PortType& port) {
   const Block block = block_at(c.world, c.machine.position);
-  for (const Face face : all_faces) {
-    const Position there = neighbour(c.machine.position, face);
+  std::optional<Position> first;
+  for_each_side(body_of(c.machine), [&](Position there, Face face) {
     const Block other = block_at(c.world, there);
     const BlockType& type = c.world.type(other.type);
-    if (type.kind == Kind::conduit && type.ports[0].resource == port.resource &&
+    if (!first && type.kind == Kind::conduit && type.ports[0].resource == port.resource &&
         (port.use == Use::produces ? passes(block, face, other)
                                    : passes(other, opposite(face), block))) {
-      return there;
+      first = there;
     }
-  }
-  return c.machine.position;
+  });
+  return first.value_or(c.machine.position);
 }
 
 // Why the port moves less than its pace.
@@ -151,6 +151,9 @@ Result<Explanation> why(World& world, Position position) {
   const BlockType& type = world.type(block.type);
   if (!is_machine(type.kind)) {
     return fail(ErrorCode::invalid, fmt::format("{} is not a machine", type.name), position);
+  }
+  if (!is_whole(world, body_at(world, position))) {
+    return Explanation{Cause::off, "it is off while a part of it is not loaded", position};
   }
   const Machine& machine = world.machines[machine_at(world, position)];
   const Amount scale = world.scales[block.type];

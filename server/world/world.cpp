@@ -15,6 +15,7 @@ void Changes::clear() {
   ++serial;
   blocks.clear();
   machines.clear();
+  bodies.clear();
   networks.clear();
   merges.clear();
   splits.clear();

@@ -18,6 +18,7 @@
 #include "server/world/chunk.hpp"
 #include "server/world/content.hpp"
 #include "server/world/effect.hpp"
+#include "server/world/event.hpp"
 #include "server/world/history.hpp"
 #include "server/world/island.hpp"
 
@@ -35,6 +36,8 @@ struct Network {
   TypeId type = air;
   IslandId island = no_island;
   flow::NodeIndex node = 0;  // In its island's problem.
+  bool lacking = false;      // A consumer on it gets less than it asks for.
+  bool watched = false;      // A trigger may be waiting for it to change.
 };
 
 // The ledger of one resource.
@@ -63,11 +66,19 @@ struct Changes {
   uint64_t serial = 1;
   std::vector<topology::Selection> blocks;
   std::vector<MachineId> machines;
+  std::vector<Box> bodies;  // Of large machines that gained or lost a chunk.
   std::vector<NetworkId> networks;
   std::vector<Lineage> merges;
   std::vector<Lineage> splits;
 
   void clear();
+};
+
+// The host's, and not saved.
+struct Limits {
+  size_t loaded_chunks = SIZE_MAX;
+  size_t triggers_per_player = SIZE_MAX;
+  size_t blueprints_per_player = SIZE_MAX;
 };
 
 struct World {
@@ -77,7 +88,7 @@ struct World {
 
   std::shared_ptr<const Content> content;
   Options options;
-  size_t max_loaded_chunks = SIZE_MAX;
+  Limits limits;
   bool sleep = true;  // Off only to show that it changes nothing.
 
   Tick tick = 0;
@@ -86,8 +97,12 @@ struct World {
   std::vector<bool> ever_placed;  // By type.
   PassedAmounts passed;
   Receipts receipts;
+  Triggers triggers;
+  Blueprints blueprints;
+  Logbook logbook;
 
   uint64_t last_batch = 0;
+  int64_t unix_seconds = 0;     // When the open batch began.
   std::string actor;            // Whose task is running.
   std::vector<Effect> effects;  // Of the batch that is open.
 
@@ -108,9 +123,21 @@ struct World {
   Slab<Machine> machines;
   Islands islands;
   Changes changes;
+  Events events;
 
   [[nodiscard]] const BlockType& type(TypeId id) const { return content->types[id]; }
   void record(Change change) { effects.push_back({actor, std::move(change)}); }
+
+  // Calls `make` for an event, if anybody listens.
+  template <typename Make>
+  void raise(Make&& make, std::optional<Tick> at = std::nullopt) {
+    if (!events.wanted) return;
+    if (events.raised.size() < Events::capacity) {
+      events.raised.emplace_back(make()).tick = at.value_or(tick);
+    } else {
+      ++events.dropped;
+    }
+  }
 };
 
 }  // namespace busbar::world

@@ -1,14 +1,31 @@
-#include "server/console/command.hpp"
+#include "common/arguments.hpp"
 
 #include "common/text.hpp"
 
-namespace busbar::console {
+namespace busbar {
+
+Words split_words(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n\v\f";
+  Words words;
+  for (size_t at = text.find_first_not_of(blanks); at != std::string_view::npos;) {
+    const size_t end = text.find_first_of(blanks, at);
+    words.push_back(text.substr(at, end - at));
+    at = text.find_first_not_of(blanks, end);
+  }
+  return words;
+}
 
 std::string_view Arguments::word() {
   if (words_.empty()) return {};
   const std::string_view first = words_.front();
   words_ = words_.subspan(1);
   return first;
+}
+
+bool Arguments::take(std::string_view expected) {
+  if (!same_word(peek(), expected)) return false;
+  word();
+  return true;
 }
 
 std::string_view Arguments::rest() {
@@ -35,4 +52,9 @@ Result<ChunkPos> Arguments::chunk() {
   return ChunkPos{x, z};
 }
 
-}  // namespace busbar::console
+bool fits_usage(std::string_view usage, size_t words) {
+  const size_t least = split_words(usage.substr(0, usage.find('['))).size();
+  return words >= least && (usage.contains("...") || words <= split_words(usage).size());
+}
+
+}  // namespace busbar

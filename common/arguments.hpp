@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "common/error.hpp"
+#include "common/position.hpp"
+
+namespace busbar {
+
+using Words = std::vector<std::string_view>;
+
+Words split_words(std::string_view text);
+
+// The words of one line that have yet to be read.
+class Arguments {
+ public:
+  explicit Arguments(std::span<const std::string_view> words) : words_(words) {}
+
+  [[nodiscard]] bool empty() const { return words_.empty(); }
+  [[nodiscard]] size_t size() const { return words_.size(); }
+  // Both are empty if there is none left.
+  [[nodiscard]] std::string_view peek() const { return empty() ? std::string_view() : words_[0]; }
+  std::string_view word();
+  // Takes the next word if it is this one, in any letter case.
+  bool take(std::string_view expected);
+  // All that is left, with its spacing.
+  std::string_view rest();
+
+  Result<int64_t> integer(std::string_view what, int64_t min, int64_t max);
+  Result<Position> position();
+  Result<ChunkPos> chunk();
+
+ private:
+  std::span<const std::string_view> words_;
+};
+
+// In a usage, [brackets] may be left out, and "..." takes any number of words.
+bool fits_usage(std::string_view usage, size_t words);
+
+}  // namespace busbar

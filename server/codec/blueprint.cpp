@@ -1,0 +1,112 @@
+#include "server/codec/blueprint.hpp"
+
+#include <absl/strings/escaping.h>
+#include <fmt/format.h>
+
+#include "common/arguments.hpp"
+#include "common/text.hpp"
+#include "common/wire.hpp"
+#include "server/codec/blob.hpp"
+#include "server/codec/strokes.hpp"
+#include "server/codec/trigger.hpp"
+
+namespace busbar::codec {
+namespace {
+
+constexpr std::string_view blueprint_family = "busbar";
+constexpr std::string_view blueprint_prefix = "busbar1:";
+
+// No block takes more unpacked, with a stroke and a type of its own.
+constexpr size_t max_bytes_a_block = 128;
+
+// More than any copy can span.
+constexpr int32_t max_blueprint_chunks = 1 << 21;
+
+bool is_sane_size(Position size) {
+  const Wide columns = Wide{size.x / 16 + 1} * (size.z / 16 + 1);
+  return size.x > 0 && size.y > 0 && size.z > 0 && size.y <= max_y - min_y + 1 &&
+         columns <= max_blueprint_chunks;
+}
+
+void encode_blueprint(const world::Blueprint& blueprint, save::v1::Blueprint& out) {
+  encode(blueprint.size, *out.mutable_size());
+  for (const std::string& name : blueprint.types) out.add_types(name);
+  encode_strokes(blueprint.strokes, *out.mutable_strokes());
+}
+
+Result<world::Blueprint> decode_blueprint(const save::v1::Blueprint& message) {
+  world::Blueprint blueprint{decode(message.size()),
+                             {message.types().begin(), message.types().end()}};
+  if (!is_sane_size(blueprint.size)) return malformed("its size is out of bounds");
+  for (const std::string& name : blueprint.types) {
+    if (!check_name(name, "a type") || name == "air")
+      return malformed("it names an impossible type");
+  }
+  blueprint.strokes = TRY(decode_strokes(message.strokes(), blueprint.types.size()));
+  if (volume_of(blueprint.strokes) > world::max_blueprint_blocks ||
+      blueprint.types.size() > blueprint.strokes.size()) {
+    return malformed("it holds too much");
+  }
+  const world::Box box{{}, blueprint.size - Position{1, 1, 1}};
+  bool inside = true;
+  for_each_piece(blueprint.strokes, [&](world::Box piece, const world::Style& /*style*/) {
+    inside = inside && encloses(box, piece);
+  });
+  if (!inside) return malformed("some of its blocks lie outside it");
+  return blueprint;
+}
+
+}  // namespace
+
+void encode_kept(const world::BlueprintKept& kept, save::v1::KeptBlueprint& out) {
+  encode_name(kept.key, *out.mutable_key());
+  if (kept.blueprint) encode_blueprint(*kept.blueprint, *out.mutable_blueprint());
+}
+
+Result<world::BlueprintKept> decode_kept(const save::v1::KeptBlueprint& message) {
+  world::BlueprintKept kept{decode_name(message.key())};
+  if (message.has_blueprint()) {
+    kept.blueprint =
+        std::make_shared<const world::Blueprint>(TRY(decode_blueprint(message.blueprint())));
+  }
+  return kept;
+}
+
+std::string export_blueprint(const world::Blueprint& blueprint) {
+  save::v1::Blueprint message;
+  encode_blueprint(blueprint, message);
+  return std::string(blueprint_prefix) + absl::Base64Escape(seal(BlobKind::blueprint, message));
+}
+
+Result<world::Blueprint> import_blueprint(std::string_view text, uint64_t max_blocks) {
+  const std::string packed = fmt::format("{}", fmt::join(split_words(text), ""));
+  const std::string head = lower_case(std::string_view(packed).substr(0, packed.find(':') + 1));
+  if (head != blueprint_prefix) {
+    return head.starts_with(blueprint_family)
+               ? fail(ErrorCode::unsupported,
+                      "that blueprint string is from a newer version of Busbar")
+               : invalid(fmt::format("a blueprint string begins with '{}'", blueprint_prefix));
+  }
+  const auto too_large = [&] {
+    return fail(ErrorCode::too_large,
+                fmt::format("that blueprint is over the limit of {} blocks", max_blocks));
+  };
+  const auto damaged = [](std::string_view why) {
+    return invalid(fmt::format("that blueprint string is cut short or damaged: {}", why));
+  };
+
+  std::string blob;
+  if (!absl::Base64Unescape(packed.substr(head.size()), &blob)) return damaged("it is not Base64");
+  save::v1::Blueprint message;
+  if (const Result<> read =
+          unseal(BlobKind::blueprint, blob, max_blocks * max_bytes_a_block, message);
+      !read) {
+    return read.error().code == ErrorCode::too_large ? too_large() : damaged(read.error().message);
+  }
+  Result<world::Blueprint> blueprint = decode_blueprint(message);
+  if (!blueprint) return damaged(blueprint.error().message);
+  if (volume_of(blueprint->strokes) > max_blocks) return too_large();
+  return blueprint;
+}
+
+}  // namespace busbar::codec

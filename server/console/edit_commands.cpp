@@ -1,0 +1,90 @@
+// Commands that change blocks, and those that tell what would change, or has.
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+#include "server/console/commands.hpp"
+#include "server/editing/order_text.hpp"
+#include "server/editing/orders.hpp"
+#include "server/editing/reversal.hpp"
+#include "server/world/properties.hpp"
+
+namespace busbar::console {
+namespace {
+
+using editing::Order;
+using world::World;
+
+Answer count_answer(const editing::Outcome& outcome, std::string_view verb) {
+  Answer answer{outcome.blocks, fmt::format("{} {}", count_of_blocks(outcome.blocks), verb)};
+  if (outcome.skipped == 0) return answer;
+  std::vector<std::string> places;
+  for (const Position position : outcome.skipped_at) places.push_back(to_string(position));
+  if (outcome.skipped > places.size()) places.emplace_back("and more");
+  answer.note = fmt::format("{} left alone, as others have changed them since: {}",
+                            count_of_blocks(outcome.skipped), fmt::join(places, "; "));
+  return answer;
+}
+
+auto needs_for(const Order& order) {
+  return [&order](const World& world) { return needs_of(world, editing::console_editor, order); };
+}
+
+Result<Answer> run_order(const Session& session, const Order& order) {
+  return edit(session, needs_for(order), [&](World& world) -> Result<Answer> {
+    editing::Editor editor = editing::console_editor;
+    const editing::Outcome outcome = TRY(carry_out(world, editor, order));
+    if (const auto* set = std::get_if<editing::Set>(&order)) {
+      return Answer{to_json(TRY(get_property(world, set->position, set->property)))};
+    }
+    if (std::holds_alternative<editing::Move>(order)) return Answer{format_amount(outcome.moved)};
+    return count_answer(outcome,
+                        std::holds_alternative<editing::Copy>(order) ? "copied" : "changed");
+  });
+}
+
+Result<Answer> preview_command(Session& session, Arguments& arguments) {
+  const Order order = TRY(editing::parse_order(arguments.rest()));
+  const auto* build = std::get_if<editing::Build>(&order);
+  if (build == nullptr)
+    return invalid("only setblock, fill, place, paste, undo, redo and rollback have a preview");
+  return edit(session, needs_for(order), [&](World& world) -> Result<Answer> {
+    editing::Editor editor = editing::console_editor;
+    const editing::Preview seen = preview(world, editor, *build);
+    if (!seen.outcome) return std::unexpected(seen.outcome.error());
+    return count_answer(*seen.outcome, "would change");
+  });
+}
+
+Result<Answer> history_command(Session& session, Arguments& arguments) {
+  const Position position = TRY(arguments.position());
+  return look(session, [&](World& world) {
+    Json changes = Json::array();
+    for (const auto& [entry, before, after] : editing::changes_at(world, position)) {
+      changes.push_back({{"time", fmt::format("{:%FT%TZ}", fmt::gmtime(entry->unix_seconds))},
+                         {"tick", entry->tick},
+                         {"player", player_name(entry->player)},
+                         {"cause", name_of(entry->purpose)},
+                         {"before", world.type(before).name},
+                         {"after", world.type(after).name}});
+    }
+    return Answer{std::move(changes)};
+  });
+}
+
+}  // namespace
+
+void add_edit_commands(Registry& registry) {
+  for (const editing::OrderSyntax& syntax : editing::order_syntaxes()) {
+    registry.add({syntax.name, syntax.usage, syntax.help,
+                  [&syntax](Session& session, Arguments& arguments) -> Result<Answer> {
+                    return run_order(session, TRY(syntax.read(arguments)));
+                  }});
+  }
+  registry.add({"preview", "COMMAND...", "tells what an edit would change, or why it cannot",
+                preview_command});
+  registry.add({"history", "X Y Z", "tells who changed a block, and when", history_command});
+}
+
+}  // namespace busbar::console

@@ -1,0 +1,126 @@
+// Commands on triggers, and on the events that they and the world raise.
+
+#include <fmt/core.h>
+
+#include "common/text.hpp"
+#include "server/console/commands.hpp"
+#include "server/editing/blueprints.hpp"
+#include "server/editing/trigger_commands.hpp"
+#include "server/events/triggers.hpp"
+
+namespace busbar::console {
+namespace {
+
+using events::Topic;
+using world::World;
+
+Result<Answer> trigger_add(Session& session, Arguments& arguments) {
+  const std::string_view name = arguments.word();
+  return edit(session, {}, [&](World& world) -> Result<Answer> {
+    TRY(add_trigger(world, editing::console_editor, {}, name, arguments.rest()));
+    const world::Trigger& added =
+        world.triggers.all[world.triggers.by_name.at({"", lower_case(name)})];
+    Answer answer{lower_case(name), "added"};
+    if (const Result<> readable = events::check_readable(world, added); !readable) {
+      answer.note = "it waits, since " + readable.error().message;
+    }
+    return answer;
+  });
+}
+
+Result<Answer> trigger_remove(Session& session, Arguments& arguments) {
+  return edit(session, {}, [&](World& world) -> Result<Answer> {
+    TRY(events::remove_trigger(world, name_for(editing::console_editor, arguments.word())));
+    return Answer{true, "removed"};
+  });
+}
+
+Result<Answer> trigger_list(Session& session, Arguments& /*none*/) {
+  return look(session, [](World& world) {
+    Json list = Json::array();
+    for (const auto& [key, id] : world.triggers.by_name) {
+      const world::Trigger& trigger = world.triggers.all[id];
+      list.push_back({{"name", key.name},
+                      {"fired", trigger.image.fired},
+                      {"owner", player_name(key.owner)},
+                      {"state", events::state_of(world, trigger)},
+                      {"text", trigger.image.text},
+                      {"error", trigger.image.error}});
+    }
+    return Answer{std::move(list)};
+  });
+}
+
+Answer event_answer(const world::Event& event) {
+  Answer answer{{{"name", event.name()}, {"tick", event.tick}},
+                fmt::format("tick {}: {}", event.tick, event.name())};
+  if (const auto* chunk = std::get_if<ChunkPos>(&event.source)) {
+    answer.value["chunk"] = {chunk->x, chunk->z};
+    answer.text += " at chunk " + to_string(*chunk);
+  } else if (const std::optional<world::Box> place = events::place_of(event)) {
+    answer.value[std::holds_alternative<world::Box>(event.source) ? "block" : "network"] =
+        to_json(place->low);
+    answer.text += " at " + to_string(place->low);
+  }
+  answer.value["arguments"] = Json::object();
+  for (const auto& [name, value] : event.arguments) {
+    answer.value["arguments"][name] = to_json(value);
+    answer.text += fmt::format(" {}={}", name, printable(world::to_string(value)));
+  }
+  return answer;
+}
+
+bool is_event_name(const World& world, const std::string& name) {
+  return std::ranges::count(world::event_names, name) > 0 ||
+         std::ranges::any_of(world.triggers.by_name,
+                             [&](const auto& entry) { return entry.first.name == name; });
+}
+
+template <Topic::Kind kind>
+Result<Answer> watch(Session& session, Arguments& arguments) {
+  if (!session.notify)
+    return invalid("only the server's own console can watch; a client subscribes");
+  const Topic topic{kind, kind == Topic::Kind::pool ? Position() : TRY(arguments.position())};
+  std::vector<std::string> names;
+  while (!arguments.empty()) names.push_back(lower_case(arguments.word()));
+
+  return on_strand(session, [&](host::HostedWorld& hosted, host::Done<Answer> done) {
+    const events::SubscriptionId id = hosted.bus().subscribe(
+        topic, [&hosted, names, notify = session.notify](const world::Event& event) {
+          if (!names.empty() && std::ranges::count(names, event.name()) == 0) return;
+          hosted.answer([notify, answer = event_answer(event)] { notify(answer); });
+        });
+    session.watches.emplace_back(nullptr, [weak = hosted.weak_from_this(), id](void* /*none*/) {
+      if (const auto world = weak.lock())
+        world->post([&self = *world, id] { self.bus().unsubscribe(id); });
+    });
+    Answer answer{true, "watching; 'unwatch' ends it"};
+    for (const std::string& name : names) {
+      if (!is_event_name(hosted.world(), name))
+        answer.note = fmt::format("no event or trigger is called {} yet", quote(name));
+    }
+    done(answer);
+  });
+}
+
+Result<Answer> unwatch(Session& session, Arguments& /*none*/) {
+  session.watches.clear();
+  return Answer{true, "watching nothing"};
+}
+
+}  // namespace
+
+void add_event_commands(Registry& registry) {
+  registry.add({"trigger add", "NAME when CONDITION [for TICKS] [until CONDITION] [do COMMAND...]",
+                "fires when X Y Z PROPERTY OP VALUE comes true", trigger_add});
+  registry.add({"trigger remove", "TRIGGER", "removes a trigger", trigger_remove});
+  registry.add({"trigger list", "", "lists everyone's triggers", trigger_list});
+  registry.add({"watch", "[EVENT...]", "prints the world's events", watch<Topic::Kind::pool>});
+  registry.add(
+      {"watch block", "X Y Z [EVENT...]", "prints a block's events", watch<Topic::Kind::block>});
+  registry.add({"watch network", "X Y Z [EVENT...]", "prints a network's events",
+                watch<Topic::Kind::network>});
+  registry.add({"unwatch", "", "ends every watch", unwatch});
+}
+
+}  // namespace busbar::console

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <functional>
+#include <string>
+
+#include "server/editing/editor.hpp"
+#include "server/host/accounts.hpp"
+#include "server/host/settings.hpp"
+#include "server/world/task_queue.hpp"
+
+namespace busbar::host {
+
+// What each builder has used of this tick, by hand and by trigger alike.
+class Allowances {
+ public:
+  explicit Allowances(size_t blocks_per_tick) : limit_(blocks_per_tick) {}
+
+  editing::Allowance& of(const std::string& player) {
+    return used_.try_emplace(player, editing::Allowance{limit_}).first->second;
+  }
+  void renew() { used_.clear(); }
+
+ private:
+  uint64_t limit_;
+  absl::flat_hash_map<std::string, editing::Allowance> used_;
+};
+
+// Turns fired commands into ordinary tasks, which run in their owners' roles of the moment.
+class TriggerRunner {
+ public:
+  using Say = std::function<void(const std::string& from, const std::string& text)>;
+
+  TriggerRunner(const Settings& settings, const Accounts& accounts, Allowances& allowances, Say say)
+      : settings_(settings), accounts_(accounts), allowances_(allowances), say_(std::move(say)) {}
+
+  // Those that are not in the queue yet.
+  void enqueue(const world::World& world, world::TaskQueue& queue);
+
+ private:
+  Result<> run(world::World& world, const world::FiredCommand& command);
+  Result<> speak(Tick now, const editing::Editor& editor, std::string_view text);
+
+  const Settings& settings_;
+  const Accounts& accounts_;
+  Allowances& allowances_;
+  Say say_;
+  size_t queued_ = 0;
+  absl::flat_hash_map<std::string, Tick> last_said_;
+};
+
+}  // namespace busbar::host
