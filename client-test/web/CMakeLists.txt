@@ -28,3 +28,11 @@ if(BUSBAR_TESTS)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(web.packages PROPERTIES FIXTURES_SETUP web_packages)
 endif()
+
+# The page is the same in every build, so one is enough to test it.
+if(BUSBAR_TESTS AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_test(NAME web.client COMMAND ${NPM_EXECUTABLE} test -- --output ${CMAKE_CURRENT_BINARY_DIR}/results
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(web.client PROPERTIES FIXTURES_REQUIRED web_packages PROCESSORS 2
+    ENVIRONMENT BUSBAR_PROGRAM=$<TARGET_FILE:busbar>)
+endif()

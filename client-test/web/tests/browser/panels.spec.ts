@@ -1,0 +1,98 @@
+import { expect } from "@playwright/test";
+
+import { test } from "./fixtures";
+
+test("the inspector tells why a machine starves, and changes its settings", async ({
+  alice,
+  server,
+}) => {
+  await server.run(
+    "setblock -4 0 0 reactor",
+    "setblock -3 0 0 thin_wire",
+    "setblock -2 0 0 crusher",
+  );
+  await alice.expectTooltip([-2, 0], "Starved");
+  await alice.drag([-2, 0]);
+  const inspector = alice.panel("Inspector");
+  await expect(inspector).toContainText("Contact full");
+  await expect(inspector).toContainText("Supply 50");
+
+  await inspector.getByLabel("Load").fill("0.25");
+  await alice.page.keyboard.press("Enter");
+  await expect(inspector).toContainText("Efficiency 100%");
+
+  await inspector.getByLabel("Priority").fill("high");
+  await alice.page.keyboard.press("Enter");
+  await expect(alice.notice).toContainText("high");
+  await expect(inspector.getByLabel("Priority")).toHaveValue("0");
+});
+
+test("a trigger is written, fires into the feed, and is changed", async ({ alice, server }) => {
+  await server.run("setblock 0 0 0 battery stored=50", "setblock 2 0 0 lamp enabled=false");
+  await alice.press("Triggers");
+  const triggers = alice.panel("Triggers");
+  await triggers.getByLabel("Name").fill("charged");
+  await triggers.getByLabel("When").fill("0 0 0 sparkle > 1");
+  await alice.press("Save trigger");
+  await expect(triggers.getByRole("alert")).toContainText("sparkle");
+
+  await triggers.getByLabel("When").fill("0 0 0 stored > 100");
+  await triggers.getByLabel("Do").fill("set 2 0 0 enabled true");
+  await alice.press("Save trigger");
+  await expect(triggers).toContainText("fired 0 times");
+  await server.run("insert 0 0 0 100");
+  await expect(triggers).toContainText("fired 1 time");
+  await expect.poll(() => server.run("get 2 0 0 enabled")).toBe(true);
+
+  await alice.press("Edit charged");
+  await triggers.getByLabel("For ticks").fill("40");
+  await alice.press("Save trigger");
+  await expect(triggers).toContainText("for 40 do");
+
+  await alice.press("Events");
+  await expect(alice.panel("Events")).toContainText("alice's trigger charged fired");
+});
+
+test("a blueprint's string goes from one player to another", async ({ alice, bob, server }) => {
+  await server.run("fill -3 0 0 -1 0 0 wire");
+  await alice.use("Copy", [-3, 0], [-1, 0]);
+  await alice.press("Blueprints");
+  await alice.press("Export clipboard");
+  const exported = alice.page.getByLabel("String");
+  await expect(exported).not.toHaveValue("");
+
+  await bob.press("Blueprints");
+  await bob.page.getByLabel("Name").fill("gift");
+  await bob.page.getByLabel("String").fill(await exported.inputValue());
+  await bob.press("Save blueprint");
+  await bob.use("Paste gift", [-2, 2]);
+  await alice.expectTooltip([-3, 2], "3 blocks");
+});
+
+test("the top panel gets the keys, and the console is for admins", async ({ alice, server }) => {
+  const { keyboard } = alice.page;
+  await alice.press("Wire");
+  await alice.press("Help");
+  await alice.press("Console");
+  await keyboard.type("setblock 1 0 0 lamp\n");
+  await expect.poll(() => server.run("get 1 0 0 block")).toBe("lamp");
+  await keyboard.type("frobnicate\n");
+  await expect(alice.panel("Console").locator(".error")).toContainText("frobnicate");
+
+  const place = alice.page.getByRole("button", { name: "Place", exact: true });
+  await keyboard.press("Escape");
+  await expect(alice.panel("Console")).toBeHidden();
+  await expect(alice.panel("Help")).toContainText("first circuit");
+  await keyboard.press("Escape");
+  await expect(alice.panel("Help")).toBeHidden();
+  await expect(place).toHaveAttribute("aria-pressed", "true");
+  await keyboard.press("Escape");
+  await expect(place).toHaveAttribute("aria-pressed", "false");
+
+  await server.run("account set alice spectator");
+  await alice.page.reload();
+  await expect(alice.page.getByRole("banner")).toContainText(/tick.*spectator/);
+  await expect(alice.page.getByRole("button", { name: "Console" })).toBeHidden();
+  await alice.press("Wire");
+  await expect(alice.notice).toHaveText("Spectators cannot build");
+});

@@ -1,0 +1,94 @@
+import { expect, type Locator, type Page } from "@playwright/test";
+
+import { defaultZoom } from "../../src/view/camera";
+
+/** x and z. The camera stays where it starts in an empty world, over 0 0 0. */
+export type Spot = readonly [x: number, z: number];
+
+/** Does on a page what a person would, with the mouse and the keys. */
+export class Player {
+  readonly map: Locator;
+  readonly tooltip: Locator;
+  readonly notice: Locator;
+
+  constructor(readonly page: Page) {
+    this.map = page.getByRole("application", { name: "Map" });
+    this.tooltip = page.getByRole("tooltip");
+    this.notice = page.getByRole("status");
+  }
+
+  async tryToJoin(name: string): Promise<void> {
+    await this.page.getByLabel("Name").fill(name);
+    await this.press("Join");
+  }
+
+  async join(name: string): Promise<void> {
+    await this.tryToJoin(name);
+    await expect(this.map).toHaveAttribute("aria-busy", "false");
+    await this.press("Close Help");
+  }
+
+  async press(name: string): Promise<void> {
+    await this.page.getByRole("button", { name, exact: true }).first().click();
+  }
+
+  panel(name: string): Locator {
+    return this.page.getByRole("region", { name });
+  }
+
+  async hover(spot: Spot): Promise<void> {
+    const box = await this.map.boundingBox();
+    if (!box) throw new Error("the map is not shown");
+    const [x, z] = spot;
+    await this.page.mouse.move(
+      box.x + box.width / 2 + x * defaultZoom,
+      box.y + box.height / 2 + z * defaultZoom,
+    );
+  }
+
+  async startDrag(from: Spot, to: Spot): Promise<void> {
+    await this.hover(from);
+    await this.page.mouse.down();
+    await this.hover(to);
+  }
+
+  /** Uses the active tool. */
+  async drag(from: Spot, to: Spot = from): Promise<void> {
+    await this.startDrag(from, to);
+    await this.page.mouse.up();
+  }
+
+  /** `item` is a tool, or a type of the palette. */
+  async use(item: string, from: Spot, to?: Spot): Promise<void> {
+    await this.press(item);
+    await this.drag(from, to);
+  }
+
+  async expectTooltip(spot: Spot, text: string | RegExp): Promise<void> {
+    await this.press("Inspect");
+    await this.hover(spot);
+    await expect(this.tooltip).toBeVisible();
+    await expect(this.tooltip).toContainText(text);
+  }
+
+  /** From 0 to 1, of the map near a block's south-west corner, which a machine's glyph leaves free. */
+  brightness([x, z]: Spot): Promise<number> {
+    const offset = { x: (x - 0.34) * defaultZoom, y: (z + 0.25) * defaultZoom };
+    return this.map.evaluate((canvas: HTMLCanvasElement, { x, y }) => {
+      const pixel = canvas
+        .getContext("2d")
+        ?.getImageData(canvas.width / 2 + x, canvas.height / 2 + y, 1, 1);
+      return Math.max(...(pixel?.data.slice(0, 3) ?? [])) / 255;
+    }, offset);
+  }
+
+  async expectLit(lamp: Spot): Promise<void> {
+    await this.expectTooltip(lamp, "Efficiency 100%");
+    await expect.poll(() => this.brightness(lamp)).toBeGreaterThan(0.9);
+  }
+
+  async expectDark(lamp: Spot): Promise<void> {
+    await this.expectTooltip(lamp, /Starved.*Efficiency 0%/);
+    await expect.poll(() => this.brightness(lamp)).toBeLessThan(0.3);
+  }
+}

@@ -1,0 +1,65 @@
+import { expect } from "@playwright/test";
+
+import { test } from "./fixtures";
+
+test("a player named <script> stays text, and so does what players say", async ({
+  alice,
+  visit,
+  server,
+}) => {
+  const mallory = await visit();
+  await mallory.tryToJoin("<script>");
+  await expect(mallory.page.getByRole("alert")).toContainText("<script>");
+  await expect(mallory.page.locator("body script")).toHaveCount(0);
+
+  const markup = "<script>alert(1)</script><img src=x><b>hi</b>";
+  await mallory.join("mallory");
+  await mallory.press("Events");
+  await mallory.page.keyboard.type(`${markup}\n`);
+  await alice.press("Events");
+  await expect(alice.panel("Events")).toContainText(`mallory: ${markup}`);
+  await expect(alice.page.getByRole("main").locator("script, img, b")).toHaveCount(0);
+
+  await server.run(`kick mallory ${markup}`);
+  await expect(mallory.page.getByRole("alert")).toContainText(markup);
+});
+
+test("the page comes back by itself when the server restarts", async ({ alice, server }) => {
+  await alice.use("Generator", [0, 0]);
+  await alice.expectTooltip([0, 0], "Generator");
+  await server.stop();
+  await expect(alice.page.getByRole("alert")).toContainText("Reconnecting");
+
+  await server.start();
+  await expect(alice.page.getByRole("alert")).toBeHidden();
+  await alice.use("Lamp", [1, 0]);
+  await alice.expectLit([1, 0]);
+});
+
+test("an edit whose reply is lost with the connection is applied once", async ({
+  visit,
+  server,
+}) => {
+  const alice = await visit();
+  let isDeaf = false;
+  let hangUp = (): Promise<void> => Promise.resolve();
+  await alice.page.routeWebSocket(/\/ws$/, (socket) => {
+    isDeaf = false;
+    hangUp = () => socket.close();
+    socket.connectToServer().onMessage((message) => {
+      if (!isDeaf) socket.send(message);
+    });
+  });
+  await alice.page.reload();
+  await alice.join("alice");
+  await alice.use("Lamp", [0, 0]);
+  await alice.drag([1, 0]);
+  await alice.expectTooltip([1, 0], "Lamp");
+
+  isDeaf = true;
+  await alice.press("Undo");
+  await expect.poll(() => server.run("get 1 0 0 block")).toBe("air");
+  await hangUp();
+  await expect(alice.notice).toHaveText("Undid 1 block");
+  expect(await server.run("get 0 0 0 block")).toBe("lamp");
+});

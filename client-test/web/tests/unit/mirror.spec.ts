@@ -1,0 +1,115 @@
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { expect, test } from "@playwright/test";
+import { ServerMessageSchema } from "busbar/v1/protocol_pb";
+import { type ChunkSchema, FaceMode } from "busbar/v1/world_pb";
+
+import { Kind, Use } from "../../src/world/content";
+import { type Cell, Mirror } from "../../src/world/mirror";
+import { connects, isStarved } from "../../src/world/readings";
+
+type Message = MessageInitShape<typeof ServerMessageSchema>["message"];
+type Chunk = MessageInitShape<typeof ChunkSchema>;
+
+const [air, wire, lamp, pipe] = [{ type: 0 }, { type: 1 }, { type: 2 }, { type: 3 }];
+const types = [
+  { name: "air" },
+  { name: "wire", kind: Kind.CONDUIT, ports: [{ use: Use.CONDUCTS }] },
+  { name: "lamp", kind: Kind.CONSUMER, ports: [{ use: Use.CONSUMES }] },
+  { name: "pipe", kind: Kind.CONDUIT, ports: [{ use: Use.CONDUCTS, resource: 1 }] },
+];
+const position = { x: -1, z: 0 };
+const join: Message = {
+  case: "reply",
+  value: { result: { case: "joined", value: { content: { types } } } },
+};
+
+function apply(mirror: Mirror, message: Message): void {
+  mirror.apply(create(ServerMessageSchema, { message }));
+}
+
+function change(
+  mirror: Mirror,
+  chunk: Pick<Chunk, "sections" | "machines">,
+  ids: bigint[] = [],
+): void {
+  const networks = ids.map((id) => ({ id }));
+  apply(mirror, { case: "delta", value: { chunks: [{ position, ...chunk }], networks } });
+}
+
+/** Five wires that run south from -16 -16 0, as network 1. */
+function wiredMirror(): Mirror {
+  const mirror = new Mirror();
+  const blocks = { palette: [wire, air], runs: [0, 5, 1, 4091] };
+  const sections = [{ y: -1, blocks, labels: { indices: [0], networks: [1n] } }];
+  apply(mirror, join);
+  apply(mirror, {
+    case: "snapshot",
+    value: { chunk: { position, sections }, networks: [{ id: 1n }] },
+  });
+  return mirror;
+}
+
+function row(mirror: Mirror): Cell[] {
+  return mirror.cellsIn({ low: { x: -16, y: 0, z: 0 }, high: { x: -16, y: 0, z: 15 } }, -16);
+}
+
+test("a label names all that is linked to it, and no further than a closed face", () => {
+  const mirror = wiredMirror();
+  expect(row(mirror).map(({ network }) => network?.id)).toEqual([1n, 1n, 1n, 1n, 1n]);
+
+  const changes = [{ index: 1, block: { ...wire, south: FaceMode.OFF } }];
+  change(
+    mirror,
+    { sections: [{ y: -1, changes, labels: { indices: [0, 2], networks: [2n, 3n] } }] },
+    [2n, 3n],
+  );
+  expect(row(mirror).map(({ network }) => network?.id)).toEqual([2n, 2n, 3n, 3n, 3n]);
+  expect([...mirror.networks.keys()]).toEqual([2n, 3n]);
+});
+
+test("a dropped chunk and a join each take the networks along", () => {
+  for (const message of [
+    { case: "delta", value: { dropped: [position] } },
+    join,
+  ] satisfies Message[]) {
+    const mirror = wiredMirror();
+    apply(mirror, message);
+    expect([row(mirror), mirror.networks.size, mirror.hasChunk(position)]).toEqual([[], 0, false]);
+  }
+});
+
+test("a machine is at all blocks of its body, and goes with them", () => {
+  const mirror = wiredMirror();
+  const body = { low: { x: -16, y: -16, z: 5 }, high: { x: -16, y: -16, z: 6 } };
+  const changes = [5, 6].map((index) => ({ index, block: lamp }));
+  change(mirror, {
+    sections: [{ y: -1, changes }],
+    machines: [{ position: body.low, body, load: 1000 }],
+  });
+  expect(
+    row(mirror)
+      .filter((cell) => isStarved(cell, 0n))
+      .map(({ at }) => at.z),
+  ).toEqual([5, 6]);
+
+  change(mirror, { sections: [{ y: -1, changes: [{ index: 6, block: pipe }] }] });
+  expect(mirror.cellAt(body.high)).toMatchObject({ type: { name: "pipe" }, machine: undefined });
+});
+
+test("a conduit reaches only to what could pass its resource", () => {
+  const neighbours = [
+    lamp,
+    { ...lamp, north: FaceMode.IN },
+    { ...lamp, north: FaceMode.OUT },
+    { ...lamp, disabled: true },
+    pipe,
+    air,
+  ];
+  const reached = neighbours.map((block) => {
+    const mirror = wiredMirror();
+    change(mirror, { sections: [{ y: -1, changes: [{ index: 5, block }] }] });
+    const last = row(mirror)[4];
+    return last && connects(mirror, last, "south");
+  });
+  expect(reached).toEqual([true, true, false, false, false, false]);
+});
