@@ -26,7 +26,8 @@ busbar_embed(busbar_storage journal_migrations migrations/journal/*.sql)
 busbar_embed(busbar_storage account_migrations migrations/accounts/*.sql)
 busbar_library(host host busbar_storage Boost::headers OpenSSL::Crypto spdlog::spdlog Threads::Threads)
 busbar_library(console console busbar_host nlohmann_json::nlohmann_json PkgConfig::libedit)
-busbar_library(net net busbar_console busbar_web absl::node_hash_map OpenSSL::SSL)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
+busbar_library(net net busbar_console busbar_web absl::node_hash_map OpenSSL::SSL PkgConfig::prometheus)
 # Beast takes long to compile, so a change elsewhere in the folder must not rebuild it.
 set_source_files_properties(net/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS BOOST_BEAST_USE_STD_STRING_VIEW)

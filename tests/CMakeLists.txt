@@ -1,13 +1,16 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# One folder is one test program, NAME_test. The arguments after the name are what it links.
+# One folder is one test program, NAME_test. The arguments after the name are what it links,
+# and those after PROPERTIES are for its tests.
 function(busbar_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" PROPERTIES)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_test ${sources})
-  target_link_libraries(${name}_test PRIVATE GTest::gmock_main ${ARGN})
+  target_link_libraries(${name}_test PRIVATE GTest::gmock_main ${arg_UNPARSED_ARGUMENTS})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+    PROPERTIES ${arg_PROPERTIES})
 endfunction()
 
 busbar_library(baseline baseline busbar_common)
@@ -28,6 +31,10 @@ busbar_test(app busbar_app busbar_programs)
 target_sources(app_test PRIVATE integration/process.cpp integration/server.cpp)
 busbar_test(client busbar_bot busbar_terminal Boost::headers)
 busbar_test(integration busbar_client busbar_programs nlohmann_json::nlohmann_json)
+busbar_test(operations busbar_client busbar_programs nlohmann_json::nlohmann_json
+  PROPERTIES FIXTURES_REQUIRED web_packages)
+target_sources(operations_test PRIVATE integration/player.cpp integration/process.cpp
+  integration/raw_socket.cpp integration/server.cpp integration/socket.cpp)
 
 add_subdirectory(fuzz)
 add_subdirectory(scenarios)

@@ -7,6 +7,7 @@
 
 #include "common/text.hpp"
 #include "server/net/gateway.hpp"
+#include "server/net/metrics.hpp"
 #include "server/net/rcon.hpp"
 #include "server/net/site.hpp"
 
@@ -52,7 +53,8 @@ struct Server::State {
   State(host::Host& its_host, const console::Registry& commands, Door its_door)
       : host(its_host), door(std::move(its_door)), console(commands, reactor) {
     site.reports = {{"/healthz", [] { return HttpResponse{HttpStatus::ok, "ok\n"}; }},
-                    {"/readyz", [this] { return report_readiness(host, stopping); }}};
+                    {"/readyz", [this] { return report_readiness(host, stopping); }},
+                    {"/metrics", [this] { return report_metrics(host, gateway.traffic()); }}};
   }
 
   // Runs `work` on the network thread and waits for it.
