@@ -187,6 +187,21 @@ TEST(Https, CarriesThePageAndTheWebSocket) {
   EXPECT_THAT(socket.output(), HasSubstr("the server is stopping"));
 }
 
+TEST(HttpPort, TheDefaultMayBeTaken) {
+  const auto serve = [](const TemporaryFolder& data) {
+    // A loopback address of their own keeps them from the port of a developer's server.
+    return Process({"/usr/bin/env", "BUSBAR_RCON_PASSWORD=", program("busbar"), "serve", "--data",
+                    data.path(), "--bind", "127.74.21.1", "--port", "0"});
+  };
+  const std::array<TemporaryFolder, 2> data;
+  Process first = serve(data[0]);
+  first.await_log("listening on");
+  Process second = serve(data[1]);
+  EXPECT_THAT(second.await_log("warning: no browser client"), HasSubstr("--http-port"));
+  second.write("stop\n");
+  EXPECT_EQ(second.await_exit(), 0);
+}
+
 TEST_F(Http, APortThatWasAskedForMustBeFree) {
   const TemporaryFolder other;
   Process second({program("busbar"), "serve", "--data", other.path(), "--port", "0", "--http-port",
