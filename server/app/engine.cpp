@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "server/console/render.hpp"
+#include "server/net/door.hpp"
 #include "server/world/content_pack.hpp"
 
 namespace busbar::app {
@@ -16,11 +17,18 @@ sigset_t stop_signals() {
   return signals;
 }
 
+// Unlike fmt, stdio does not throw when the reader has gone.
+void print_line(const std::string& line) {
+  std::puts(line.c_str());
+  std::ignore = std::fflush(stdout);
+}
+
 }  // namespace
 
 Result<Engine> start_engine(Config config) {
   config.host.content =
       config.content.empty() ? world::default_content() : TRY(world::read_content(config.content));
+  config.host.guest_role = TRY(net::Door::from(config.net)).guest_role();
   Engine engine;
   engine.host = TRY(host::Host::open(std::move(config.host)));
   engine.commands = std::make_unique<console::Registry>();
@@ -30,9 +38,11 @@ Result<Engine> start_engine(Config config) {
 
 void print_answer(const Result<console::Answer>& answer, bool json) {
   if (!answer && !json) return;
-  // Unlike fmt, stdio does not throw when the reader has gone.
-  std::puts((json ? console::render_json(answer) : console::render_text(*answer)).c_str());
-  std::ignore = std::fflush(stdout);
+  print_line(json ? console::render_json(answer) : console::render_text(*answer));
+}
+
+void print_event(const console::Answer& event, bool json) {
+  print_line(json ? console::render_event_json(event) : console::render_text(event));
 }
 
 StopSignal::StopSignal(std::function<void()> action)

@@ -22,6 +22,7 @@ Result<Engine> start_engine(Config config);
 
 // Writes an answer to standard output. An error is written only as JSON.
 void print_answer(const Result<console::Answer>& answer, bool json);
+void print_event(const console::Answer& event, bool json);
 
 // Calls `action` on a thread of its own at the first SIGINT or SIGTERM, unless it is gone by then.
 // `block_stop_signals` must have been called before any thread was started.

@@ -40,6 +40,7 @@ Result<int> run_script(Config config, const std::string& script, bool json) {
   });
 
   console::Session session{*engine.host};
+  session.notify = [json](const console::Answer& event) { print_event(event, json); };
   console::LineReader reader(fileno(file.get()), interrupted);
   bool failed = false;
   for (size_t number = 1; !session.stop_asked; ++number) {

@@ -38,9 +38,14 @@ Result<> build_demo(const Engine& engine) {
 }
 
 // Until `stop`, the end of input, or the doorbell's closing. Tells whether it was `stop`.
-bool run_console(const Engine& engine, const Config& config, const console::Doorbell& doorbell,
-                 bool json) {
+bool run_console(const Engine& engine, const Config& config,
+                 const std::shared_ptr<const console::Doorbell>& doorbell, bool json) {
   console::Session session{*engine.host};
+  session.notify = [doorbell, json](const console::Answer& event) {
+    if (at_terminal()) std::ignore = std::fputs("\r\x1b[K", stdout);
+    print_event(event, json);
+    doorbell->ring();
+  };
   const auto run = [&](const Result<std::string>& line) {
     const auto answer =
         line ? engine.commands->execute(session, *line) : std::unexpected(line.error());
@@ -52,18 +57,18 @@ bool run_console(const Engine& engine, const Config& config, const console::Door
 
   if (at_terminal()) {
     console::LineEditor editor(
-        doorbell, [&](std::string_view line) { return engine.commands->complete(session, line); },
+        *doorbell, [&](std::string_view line) { return engine.commands->complete(session, line); },
         config.host.data / "console_history");
     const auto prompt = [&] {
       return (session.world.empty() ? engine.host->default_world() : session.world) + "> ";
     };
     for (std::optional<std::string> line; !session.stop_asked && (line = editor.next(prompt()));)
       run(*line);
-    if (!session.stop_asked && !doorbell.closed()) {
+    if (!session.stop_asked && !doorbell->closed()) {
       spdlog::info("the console is closed; Ctrl-C stops the server");
     }
   } else {
-    console::LineReader reader(STDIN_FILENO, doorbell);
+    console::LineReader reader(STDIN_FILENO, *doorbell);
     for (std::optional<Result<std::string>> line; !session.stop_asked && (line = reader.next());)
       run(*line);
   }
@@ -86,7 +91,7 @@ Result<int> serve(const Config& config, ServeOptions options) {
   // The console may be waiting for a disk that is gone, so this thread does the stopping.
   const StopSignal signal([&] { stop.close(); });
   const std::jthread console_thread([&] {
-    if (run_console(engine, config, *doorbell, options.json)) stop.close();
+    if (run_console(engine, config, doorbell, options.json)) stop.close();
   });
   while (!stop.closed()) std::ignore = stop.wait(-1);
 

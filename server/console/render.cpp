@@ -68,14 +68,20 @@ std::string layout(const Json& value) {
   return value.is_object() ? fields(value) : cell(value);
 }
 
+std::string one_line(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 }  // namespace
 
 std::string render_json(const Result<Answer>& answer) {
   Json line = answer ? Json{{"ok", true}, {"value", answer->value}}
                      : Json{{"ok", false}, {"error", answer.error().message}};
   if (answer && !answer->note.empty()) line["note"] = answer->note;
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return one_line(line);
 }
+
+std::string render_event_json(const Answer& event) { return one_line({{"event", event.value}}); }
 
 std::string render_text(const Answer& answer) {
   const std::string text = answer.text.empty() ? layout(answer.value) : answer.text;

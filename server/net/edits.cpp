@@ -154,7 +154,7 @@ Result<> run_edits(Caller& c, uint64_t number, const v1::Edits& request, v1::Edi
     out.set_repeated(true);
     return {};
   }
-  TRY(check_may_edit(c.world.options, c.player.role));
+  TRY(host::check_may_edit(c.world.options, c.player.role));
   Editor editor = TRY(editor_for(c.feed, c.player, request.player()));
   if (!editor.trusted) editor.allowance = c.allowances.of(editor.player);
   c.world.actor = request.player().empty() ? c.player.name : request.player();
@@ -178,7 +178,7 @@ Result<> run_preview(Caller& c, const v1::Edit& edit, v1::Preview& out) {
   if (!order || !std::holds_alternative<editing::Build>(*order)) {
     return invalid("only a place, a remove, a paste, an undo, a redo or a rollback has a preview");
   }
-  if (const Result<> allowed = check_may_edit(c.world.options, c.player.role); !allowed) {
+  if (const Result<> allowed = host::check_may_edit(c.world.options, c.player.role); !allowed) {
     encode(allowed.error(), *out.mutable_result()->mutable_error());
     return {};
   }

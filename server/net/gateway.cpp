@@ -95,7 +95,8 @@ Result<> Gateway::greet(Connection& connection, const v1::Hello& hello) {
 
   connection.player = {
       connection.player.id, hello.name(),
-      hello.client_id().empty() ? "" : lower_case(hello.name()) + " " + hello.client_id(), role};
+      hello.client_id().empty() ? "" : lower_case(hello.name()) + " " + hello.client_id(), role,
+      hello.token().empty()};
   connection.state = State::lobby;
   connection.reader.set_limit(door_.settings().max_frame_bytes);
   log_.info("{} connected from {}, as {}", hello.name(), connection.address, name_of(role));

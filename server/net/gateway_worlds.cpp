@@ -101,6 +101,7 @@ void Gateway::admit_joiners() {
     v1::ServerMessage reply = reply_to(connection.held.front().request.number(), connection.tick());
     *reply.mutable_reply()->mutable_joined() = *connection.stage->welcome;
     connection.state = State::playing;
+    connection.stage->room->enter(connection.player);
     answer_held(connection, reply);
     if (connection.state == State::playing) send_clock(connection);
     pass_on(connection);

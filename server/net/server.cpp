@@ -15,7 +15,6 @@ namespace busbar::net {
 namespace {
 
 using console::Answer;
-using console::Arguments;
 using console::Json;
 using console::Session;
 using std::chrono::milliseconds;
