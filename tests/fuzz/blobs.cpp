@@ -11,8 +11,8 @@
 #include "server/codec/blob.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
+#include "server/editing/replay.hpp"
 #include "server/world/repack.hpp"
-#include "server/world/replay.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {
@@ -35,7 +35,7 @@ Save sample_save() {
           codec::encode_section(content, chunk.position, chunk.sections.at(0)),
           codec::encode_amounts(content, chunk),
           codec::encode_summary(content, chunk.position, summarize(content, chunk)),
-          codec::encode_batch(take_batch(*world))};
+          codec::encode_batch(editing::take_batch(*world))};
 }
 
 bool change(Save& save, std::string_view input) {
@@ -65,8 +65,8 @@ Result<> load_and_run(const Save& save) {
   // A real journal may ask for that much work too.
   batch.tick = std::min(batch.tick, header.tick + 5);
   std::erase_if(batch.effects, [](const world::Effect& effect) {
-    const auto* filled = std::get_if<world::Filled>(&effect.change);
-    return filled != nullptr && volume_of(filled->box) > 200;
+    const auto* patched = std::get_if<world::Patched>(&effect.change);
+    return patched != nullptr && volume_of(patched->patch.strokes) > 200;
   });
 
   world::World world(header.content);
@@ -74,7 +74,7 @@ Result<> load_and_run(const Save& save) {
   deliver(world, chunk, std::move(image));
   restore(world, header);
   step(world, 2);
-  replay(world, batch);
+  editing::replay(world, batch);
   step(world, 2);
   hash(world);
   audit(world);

@@ -1,6 +1,7 @@
 // A client's bytes: cut into frames, parsed, and run as requests on a world.
 
 #include "common/framing.hpp"
+#include "server/events/triggers.hpp"
 #include "server/net/requests.hpp"
 #include "tests/fuzz/sample.hpp"
 
@@ -17,11 +18,13 @@ void run_frame(world::World& world, net::Feed& feed, const net::Player& player,
   const v1::Request& request = message.request();
   if (request.view().radius() > max_view_radius) return;
 
-  std::ignore = needs_of(player, request);
+  std::ignore = needs_of(world, feed, player, request);
+  host::Allowances allowances(512);
+  net::Caller caller{world, feed, allowances, player};
   v1::Reply reply;
-  std::ignore = run_request(world, feed, player, request, reply);
+  std::ignore = run_request(caller, request, reply);
   unload_released(world);
-  step(world);
+  events::advance(world, world.tick + 1);
   feed.publish(world);
   world.changes.clear();
 }

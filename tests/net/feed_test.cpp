@@ -23,7 +23,7 @@ using world::Box;
 // A world, its feed, and viewers who keep mirrors.
 class Stage {
  public:
-  world::World world{world::small_pack()};
+  world::World world{world::large_pack()};
 
   void look(ViewerId id, std::vector<ChunkPos> chunks) {
     std::ranges::sort(chunks);

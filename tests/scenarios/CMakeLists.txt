@@ -1,6 +1,6 @@
-# Each script is one test. Those in plant/ run on the built-in pack, and the others on content.toml.
+# Each script is one test. Those in pool/ and flow/ run on content.toml, the others on the built-in pack.
 function(busbar_scenario name root script)
-  if(NOT script MATCHES "^plant/")
+  if(script MATCHES "^(pool|flow)/")
     set(pack --content ${root}/content.toml)
   endif()
   add_test(NAME scenario.${name} COMMAND busbar run ${pack} ${root}/${script})

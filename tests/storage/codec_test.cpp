@@ -5,8 +5,10 @@
 #include "server/codec/batch.hpp"
 #include "server/codec/blob.hpp"
 #include "server/codec/header.hpp"
+#include "server/editing/replay.hpp"
+#include "server/world/building.hpp"
 #include "server/world/content_pack.hpp"
-#include "server/world/edits.hpp"
+#include "server/world/loading.hpp"
 
 namespace busbar::codec {
 namespace {
@@ -40,8 +42,13 @@ struct Decoding : testing::Test {
     return decode_header(encode_header(take_image(world).header)).has_value();
   }
 
-  [[nodiscard]] bool accepts(const world::Change& change) const {
-    return decode_batch(content, encode_batch({.effects = {{.change = change}}})).has_value();
+  // In a world with a wire at the origin.
+  [[nodiscard]] bool replays(const world::Change& change) const {
+    world::World world(std::make_shared<const world::Content>(content));
+    pin(world, std::vector<ChunkPos>(1)).value();
+    fill(world, {}, default_design(content, type("wire"))).value();
+    const auto batch = decode_batch(content, encode_batch({.effects = {{.change = change}}}));
+    return batch && editing::replay(world, *batch).empty();
   }
 
   const world::Content content = world::default_content();
@@ -60,24 +67,28 @@ TEST_F(Decoding, RefusesATypeThatNoPackCouldHave) {
   EXPECT_FALSE(accepts_header_with([&](auto& types) { std::ranges::reverse(types[pump].ports); }));
 }
 
-TEST_F(Decoding, RefusesADesignThatItsTypeCannotHave) {
+TEST_F(Decoding, NoDesignIsReplayedThatItsTypeCannotHave) {
   const auto design = [&](std::string_view name) { return default_design(content, type(name)); };
+  const auto filling = [&](const world::Design& with) {
+    return world::Patched{
+        {{{world::selection_of({1, 0, 0}), style_of(content, with)}}, with.stored}};
+  };
   const auto storing = [&](std::string_view name, std::string_view resource) {
     world::Design result = design(name);
     result.stored.emplace_back(*find_resource(content, resource), 0);
-    return world::Filled{.design = result};
+    return filling(result);
   };
-  EXPECT_TRUE(accepts(storing("battery", "energy")));
-  EXPECT_FALSE(accepts(storing("battery", "water")));
-  EXPECT_FALSE(accepts(storing("generator", "energy")));
-  EXPECT_FALSE(accepts(storing("stone", "energy")));
+  EXPECT_TRUE(replays(storing("battery", "energy")));
+  EXPECT_FALSE(replays(storing("battery", "water")));
+  EXPECT_FALSE(replays(storing("generator", "energy")));
+  EXPECT_FALSE(replays(storing("stone", "energy")));
 
-  EXPECT_TRUE(accepts(world::Redesigned{.design = design("wire")}));
-  EXPECT_FALSE(accepts(world::Redesigned{.design = design("stone")}));
+  EXPECT_TRUE(replays(world::Redesigned{.design = design("wire")}));
+  EXPECT_FALSE(replays(world::Redesigned{.design = design("stone")}));
 
   world::Design limited = design("battery");
   limited.settings.budget = unit;
-  EXPECT_FALSE(accepts(world::Filled{.design = limited}));
+  EXPECT_FALSE(replays(filling(limited)));
 }
 
 }  // namespace

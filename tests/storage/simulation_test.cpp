@@ -9,13 +9,13 @@
 #include <map>
 #include <random>
 
+#include "server/editing/replay.hpp"
 #include "server/storage/check.hpp"
 #include "server/storage/world_files.hpp"
 #include "server/world/content_pack.hpp"
 #include "server/world/digest.hpp"
 #include "server/world/loading.hpp"
 #include "server/world/properties.hpp"
-#include "server/world/replay.hpp"
 #include "server/world/tick.hpp"
 #include "tests/storage/kit/faulty_disk.hpp"
 #include "tests/storage/kit/files.hpp"
@@ -107,7 +107,7 @@ class Simulation {
     // Many are refused, which must change nothing.
     for (int edits = below(12); edits > 0; --edits) std::ignore = edit(*world_, any_position());
     unload_released(*world_);
-    waiting_.push_back(take_batch(*world_));
+    waiting_.push_back(editing::take_batch(*world_));
     world_->changes.clear();
     remember();
   }

@@ -7,15 +7,14 @@
 #include <algorithm>
 #include <map>
 
-#include "server/storage/world_files.hpp"
 #include "server/world/blocks.hpp"
 #include "server/world/digest.hpp"
 #include "server/world/loading.hpp"
-#include "server/world/replay.hpp"
 #include "server/world/tick.hpp"
 #include "server/world/why.hpp"
 #include "tests/world/kit/random_edits.hpp"
 #include "tests/world/kit/sandbox.hpp"
+#include "tests/world/kit/twins.hpp"
 #include "tests/world/oracles.hpp"
 
 namespace busbar::world {
@@ -23,77 +22,9 @@ namespace {
 
 using testing::IsEmpty;
 
-// A world with its files, in memory.
-class SavedWorld {
- public:
-  explicit SavedWorld(const Content& pack) : files_(storage::create_world_files({}, pack).value()) {
-    recover();
-  }
-
-  World& operator*() { return *world_; }
-
-  void commit() { files_.journal.append(std::vector{take_batch(*world_)}).value(); }
-
-  void save() {
-    storage::save_now(files_, *world_).value();
-    fetch_shelf();
-  }
-
-  // As after a crash: all that is left is the last save and what was committed since.
-  void recover() {
-    storage::Recovered recovered = storage::recover(files_).value();
-    EXPECT_THAT(recovered.warnings, IsEmpty());
-    world_ = std::move(recovered.world);
-    fetch_shelf();
-  }
-
- private:
-  void fetch_shelf() {
-    for (const ChunkPos chunk : shelved_chunks(*world_)) {
-      if (at_hand(*world_, chunk)) continue;
-      deliver(*world_, chunk, files_.save.read_chunk(*world_->content, chunk));
-    }
-  }
-
-  storage::WorldFiles files_;
-  std::unique_ptr<World> world_;
-};
-
 void run_batch(World& world, const Edit& edit) {
   edit.apply(world);
   unload_released(world);
-}
-
-// What the hash leaves out: the last tick's flows, and the ledger.
-std::vector<std::string> gauges(const World& world, Box arena) {
-  std::vector<std::string> lines;
-  for (const Position position : positions_in(arena)) {
-    if (const std::optional<NetworkId> id = world.topology.network_at(position)) {
-      const auto [supply, demand, flow] = world.networks[*id].activity;
-      lines.push_back(fmt::format("{}: supply {} demand {} flow {}", to_string(position), supply,
-                                  demand, flow));
-    } else if (is_machine(world.type(block_at(world, position).type).kind)) {
-      const Machine& machine = world.machines[machine_at(world, position)];
-      for (const Port& port : machine.ports) {
-        lines.push_back(fmt::format("{}: flow {} efficiency {}", to_string(position), port.flow,
-                                    machine.efficiency));
-      }
-    }
-  }
-  for (const Balance& b : audit(world)) {
-    lines.push_back(fmt::format("ledger: {} {} {} {} {}", b.produced, b.inserted, b.consumed,
-                                b.extracted, b.spilled));
-  }
-  return lines;
-}
-
-testing::AssertionResult are_twins(const World& a, const World& b, Box arena) {
-  const std::vector<std::string> ours = gauges(a, arena);
-  const std::vector<std::string> theirs = gauges(b, arena);
-  const auto [our, their] = std::ranges::mismatch(ours, theirs);
-  if (our != ours.end()) return testing::AssertionFailure() << *our << " against " << *their;
-  if (hash(a) != hash(b)) return testing::AssertionFailure() << "their hashes differ";
-  return testing::AssertionSuccess();
 }
 
 struct Setting {

@@ -17,7 +17,10 @@ using testing::IsEmpty;
 // How many of the coming ticks have to be worked out.
 int count_busy_ticks(World& world, Tick ticks) {
   int busy = 0;
-  for (const Tick last = world.tick + ticks; world.tick < last; ++busy) advance(world, last);
+  for (const Tick last = world.tick + ticks; world.tick < last; ++busy) {
+    end_tick(world);
+    skip_idle_ticks(world, last);
+  }
   return busy;
 }
 

@@ -73,6 +73,10 @@ Edit RandomEdits::placement(const World& world, Box where) {
   const Content& content = *world.content;
   std::string what = below(2) == 0 ? pick(conduits) : pick(content.types).name;
   const TypeId type = find_type(content, what).value();
+  if (world.type(type).size != Extent()) {
+    where.high = where.low;
+    what += fmt::format(" facing={}", pick(face_names));
+  }
   if (world.type(type).kind != Kind::inert && below(2) == 0) {
     const auto [property, value] = setting(world, type);
     what += fmt::format(" {}={}", property, value);

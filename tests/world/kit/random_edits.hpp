@@ -16,7 +16,7 @@ struct Edit {
   std::function<void(World&)> apply;
 };
 
-// Makes up edits inside a box, for either pack of the sandbox. A seed always gives the same ones.
+// Makes up edits inside a box, for any pack of the sandbox. A seed always gives the same ones.
 class RandomEdits {
  public:
   RandomEdits(uint64_t seed, Box arena) : random_(seed), arena_(arena) {}
@@ -29,8 +29,6 @@ class RandomEdits {
   std::vector<Edit> factory(const World& world);
 
   int64_t below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
-
- private:
   template <typename Choices>
   auto pick(const Choices& choices) {
     return choices[below(std::ssize(choices))];
@@ -38,6 +36,8 @@ class RandomEdits {
 
   Position position();
   Box box();
+
+ private:
   std::string part_of(Wide whole);
   std::pair<std::string, std::string> setting(const World& world, TypeId id);
 

@@ -71,6 +71,18 @@ std::shared_ptr<const Content> extreme_pack() {
   return pack;
 }
 
+std::shared_ptr<const Content> large_pack() {
+  static const auto pack =
+      std::make_shared<Content>(must(parse_content(std::string(small_toml) + R"(
+station = { produces.energy = 23, size = [3, 1, 2] }
+press = { consumes.energy = 13, size = [1, 2, 2] }
+bank = { stores.energy = { capacity = 900, rate = 8 }, size = [2, 1, 2] }
+well = { consumes.energy = 3, produces.water = 10, size = [2, 1, 1] }
+)",
+                                                   "large")));
+  return pack;
+}
+
 void put(World& world, Box box, std::string_view what) {
   const std::vector<std::string> words = absl::StrSplit(std::string(what), ' ');
   Design design = default_design(*world.content, must(find_type(*world.content, words[0])));
@@ -79,7 +91,8 @@ void put(World& world, Box box, std::string_view what) {
     must(set_property(*world.content, design, setting.substr(0, equals),
                       setting.substr(equals + 1)));
   }
-  must(pin(world, chunks_of(box)));
+  const Box first = box_at(box.low, style_of(*world.content, design).extent);
+  must(pin(world, chunks_of(hull(box, first))));
   must(fill(world, box, design));
 }
 

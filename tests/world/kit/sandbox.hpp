@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/world/building.hpp"
 #include "server/world/edits.hpp"
 
 namespace busbar::world {
@@ -15,6 +16,8 @@ namespace busbar::world {
 // divides evenly. The other has the highest numbers that the rules allow.
 std::shared_ptr<const Content> small_pack();
 std::shared_ptr<const Content> extreme_pack();
+// The small one, with machines of several blocks.
+std::shared_ptr<const Content> large_pack();
 
 // These four throw if they fail. `what` is "TYPE PROPERTY=VALUE...", and its chunks get pinned.
 void put(World& world, Box box, std::string_view what);

@@ -1,0 +1,31 @@
+#pragma once
+
+// Two worlds that must not differ, though one of them is restarted.
+
+#include <gtest/gtest.h>
+
+#include "server/storage/world_files.hpp"
+
+namespace busbar::world {
+
+// A world with its files, in memory.
+class SavedWorld {
+ public:
+  explicit SavedWorld(const Content& pack);
+
+  World& operator*() { return *world_; }
+  void commit();
+  void save();
+  // As after a crash: all that is left is the last save and what was committed since.
+  void recover();
+
+ private:
+  void fetch_shelf();
+
+  storage::WorldFiles files_;
+  std::unique_ptr<World> world_;
+};
+
+testing::AssertionResult are_twins(const World& a, const World& b, Box arena);
+
+}  // namespace busbar::world
