@@ -120,6 +120,11 @@ void Accounts::set_listener(std::function<void()> listener) {
   listener_ = std::move(listener);
 }
 
+Result<> Accounts::checkpoint() {
+  const std::scoped_lock lock(file_mutex_);
+  return file_.checkpoint();
+}
+
 Result<> Accounts::copy_to(const std::string& path) {
   const std::scoped_lock lock(file_mutex_);
   return file_.copy_to(path);

@@ -49,6 +49,7 @@ class Accounts {
   // Called after each change, on the thread that made it.
   void set_listener(std::function<void()> listener);
 
+  Result<> checkpoint();
   Result<> copy_to(const std::string& path);
 
  private:

@@ -59,6 +59,7 @@ Result<> Host::open_folder() {
   }
   storage::Database file = TRY(storage::open_account_file(account_path, storage::Access::create));
   Roster roster = TRY(read_roster(file));
+  accounts_.emplace(std::move(file), std::move(roster));  // A world's triggers need it at once.
 
   is_new_ = names.empty();
   if (is_new_) TRY(create_files(names.emplace_back(default_world_name)));
@@ -68,8 +69,7 @@ Result<> Host::open_folder() {
     TRY(start(name));
   }
   // Only now, since a folder that is refused stays untouched. A full disk must not stop the start.
-  std::ignore = file.checkpoint();
-  accounts_.emplace(std::move(file), std::move(roster));
+  std::ignore = accounts_->checkpoint();
   return {};
 }
 
