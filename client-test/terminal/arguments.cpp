@@ -24,6 +24,12 @@ Arguments::Arguments(std::string_view line) : rest_(trim(line)) {
   if (rest_.starts_with('/')) rest_.remove_prefix(1);
 }
 
+bool Arguments::take(std::string_view wanted) {
+  if (!same_word(rest_.substr(0, rest_.find_first_of(blanks)), wanted)) return false;
+  rest_ = trim(rest_.substr(wanted.size()));
+  return true;
+}
+
 Result<std::string> Arguments::word(std::string_view what) {
   if (empty()) return misuse(fmt::format("{} is missing", what));
   const std::string_view first = rest_.substr(0, rest_.find_first_of(blanks));

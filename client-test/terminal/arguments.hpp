@@ -19,6 +19,8 @@ class Arguments {
 
   [[nodiscard]] bool empty() const { return rest_.empty(); }
 
+  // Takes the next word if it is that one, in any letter case.
+  bool take(std::string_view wanted);
   Result<std::string> word(std::string_view what);
   // In lower case, for the names of properties and resources.
   Result<std::string> name(std::string_view what);

@@ -1,39 +1,19 @@
-// The commands that change the world.
+// The commands that place and break blocks. Each is one edit, so it can be previewed and undone.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <limits>
 
 #include "client-test/terminal/commands.hpp"
+#include "client-test/terminal/tables.hpp"
 #include "common/text.hpp"
 #include "common/wire.hpp"
 
 namespace busbar::terminal {
-namespace {
 
 namespace edit = client::edit;
 
-// More than a view is wide, and few enough edits for one request.
-constexpr int32_t max_line_blocks = 256;
-
-Result<std::vector<Position>> straight_line(Position from, Position to) {
-  const Position span{to.x - from.x, to.y - from.y, to.z - from.z};
-  const int32_t length = std::max({std::abs(span.x), std::abs(span.y), std::abs(span.z)});
-  if (std::abs(span.x) + std::abs(span.y) + std::abs(span.z) != length) {
-    return invalid("a line is straight: its ends may differ in only one of X, Y and Z");
-  }
-  if (length >= max_line_blocks) {
-    return invalid(fmt::format("a line has at most {} blocks", max_line_blocks));
-  }
-  std::vector<Position> line{from};
-  while (line.back() != to) {
-    line.push_back(line.back() + Position{span.x / length, span.y / length, span.z / length});
-  }
-  return line;
-}
+namespace {
 
 Result<std::string> read_type(const v1::Content& content, Arguments& arguments) {
   std::vector<std::string_view> names;
@@ -42,118 +22,148 @@ Result<std::string> read_type(const v1::Content& content, Arguments& arguments) 
   return std::string(names[index]);
 }
 
-Result<std::vector<client::Property>> read_properties(Arguments& arguments) {
+struct Material {
+  std::string type;
   std::vector<client::Property> properties;
-  while (!arguments.empty()) {
-    const std::string pair = TRY(arguments.name("PROPERTY=VALUE"));
-    const size_t equals = pair.find('=');
-    if (equals == std::string::npos) {
-      return invalid(fmt::format("{} is not PROPERTY=VALUE", quote(pair)));
-    }
-    properties.push_back({pair.substr(0, equals), pair.substr(equals + 1)});
-  }
-  return properties;
-}
-
-// Each edit succeeds or fails by itself, so a line can be laid in part.
-Result<std::string> change_blocks(Session& session, std::vector<v1::Edit> edits,
-                                  std::string_view verb) {
-  const v1::Reply reply = TRY(session.client.call(client::request::edits(std::move(edits))));
-  uint64_t changed = 0;
-  std::vector<Error> errors;
-  for (const v1::EditResult& result : reply.edits().results()) {
-    changed += result.changed();
-    if (result.has_error()) errors.push_back(decode(result.error()));
-  }
-  const std::string done = fmt::format("{} {} block{}", verb, changed, changed == 1 ? "" : "s");
-  if (errors.empty()) return done + "\n";
-  if (changed == 0) return std::unexpected(errors.front());
-  return invalid(
-      fmt::format("{}, but not {} more: {}", done, errors.size(), errors.front().message));
-}
-
-Result<std::string> place_all(Session& session, const std::vector<Position>& positions,
-                              Arguments& arguments) {
-  const std::string type = TRY(read_type(session.client.mirror().content(), arguments));
-  const std::vector<client::Property> properties = TRY(read_properties(arguments));
-  std::vector<v1::Edit> edits;
-  edits.reserve(positions.size());
-  for (const Position at : positions) edits.push_back(edit::place(at, type, properties));
-  return change_blocks(session, std::move(edits), "placed");
-}
-
-Result<std::string> place(Session& session, Arguments& arguments) {
-  const Position at = TRY(arguments.position(session.you));
-  return place_all(session, {at}, arguments);
-}
-
-Result<std::string> line(Session& session, Arguments& arguments) {
-  const Position from = TRY(arguments.position(session.you));
-  const Position to = TRY(arguments.position(session.you));
-  const std::vector<Position> positions = TRY(straight_line(from, to));
-  return place_all(session, positions, arguments);
-}
-
-Result<std::string> break_blocks(Session& session, Arguments& arguments) {
-  const Position from = TRY(arguments.position(session.you));
-  const Position to = arguments.empty() ? from : TRY(arguments.position(session.you));
-  TRY(arguments.finish());
-  const std::vector<Position> positions = TRY(straight_line(from, to));
-  std::vector<v1::Edit> edits;
-  edits.reserve(positions.size());
-  for (const Position at : positions) edits.push_back(edit::remove(at));
-  return change_blocks(session, std::move(edits), "broke");
-}
-
-Result<std::string> set(Session& session, Arguments& arguments) {
-  const Position at = TRY(arguments.position(session.you));
-  const std::string name = TRY(arguments.name("PROPERTY"));
-  const std::string value = TRY(arguments.word("VALUE"));
-  TRY(arguments.finish());
-  TRY(session.client.edit(edit::set(at, {name, value})));
-  return fmt::format("set {} to {}\n", name, value);
-}
-
-Result<edit::Transfer> read_transfer(Arguments& arguments) {
-  const std::string text = TRY(arguments.word("AMOUNT"));
-  const std::optional<Wide> amount = parse_amount(text);
-  if (!amount || *amount < 0 || *amount > std::numeric_limits<Amount>::max()) {
-    return invalid(fmt::format("AMOUNT must be a number such as 2 or 0.125, not {}", quote(text)));
-  }
-  edit::Transfer transfer{.amount = static_cast<Amount>(*amount)};
-  if (!arguments.empty()) transfer.resource = TRY(arguments.name("RESOURCE"));
-  if (transfer.resource == "simulate") {
-    transfer = {.amount = transfer.amount, .simulate = true};
-  } else if (!arguments.empty()) {
-    TRY(arguments.choice("word", std::array{"simulate"}));
-    transfer.simulate = true;
-  }
-  TRY(arguments.finish());
-  return transfer;
-}
-
-template <v1::Edit (*make_edit)(Position, const edit::Transfer&)>
-Result<std::string> transfer(Session& session, Arguments& arguments) {
-  const Position at = TRY(arguments.position(session.you));
-  const edit::Transfer asked = TRY(read_transfer(arguments));
-  const v1::EditResult result = TRY(session.client.edit(make_edit(at, asked)));
-  return fmt::format("{} {}\n", asked.simulate ? "would move" : "moved",
-                     format_amount(result.moved()));
-}
-
-constexpr std::string_view transfer_usage = "X Y Z AMOUNT [RESOURCE] [simulate]";
-constexpr std::array building{
-    Command{"place", "X Y Z TYPE [PROPERTY=VALUE ...]", "place a block", place},
-    Command{"line", "X Y Z X Y Z TYPE [PROPERTY=VALUE ...]", "lay a straight line of blocks", line},
-    Command{"break", "X Y Z [X Y Z]", "break a block, or a straight line of them", break_blocks},
-    Command{"set", "X Y Z PROPERTY VALUE", "change a setting, such as enabled or load", set},
-    Command{"insert", transfer_usage, "put an amount into a pool or a storage",
-            transfer<edit::insert>},
-    Command{"extract", transfer_usage, "take an amount out of one", transfer<edit::extract>},
+  bool replace = false;
 };
+
+Result<Material> read_material(const Session& session, Arguments& arguments) {
+  Material material{TRY(read_type(session.client.mirror().content(), arguments))};
+  while (!arguments.empty()) {
+    const std::string word = TRY(arguments.name("PROPERTY=VALUE"));
+    if (const size_t equals = word.find('='); equals != std::string::npos) {
+      material.properties.push_back({word.substr(0, equals), word.substr(equals + 1)});
+    } else if (word == "replace") {
+      material.replace = true;
+    } else {
+      return invalid(fmt::format("{} is not PROPERTY=VALUE", quote(word)));
+    }
+  }
+  return material;
+}
+
+Result<v1::Edit> read_place(const Session& session, Arguments& arguments) {
+  const Position at = TRY(arguments.position(session.you));
+  const Material material = TRY(read_material(session, arguments));
+  return (material.replace ? edit::replace : edit::place)(at, material.type, material.properties);
+}
+
+template <v1::Area::Shape shape>
+Result<v1::Edit> read_area(const Session& session, Arguments& arguments) {
+  const Position from = TRY(arguments.position(session.you));
+  const edit::Area area{from, TRY(arguments.position(session.you)), shape};
+  const Material material = TRY(read_material(session, arguments));
+  return (material.replace ? edit::overwrite : edit::fill)(area, material.type,
+                                                           material.properties);
+}
+
+Result<v1::Edit> read_break(const Session& session, Arguments& arguments) {
+  const Position from = TRY(arguments.position(session.you));
+  if (arguments.empty()) return edit::remove(from);
+  return edit::clear({from, TRY(arguments.position(session.you))});
+}
+
+Result<v1::Edit> read_paste(const Session& session, Arguments& arguments) {
+  const std::string name = TRY(arguments.word("NAME"));
+  const Position at = TRY(arguments.position(session.you));
+  edit::PasteOptions options;
+  while (!arguments.empty()) {
+    if (arguments.take("rotate")) {
+      options.quarter_turns = static_cast<uint32_t>(
+          TRY(arguments.choice("angle", std::array{"0", "90", "180", "270"})));
+    } else if (arguments.take("mirror")) {
+      const size_t axis = TRY(arguments.choice("axis", std::array{"x", "z"}));
+      options.mirror = axis == 0 ? v1::Edit::Paste::MIRROR_X : v1::Edit::Paste::MIRROR_Z;
+    } else if (arguments.take("replace")) {
+      options.replace = true;
+    } else {
+      break;
+    }
+  }
+  return edit::paste(name, at, options);
+}
+
+template <v1::Edit (*make_edit)()>
+Result<v1::Edit> read_nothing(const Session& /*session*/, Arguments& /*arguments*/) {
+  return make_edit();
+}
+
+Result<v1::Edit> read_rollback(const Session& session, Arguments& arguments) {
+  const std::string player = TRY(arguments.word("PLAYER"));
+  const auto seconds = static_cast<uint32_t>(TRY(arguments.integer("SECONDS", 0, INT32_MAX)));
+  if (arguments.empty()) return edit::rollback(player, seconds);
+  const Position centre = TRY(arguments.position(session.you));
+  const auto radius = static_cast<uint32_t>(TRY(arguments.integer("RADIUS", 0, max_horizontal)));
+  return edit::rollback(player, seconds, edit::Vicinity{centre, radius});
+}
+
+struct Tool {
+  std::string_view name;
+  std::string_view usage;
+  std::string_view summary;
+  std::string_view verb;  // For what it did.
+  Result<v1::Edit> (*read)(const Session&, Arguments&);
+};
+
+constexpr std::string_view area_usage = "X Y Z X Y Z TYPE [PROPERTY=VALUE ...] [replace]";
+constexpr auto tools = std::to_array<Tool>({
+    {"place", "X Y Z TYPE [PROPERTY=VALUE ...] [replace]", "place a block", "placed", read_place},
+    {"line", area_usage, "lay a line of blocks", "placed", read_area<v1::Area::SHAPE_LINE>},
+    {"route", area_usage, "lay a conduit around what is in the way", "placed",
+     read_area<v1::Area::SHAPE_ROUTE>},
+    {"box", area_usage, "fill a box", "placed", read_area<v1::Area::SHAPE_BOX>},
+    {"hollow", area_usage, "place the sides of a box", "placed",
+     read_area<v1::Area::SHAPE_HOLLOW_BOX>},
+    {"break", "X Y Z [X Y Z]", "break a block, or a box of them", "broke", read_break},
+    {"paste", "NAME X Y Z [rotate 90|180|270] [mirror x|z] [replace]",
+     "build a blueprint from its lowest corner", "pasted", read_paste},
+    {"undo", "", "take back your last edit", "changed", read_nothing<edit::undo>},
+    {"redo", "", "take back your last undo", "changed", read_nothing<edit::redo>},
+    {"rollback", "PLAYER SECONDS [X Y Z RADIUS]", "take back a player's edits, as an admin",
+     "changed", read_rollback},
+});
+
+Result<v1::Edit> read_edit(const Tool& tool, const Session& session, Arguments& arguments) {
+  v1::Edit wanted = TRY(tool.read(session, arguments));
+  TRY(arguments.finish());
+  return wanted;
+}
+
+std::string report(std::string_view verb, const v1::EditResult& result) {
+  const std::string done = fmt::format("{} {}\n", verb, count_of_blocks(result.changed()));
+  if (result.skipped() == 0) return done;
+  std::vector<std::string> places;
+  for (const v1::Position& at : result.skipped_at()) places.push_back(to_string(decode(at)));
+  if (result.skipped() > places.size()) places.emplace_back("and more");
+  return fmt::format("{}not {} that others have changed since: {}\n", done,
+                     count_of_blocks(result.skipped()), fmt::join(places, "; "));
+}
+
+Result<std::string> use_tool(const Tool& tool, Session& session, Arguments& arguments) {
+  v1::Edit wanted = TRY(read_edit(tool, session, arguments));
+  return report(tool.verb, TRY(session.client.edit(std::move(wanted))));
+}
+
+Result<std::string> preview(Session& session, Arguments& arguments) {
+  const size_t index = TRY(arguments.choice("building command", tools, &Tool::name));
+  v1::Edit wanted = TRY(read_edit(tools[index], session, arguments));
+  const v1::Reply reply = TRY(session.client.call(client::request::preview(std::move(wanted))));
+  const v1::EditResult& result = reply.preview().result();
+  if (result.has_error()) return std::unexpected(decode(result.error()));
+  return report("would change", result);
+}
 
 }  // namespace
 
-std::span<const Command> build_commands() { return building; }
+std::vector<Command> build_commands() {
+  std::vector<Command> commands;
+  commands.reserve(tools.size() + 1);
+  for (const Tool& tool : tools)
+    commands.push_back({tool.name, tool.usage, tool.summary, std::bind_front(use_tool, tool)});
+  commands.push_back(
+      {"preview", "COMMAND", "try one from place to rollback, and change nothing", preview});
+  return commands;
+}
 
 }  // namespace busbar::terminal

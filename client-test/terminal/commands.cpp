@@ -1,19 +1,40 @@
 #include "client-test/terminal/commands.hpp"
 
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include <array>
-#include <vector>
+#include <algorithm>
+#include <iterator>
 
 namespace busbar::terminal {
 namespace {
 
 std::vector<Command> all_commands();
 
+std::string_view first_word(const Command& command) {
+  return command.name.substr(0, command.name.find(' '));
+}
+
+std::string_view second_word(const Command& command) {
+  return command.name.substr(command.name.find(' ') + 1);
+}
+
+// Those that begin with the next word.
+Result<std::vector<Command>> find_family(Arguments& arguments) {
+  std::vector<Command> commands = all_commands();
+  const size_t index = TRY(arguments.choice("command", commands, first_word));
+  const std::string_view word = first_word(commands[index]);
+  std::erase_if(commands, [&](const Command& command) { return first_word(command) != word; });
+  return commands;
+}
+
 Result<Command> find_command(Arguments& arguments) {
-  const std::vector<Command> commands = all_commands();
-  const size_t index = TRY(arguments.choice("command", commands, &Command::name));
-  return commands[index];
+  const std::vector<Command> family = TRY(find_family(arguments));
+  if (family.size() == 1) return family.front();
+  if (arguments.empty())
+    return invalid(fmt::format("a word is missing; see help {}", first_word(family.front())));
+  const size_t index = TRY(arguments.choice("word", family, second_word));
+  return family[index];
 }
 
 std::string synopsis(const Command& command) {
@@ -28,9 +49,11 @@ std::string help_line(const Command& command) {
 }
 
 Result<std::string> help(Session& /*session*/, Arguments& arguments) {
-  if (!arguments.empty()) return help_line(TRY(find_command(arguments)));
+  const bool wants_all = arguments.empty();
   std::string text;
-  for (const Command& command : all_commands()) text += help_line(command);
+  for (const Command& command : wants_all ? all_commands() : TRY(find_family(arguments)))
+    text += help_line(command);
+  if (!wants_all) return text;
   return text + "In a position, ~ is where you stand and ~3 is three further: place ~3 ~ ~ TYPE\n";
 }
 
@@ -40,20 +63,31 @@ Result<std::string> say(Session& session, Arguments& arguments) {
   return "";
 }
 
+Result<std::string> console(Session& session, Arguments& arguments) {
+  const std::string line = TRY(arguments.text("COMMAND"));
+  const v1::Reply reply = TRY(session.client.call(client::request::command(line)));
+  std::string text;
+  for (const absl::string_view each : absl::StrSplit(reply.command().text(), '\n'))
+    text += printable({each.data(), each.size()}) + '\n';
+  return text;
+}
+
 Result<std::string> quit(Session& session, Arguments& /*arguments*/) {
   session.has_quit = true;
   return "";
 }
 
 std::vector<Command> all_commands() {
-  constexpr std::array general{
-      Command{"say", "TEXT", "talk to everyone on the server", say},
-      Command{"help", "[COMMAND]", "list the commands, or show one", help},
-      Command{"quit", "", "leave", quit},
+  const std::vector<Command> general{
+      {"say", "TEXT", "talk to everyone on the server", say},
+      {"console", "COMMAND", "run a command of the server's console, as an admin", console},
+      {"help", "[COMMAND]", "list the commands, or show one", help},
+      {"quit", "", "leave", quit},
   };
   std::vector<Command> all;
-  for (const auto group : {look_commands(), build_commands(), std::span<const Command>(general)}) {
-    all.insert(all.end(), group.begin(), group.end());
+  for (const auto& group : {look_commands(), build_commands(), machine_commands(),
+                            blueprint_commands(), event_commands(), general}) {
+    std::ranges::copy(group, std::back_inserter(all));
   }
   return all;
 }

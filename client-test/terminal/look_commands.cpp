@@ -119,7 +119,7 @@ Result<std::string> why(Session& session, Arguments& arguments) {
   return printable(TRY(session.client.call(request::why(at))).why().message()) + "\n";
 }
 
-Result<std::string> history(Session& session, Arguments& arguments) {
+Result<std::string> network(Session& session, Arguments& arguments) {
   const Position at = TRY(arguments.position(session.you));
   const auto step = static_cast<v1::HistoryQuery::Step>(
       arguments.empty() ? 0 : TRY(arguments.choice("step", step_names)));
@@ -127,22 +127,28 @@ Result<std::string> history(Session& session, Arguments& arguments) {
   return list_history(TRY(session.client.call(request::history(at, step))).history());
 }
 
-constexpr std::array looking{
-    Command{"map", "", "show the blocks at your height, from above", map},
-    Command{"goto", "X Y Z", "stand there", go_to},
-    Command{"move", "DIRECTION [BLOCKS]", "go east, west, north, south, up or down", move},
-    Command{"join", "WORLD", "enter another world", join},
-    Command{"types", "", "list the blocks that you can place", types},
-    Command{"networks", "", "list the networks in view", networks},
-    Command{"watch", "[SECONDS]", "watch the power flow", watch},
-    Command{"inspect", "X Y Z [PROPERTY]", "show a block's properties", inspect},
-    Command{"why", "X Y Z", "tell why a machine is not at 100%", why},
-    Command{"history", "X Y Z [second|minute|hour]", "show the past of a conduit's network",
-            history},
-};
+Result<std::string> history(Session& session, Arguments& arguments) {
+  const Position at = TRY(arguments.position(session.you));
+  TRY(arguments.finish());
+  return list_changes(TRY(session.client.call(request::changes(at))).changes());
+}
 
 }  // namespace
 
-std::span<const Command> look_commands() { return looking; }
+std::vector<Command> look_commands() {
+  return {
+      {"map", "", "show the blocks at your height, from above", map},
+      {"goto", "X Y Z", "stand there", go_to},
+      {"move", "DIRECTION [BLOCKS]", "go east, west, north, south, up or down", move},
+      {"join", "WORLD", "enter another world", join},
+      {"types", "", "list the blocks that you can place", types},
+      {"networks", "", "list the networks in view", networks},
+      {"network", "X Y Z [second|minute|hour]", "show the past of a conduit's network", network},
+      {"watch", "[SECONDS]", "watch the power flow", watch},
+      {"inspect", "X Y Z [PROPERTY]", "show a block's properties", inspect},
+      {"why", "X Y Z", "tell why a machine is not at 100%", why},
+      {"history", "X Y Z", "tell who changed a block, and when", history},
+  };
+}
 
 }  // namespace busbar::terminal

@@ -7,6 +7,7 @@
 
 #include "client-test/terminal/commands.hpp"
 #include "client-test/terminal/map.hpp"
+#include "client-test/terminal/tables.hpp"
 #include "common/text.hpp"
 
 namespace busbar::terminal {
@@ -56,6 +57,7 @@ Result<> play(const client::Login& login, const std::string& world) {
   Input input;
   const client::Listener listener{.on_message = [&](const v1::ServerMessage& message) {
     if (message.has_chat()) input.print_above(format_chat(message.chat()));
+    if (message.has_events()) input.print_above(list_events(message.events()));
   }};
   client::Client client = TRY(client::Client::connect(login, listener));
   Session session{std::move(client), input, wants_colour(input)};

@@ -8,6 +8,7 @@ namespace busbar::terminal {
 
 Result<> enter_world(Session& session, const std::string& world) {
   TRY(session.client.call(client::request::join(world)));
+  session.filters.clear();
   TRY(stand_at(session, {}));
   session.you.y = busiest_height(session.client.mirror()).value_or(0);
   return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "client-test/client/client.hpp"
 #include "client-test/terminal/input.hpp"
@@ -13,6 +14,7 @@ struct Session {
   Input& input;
   bool colour = false;
   Position you;
+  std::vector<v1::Subscribe::Filter> filters;
   bool has_quit = false;
 };
 

@@ -1,5 +1,6 @@
 #include "client-test/terminal/tables.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -54,6 +55,23 @@ std::string describe_port(const v1::Content& content, const v1::BlockType::Port&
     case v1::BlockType::Port::USE_STORES: return "stores " + capacity + " at " + rate;
     default: return "handles " + rate;
   }
+}
+
+std::string player_or_console(const std::string& name) {
+  return name.empty() ? "(console)" : printable(name);
+}
+
+// A server could send any number, and not each is a date.
+std::string format_time(int64_t unix_seconds) {
+  constexpr int64_t end_of_9999 = 253'402'300'799;
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::clamp<int64_t>(unix_seconds, 0, end_of_9999)));
+}
+
+std::string source_of(const v1::Event& event) {
+  if (event.has_block()) return " at " + to_string(decode(event.block()));
+  if (event.has_network()) return " in the network at " + to_string(decode(event.network()));
+  if (event.has_chunk()) return " in chunk " + to_string(decode(event.chunk()));
+  return "";
 }
 
 }  // namespace
@@ -113,6 +131,55 @@ std::string list_history(const v1::History& history) {
                     format_amount(decode(sample.pool()))});
   }
   return format_table(rows, 0);
+}
+
+std::string list_changes(const v1::Changes& changes) {
+  if (changes.changes().empty()) return "No change of it is on record.\n";
+  std::vector<Row> rows{{"time", "player", "cause", "before", "after", "tick"}};
+  for (const v1::Changes::Change& change : changes.changes()) {
+    rows.push_back({format_time(change.unix_seconds()), player_or_console(change.player()),
+                    printable(change.cause()), printable(change.before()),
+                    printable(change.after()), std::to_string(change.tick())});
+  }
+  return format_table(rows, 5);
+}
+
+std::string list_blueprints(const v1::Blueprints& blueprints) {
+  if (blueprints.blueprints().empty()) return "You have no blueprints.\n";
+  std::vector<Row> rows{{"blueprint", "owner", "size", "blocks"}};
+  for (const v1::Blueprints::Blueprint& blueprint : blueprints.blueprints()) {
+    rows.push_back({printable(blueprint.name()), player_or_console(blueprint.owner()),
+                    to_string(decode(blueprint.size())), std::to_string(blueprint.blocks())});
+  }
+  return format_table(rows, 3);
+}
+
+std::string list_triggers(const v1::Triggers& triggers) {
+  if (triggers.triggers().empty()) return "You have no triggers.\n";
+  std::vector<Row> rows{{"trigger", "state", "fired", "rule"}};
+  for (const v1::Triggers::Trigger& trigger : triggers.triggers()) {
+    rows.push_back({printable(trigger.name()), printable(trigger.state()),
+                    std::to_string(trigger.fired()), printable(trigger.text())});
+    if (!trigger.error().empty())
+      rows.push_back({"", "", "", "last failed: " + printable(trigger.error())});
+  }
+  return format_table(rows, 4);
+}
+
+std::string list_events(const v1::Events& events) {
+  std::string text;
+  for (const v1::Event& event : events.events()) {
+    text += fmt::format("[tick {}] {}{}", event.tick(), printable(event.name()), source_of(event));
+    for (const v1::Property& argument : event.arguments())
+      text += fmt::format(" {}={}", printable(argument.name()), printable(argument.value()));
+    text += '\n';
+  }
+  if (events.dropped() > 0) text += fmt::format("[and {} more events]\n", events.dropped());
+  return text;
+}
+
+std::string count_of_blocks(uint64_t count) {
+  return fmt::format("{} block{}", count, count == 1 ? "" : "s");
 }
 
 }  // namespace busbar::terminal

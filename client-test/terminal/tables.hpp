@@ -19,5 +19,12 @@ std::string describe_type(const v1::Content& content, const v1::BlockType& type)
 
 std::string list_properties(const v1::Properties& properties);
 std::string list_history(const v1::History& history);
+std::string list_changes(const v1::Changes& changes);
+std::string list_blueprints(const v1::Blueprints& blueprints);
+std::string list_triggers(const v1::Triggers& triggers);
+std::string list_events(const v1::Events& events);
+
+// "1 block", "2 blocks".
+std::string count_of_blocks(uint64_t count);
 
 }  // namespace busbar::terminal

@@ -60,5 +60,32 @@ TEST(Map, KeepsTheServersEscapesOffTheTerminal) {
               Not(HasSubstr("\x1b")));
 }
 
+TEST(Tables, KeepTheServersEscapesOffTheTerminal) {
+  const std::string escape = "\x1b[2J";
+  v1::Changes changes;
+  v1::Changes::Change& change = *changes.add_changes();
+  change.set_unix_seconds(INT64_MAX);
+  v1::Blueprints blueprints;
+  v1::Blueprints::Blueprint& blueprint = *blueprints.add_blueprints();
+  v1::Triggers triggers;
+  v1::Triggers::Trigger& trigger = *triggers.add_triggers();
+  v1::Events events;
+  v1::Event& event = *events.add_events();
+  v1::Property& argument = *event.add_arguments();
+  for (std::string* text :
+       {change.mutable_player(), change.mutable_cause(), change.mutable_before(),
+        change.mutable_after(), blueprint.mutable_name(), blueprint.mutable_owner(),
+        trigger.mutable_name(), trigger.mutable_state(), trigger.mutable_text(),
+        trigger.mutable_error(), event.mutable_name(), argument.mutable_name(),
+        argument.mutable_value()}) {
+    *text = escape;
+  }
+  for (const std::string& table : {list_changes(changes), list_blueprints(blueprints),
+                                   list_triggers(triggers), list_events(events)}) {
+    EXPECT_THAT(table, HasSubstr("\\x1b[2J"));
+    EXPECT_THAT(table, Not(HasSubstr(escape)));
+  }
+}
+
 }  // namespace
 }  // namespace busbar::terminal

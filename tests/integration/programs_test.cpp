@@ -46,12 +46,103 @@ TEST_F(Terminal, PlaysAPipedSession) {
 
 TEST_F(Terminal, ReportsFailedCommandsAndGoesOn) {
   Process client = start("busbar-client", server);
-  client.write("plase 0 0 0 wire\nplace 0 0\nline 0 0 0 3 0 3 wire\nplace 0 0 0 wire\nquit\n");
+  client.write("plase 0 0 0 wire\nplace 0 0\nline 0 0 0 3 0 3 wire on\nplace 0 0 0 wire\nquit\n");
   EXPECT_EQ(client.await_exit(), 1);
   EXPECT_THAT(client.log(), HasSubstr("line 1: unknown command 'plase'; did you mean 'place'?"));
   EXPECT_THAT(client.log(), HasSubstr("line 2: Z is missing; usage: place X Y Z"));
-  EXPECT_THAT(client.log(), HasSubstr("line 3: a line is straight"));
+  EXPECT_THAT(client.log(), HasSubstr("line 3: 'on' is not PROPERTY=VALUE"));
   EXPECT_EQ(client.output(), "placed 1 block\n");
+}
+
+// What a script prints whose commands all succeed.
+std::string play(const Server& server, const std::string& name, std::string_view script) {
+  Process client = start("busbar-client", server, {"--name", name});
+  client.write(script);
+  client.close_input();
+  EXPECT_EQ(client.await_exit(), 0) << client.log();
+  return client.output();
+}
+
+TEST_F(Terminal, BuildsAreasAndTakesThemBack) {
+  EXPECT_EQ(play(server, "alice", R"(
+      preview box 0 0 0 2 1 2 wire
+      inspect 0 0 0 block
+      box 0 0 0 2 1 2 wire
+      hollow 0 0 0 3 0 3 lamp load=2 replace
+      undo
+      redo
+      line 10 0 0 13 0 3 wire
+      route -1 0 1 4 0 1 wire
+      break 10 0 0 13 0 3
+      place 0 0 0 battery replace)"),
+            "would change 18 blocks\nblock  air\nplaced 18 blocks\nplaced 12 blocks\n"
+            "changed 12 blocks\nchanged 12 blocks\nplaced 7 blocks\nplaced 10 blocks\n"
+            "broke 7 blocks\nplaced 1 block\n");
+}
+
+TEST_F(Terminal, FailsAPreviewThatWouldBeRefused) {
+  Process client = start("busbar-client", server);
+  client.write("place 1 0 0 lamp\npreview line 0 0 0 2 0 0 wire\npreview map\nblueprint\nquit\n");
+  EXPECT_EQ(client.await_exit(), 1);
+  EXPECT_THAT(client.log(), ContainsRegex("line 2: [^\n]*1 0 0"));
+  EXPECT_THAT(client.log(), HasSubstr("line 3: unknown building command 'map'"));
+  EXPECT_THAT(client.log(), HasSubstr("line 4: a word is missing; see help blueprint"));
+}
+
+TEST_F(Terminal, TellsWhoChangedABlockAndLeavesTheirWorkAlone) {
+  play(server, "alice", "line 0 0 0 4 0 0 wire");
+  play(server, "bob", "place 2 0 0 lamp replace\nplace 20 0 0 lamp");
+  EXPECT_EQ(play(server, "alice", "undo"),
+            "changed 4 blocks\nnot 1 block that others have changed since: 2 0 0\n");
+  EXPECT_THAT(play(server, "carol", "history 2 0 0"),
+              ContainsRegex("Z +bob +edit +wire +lamp .*Z +alice +edit +air +wire "));
+  EXPECT_EQ(play(server, "carol", "rollback bob 3600 19 0 0 1\ninspect 2 0 0 block"),
+            "changed 1 block\nblock  lamp\n");
+}
+
+TEST_F(Terminal, PassesABlueprintFromOnePlayerToAnother) {
+  play(server, "alice", "line 0 0 0 1 0 0 wire\nplace 2 0 0 lamp\ncopy 0 0 0 2 0 0 spur");
+  const std::string text = play(server, "alice", "blueprint export spur");
+  EXPECT_EQ(play(server, "bob", "blueprint import gift " + text + R"(
+      blueprint list
+      paste gift 0 0 5 rotate 90
+      inspect 0 0 7 block
+      paste gift 0 0 5 mirror x replace
+      inspect 0 0 5 block
+      blueprint remove gift
+      blueprint list)"),
+            "imported 3 blocks\nblueprint  owner  size   blocks\ngift       bob    3 1 1       3\n"
+            "pasted 3 blocks\nblock  lamp\npasted 3 blocks\nblock  lamp\nremoved gift\n"
+            "You have no blueprints.\n");
+}
+
+TEST_F(Terminal, PrintsTheEventsThatItSubscribedTo) {
+  server.command("tick freeze");
+  const std::string output = play(server, "alice", R"(
+      place 0 0 0 battery
+      place 5 0 0 lamp enabled=false
+      trigger add charged when 0 0 0 stored > 5 do set 5 0 0 enabled true
+      subscribe charged
+      subscribe block 7 0 0
+      insert 0 0 0 10
+      console tick step 3
+      place 7 0 0 wire
+      place 8 0 0 wire
+      console tick step
+      unsubscribe
+      break 7 0 0
+      console tick step
+      inspect 5 0 0 enabled
+      trigger list
+      trigger remove charged
+      trigger list)");
+  EXPECT_THAT(output, ContainsRegex(R"(\[tick [0-9]+\] charged at 0 0 0)"));
+  EXPECT_THAT(output, ContainsRegex("] block_placed at 7 0 0 [^\n]*player=alice"));
+  EXPECT_THAT(output, Not(HasSubstr("at 8 0 0")));
+  EXPECT_THAT(output, Not(HasSubstr("block_broken")));
+  EXPECT_THAT(output, HasSubstr("enabled  true\n"));
+  EXPECT_THAT(output, ContainsRegex("charged +fired +1 +when 0 0 0 stored > 5 do set"));
+  EXPECT_THAT(output, testing::EndsWith("removed charged\nYou have no triggers.\n"));
 }
 
 TEST_F(Terminal, HearsTheServerWhileItWaitsForInput) {

@@ -8,5 +8,11 @@ endfunction()
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   busbar_package_test(deb)
+  busbar_package_test(example)
   busbar_package_test(library)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
+    busbar_package_test(clone)
+    # What is not committed yet is not in the cache as the clone has it.
+    set_tests_properties(package.clone PROPERTIES TIMEOUT 3600)
+  endif()
 endif()

@@ -1,5 +1,7 @@
 """Programs, folders and servers for the tests of this folder."""
 
+import contextlib
+import http.client
 import json
 import os
 import re
@@ -28,11 +30,11 @@ def run(*words, status=0, **options):
 
 
 class Server:
-    """`busbar serve` on free loopback ports, with its data in `folder`."""
+    """A command that ends in `busbar serve`, on free loopback ports, with its data in `folder`."""
 
-    def __init__(self, program, folder, flags):
+    def __init__(self, words, folder):
         self.process = subprocess.Popen(
-            [program, "serve", "--json", "--port", "0", "--http-port", "0", *flags],
+            [*words, "--json", "--port", "0", "--http-port", "0"],
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -58,6 +60,15 @@ class Server:
             raise AssertionError(f"{line}: {answer['error']}")
         return answer["value"]
 
+    def get(self, path):
+        port = self.await_log(r"http://127\.0\.0\.1:(\d+)")
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+            connection.request("GET", path)
+            response = connection.getresponse()
+            if response.status != http.client.OK:
+                raise AssertionError(f"{path}: {response.status}")
+            return response.read()
+
     def stop(self):
         self.process.terminate()
         self.log += self.process.communicate()[1]
@@ -73,7 +84,20 @@ class TestCase(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="busbar-test-")))
 
-    def serve(self, *flags, program=BUILD / "bin/busbar"):
-        server = Server(program, self.folder, flags)
+    def start(self, *words):
+        server = Server(words, self.folder)
         self.addCleanup(server.stop)
         return server
+
+    def serve(self, *flags):
+        return self.start(BUILD / "bin/busbar", "serve", *flags)
+
+    def assert_runs_the_demo_and_serves_the_page(self, server):
+        server.command("tick freeze")
+        server.command("tick step 20")
+        self.assertEqual(server.command("get -9 0 7 efficiency"), "1.000")
+        page = server.get("/").decode()
+        files = re.findall(r'(?:src|href)="/?([\w./-]+)"', page)
+        self.assertTrue(any(file.endswith(".js") for file in files), page)
+        for file in files:
+            self.assertTrue(server.get("/" + file), file)
