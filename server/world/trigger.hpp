@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/amount.hpp"
 #include "server/world/box.hpp"
 #include "server/world/slab.hpp"
 
