@@ -101,6 +101,22 @@ TEST_F(Console, ShowsNetworksTheirHistoryAndWhyAMachineIsSlow) {
             R"("position":[2,0,0],"resource":"energy","amount":"20.000"})");
 }
 
+TEST_F(Console, PreviewsAnEditAndChangesNothing) {
+  run({"place 3 0 0 stone"});
+  const std::string before = value("hash") + value("chunk list");
+  EXPECT_EQ(error("preview place line 0 0 0 20 0 0 wire"), error("place line 0 0 0 20 0 0 wire"));
+  EXPECT_EQ(value("preview place line 0 0 0 20 0 0 wire replace"), "21");
+  EXPECT_EQ(value("hash") + value("chunk list"), before);
+}
+
+TEST_F(Console, WatchesEventsUntilItIsToldNotTo) {
+  std::vector<std::string> lines;
+  session.notify = [&](const Answer& event) { lines.push_back(event.text); };
+  run({"watch block_placed", "tick step 3", "setblock 1 2 3 lamp", "setblock 1 2 3 air", "unwatch",
+       "setblock 1 2 3 lamp", "tick step"});
+  EXPECT_THAT(lines, testing::ElementsAre(HasSubstr("tick 3: block_placed at 1 2 3 type=lamp")));
+}
+
 TEST_F(Console, LaysOutRowsAsATable) {
   run({"chunk pin -10 2"});
   EXPECT_EQ(render_text(*execute("chunk list")),

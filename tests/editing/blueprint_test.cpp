@@ -42,7 +42,7 @@ TEST_F(Blueprints, SurviveSpacesAndLineBreaksButNoCutOrTypo) {
   for (size_t at = 0; at + 4 < text.size(); ++at) {
     EXPECT_FALSE(codec::import_blueprint(text.substr(0, at))) << at;
     std::string mistyped = text;
-    mistyped[at] = text[at] == 'A' ? 'B' : 'A';
+    mistyped[at] = text[at] == '7' ? '8' : '7';
     EXPECT_FALSE(codec::import_blueprint(mistyped)) << at;
   }
   EXPECT_THAT(codec::import_blueprint("busbar2:AAAA").error().message, testing::HasSubstr("newer"));

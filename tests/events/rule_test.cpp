@@ -40,8 +40,8 @@ TEST(Rule, RefusesWhatItCannotReadAndSaysWhy) {
            {"when 0 0 0 root = 1", "root"},
            {"when 0 0 0 fill < full", "full"},
            {"when (0 0 0 fill < 1", ")"},
-           {"when 0 0 0 fill < 1 for 0", "TICKS"},
-           {"when 0 0 0 fill < 1 do", "do"},
+           {"when 0 0 0 fill < 1 for -1", "TICKS"},
+           {"when 0 0 0 fill < 1 do", "a command"},
            {"when " + std::string(max_nesting + 1, '(') + "0 0 0 fill < 1", "16"},
            {long_chain, "32"},
            {"when " + std::string(max_rule_bytes, '('), "1024"}}) {

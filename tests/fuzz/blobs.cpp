@@ -1,7 +1,7 @@
 // A save's blobs, as if their checksums were right: decoded, loaded into a world, and run.
 //
 // Random bytes would hardly ever get that far, so the input is a change to one message of a valid
-// save: which message, a count, that many pairs of an offset and a byte, and then bytes to append.
+// save: its first byte says which.
 
 #include <xxhash.h>
 
@@ -11,6 +11,8 @@
 #include "server/codec/blob.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
+#include "server/codec/strokes.hpp"
+#include "server/editing/order_text.hpp"
 #include "server/editing/replay.hpp"
 #include "server/world/repack.hpp"
 #include "tests/fuzz/sample.hpp"
@@ -24,6 +26,7 @@ struct Save {
   save::v1::Amounts amounts;
   save::v1::Summary summary;
   save::v1::Batch batch;
+  save::v1::LogPage page;
 };
 
 Save sample_save() {
@@ -35,22 +38,17 @@ Save sample_save() {
           codec::encode_section(content, chunk.position, chunk.sections.at(0)),
           codec::encode_amounts(content, chunk),
           codec::encode_summary(content, chunk.position, summarize(content, chunk)),
-          codec::encode_batch(editing::take_batch(*world))};
+          codec::encode_batch(editing::take_batch(*world)),
+          codec::encode_page(content, *world->logbook.pages().at(0))};
 }
 
 bool change(Save& save, std::string_view input) {
-  const auto take = [&] {
-    return input.empty() ? 0U : static_cast<uint8_t>(std::exchange(input, input.substr(1))[0]);
-  };
-  const std::array<google::protobuf::MessageLite*, 5> messages{
-      &save.header, &save.section, &save.amounts, &save.summary, &save.batch};
-  google::protobuf::MessageLite& message = *messages[take() % messages.size()];
-  std::string bytes = message.SerializeAsString();
-  for (unsigned count = take() % 8; count > 0; --count) {
-    const size_t offset = take() * (bytes.size() / 256 + 1) + count % 2;
-    bytes[offset % bytes.size()] = static_cast<char>(take());
-  }
-  return message.ParseFromString(bytes.append(input));
+  if (input.empty()) return false;
+  const std::array<google::protobuf::MessageLite*, 6> messages{
+      &save.header, &save.section, &save.amounts, &save.summary, &save.batch, &save.page};
+  google::protobuf::MessageLite& message =
+      *messages[static_cast<uint8_t>(input[0]) % messages.size()];
+  return message.ParseFromString(change_bytes(message.SerializeAsString(), input.substr(1)));
 }
 
 Result<> load_and_run(const Save& save) {
@@ -73,9 +71,15 @@ Result<> load_and_run(const Save& save) {
   world.shelf[chunk].summary = TRY(codec::decode_summary(content, chunk, save.summary));
   deliver(world, chunk, std::move(image));
   restore(world, header);
+  world.logbook.restore(
+      std::make_shared<world::LogPage>(TRY(codec::decode_page(content, save.page))));
   step(world, 2);
   editing::replay(world, batch);
-  step(world, 2);
+  for (const char* line : {"undo", "paste row 0 1 0 rotate 90"}) {
+    editing::Editor editor{.trusted = false, .allowance = {.limit = 200}};
+    std::ignore = carry_out(world, editor, editing::parse_order(line).value());
+  }
+  events::advance(world, world.tick + 2);
   hash(world);
   audit(world);
   repack(take_image(world).header, content);

@@ -8,6 +8,9 @@
 #include <string_view>
 #include <utility>
 
+#include "server/editing/orders.hpp"
+#include "server/editing/trigger_commands.hpp"
+#include "server/events/triggers.hpp"
 #include "server/world/content_pack.hpp"
 #include "server/world/digest.hpp"
 #include "server/world/loading.hpp"
@@ -29,6 +32,18 @@ inline void require_balance(const world::World& world) {
   require(check_balances(*world.content, audit(world)).has_value(), "the ledger must balance");
 }
 
+// `input` is a count, that many pairs of an offset and a byte, and then bytes to append.
+inline std::string change_bytes(std::string bytes, std::string_view input) {
+  const auto take = [&] {
+    return input.empty() ? 0U : static_cast<uint8_t>(std::exchange(input, input.substr(1))[0]);
+  };
+  for (unsigned count = take() % 8; count > 0; --count) {
+    const size_t offset = take() * (bytes.size() / 256 + 1) + count % 2;
+    bytes[offset % bytes.size()] = static_cast<char>(take());
+  }
+  return bytes.append(input);
+}
+
 // A row of each kind of block from 0 0 0 on, after a few ticks, with the effects that built it.
 inline std::unique_ptr<world::World> sample_world() {
   static const auto content = std::make_shared<const world::Content>(world::parse_content(R"(
@@ -39,6 +54,7 @@ inline std::unique_ptr<world::World> sample_world() {
     battery.stores.energy = { capacity = 1000, rate = 20 }
     water_pump = { consumes.energy = 20, produces.water = 100 }
     sprinkler.consumes.water = 10
+    station = { produces.energy = 9, size = [2, 1, 2] }
     stone = {})",
                                                                                           "sample")
                                                                          .value());
@@ -47,11 +63,14 @@ inline std::unique_ptr<world::World> sample_world() {
   pin(*world, std::vector<ChunkPos>(1)).value();
   Position at;
   for (const char* type :
-       {"generator", "wire", "battery", "wire", "water_pump", "sprinkler", "stone"}) {
+       {"generator", "wire", "battery", "wire", "water_pump", "sprinkler", "stone", "station"}) {
     fill(*world, {at, at}, default_design(*content, find_type(*content, type).value())).value();
     ++at.x;
   }
-  step(*world, 3);
+  editing::Editor editor = editing::console_editor;
+  carry_out(*world, editor, editing::Copy{{}, at, "row"}).value();
+  add_trigger(*world, editor, {}, "low", "when 2 0 0 fill < 0.5 for 2 do set 0 0 0 load 2").value();
+  events::advance(*world, 3);
   set_property(*world, {2, 0, 0}, "stored", "5").value();
   transfer(*world, {.position = {2, 0, 0}, .amount = unit}).value();
   set_scale(*world, 1, unit / 2).value();

@@ -35,7 +35,14 @@ client::Differences Player::mismatches() {
   return std::exchange(mismatches_, {});
 }
 
+std::vector<std::string> Player::take_events() { return std::exchange(events_, {}); }
+
+void Player::await_event(const std::string& name) {
+  await([&] { return std::ranges::count(events_, name) > 0; });
+}
+
 void Player::hear(const v1::ServerMessage& message) {
+  for (const v1::Event& event : message.events().events()) events_.push_back(event.name());
   if (message.has_chat()) chats_.push_back(message.chat());
   if (message.has_delta()) ++deltas_;
   // Here and not after the call, by when a later delta may have moved the mirror on.

@@ -42,12 +42,16 @@ class Player {
   client::Differences mismatches();
 
   [[nodiscard]] const std::vector<v1::Chat>& chats() const { return chats_; }
+  // The names of those that it has heard since the last call.
+  std::vector<std::string> take_events();
+  void await_event(const std::string& name);
   [[nodiscard]] size_t deltas() const { return deltas_; }
 
  private:
   void hear(const v1::ServerMessage& message);
 
   std::vector<v1::Chat> chats_;
+  std::vector<std::string> events_;
   size_t deltas_ = 0;
   client::Differences mismatches_;
   client::Client client_;

@@ -22,6 +22,7 @@ using world::World;
 
 constexpr int32_t network_count = 10'000;
 constexpr size_t disturbed_count = network_count / 100;
+constexpr size_t max_logged_strokes = 100'000;
 constexpr double seconds_per_row = 2;
 
 class Table {
@@ -45,6 +46,7 @@ class Table {
       changed += world.changes.machines.size();
       world.changes.clear();
       world.effects.clear();
+      world.logbook.trim(0, max_logged_strokes);
     });
     fmt::print("| {} | {} | {} | {} | {} | {:.{}f} |\n", name, world.machines.used(),
                changed / calls, format_seconds(seconds), format_seconds(baseline_seconds_),

@@ -1,0 +1,113 @@
+// Measures a paste against single placements, and ticks with triggers against ticks without, and
+// prints a Markdown table.
+
+#include <fmt/core.h>
+
+#include "server/codec/batch.hpp"
+#include "server/editing/orders.hpp"
+#include "server/editing/replay.hpp"
+#include "server/events/triggers.hpp"
+#include "server/world/content_pack.hpp"
+#include "server/world/tick.hpp"
+#include "tests/bench/measure.hpp"
+
+namespace busbar::bench {
+namespace {
+
+using editing::Order;
+using editing::Place;
+using world::World;
+
+constexpr int32_t count = 100'000;
+
+std::unique_ptr<World> empty_world() {
+  auto world =
+      std::make_unique<World>(std::make_shared<const world::Content>(world::default_content()));
+  world->options.keep_loaded = true;
+  return world;
+}
+
+void run(World& world, const Order& order) {
+  editing::Editor editor;
+  carry_out(world, editor, order).value();
+}
+
+void print_row(std::string_view name, double seconds, std::string_view baseline,
+               double baseline_seconds) {
+  fmt::print("| {} | {} | {} | {} | {:.1f} |\n", name, format_seconds(seconds), baseline,
+             format_seconds(baseline_seconds), baseline_seconds / seconds);
+}
+
+// With the journal's record of them, and the tick that links them up.
+double seconds_to_build(World& world, const std::vector<Order>& orders) {
+  return seconds_for([&] {
+    for (const Order& order : orders) run(world, order);
+    std::ignore = codec::encode_batch(editing::take_batch(world)).SerializeAsString();
+    step(world);
+  });
+}
+
+// Rows of 200 blocks, each a network, where `type_at(x)` gives the blocks.
+void measure_paste(std::string_view name, auto&& type_at) {
+  std::vector<Order> singles;
+  for (int32_t i = 0; i < count; ++i) {
+    const Position at{i % 200, i / 200 % 10 * 2, i / 2000 * 2};
+    singles.emplace_back(Place{.from = at, .to = at, .type = type_at(at.x)});
+  }
+  double singly = 1e9;
+  double pasted = 1e9;
+  for (int round = 0; round < 5; ++round) {
+    const auto original = empty_world();
+    singly = std::min(singly, seconds_to_build(*original, singles));
+    run(*original, editing::Copy{{}, {199, 19, 99}, "all"});
+    const auto copy = empty_world();
+    copy->blueprints = original->blueprints;
+    pasted = std::min(pasted, seconds_to_build(*copy, {editing::Paste{"all", {1, 2, 3}, {1}}}));
+  }
+  print_row(fmt::format("paste 10^5 blocks, turned: {}", name), pasted, "placed singly", singly);
+}
+
+// Each island is a generator, a wire and a battery that takes hours to charge.
+void measure_triggers() {
+  const auto world = empty_world();
+  const auto origin = [](int32_t i) {
+    return Position{i % 100 * 4, i / 100 % 10 * 2, i / 1000 * 2};
+  };
+  for (int32_t i = 0; i < count; ++i) {
+    Position at = origin(i);
+    for (const char* type : {"solar_panel", "switch", "battery_bank"}) {
+      run(*world, Place{.from = at, .to = at, .type = type});
+      ++at.x;
+    }
+  }
+  const auto tick_seconds = [&] {
+    const auto tick = [&](size_t /*call*/) { events::advance(*world, world->tick + 1); };
+    for (size_t i = 0; i < 5; ++i) tick(i);
+    constexpr size_t ticks = 100'000;
+    return seconds_for([&] {
+             for (size_t i = 0; i < ticks; ++i) tick(i);
+           }) /
+           ticks;
+  };
+  const double without = tick_seconds();
+  for (int32_t i = 0; i < count; ++i) {
+    const std::string rule =
+        fmt::format("when {} fill > 0.9", to_string(origin(i) + Position{2, 0, 0}));
+    events::add_trigger(*world, {{"", std::to_string(i)}, rule}).value();
+  }
+  print_row("a tick with 10^5 triggers on charging batteries", tick_seconds(), "with none",
+            without);
+}
+
+}  // namespace
+}  // namespace busbar::bench
+
+int main() {
+  using namespace busbar::bench;
+  fmt::print("| case | time | baseline | its time | ratio |\n| --- | ---: | --- | ---: | ---: |\n");
+  measure_paste("all wire", [](int32_t /*x*/) { return "wire"; });
+  measure_paste("one in ten a machine", [](int32_t x) {
+    return x % 10 != 9 ? "wire" : x % 20 == 9 ? "generator" : "furnace";
+  });
+  measure_triggers();
+}

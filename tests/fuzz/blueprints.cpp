@@ -1,0 +1,55 @@
+// A blueprint string from a stranger: imported, pasted and undone.
+//
+// The input is tried as it is, and as a change to a valid string that keeps its checksum right.
+
+#include <absl/strings/escaping.h>
+
+#include "server/codec/blob.hpp"
+#include "server/codec/blueprint.hpp"
+#include "server/editing/blueprints.hpp"
+#include "tests/fuzz/sample.hpp"
+
+namespace busbar::fuzz {
+namespace {
+
+constexpr uint64_t max_blocks = 512;
+
+bool import_and_paste(std::string_view text) {
+  const Result<world::Blueprint> blueprint = codec::import_blueprint(text, max_blocks);
+  if (!blueprint) return false;
+  const auto world = sample_world();
+  editing::Editor builder{"ada", false, world::Box{{0, 0, 0}, {15, 15, 15}}, {.limit = max_blocks}};
+  keep_blueprint(*world, builder, "theirs", *blueprint).value();
+  if (!carry_out(*world, builder, editing::Paste{"theirs", {1, 0, 0}, {1}, true})) return false;
+  step(*world, 2);
+  builder.allowance = {};
+  std::ignore = carry_out(*world, builder, editing::Revert{});
+  step(*world, 2);
+  require_balance(*world);
+  return true;
+}
+
+std::string changed_string(std::string_view input) {
+  static const std::string valid = [] {
+    const auto world = sample_world();
+    save::v1::KeptBlueprint kept;
+    codec::encode_kept({{}, world->blueprints.begin()->second}, kept);
+    return kept.blueprint().SerializeAsString();
+  }();
+  save::v1::Blueprint message;
+  if (!message.ParseFromString(change_bytes(valid, input))) return "";
+  return "busbar1:" + absl::Base64Escape(seal(codec::BlobKind::blueprint, message));
+}
+
+}  // namespace
+}  // namespace busbar::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  using namespace busbar::fuzz;
+  static const bool pastes = import_and_paste(changed_string(""));
+  require(pastes, "the unchanged string must paste");
+
+  import_and_paste({data, size});
+  import_and_paste(changed_string({data, size}));
+  return 0;
+}
