@@ -33,6 +33,7 @@ find_package(fmt REQUIRED)
 
 add_subdirectory(proto)
 busbar_library(common common busbar_protocol absl::hash absl::strings fmt::fmt)
+target_link_libraries(busbar_common PRIVATE Boost::headers)
 target_include_directories(busbar_common PUBLIC ${PROJECT_SOURCE_DIR})
 add_subdirectory(client-test/client)
 if(NOT PROJECT_IS_TOP_LEVEL)

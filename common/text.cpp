@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <cerrno>
 #include <charconv>
 #include <fstream>
@@ -34,6 +35,24 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return d[a.size()][b.size()];
 }
 
+// How many bytes at the start are whole characters.
+size_t length_of_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::string_view::iterator good = text.begin();
+  for (auto next = good; utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()));)
+    good = next;
+  return static_cast<size_t>(good - text.begin());
+}
+
+void append_escaped(std::string& out, std::string_view utf8) {
+  const std::string quoted = fmt::format("{:?}", utf8);
+  // Drops fmt's enclosing quotes, and its escapes of the harmless " and \.
+  for (size_t i = 1; i + 1 < quoted.size(); ++i) {
+    if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) ++i;
+    out.push_back(quoted[i]);
+  }
+}
+
 }  // namespace
 
 Result<int64_t> parse_integer(std::string_view text, std::string_view what, int64_t min,
@@ -57,15 +76,16 @@ Result<> check_name(std::string_view name, std::string_view what) {
   return {};
 }
 
+// fmt gets only good UTF-8: Debian's libspdlog exports a copy of it that aborts on the rest.
 std::string printable(std::string_view text) {
-  const std::string quoted = fmt::format("{:?}", text);
   std::string out;
-  // Drops fmt's enclosing quotes, and its escapes of the harmless " and \.
-  for (size_t i = 1; i + 1 < quoted.size(); ++i) {
-    if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) ++i;
-    out.push_back(quoted[i]);
+  for (;;) {
+    const size_t length = length_of_utf8(text);
+    append_escaped(out, text.substr(0, length));
+    if (length == text.size()) return out;
+    out += fmt::format("\\x{:02x}", static_cast<uint8_t>(text[length]));
+    text.remove_prefix(length + 1);
   }
-  return out;
 }
 
 std::string quote(std::string_view text) {

@@ -8,6 +8,7 @@ namespace {
 TEST(Text, PrintableEscapesWhatCouldForgeALineOrSteerATerminal) {
   EXPECT_EQ(printable("a\nb\x1b[2J"), R"(a\nb\x1b[2J)");
   EXPECT_EQ(printable("\xc2\x9b \xff"), R"(\x9b \xff)");
+  EXPECT_EQ(printable("\xf5nk\xed\xa0\x80ü\xe4\xb8"), R"(\xf5nk\xed\xa0\x80ü\xe4\xb8)");
   EXPECT_EQ(printable(R"(Grüße "世界" \o/)"), R"(Grüße "世界" \o/)");
 }
 

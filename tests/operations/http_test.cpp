@@ -93,7 +93,7 @@ TEST(HttpHosts, AreAddressesLocalhostAndThoseAllowed) {
     EXPECT_TRUE(WebSocket(server, fields(host)).opened()) << host;
   }
   for (const auto* host : {"rebound.example:1", "localhost.rebound.example",
-                           "127.0.0.1.rebound.example", "a.game.example", "[", ""}) {
+                           "127.0.0.1.rebound.example", "a.game.example", "[", "", "bad\xf5"}) {
     EXPECT_THAT(get(server, "/", fields(host)).body, HasSubstr("allowed_hosts")) << host;
     EXPECT_EQ(get(server, "/metrics", fields(host)).status, 403) << host;
     EXPECT_FALSE(WebSocket(server, fields(host)).opened()) << host;
