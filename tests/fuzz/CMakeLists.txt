@@ -1,5 +1,6 @@
 # Each NAME.cpp is one libFuzzer program, NAME_fuzzer. Other builds only compile them.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+link_libraries(busbar_terminal)
 if(NOT BUSBAR_FUZZERS)
   add_library(fuzzers OBJECT ${sources})
   target_link_libraries(fuzzers PRIVATE busbar_app)
