@@ -82,7 +82,7 @@ Result<world::Blueprint> import_blueprint(std::string_view text, uint64_t max_bl
   const std::string packed = fmt::format("{}", fmt::join(split_words(text), ""));
   const std::string head = lower_case(std::string_view(packed).substr(0, packed.find(':') + 1));
   if (head != blueprint_prefix) {
-    return head.starts_with(blueprint_family)
+    return head.starts_with(blueprint_family) && head.size() >= blueprint_prefix.size()
                ? fail(ErrorCode::unsupported,
                       "that blueprint string is from a newer version of Busbar")
                : invalid(fmt::format("a blueprint string begins with '{}'", blueprint_prefix));

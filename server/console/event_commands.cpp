@@ -63,7 +63,8 @@ Answer event_answer(const world::Event& event) {
     answer.text += " at " + to_string(place->low);
   }
   answer.value["arguments"] = Json::object();
-  for (const auto& [name, value] : event.arguments) {
+  for (auto [name, value] : event.arguments) {
+    if (name == "player" || name == "owner") value = player_name(world::to_string(value));
     answer.value["arguments"][name] = to_json(value);
     answer.text += fmt::format(" {}={}", name, printable(world::to_string(value)));
   }

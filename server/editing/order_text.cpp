@@ -15,6 +15,9 @@ Result<Order> read_place(Arguments& arguments) {
   Place place{.shape = shape, .from = TRY(arguments.position()), .replace = replace};
   place.to = area ? TRY(arguments.position()) : place.from;
   place.type = arguments.word();
+  if (parse_integer(place.type, "TYPE", INT32_MIN, INT32_MAX))
+    return invalid(
+        "expected a type, not a number; fill, place line and place box take two positions");
   while (!arguments.empty()) {
     if (!replace && arguments.take("replace")) {
       place.replace = true;
@@ -28,6 +31,7 @@ Result<Order> read_place(Arguments& arguments) {
     }
     place.properties.emplace_back(setting.substr(0, equals), setting.substr(equals + 1));
   }
+  place.replace = place.replace || same_word(place.type, "air");
   return place;
 }
 
@@ -35,19 +39,19 @@ Result<Order> read_paste(Arguments& arguments) {
   constexpr std::array<std::string_view, 4> angles{"0", "90", "180", "270"};
   Paste paste{
       .name = std::string(arguments.word()), .at = TRY(arguments.position()), .replace = true};
-  while (!arguments.empty()) {
-    if (arguments.take("rotate")) {
-      const auto angle = std::ranges::find(angles, arguments.word());
-      if (angle == angles.end()) return invalid("rotate takes 90, 180 or 270");
-      paste.turning.quarter_turns = static_cast<uint32_t>(angle - angles.begin());
-    } else if (arguments.take("mirror")) {
-      paste.turning.mirror = arguments.take("x")   ? Mirror::x
-                             : arguments.take("z") ? Mirror::z
-                                                   : Mirror::none;
-      if (paste.turning.mirror == Mirror::none) return invalid("mirror takes x or z");
-    } else {
-      return unknown("word", arguments.word(), {"rotate", "mirror"});
-    }
+  if (arguments.take("rotate")) {
+    const auto angle = std::ranges::find(angles, arguments.word());
+    if (angle == angles.end()) return invalid("rotate takes 90, 180 or 270");
+    paste.turning.quarter_turns = static_cast<uint32_t>(angle - angles.begin());
+  }
+  if (arguments.take("mirror")) {
+    const std::string axis = lower_case(arguments.word());
+    if (axis != "x" && axis != "z") return invalid("mirror takes x or z");
+    paste.turning.mirror = axis == "x" ? Mirror::x : Mirror::z;
+  }
+  if (!arguments.empty()) {
+    return invalid(fmt::format("a paste takes one rotate and one mirror, in that order, not {}",
+                               quote(arguments.word())));
   }
   return paste;
 }
@@ -88,6 +92,7 @@ template <world::Transfer::Direction direction>
 Result<Order> read_move(Arguments& arguments) {
   Move move{.position = TRY(arguments.position()), .direction = direction};
   move.amount = TRY(world::parse_decimal(arguments.word(), "the amount"));
+  if (move.amount < 0) return invalid("the amount must not be negative");
   while (!arguments.empty()) {
     if (arguments.take("simulate")) {
       move.simulate = true;
@@ -108,19 +113,20 @@ Result<Order> read_copy(Arguments& arguments) {
 using enum world::Transfer::Direction;
 constexpr std::string_view block_usage = "X Y Z TYPE [PROPERTY=VALUE...]";
 constexpr std::string_view area_usage = "X1 Y1 Z1 X2 Y2 Z2 TYPE [PROPERTY=VALUE...]";
+constexpr std::string_view shape_usage = "X1 Y1 Z1 X2 Y2 Z2 TYPE [PROPERTY=VALUE...] [replace]";
 constexpr std::string_view move_usage = "X Y Z AMOUNT [RESOURCE] [simulate]";
 
 // Where one name begins with another, the longer comes first.
 constexpr auto syntaxes = std::to_array<OrderSyntax>({
     {"setblock", block_usage, "replaces a block; air breaks it", read_place<true, false>},
     {"fill", area_usage, "replaces all blocks of a box", read_place<true, true>},
-    {"place line", area_usage, "places a line", read_place<false, true, Shape::line>},
-    {"place box", area_usage, "places a box", read_place<false, true>},
-    {"place hollow", area_usage, "places the sides of a box",
+    {"place line", shape_usage, "places a line", read_place<false, true, Shape::line>},
+    {"place box", shape_usage, "places a box", read_place<false, true>},
+    {"place hollow", shape_usage, "places the sides of a box",
      read_place<false, true, Shape::hollow>},
-    {"place route", area_usage, "lays a conduit around what is in the way",
+    {"place route", shape_usage, "lays a conduit around what is in the way",
      read_place<false, true, Shape::route>},
-    {"place", block_usage, "places where nothing is, unless it ends in 'replace'",
+    {"place", "X Y Z TYPE [PROPERTY=VALUE...] [replace]", "places where nothing is",
      read_place<false, false>},
     {"set", "X Y Z PROPERTY VALUE", "changes a property", read_set},
     {"insert", move_usage, "adds to a pool or a storage", read_move<insert>},

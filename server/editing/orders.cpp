@@ -50,17 +50,8 @@ Result<Outcome> run(World& world, Editor& editor, const Set& set) {
   return Outcome();
 }
 
-// A word that is no resource may also be a mistyped "simulate".
-Result<> check_resource(const world::Content& content, std::string_view word) {
-  std::vector<std::string_view> known{"simulate"};
-  for (const world::Resource& resource : content.resources) known.push_back(resource.name);
-  TRY(find_name("resource", word, known));
-  return {};
-}
-
 Result<Outcome> run(World& world, Editor& editor, const Move& move) {
-  if (move.direction == world::Transfer::Direction::insert) TRY(check_trusted(editor, "insert"));
-  if (!move.resource.empty()) TRY(check_resource(*world.content, move.resource));
+  TRY(check_move(*world.content, editor, move));
   TRY(approach(world, editor, move.position));
   return Outcome{.moved = TRY(transfer(world, {move.position, move.direction, move.amount,
                                                move.resource, move.simulate}))};
@@ -105,6 +96,16 @@ Preview preview(const World& world, Editor& editor, const Build& build) {
   return {reckoning ? Result<Outcome>(outcome_of(*planned, *reckoning))
                     : std::unexpected(reckoning.error()),
           std::move(planned->patch.strokes)};
+}
+
+Result<> check_move(const world::Content& content, const Editor& editor, const Move& move) {
+  if (move.direction == world::Transfer::Direction::insert) TRY(check_trusted(editor, "insert"));
+  if (move.resource.empty()) return {};
+  // A word that is no resource may also be a mistyped "simulate".
+  std::vector<std::string_view> known{"simulate"};
+  for (const world::Resource& resource : content.resources) known.push_back(resource.name);
+  TRY(find_name("resource", move.resource, known));
+  return {};
 }
 
 Result<> approach(World& world, const Editor& editor, Position position) {

@@ -30,6 +30,8 @@ struct Preview {
 
 Preview preview(const world::World& world, Editor& editor, const Build& build);
 
+Result<> check_move(const world::Content& content, const Editor& editor, const Move& move);
+
 // Makes a block within reach readable for this batch.
 Result<> approach(world::World& world, const Editor& editor, Position position);
 

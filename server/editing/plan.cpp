@@ -54,17 +54,6 @@ Result<uint64_t> size_of(const Place& place) {
   return size;
 }
 
-Result<world::Design> design_of(const World& world, const Editor& editor, const Place& place) {
-  const world::Content& content = *world.content;
-  world::Design design = default_design(content, TRY(find_type(content, place.type)));
-  for (const auto& [name, value] : place.properties) {
-    if (world::makes_resources(name)) TRY(check_trusted(editor, name));
-    TRY(set_property(content, design, name, value));
-  }
-  TRY(check_design(world, design));
-  return design;
-}
-
 Result<world::Region> blocks_of(const World& world, Editor& editor, const Place& place) {
   if (place.shape == Shape::line) return line_between(place.from, place.to);
   if (place.shape == Shape::hollow) {
@@ -211,6 +200,17 @@ Result<> check_free(const World& world, const world::Patch& patch) {
 }
 
 }  // namespace
+
+Result<world::Design> design_of(const World& world, const Editor& editor, const Place& place) {
+  const world::Content& content = *world.content;
+  world::Design design = default_design(content, TRY(find_type(content, place.type)));
+  for (const auto& [name, value] : place.properties) {
+    if (world::makes_resources(name)) TRY(check_trusted(editor, name));
+    TRY(set_property(content, design, name, value));
+  }
+  TRY(check_design(world, design));
+  return design;
+}
 
 std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const Build& build) {
   return std::visit([&](const auto& order) { return chunks_for(world, editor, order); }, build);

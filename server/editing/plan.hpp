@@ -17,6 +17,9 @@ struct Plan {
   uint64_t paid = 0;  // Blocks that have been taken from the allowance for it.
 };
 
+Result<world::Design> design_of(const world::World& world, const Editor& editor,
+                                const Place& place);
+
 // What must be at hand to plan it. Nothing, if it is sure to be refused.
 std::vector<ChunkPos> needs_of(const world::World& world, const Editor& editor, const Build& build);
 

@@ -6,6 +6,7 @@
 #include "server/editing/blueprints.hpp"
 #include "server/editing/order_text.hpp"
 #include "server/editing/orders.hpp"
+#include "server/editing/plan.hpp"
 #include "server/events/rule.hpp"
 #include "server/events/triggers.hpp"
 #include "server/world/properties.hpp"
@@ -21,35 +22,50 @@ std::optional<std::string_view> said_in(std::string_view command) {
   return std::nullopt;
 }
 
-Result<> check_setting(const Editor& editor, std::string_view property) {
+// Which type will be there when it runs cannot be known.
+Result<> check_setting(const world::Content& content, const Editor& editor, const Set& set) {
+  const std::string_view property = set.property;
   TRY(find_name("property", property.substr(0, property.find('.')), world::property_names()));
-  return world::makes_resources(property) ? check_trusted(editor, property) : Result<>();
+  if (world::makes_resources(property)) TRY(check_trusted(editor, property));
+  for (size_t type = 0; type < content.types.size(); ++type) {
+    world::Design design = default_design(content, static_cast<TypeId>(type));
+    if (set_property(content, design, property, set.value))
+      return check_reach(editor, set.position);
+  }
+  return invalid(fmt::format("no block's {} can be set to {}", quote(property), quote(set.value)));
 }
 
 // What can be told before it runs.
 Result<> check_command(const world::World& world, const Editor& editor, std::string_view command) {
-  if (const auto text = said_in(command))
-    return text->empty() ? invalid("usage: say TEXT...") : Result<>();
-  const Order order = TRY(parse_order(command));
-  if (const auto* set = std::get_if<Set>(&order)) {
-    TRY(check_setting(editor, set->property));
-    return check_reach(editor, set->position);
-  }
-  if (const auto* move = std::get_if<Move>(&order)) {
-    if (move->direction == world::Transfer::Direction::insert) TRY(check_trusted(editor, "insert"));
+  if (const auto text = said_in(command)) return check_chat(*text);
+
+  constexpr std::string_view choice =
+      "a trigger can do setblock, fill, place, paste, set, insert, extract or say";
+  const Result<Order> order = parse_order(command);
+  if (!order) return invalid(fmt::format("{} ({})", order.error().message, choice));
+  if (const auto* set = std::get_if<Set>(&*order))
+    return check_setting(*world.content, editor, *set);
+  if (const auto* move = std::get_if<Move>(&*order)) {
+    TRY(check_move(*world.content, editor, *move));
     return check_reach(editor, move->position);
   }
-  const auto* build = std::get_if<Build>(&order);
+  const auto* build = std::get_if<Build>(&*order);
   if (const auto* place = std::get_if<Place>(build)) {
-    TRY(find_type(*world.content, place->type));
-    for (const auto& [name, value] : place->properties) TRY(check_setting(editor, name));
+    TRY(design_of(world, editor, *place));
     return check_reach(editor, world::Box{place->from, place->to});
   }
   if (const auto* paste = std::get_if<Paste>(build)) return check_reach(editor, paste->at);
-  return invalid("a trigger can do setblock, fill, place, paste, set, insert, extract or say");
+  return invalid(std::string(choice));
 }
 
 }  // namespace
+
+Result<> check_chat(std::string_view text) {
+  constexpr size_t max_bytes = 256;
+  if (text.empty()) return invalid("there is nothing to say");
+  if (text.size() <= max_bytes) return {};
+  return fail(ErrorCode::too_large, fmt::format("a chat message has up to {} bytes", max_bytes));
+}
 
 Result<> add_trigger(world::World& world, const Editor& editor, world::Warrant warrant,
                      std::string_view name, std::string_view text) {

@@ -10,6 +10,9 @@
 
 namespace busbar::editing {
 
+// For what a trigger, a player or the console says.
+Result<> check_chat(std::string_view text);
+
 // `warrant` is the caller's, and takes its trust and its reach from the editor.
 Result<> add_trigger(world::World& world, const Editor& editor, world::Warrant warrant,
                      std::string_view name, std::string_view text);

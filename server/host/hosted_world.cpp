@@ -202,6 +202,7 @@ void HostedWorld::release(bool publish) {
     // Whoever is answered has heard the events by then.
     std::vector<Action> replies = std::exchange(answers_, {});
     const uint64_t lost = bus_.deliver();
+    if (lost > 0) spdlog::warn("{}: {} events were dropped, as too many for one tick", name_, lost);
     std::ranges::move(replies, std::back_inserter(answers_));
     if (audience_.publish) answers_.push_back(audience_.publish(*world_, lost));
     allowances_.renew();

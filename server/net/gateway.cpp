@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "server/editing/trigger_commands.hpp"
 
 namespace busbar::net {
 namespace {
@@ -15,7 +16,6 @@ using State = Connection::State;
 
 constexpr size_t max_hello_bytes = 4096;
 constexpr size_t max_client_id_bytes = 32;
-constexpr size_t max_chat_bytes = 256;
 constexpr seconds chat_interval(1);
 constexpr int chat_burst = 10;
 constexpr seconds keep_alive_interval(5);
@@ -130,11 +130,7 @@ Result<> Gateway::chat(Connection& connection, std::string_view text) {
 }
 
 Result<> Gateway::say(const std::string& from, std::string_view text) {
-  if (text.empty()) return invalid("there is nothing to say");
-  if (text.size() > max_chat_bytes) {
-    return fail(ErrorCode::too_large,
-                fmt::format("a chat message has up to {} bytes", max_chat_bytes));
-  }
+  TRY(editing::check_chat(text));
   v1::ServerMessage message;
   message.mutable_chat()->set_from(from);
   message.mutable_chat()->set_text(printable(text));

@@ -109,12 +109,29 @@ TEST_F(Console, PreviewsAnEditAndChangesNothing) {
   EXPECT_EQ(value("hash") + value("chunk list"), before);
 }
 
+TEST_F(Console, RefusesATriggerWhoseCommandCouldNeverRun) {
+  for (const auto& [command, cause] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"set 0 0 0 enabled banana", "banana"},
+           {"set 0 0 0 size 3", "size"},
+           {"extract 1 0 0 -5", "negative"},
+           {"extract 1 0 0 5 nothing", "nothing"},
+           {"setblock 0 0 0 lamp load=x", "load"},
+           {"paste a 0 0 0 mirror x rotate 90", "in that order"},
+           {"paste a 0 0 0 rotate 90 rotate 90", "in that order"},
+           {"say " + std::string(257, 'a'), "256"},
+           {"stop", "a trigger can do"}}) {
+    EXPECT_THAT(error("trigger add t when 1 0 0 fill < 1 do " + command), HasSubstr(cause));
+  }
+  run({"trigger add t when 1 0 0 fill < 1 do set 0 0 0 stored.water 5"});
+}
+
 TEST_F(Console, WatchesEventsUntilItIsToldNotTo) {
   std::vector<std::string> lines;
   session.notify = [&](const Answer& event) { lines.push_back(event.text); };
   run({"watch block_placed", "tick step 3", "setblock 1 2 3 lamp", "setblock 1 2 3 air", "unwatch",
        "setblock 1 2 3 lamp", "tick step"});
-  EXPECT_THAT(lines, testing::ElementsAre(HasSubstr("tick 3: block_placed at 1 2 3 type=lamp")));
+  EXPECT_THAT(lines, testing::ElementsAre(
+                         HasSubstr("tick 3: block_placed at 1 2 3 type=lamp player=(console)")));
 }
 
 TEST_F(Console, LaysOutRowsAsATable) {

@@ -44,7 +44,7 @@ struct Fixture : Rig {
 TEST_F(Fixture, TheCleanSaveOpens) {
   open("clean");
   expect_values({
-      {"hash", "9cd0d4a015da827f"},
+      {"hash", "5274c4142df647cc"},
       {"tick query", "40"},
       {"world option", R"({"keep_loaded":false,"backends_only":true})"},
       {"get -3 0 0 total", "1800.000"},
@@ -55,7 +55,7 @@ TEST_F(Fixture, TheCleanSaveOpens) {
       {"get 4 1 0 enabled", "false"},
       {"get 5 0 0 up", "off"},
       {"get 5 0 0 size", "20"},
-      {"get 5 0 0 stored", "520.000"},
+      {"get 5 0 0 stored", "1240.000"},
       {"get 18 0 0 west", "in"},
       {"get 18 0 0 east", "out"},
       {"get 18 0 0 stored.energy", "10.000"},
@@ -70,10 +70,10 @@ TEST_F(Fixture, TheCleanSaveOpens) {
       {"banlist", R"([{"name":"eve","reason":"griefing"}])"},
       {"whitelist list", R"({"on":false,"names":["ada"]})"},
   });
-  EXPECT_THAT(run("token list"), HasSubstr("12185eab29dc"));
-  EXPECT_EQ(run("audit"), R"({"energy":{"produced":"1800.000","inserted":"1999999999998087.251",)"
-                          R"("consumed":"470.000","extracted":"0.000","spilled":"3.000",)"
-                          R"("stored":"1999999999999414.251"},)"
+  EXPECT_THAT(run("token list"), HasSubstr("2400c5f79f6e"));
+  EXPECT_EQ(run("audit"), R"({"energy":{"produced":"2160.000","inserted":"999999999999152.251",)"
+                          R"("consumed":"550.000","extracted":"0.000","spilled":"3.000",)"
+                          R"("stored":"1000000000000759.251"},)"
                           R"("water":{"produced":"975.000","inserted":"0.000",)"
                           R"("consumed":"0.000","extracted":"8.000","spilled":"0.000",)"
                           R"("stored":"967.000"},)"
@@ -85,27 +85,57 @@ TEST_F(Fixture, TheCleanSaveOpens) {
   EXPECT_EQ(receipt(5), one_changed);
 }
 
+TEST_F(Fixture, TheCleanSaveKeepsItsTriggersBlueprintsAndUndo) {
+  open("clean");
+  expect_values({
+      {"get 17 5 15 total", "360.000"},
+      {"tick step", "41"},
+      {"get 15 6 14 stored", "368.000"},  // A command had fired, and not yet run.
+      {"tick step 19", "60"},
+      {"get 2 6 1 block", "air"},
+      {"tick step", "61"},
+      {"get 2 6 1 block", "brick"},
+      {"redo", "7"},
+      {"paste block 40 0 0", "7"},
+      {"get 42 0 1 facing", "east"},
+  });
+  EXPECT_THAT(run("history 0 6 1"), HasSubstr(R"("tick":40,"player":"ada")"));
+}
+
+TEST_F(Fixture, ABlueprintStringOfTheFirstFormatImports) {
+  open("clean");
+  run_all(
+      {"blueprint import old busbar1:pn8+Pr71LZAHASi1L/0gQQkCAAoGCAYQBBgEEgZlbmdpbmUSBXZhdWx0GhcK "
+       "ABEBAAAAAAAAABoCGAUiBggGEAIYBBoPCgAREAAAAAAAAAAaAggB",
+       "paste old 40 0 0"});
+  expect_values({{"get 42 0 1 block", "engine"}, {"get 40 1 0 block", "vault"}});
+}
+
 TEST_F(Fixture, TheCrashedSaveReplaysItsJournal) {
   open("crashed");
   expect_values({
-      {"hash", "cdb2e51918e59190"},
+      {"hash", "b827cfed09ea2568"},
       {"tick query", "75"},
       {"world option", R"({"keep_loaded":true,"backends_only":true})"},
       {"get 10 0 0 block", "air"},
       {"get -3 0 0 budget", "0.000"},
       {"get 6 1 0 priority", "9"},
       {"get 6 1 0 down", "in"},
-      {"get 6 1 0 stored", "506.500"},
+      {"get 6 1 0 stored", "706.500"},
       {"get 2 -2048 5 stored", "999999999999000.751"},
       {"get 100 0 0 block", "air"},
       {"get 1 6 1 block", "brick"},
+      {"get 2 6 1 block", "brick"},
+      {"get 0 1 0 priority", "3"},
+      {"get 3 30 3 facing", "west"},
+      {"paste wires 0 9 0", "4"},
   });
-  EXPECT_EQ(run("audit"), R"({"energy":{"produced":"2750.000","inserted":"1999999999998093.751",)"
-                          R"("consumed":"640.000","extracted":"0.500","spilled":"74.000",)"
-                          R"("stored":"2000000000000129.251"},)"
-                          R"("water":{"produced":"1225.000","inserted":"0.000",)"
+  EXPECT_EQ(run("audit"), R"({"energy":{"produced":"3650.000","inserted":"999999999999158.751",)"
+                          R"("consumed":"990.000","extracted":"1.500","spilled":"136.000",)"
+                          R"("stored":"1000000000001681.251"},)"
+                          R"("water":{"produced":"1850.000","inserted":"0.000",)"
                           R"("consumed":"0.000","extracted":"8.000","spilled":"0.000",)"
-                          R"("stored":"1217.000"},)"
+                          R"("stored":"1842.000"},)"
                           R"("steam":{"produced":"0.000","inserted":"12.000",)"
                           R"("consumed":"0.000","extracted":"0.000","spilled":"0.000",)"
                           R"("stored":"12.000"}})");
