@@ -20,7 +20,6 @@ import { type Gesture, type Hand, type Plan, planOf } from "./tools/plan";
 import { Previewer } from "./tools/previewer";
 import { sentence } from "./ui/text";
 import { Camera } from "./view/camera";
-
 import { add, median, type Point } from "./world/geometry";
 import { Mirror } from "./world/mirror";
 import { isStarved } from "./world/readings";
@@ -41,6 +40,8 @@ export interface Session {
 
 const noticeMs = 4000;
 const nearBlocks = 32;
+/** What is built shows so much of the screen west of its middle, clear of the panels. */
+const panelShare = 0.18;
 
 /** All that the page shows. Whoever changes it calls `changed`, and the page is drawn again. */
 export class Game {
@@ -95,7 +96,7 @@ export class Game {
   }
 
   get plan(): Plan | undefined {
-    return this.gesture && planOf(this.hand, this.gesture, this.mirror.cellAt(this.gesture.to));
+    return this.gesture && planOf(this.hand, this.gesture, (at) => this.mirror.cellAt(at));
   }
 
   changed(): void {
@@ -143,7 +144,10 @@ export class Game {
     const low = add(camera.middle(), { x: -nearBlocks, y: 0, z: -nearBlocks });
     const high = add(camera.middle(), { x: nearBlocks, y: 0, z: nearBlocks });
     const built = mirror.cellsIn({ low, high }, camera.y).map(({ at }) => at);
-    if (mayMove && built.length > 0) camera.lookAt(median(built));
+    if (mayMove && built.length > 0) {
+      camera.lookAt(median(built));
+      camera.pan({ x: camera.width * panelShare, y: 0 });
+    }
     this.hasArrived = true;
     this.changed();
   }

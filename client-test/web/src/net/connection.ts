@@ -84,11 +84,13 @@ export class Connection {
     return new Promise((resolve) => this.open.set(number, { request, resolve }));
   }
 
-  async edit(edit: Edit): Promise<Partial<EditResult>> {
+  /** They run in one tick. It gives the first result that is an error, or else the last. */
+  async edit(...edits: Edit[]): Promise<Partial<EditResult>> {
     const [oldest = this.nextNumber] = this.open.keys();
-    const result = await this.ask({ case: "edits", value: { edits: [edit], seen: oldest - 1n } });
+    const result = await this.ask({ case: "edits", value: { edits, seen: oldest - 1n } });
     if (result.case === "error") return { error: result.value };
-    return (result.case === "edits" ? result.value.results[0] : undefined) ?? {};
+    const results = result.case === "edits" ? result.value.results : [];
+    return results.find(({ error }) => error) ?? results.at(-1) ?? {};
   }
 
   /** Ends the socket, and makes no other. */

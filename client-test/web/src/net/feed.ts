@@ -12,6 +12,8 @@ export interface Entry {
   readonly at?: Point;
 }
 
+type News = Omit<Entry, "time">;
+
 const entriesPerTopic = 100;
 
 type Wording = (argument: (name: string) => string) => string;
@@ -41,7 +43,7 @@ function placeOf({ source }: Event): Point | undefined {
   return { x: source.value.x * 16, y: 0, z: source.value.z * 16 };
 }
 
-function describe(event: Event): Omit<Entry, "time"> {
+function describe(event: Event): News {
   const argument = (name: string): string => {
     const value = event.arguments.find((each) => each.name === name)?.value ?? "";
     if (name === "type") return titleOf(value).toLowerCase();
@@ -54,6 +56,18 @@ function describe(event: Event): Omit<Entry, "time"> {
   return { topic, text: wording(argument), at: placeOf(event) };
 }
 
+/** One line for all that read alike, such as the blocks of one drag. It has the first one's place. */
+function folded(news: News[]): News[] {
+  const groups = new Map<string, { first: News; count: number }>();
+  for (const each of news) {
+    const { first = each, count = 0 } = groups.get(each.text) ?? {};
+    groups.set(each.text, { first, count: count + 1 });
+  }
+  return [...groups.values()].map(({ first, count }) =>
+    count > 1 ? { ...first, text: `${first.text} × ${count}` } : first,
+  );
+}
+
 /** Recent events and chat. Each topic has its own room, so that a busy one drowns no other. */
 export class Feed {
   private count = 0;
@@ -64,7 +78,7 @@ export class Feed {
       this.add({ topic: "chat", text: `${message.value.from || "Server"}: ${message.value.text}` });
     } else if (message.case === "events") {
       const { events, dropped } = message.value;
-      for (const event of events) this.add(describe(event));
+      for (const entry of folded(events.map(describe))) this.add(entry);
       if (dropped > 0n) this.add({ topic: "server", text: `${dropped} more events were left out` });
     }
   }
@@ -75,7 +89,7 @@ export class Feed {
     return entries.sort((a, b) => a.number - b.number);
   }
 
-  private add(entry: Omit<Entry, "time">): void {
+  private add(entry: News): void {
     const entries = this.topics.get(entry.topic) ?? [];
     entries.push({ ...entry, time: new Date(), number: this.count++ });
     if (entries.length > entriesPerTopic) entries.shift();

@@ -56,7 +56,13 @@ export function eventsPanel(game: Game): Panel {
 
   function refresh(): void {
     const entries = game.feed.entries(shown);
-    followingEnd(log, () => render(log, [entries.at(-1), ...shown], () => entries.map(lineOf)));
+    followingEnd(log, () =>
+      render(log, [entries.at(-1), ...shown], () =>
+        entries.length > 0
+          ? entries.map(lineOf)
+          : [element("p.muted", {}, "Nothing has happened since you joined.")],
+      ),
+    );
   }
 
   const filters = div("segments", ...topics.map(filterButton));

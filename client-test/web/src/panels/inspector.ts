@@ -14,8 +14,13 @@ import { showSettings } from "./settings";
 const shownChanges = 5;
 
 function changeRow({ player, unixSeconds, before, after, cause }: Change): HTMLElement {
+  const nameOf = (type: string): string => titleOf(type).toLowerCase();
   const deed =
-    before === after ? "set it" : after === "air" ? `broke ${before}` : `placed ${after}`;
+    before === after
+      ? "set it"
+      : after === "air"
+        ? `broke ${nameOf(before)}`
+        : `placed ${nameOf(after)}`;
   const time = new Date(Number(unixSeconds) * 1000);
   return row({
     name: `${player || "The console"} ${deed}${cause === "edit" ? "" : ` (${cause})`}`,

@@ -41,10 +41,23 @@ function conduitsAt(mirror: Mirror, cell: Cell): Cell[] {
 export class NetworkCharts {
   private readonly heading = div("heading");
   private readonly rateKey = div("key");
+  private readonly note = element(
+    "p.muted.note",
+    {},
+    "Flow beyond supply is from stores or other networks.",
+  );
   private readonly poolKey = div("key");
   private readonly rates = element("canvas.chart", { role: "img", ariaLabel: "Supply and demand" });
   private readonly pool = element("canvas.chart.short", { role: "img", ariaLabel: "Storage" });
-  readonly root = div("charts", this.heading, this.rateKey, this.rates, this.poolKey, this.pool);
+  readonly root = div(
+    "charts",
+    this.heading,
+    this.rateKey,
+    this.rates,
+    this.note,
+    this.poolKey,
+    this.pool,
+  );
   private step = Step.SECOND;
   private chosen: bigint | undefined;
   private history: { network?: bigint; samples: Sample[] } = { samples: [] };
@@ -87,6 +100,7 @@ export class NetworkCharts {
       ...rateLines.map(({ field }, i) => span(field, `${titleOf(field)} `, rates[i])),
       div("muted", `${unit}/t`),
     ]);
+    this.note.hidden = amountOf(network.flow) <= amountOf(network.supply);
     const stored = `${shortAmount(gauge.level)} / ${shortAmount(gauge.capacity)} ${unit}`;
     render(this.poolKey, stored, () => [span("stored", "Stored ", stored)]);
     this.draw(this.history.network === network.id ? this.history.samples : [], gauge.capacity);

@@ -1,9 +1,9 @@
-import type { Triggers_Trigger as Trigger } from "busbar/v1/protocol_pb";
+import type { EditResult, Triggers_Trigger as Trigger } from "busbar/v1/protocol_pb";
 
 import type { Game } from "../game";
+import type { Edit } from "../net/connection";
 import { joinClauses, keywords, splitClauses } from "../tools/clauses";
 import {
-  button,
   div,
   element,
   form,
@@ -17,7 +17,28 @@ import {
 } from "../ui/dom";
 import type { Panel } from "../ui/panel-stack";
 import { counted, sentence } from "../ui/text";
-import { formatPoint } from "../world/geometry";
+import { formatPoint, type Point } from "../world/geometry";
+
+const states: Partial<Record<string, string>> = { fired: "not armed" };
+
+function addition(name: string, text: string): Edit {
+  return { edit: { case: "addTrigger", value: { name, text } } };
+}
+
+function removal(name: string): Edit {
+  return { edit: { case: "removeTrigger", value: { name } } };
+}
+
+/** The text is first tried under a passing name, so that a mistake leaves the old trigger be. */
+async function replace(
+  { connection }: Game,
+  name: string,
+  text: string,
+): Promise<Partial<EditResult>> {
+  const draft = `draft-${Date.now()}`;
+  const trial = await connection.edit(addition(draft, text), removal(draft));
+  return trial.error ? trial : connection.edit(removal(name), addition(name, text));
+}
 
 export function triggersPanel(game: Game): Panel {
   const name = textField("Name", { required: true, placeholder: "backup" });
@@ -41,8 +62,12 @@ export function triggersPanel(game: Game): Panel {
   }
 
   async function remove(name: string): Promise<void> {
-    await game.edit({ edit: { case: "removeTrigger", value: { name } } });
+    await game.edit(removal(name));
     await poll();
+  }
+
+  function isTaken(): boolean {
+    return triggers.some((each) => each.name.toLowerCase() === name.value.trim().toLowerCase());
   }
 
   async function save(): Promise<void> {
@@ -52,8 +77,10 @@ export function triggersPanel(game: Game): Panel {
       until: fields.until.value,
       do: fields.do.value,
     };
-    const value = { name: name.value.trim(), text: joinClauses(clauses) };
-    const { error } = await game.connection.edit({ edit: { case: "addTrigger", value } });
+    const [key, text] = [name.value.trim(), joinClauses(clauses)];
+    const { error } = await (isTaken()
+      ? replace(game, key, text)
+      : game.connection.edit(addition(key, text)));
     setText(problem, sentence(error?.message ?? ""));
     if (!error) editor.reset();
     await poll();
@@ -64,18 +91,13 @@ export function triggersPanel(game: Game): Panel {
     name.value = trigger.name;
     for (const keyword of keywords) fields[keyword].value = clauses[keyword];
     fields.when.focus();
+    game.changed();
   }
 
-  function insertSelected(): void {
-    if (!game.selected) return;
+  function insertPlace(at: Point): void {
     lastField.focus();
     const { selectionStart, selectionEnd } = lastField;
-    lastField.setRangeText(
-      `${formatPoint(game.selected)} `,
-      selectionStart ?? 0,
-      selectionEnd ?? 0,
-      "end",
-    );
+    lastField.setRangeText(`${formatPoint(at)} `, selectionStart ?? 0, selectionEnd ?? 0, "end");
   }
 
   function item(trigger: Trigger): HTMLElement {
@@ -84,7 +106,10 @@ export function triggersPanel(game: Game): Panel {
       div(
         "heading",
         element("strong", {}, trigger.name),
-        span("muted", `${trigger.state}, fired ${counted(trigger.fired, "time")}`),
+        span(
+          "muted",
+          `${states[trigger.state] ?? trigger.state} · fired ${counted(trigger.fired, "time")}`,
+        ),
         iconButton("edit", `Edit ${trigger.name}`, () => load(trigger)),
         iconButton("break", `Remove ${trigger.name}`, () => remove(trigger.name)),
       ),
@@ -93,7 +118,7 @@ export function triggersPanel(game: Game): Panel {
     );
   }
 
-  const insert = button(insertSelected);
+  const submit = submitButton("Save trigger");
   const editor = form(
     "fields",
     save,
@@ -102,18 +127,14 @@ export function triggersPanel(game: Game): Panel {
     element(
       "p.muted",
       {},
-      "A condition is X Y Z PROPERTY, a comparison and a value. Join several with and, or, not.",
+      "A condition is X Y Z PROPERTY, a comparison and a value. Join several with and, or, not. Click a block on the map to insert its place.",
     ),
     problem,
-    div("inline", insert, submitButton("Save trigger")),
+    submit,
   );
 
   function refresh(): void {
-    insert.disabled = !game.selected;
-    setText(
-      insert,
-      game.selected ? `Insert ${formatPoint(game.selected)}` : "No block is selected",
-    );
+    setText(submit, isTaken() ? "Replace trigger" : "Save trigger");
     render(list, triggers, () =>
       triggers.length > 0
         ? triggers.map(item)
@@ -132,5 +153,6 @@ export function triggersPanel(game: Game): Panel {
     root: div("body", list, element("h3", {}, "Editor"), editor),
     refresh,
     poll,
+    onPick: insertPlace,
   };
 }

@@ -9,6 +9,7 @@ import {
   type Box,
   boxBetween,
   type FaceName,
+  nearestIn,
   type Point,
   same,
   sideAfter,
@@ -47,6 +48,8 @@ export interface Plan {
   readonly side?: FaceName;
 }
 
+type Lookup = (at: Point) => Cell | undefined;
+
 export function modeName(mode: FaceMode): string {
   return FaceMode[mode].toLowerCase();
 }
@@ -82,7 +85,15 @@ function heldAt(at: Point, size: Point, quarterTurns: number): Box {
   return { low, high: add(low, { x: x - 1, y: size.y - 1, z: z - 1 }) };
 }
 
-function planPlace(hand: Hand, type: BlockType, { from, to }: Gesture): Plan {
+/** A route leaves a large machine on the side that faces its other end, wherever it was clicked. */
+function routeEnds({ from, to }: Gesture, cellAt: Lookup): Gesture {
+  const bodyAt = (at: Point): Box => bodyOf(cellAt(at) ?? { at });
+  const end = nearestIn(bodyAt(to), from);
+  return { from: nearestIn(bodyAt(from), end), to: end };
+}
+
+function planPlace(hand: Hand, type: BlockType, gesture: Gesture, cellAt: Lookup): Plan {
+  const { from, to } = shapeOf(hand) === Shape.ROUTE ? routeEnds(gesture, cellAt) : gesture;
   const properties = isMachine(type)
     ? [{ name: "facing", value: sideAfter(hand.quarterTurns) }]
     : [];
@@ -126,10 +137,10 @@ function planPaste(hand: Hand, { name, size }: NonNullable<Hand["blueprint"]>, a
   return { box, edit: { position: box.low, edit: { case: "paste", value: paste } } };
 }
 
-/** `cell` is what the pointer is over. */
-export function planOf(hand: Hand, gesture: Gesture, cell: Cell | undefined): Plan {
+export function planOf(hand: Hand, gesture: Gesture, cellAt: Lookup): Plan {
   const { from, to } = gesture;
-  if (hand.tool === "place" && hand.type) return planPlace(hand, hand.type, gesture);
+  const cell = cellAt(to);
+  if (hand.tool === "place" && hand.type) return planPlace(hand, hand.type, gesture, cellAt);
   if (hand.tool === "break") return planBreak(gesture, cell);
   if (hand.tool === "faces" && cell) return planFaces(cell, gesture.side);
   if (hand.tool === "paste" && hand.blueprint) return planPaste(hand, hand.blueprint, to);

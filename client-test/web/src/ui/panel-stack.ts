@@ -1,3 +1,4 @@
+import type { Point } from "../world/geometry";
 import { button, div, element, iconButton, type Widget } from "./dom";
 
 export interface Panel {
@@ -6,6 +7,8 @@ export interface Panel {
   refresh?(): void;
   /** Asks the server for what it shows. It is called when it comes on top, and regularly there. */
   poll?(): Promise<void>;
+  /** While it is on top, it takes the clicks on blocks that would open the inspector. */
+  onPick?(at: Point): void;
   onClose?(): void;
 }
 

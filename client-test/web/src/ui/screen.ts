@@ -73,9 +73,14 @@ export function showGame(game: Game, { isNewcomer, onLeave, stop }: ScreenOption
   const stack = new PanelStack(() => game.changed());
   const panels = makePanels(game);
   const map = new MapView(game, (at) => {
-    game.selected = at;
-    if (game.mirror.blockAt(at)) stack.open(panels.inspector);
-    else stack.close(panels.inspector);
+    if (!game.mirror.blockAt(at)) {
+      stack.close(panels.inspector);
+    } else if (stack.top?.onPick) {
+      stack.top.onPick(at);
+    } else {
+      game.selected = at;
+      stack.open(panels.inspector);
+    }
   });
   const frame = [topbar(game, stack, panels, onLeave), palette(game)];
   const stage = [map, navigator(game), ticker(game), toolbar(game), stack, connectionBanner(game)];

@@ -1,5 +1,5 @@
 import type { View } from "../net/connection";
-import { type Box, clamp, type Point, worldBounds } from "../world/geometry";
+import { type Box, clamp, nearestIn, type Point, worldBounds } from "../world/geometry";
 
 export const defaultZoom = 32;
 const minZoom = 6;
@@ -77,11 +77,8 @@ export class Camera {
   }
 
   /** Puts a point of the world in the middle of the screen. */
-  moveTo({ x, y, z }: Point): void {
-    const { low, high } = worldBounds;
-    this.x = clamp(x, low.x, high.x);
-    this.y = clamp(y, low.y, high.y);
-    this.z = clamp(z, low.z, high.z);
+  moveTo(at: Point): void {
+    Object.assign(this, nearestIn(worldBounds, at));
   }
 
   lookAt({ x, y, z }: Point): void {

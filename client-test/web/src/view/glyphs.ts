@@ -8,6 +8,8 @@ const glyphs = Object.entries({
   solar: "M3 19 6 6h12l3 13zM4.5 12.5h15M10 6 9 19M14 6l1 13",
   reactor: "M4.5 4.5c3-3 18 12 15 15s-18-12-15-15M19.5 4.5c3 3-12 18-15 15s12-18 15-15M12 12h.01",
   generator: "M13.5 2 5 13.5h6L10.5 22 19 10.5h-6z",
+  station: "M3 21V11l5 3v-3l5 3V4h6l2 17zM7 17.5h.01M12 17.5h.01M17 17.5h.01",
+  accumulator: "M3 7h18v13H3zM6.5 4h2M15.5 4h2M13 10l-3 3.5h4L11 17",
   capacitor: "M2 12h7M15 12h7M9 5v14M15 5v14",
   bank: "M3 7h7v13H3zM14 7h7v13h-7zM5.5 4h2M16.5 4h2",
   battery: "M3 7h16v10H3zM22 10.5v3M7 12h4M9 10v4",

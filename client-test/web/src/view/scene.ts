@@ -9,7 +9,7 @@ import { looksOf } from "./glyphs";
 import { markFullContact, markStarved } from "./marks";
 import { tintOf } from "./overlays";
 import { colours, faded, fill, middleOf, outline, type Pen, tag } from "./pen";
-import type { Sprite } from "./sprites";
+import { coloured, type Sprite } from "./sprites";
 import { stampSprite } from "./stamps";
 
 // With fewer pixels a block than these, details and figures would only be noise.
@@ -56,6 +56,7 @@ function itemsAt({ camera, mirror, overlay }: Game, y: number): Item[] {
   const isFirstOf = ({ low }: Box): boolean => bodies.size < bodies.add(formatPoint(low)).size;
   const shows = ({ x, z }: Point): boolean =>
     y === camera.y || !mirror.blockAt({ x, y: camera.y, z });
+  const shownFaces = camera.zoom >= detailZoom ? faceNames : (["east", "south"] as const);
   const items = mirror
     .cellsIn(camera.visible(), y, shows)
     .filter((cell) => !cell.machine?.body || isFirstOf(bodyOf(cell)))
@@ -63,10 +64,11 @@ function itemsAt({ camera, mirror, overlay }: Game, y: number): Item[] {
       const { type, block } = cell;
       const looks = looksOf(mirror.content, type);
       const { colour, activity, figure } = tintOf(overlay, cell, looks.colour, tick);
-      const hasArms = type.kind === Kind.CONDUIT && camera.zoom >= detailZoom;
-      const arms = hasArms ? faceNames.filter((face) => connects(mirror, cell, face)) : [];
+      const arms = cell.network ? shownFaces.filter((face) => connects(mirror, cell, face)) : [];
       const level = looks.isTank || type.kind === Kind.STORAGE ? fillOf(cell, tick) : 0;
-      const sprite = { type, looks, block, colour, activity, arms, fill: level };
+      // A ghost that is dark as well could not be seen.
+      const light = y === camera.y ? activity : coloured;
+      const sprite = { type, looks, block, colour, activity: light, arms, fill: level };
       return { cell, sprite, figure, area: camera.rectangleOf(bodyOf(cell)) };
     });
   return items.sort((a, b) => Number(!a.cell.network) - Number(!b.cell.network));
@@ -97,11 +99,18 @@ function drawFigures(pen: Pen, items: Item[], zoom: number): void {
   }
 }
 
-/** From afar a block is a plain square, and a conduit a smaller one. */
+/** From afar a machine is a plain square. A conduit is a line, drawn from its west or north end. */
 function drawDot(pen: Pen, { cell, area, sprite }: Item): void {
-  const inset = cell.network ? area.width >> 2 : 0;
+  const { x, y, width, height } = area;
   pen.fillStyle = sprite.activity > 0 ? sprite.colour : colours.idle;
-  pen.fillRect(area.x + inset, area.y + inset, area.width - 1 - inset, area.height - 1 - inset);
+  if (!cell.network) {
+    pen.fillRect(x, y, width - 1, height - 1);
+    return;
+  }
+  const inset = Math.floor(width / 3);
+  const thickness = width - 1 - 2 * inset;
+  pen.fillRect(x + inset, y + inset, sprite.arms.includes("east") ? width : thickness, thickness);
+  if (sprite.arms.includes("south")) pen.fillRect(x + inset, y + inset, thickness, height);
 }
 
 function drawSelection(pen: Pen, { camera, mirror, selected }: Game, items: Item[]): void {
@@ -126,8 +135,8 @@ export function drawScene(pen: Pen, game: Game): void {
     }
   };
   drawGround(pen, game);
-  faded(pen, 0.32, () => drawAll(itemsAt(game, camera.y - 1)));
-  faded(pen, 0.2, () => drawAll(itemsAt(game, camera.y + 1)));
+  faded(pen, 0.36, () => drawAll(itemsAt(game, camera.y - 1)));
+  faded(pen, 0.24, () => drawAll(itemsAt(game, camera.y + 1)));
   const items = itemsAt(game, camera.y);
   drawAll(items);
   drawSelection(pen, game, items);

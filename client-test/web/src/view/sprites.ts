@@ -54,6 +54,10 @@ function drawTank(pen: Pen, { colour, fill: level }: Sprite): void {
   pen.beginPath();
   pen.roundRect(-0.33, 0.33 - 0.66 * level, 0.66, 0.66 * level, 0.11);
   paint(pen, colour, 0.65);
+  // A scale, by which an empty one is still known as a tank.
+  pen.beginPath();
+  for (const y of [-0.17, 0, 0.17]) pen.rect(-0.3, y - 0.02, y === 0 ? 0.26 : 0.16, 0.04);
+  paint(pen, colour);
 }
 
 function drawSwitch(pen: Pen, { block, colour }: Sprite): void {

@@ -54,6 +54,10 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }
 
+export function nearestIn({ low, high }: Box, { x, y, z }: Point): Point {
+  return { x: clamp(x, low.x, high.x), y: clamp(y, low.y, high.y), z: clamp(z, low.z, high.z) };
+}
+
 export function boxBetween(a: Point, b: Point): Box {
   return {
     low: { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), z: Math.min(a.z, b.z) },

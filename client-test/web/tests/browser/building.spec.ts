@@ -88,6 +88,10 @@ test.describe("with a pack of its own", () => {
     await alice.expectDark([-1, 1]);
     await alice.expectTooltip([0, -1], /Blast kiln.*Efficiency/);
 
+    // The drag starts on the far side of the machine, and the route leaves from the near one.
+    await alice.use("Cable", [-1, 0], [3, 0]);
+    await alice.expectTooltip([3, 0], "3 blocks");
+
     await alice.use("Break", [0, 1]);
     await expect.poll(() => server.run("get -1 0 -1 block")).toBe("air");
   });

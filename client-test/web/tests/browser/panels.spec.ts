@@ -36,7 +36,10 @@ test("a trigger is written, fires into the feed, and is changed", async ({ alice
   await alice.press("Save trigger");
   await expect(triggers.getByRole("alert")).toContainText("sparkle");
 
-  await triggers.getByLabel("When").fill("0 0 0 stored > 100");
+  await triggers.getByLabel("When").clear();
+  await alice.drag([0, 0]);
+  await alice.page.keyboard.type("stored > 100");
+  await expect(triggers.getByLabel("When")).toHaveValue("0 0 0 stored > 100");
   await triggers.getByLabel("Do").fill("set 2 0 0 enabled true");
   await alice.press("Save trigger");
   await expect(triggers).toContainText("fired 0 times");
@@ -45,9 +48,15 @@ test("a trigger is written, fires into the feed, and is changed", async ({ alice
   await expect.poll(() => server.run("get 2 0 0 enabled")).toBe(true);
 
   await alice.press("Edit charged");
+  await triggers.getByLabel("For ticks").fill("ever");
+  await alice.press("Replace trigger");
+  await expect(triggers.getByRole("alert")).toContainText("ever");
+  expect(await server.run("trigger list")).toMatchObject([{ name: "charged", fired: 1 }]);
+
   await triggers.getByLabel("For ticks").fill("40");
-  await alice.press("Save trigger");
+  await alice.press("Replace trigger");
   await expect(triggers).toContainText("for 40 do");
+  expect(await server.run("trigger list")).toHaveLength(1);
 
   await alice.press("Events");
   await expect(alice.panel("Events")).toContainText("alice's trigger charged fired");

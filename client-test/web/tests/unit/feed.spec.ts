@@ -4,12 +4,26 @@ import { ServerMessageSchema } from "busbar/v1/protocol_pb";
 
 import { Feed } from "../../src/net/feed";
 
-test("a flood of edits is bounded, and leaves other news in the feed", () => {
-  const fired = { name: "constructor", arguments: [{ name: "owner", value: "alice" }] };
-  const placed = { name: "block_placed", arguments: [{ name: "type", value: "thin_wire" }] };
-  const events = [fired, ...Array.from({ length: 1000 }, () => placed)];
-  const feed = new Feed();
+const fired = { name: "constructor", arguments: [{ name: "owner", value: "alice" }] };
+const placed = { name: "block_placed", arguments: [{ name: "type", value: "thin_wire" }] };
+
+function tell(feed: Feed, ...events: (typeof placed)[]): void {
   feed.apply(create(ServerMessageSchema, { message: { case: "events", value: { events } } }));
+}
+
+test("events of one tick that read alike make one line", () => {
+  const feed = new Feed();
+  tell(feed, placed, fired, placed, placed);
+  expect(feed.entries(["building", "triggers"]).map(({ text }) => text)).toEqual([
+    "The console placed thin wire × 3",
+    "alice's trigger constructor fired",
+  ]);
+});
+
+test("a flood of edits is bounded, and leaves other news in the feed", () => {
+  const feed = new Feed();
+  tell(feed, fired);
+  for (let tick = 0; tick < 1000; tick++) tell(feed, placed);
   const texts = feed.entries(["building", "triggers"]).map(({ text }) => text);
   expect(texts).toHaveLength(101);
   expect(texts.slice(0, 2)).toEqual([

@@ -16,6 +16,7 @@ const hand: Hand = {
   replace: false,
 };
 const click = { from: origin, to: origin };
+const nothing = (): undefined => undefined;
 
 test("only a conduit is routed", () => {
   const drag = { from: origin, to: { x: 3, y: 0, z: 1 } };
@@ -24,7 +25,7 @@ test("only a conduit is routed", () => {
     [Kind.CONSUMER, Shape.LINE],
   ] as const) {
     const type = create(BlockTypeSchema, { kind });
-    expect(planOf({ ...hand, type }, drag, undefined).edit).toMatchObject({
+    expect(planOf({ ...hand, type }, drag, nothing).edit).toMatchObject({
       edit: { value: { area: { shape } } },
     });
   }
@@ -35,7 +36,7 @@ test("a blueprint is held by its middle, and pasted from its lowest corner", () 
   const { box, edit } = planOf(
     { ...hand, tool: "paste", blueprint, quarterTurns: 1 },
     click,
-    undefined,
+    nothing,
   );
   expect(box).toEqual({ low: { x: -1, y: 0, z: -2 }, high: { x: 1, y: 1, z: 2 } });
   expect(edit).toMatchObject({ position: box.low, edit: { value: { quarterTurns: 1 } } });
@@ -53,7 +54,7 @@ test("a face steps through the modes that its block has", () => {
       type: create(BlockTypeSchema, { kind }),
       block: create(BlockSchema, { east }),
     };
-    const plan = planOf({ ...hand, tool: "faces" }, { ...click, side: "east" }, cell);
+    const plan = planOf({ ...hand, tool: "faces" }, { ...click, side: "east" }, () => cell);
     expect(plan.edit).toEqual(setting(origin, "east", next));
   }
 });
