@@ -107,6 +107,11 @@ TEST(Demo, BuildsAPlantThatRunsOnWithoutSunOrBatteries) {
   EXPECT_EQ(outcome.status, 0) << outcome.log;
 }
 
+TEST(Demo, FeedsItsWorkshop) {
+  const std::string demo = read_file(BUSBAR_SOURCE_DIR "/server/app/demo.busbar", 1 << 16).value();
+  EXPECT_EQ(busbar_run({"-"}, demo + "tick step 200\nexpect 21 0 10 efficiency 1").status, 0);
+}
+
 TEST(Demo, HasTheThinWireThatItsHintPromises) {
   const std::string demo = read_file(BUSBAR_SOURCE_DIR "/server/app/demo.busbar", 1 << 16).value();
   EXPECT_THAT(busbar_run({"-"}, demo + "tick step 200\nwhy 14 0 9").output,

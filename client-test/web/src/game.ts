@@ -40,8 +40,8 @@ export interface Session {
 
 const noticeMs = 4000;
 const nearBlocks = 32;
-/** What is built shows so much of the screen west of its middle, clear of the panels. */
-const panelShare = 0.18;
+/** In pixels. It keeps what is built clear of the minimap and the panels. */
+const arrivalOffset = { x: 96, y: -80 };
 
 /** All that the page shows. Whoever changes it calls `changed`, and the page is drawn again. */
 export class Game {
@@ -146,7 +146,7 @@ export class Game {
     const built = mirror.cellsIn({ low, high }, camera.y).map(({ at }) => at);
     if (mayMove && built.length > 0) {
       camera.lookAt(median(built));
-      camera.pan({ x: camera.width * panelShare, y: 0 });
+      camera.pan(arrivalOffset);
     }
     this.hasArrived = true;
     this.changed();
