@@ -1,4 +1,5 @@
 import { type History_Sample as Sample, HistoryQuery_Step as Step } from "busbar/v1/protocol_pb";
+import type { Machine_Port as Store } from "busbar/v1/world_pb";
 
 import type { Game } from "../game";
 import { button, div, element, render, setPressed, span } from "../ui/dom";
@@ -6,9 +7,9 @@ import { drawChart } from "../view/chart";
 import { colours } from "../view/pen";
 import { amountOf, shortAmount } from "../world/amounts";
 import { resourceName, titleOf, unitOf } from "../world/content";
-import { beside, faceNames, faces, pointsIn } from "../world/geometry";
-import { bodyOf, type Cell, type Mirror } from "../world/mirror";
-import { connects, gaugesOf } from "../world/readings";
+import type { Cell } from "../world/mirror";
+import { conduitsAt, gaugesOf } from "../world/readings";
+import { heldBy, levelsAt, storesOn } from "../world/stores";
 
 /** Sixty samples of each step make the span. */
 const spans = [
@@ -23,19 +24,15 @@ const rateLines = [
   { field: "flow", colour: colours.text, dashes: [2, 2] },
 ] as const;
 
-/** A conduit of each network that a cell is in or has a contact with. */
-function conduitsAt(mirror: Mirror, cell: Cell): Cell[] {
-  if (cell.network) return [cell];
-  const conduits = new Map<bigint, Cell>();
-  for (const at of pointsIn(bodyOf(cell))) {
-    for (const face of faceNames) {
-      const other = mirror.cellAt(beside(at, face));
-      if (other?.network && connects(mirror, other, faces[face].opposite))
-        conduits.set(other.network.id, other);
-    }
-  }
-  return [...conduits.values()];
+interface History {
+  readonly network?: bigint;
+  readonly samples: Sample[];
+  readonly stores: Store[];
+  /** Of the stores, by the ticks of the last samples. */
+  readonly levels: ReadonlyMap<bigint, bigint>;
 }
+
+const noHistory: History = { samples: [], stores: [], levels: new Map() };
 
 /** The supply, demand and storage of a network at the selected block. */
 export class NetworkCharts {
@@ -60,7 +57,7 @@ export class NetworkCharts {
   );
   private step = Step.SECOND;
   private chosen: bigint | undefined;
-  private history: { network?: bigint; samples: Sample[] } = { samples: [] };
+  private history = noHistory;
 
   constructor(private readonly game: Game) {}
 
@@ -71,10 +68,13 @@ export class NetworkCharts {
       case: "history",
       value: { position: conduit.at, step: this.step },
     });
-    this.history = {
-      network: conduit.network?.id,
-      samples: result.case === "history" ? result.value.samples : [],
-    };
+    const { mirror } = this.game;
+    const network = conduit.network?.id;
+    const samples = result.case === "history" ? result.value.samples : [];
+    const stores = storesOn(mirror, conduit);
+    const ticks = samples.map(({ tick }) => tick);
+    const levels = levelsAt(stores, ticks, this.historyOf(network).levels);
+    this.history = { network, samples, stores, levels };
     this.game.changed();
   }
 
@@ -101,19 +101,33 @@ export class NetworkCharts {
       div("muted", `${unit}/t`),
     ]);
     this.note.hidden = amountOf(network.flow) <= amountOf(network.supply);
-    const stored = `${shortAmount(gauge.level)} / ${shortAmount(gauge.capacity)} ${unit}`;
-    render(this.poolKey, stored, () => [span("stored", "Stored ", stored)]);
-    this.draw(this.history.network === network.id ? this.history.samples : [], gauge.capacity);
+    const history = this.historyOf(network.id);
+    const room = history.stores.reduce((sum, { capacity }) => sum + capacity, 0n);
+    const pool = `${shortAmount(gauge.level)} / ${shortAmount(gauge.capacity)}`;
+    const stores = `${shortAmount(heldBy(history.stores, tick))} / ${shortAmount(room)}`;
+    render(this.poolKey, [pool, stores, unit], () => [
+      span("pool", "Pool ", pool),
+      room > 0n && span("stores", "Stores ", stores),
+      div("muted", unit),
+    ]);
+    this.draw(history);
   }
 
-  private draw(samples: Sample[], capacity: bigint): void {
+  private historyOf(network: bigint | undefined): History {
+    return this.history.network === network ? this.history : noHistory;
+  }
+
+  private draw({ samples, stores, levels }: History): void {
     const valuesOf = (field: "supply" | "demand" | "flow" | "pool"): number[] =>
       samples.map((each) => Number(amountOf(each[field])));
     drawChart(
       this.rates,
       rateLines.map((line) => ({ ...line, values: valuesOf(line.field) })),
     );
-    drawChart(this.pool, [{ colour: colours.accent, values: valuesOf("pool") }], Number(capacity));
+    drawChart(this.pool, [
+      { colour: colours.accent, dashes: [5, 3], values: valuesOf("pool") },
+      { colour: colours.good, values: stores.length > 0 ? [...levels.values()].map(Number) : [] },
+    ]);
   }
 
   private conduits(): [shown: Cell | undefined, all: Cell[]] {

@@ -2,7 +2,7 @@
 import type { Game } from "../game";
 import { counted } from "../ui/text";
 import { Kind } from "../world/content";
-import { formatPoint, sizeOf } from "../world/geometry";
+import { type Box, formatPoint, sizeOf } from "../world/geometry";
 import { clipboardName, type Hand, type Plan, type Tool } from "./plan";
 
 export function pickTool(game: Game, tool: Tool): void {
@@ -23,7 +23,18 @@ export function holdBlueprint(game: Game, blueprint: Hand["blueprint"]): void {
   game.hold({ tool: "paste", blueprint, quarterTurns: 0, mirrored: false });
 }
 
+function isEmpty({ mirror }: Game, box: Box): boolean {
+  for (let y = box.low.y; y <= box.high.y; y++) {
+    if (mirror.cellsIn(box, y).length > 0) return false;
+  }
+  return true;
+}
+
 export async function carryOut(game: Game, { edit, box }: Plan): Promise<void> {
+  if (edit?.edit?.case === "copy" && isEmpty(game, box)) {
+    game.complain("there is nothing to copy there");
+    return;
+  }
   const result = edit && (await game.edit(edit));
   if (!result || edit.edit?.case !== "copy") return;
   game.tell(`Copied ${counted(result.changed ?? 0, "block")}`);

@@ -25,7 +25,10 @@ export function topbar(game: Game, stack: PanelStack, panels: Panels, onLeave: (
   const panelButtons = listed.map((name) => {
     const panel = panels[name];
     const control = button(() => stack.toggle(panel), icon(name), span("", panel.title));
-    return { panel, control: Object.assign(control, { ariaLabel: panel.title, title: panel.title }) };
+    return {
+      panel,
+      control: Object.assign(control, { ariaLabel: panel.title, title: panel.title }),
+    };
   });
 
   function refresh(): void {

@@ -19,10 +19,10 @@ function roundCeiling(value: number): number {
 }
 
 /** The newest sample is at the right edge. */
-export function drawChart(canvas: HTMLCanvasElement, lines: Series[], leastTop = 0): void {
+export function drawChart(canvas: HTMLCanvasElement, lines: Series[]): void {
   const { clientWidth: width, clientHeight: height } = canvas;
   const pen = freshPen(canvas, width, height);
-  const top = roundCeiling(Math.max(1000, leastTop, ...lines.flatMap(({ values }) => values)));
+  const top = roundCeiling(Math.max(1000, ...lines.flatMap(({ values }) => values)));
   const heightOf = (value: number): number =>
     margin.top + (1 - value / top) * (height - margin.top - margin.bottom);
   const step = (width - margin.left) / (samples - 1);

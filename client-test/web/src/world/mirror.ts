@@ -9,7 +9,8 @@ import {
   type Network,
 } from "busbar/v1/world_pb";
 
-import { type Box, contains, origin, type Point, pointsIn } from "./geometry";
+import type { Kind } from "./content";
+import { type Box, contains, formatPoint, origin, type Point, pointsIn } from "./geometry";
 import { type Layer, Section } from "./section";
 
 const millisecondsPerTick = 50;
@@ -98,6 +99,18 @@ export class Mirror {
       }
     }
     return cells;
+  }
+
+  /** At any height. A large one comes once. */
+  machinesOf(kind: Kind): Iterable<Cell> {
+    const cells = new Map<string, Cell>();
+    for (const sections of this.chunks.values()) {
+      for (const machine of [...sections.values()].flatMap((each) => [...each.allMachines()])) {
+        const cell = this.cellAt(machine.position ?? origin);
+        if (cell?.type.kind === kind) cells.set(formatPoint(bodyOf(cell).low), cell);
+      }
+    }
+    return cells.values();
   }
 
   apply({ message }: ServerMessage): void {

@@ -3,8 +3,8 @@ import { FaceMode, type Network } from "busbar/v1/world_pb";
 
 import { amountOf, levelAt, ratio } from "./amounts";
 import { Kind, type Port, Use } from "./content";
-import { beside, type FaceName, faces } from "./geometry";
-import type { Cell, Mirror } from "./mirror";
+import { beside, type FaceName, faceNames, faces, pointsIn } from "./geometry";
+import { bodyOf, type Cell, type Mirror } from "./mirror";
 import { facesOpen, modeOf } from "./section";
 
 /** One resource of a machine, or a conduit's whole network. */
@@ -69,4 +69,18 @@ export function connects(mirror: Mirror, { at, block, type }: Cell, face: FaceNa
       !(use === Use.CONSUMES && mode === FaceMode.OUT) &&
       !(use === Use.PRODUCES && mode === FaceMode.IN),
   );
+}
+
+/** A conduit of each network that a cell is in or has a contact with. */
+export function conduitsAt(mirror: Mirror, cell: Cell): Cell[] {
+  if (cell.network) return [cell];
+  const conduits = new Map<bigint, Cell>();
+  for (const at of pointsIn(bodyOf(cell))) {
+    for (const face of faceNames) {
+      const other = mirror.cellAt(beside(at, face));
+      if (other?.network && connects(mirror, other, faces[face].opposite))
+        conduits.set(other.network.id, other);
+    }
+  }
+  return [...conduits.values()];
 }

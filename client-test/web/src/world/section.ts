@@ -54,6 +54,10 @@ export class Section {
     return this.machines.get(indexOf(at));
   }
 
+  allMachines(): Iterable<Machine> {
+    return this.machines.values();
+  }
+
   networkAt(at: Point): bigint | undefined {
     this.networks ??= this.spreadLabels();
     return this.networks.get(indexOf(at));

@@ -21,7 +21,9 @@ test("two players build one circuit and see it light, and a cut darkens it", asy
 
 test("a copy is pasted turned, undone and redone", async ({ alice, server }) => {
   await server.run("setblock -3 0 -3 generator", "setblock -2 0 -3 wire", "setblock -1 0 -3 lamp");
-  await alice.use("Copy", [-3, -3], [-1, -3]);
+  await alice.use("Copy", [-3, 0], [-1, 0]);
+  await expect(alice.notice).toHaveText("There is nothing to copy there");
+  await alice.drag([-3, -3], [-1, -3]);
   await expect(alice.notice).toHaveText("Copied 3 blocks");
   await alice.page.keyboard.press("r");
   await alice.drag([4, 0]);

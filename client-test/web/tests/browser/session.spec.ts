@@ -63,3 +63,16 @@ test("an edit whose reply is lost with the connection is applied once", async ({
   await expect(alice.notice).toHaveText("Undid 1 block");
   expect(await server.run("get 0 0 0 block")).toBe("lamp");
 });
+
+test("a name with a token needs it, and then outlasts a reload", async ({ visit, server }) => {
+  const { token } = (await server.run("token create alice")) as { token: string };
+  const alice = await visit();
+  await alice.tryToJoin("alice");
+  await expect(alice.page.getByRole("alert")).toContainText("token");
+  await alice.page.getByLabel("Token").fill(token);
+  await alice.join("alice");
+  await alice.page.reload();
+  await expect(alice.page.getByRole("banner")).toContainText(/tick.*builder/);
+  await alice.use("Lamp", [0, 0]);
+  await alice.expectDark([0, 0]);
+});
