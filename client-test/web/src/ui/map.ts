@@ -43,6 +43,7 @@ export class MapView implements Widget {
 
   constructor(
     private readonly game: Game,
+    private readonly panels: HTMLElement,
     private readonly onInspect: (at: Point) => void,
   ) {
     const { canvas } = this;
@@ -92,8 +93,8 @@ export class MapView implements Widget {
     if (cell) showReadout(tooltip, mirror, cell);
     else render(tooltip, [caption, isRefusal], () => [div(isRefusal ? "error" : "", caption)]);
     const placed = (at: number, size: number, room: number): string =>
-      `${at + tooltipGap + size > room ? at - tooltipGap - size : at + tooltipGap}px`;
-    tooltip.style.left = placed(pointer.x, tooltip.offsetWidth, camera.width);
+      `${at + tooltipGap + size > room ? Math.max(at - tooltipGap - size, 0) : at + tooltipGap}px`;
+    tooltip.style.left = placed(pointer.x, tooltip.offsetWidth, this.panels.offsetLeft);
     tooltip.style.top = placed(pointer.y, tooltip.offsetHeight, camera.height);
   }
 

@@ -1,7 +1,7 @@
 // A cell's figures, as the tooltip and the side panel both show them.
 import { portrait } from "../view/sprites";
 import { formatAmount, formatPercent, ratio } from "../world/amounts";
-import { Kind, resourceName, titleOf, unitOf, Use } from "../world/content";
+import { Kind, type Port, resourceName, titleOf, unitOf, Use } from "../world/content";
 import { formatPoint } from "../world/geometry";
 import type { Cell, Mirror } from "../world/mirror";
 import { efficiencyOf, gaugesOf, isStarved } from "../world/readings";
@@ -14,19 +14,20 @@ interface Row {
   readonly fraction?: number;
 }
 
+function directionOf({ use }: Port, flow: bigint): string {
+  if (use === Use.CONSUMES || flow < 0n) return " in";
+  return use === Use.PRODUCES || (use === Use.STORES && flow > 0n) ? " out" : "";
+}
+
 function rowsOf(mirror: Mirror, cell: Cell): Row[] {
   const { content, tick } = mirror;
   const { network, machine, type } = cell;
   const rows = gaugesOf(cell, tick).flatMap(({ port, flow, level, capacity }): Row[] => {
     const unit = unitOf(content, port);
-    const resource = resourceName(content, port);
-    const sign = machine && flow > 0n ? "+" : "";
+    const subject = type.ports.length > 1 ? titleOf(resourceName(content, port)) : "Flow";
     const flowRow = {
-      name:
-        type.ports.length > 1
-          ? `${titleOf(resource)} ${port.use === Use.CONSUMES ? "in" : "out"}`
-          : "Flow",
-      value: `${sign}${formatAmount(flow)} ${unit}/t`,
+      name: subject + directionOf(port, flow),
+      value: `${formatAmount(flow < 0n ? -flow : flow)} ${unit}/t`,
     };
     const levelRow = {
       name: network ? "Pool" : type.kind === Kind.STORAGE ? "Stored" : "Tank",

@@ -72,7 +72,7 @@ export interface ScreenOptions {
 export function showGame(game: Game, { isNewcomer, onLeave, stop }: ScreenOptions): void {
   const stack = new PanelStack(() => game.changed());
   const panels = makePanels(game);
-  const map = new MapView(game, (at) => {
+  const map = new MapView(game, stack.root, (at) => {
     if (!game.mirror.blockAt(at)) {
       stack.close(panels.inspector);
     } else if (stack.top?.onPick) {

@@ -11,7 +11,7 @@ test("the inspector tells why a machine starves, and changes its settings", asyn
     "setblock -3 0 0 thin_wire",
     "setblock -2 0 0 crusher",
   );
-  await alice.expectTooltip([-2, 0], "Starved");
+  await alice.expectTooltip([-2, 0], /Starved.*Flow in 50 FE/);
   await alice.drag([-2, 0]);
   const inspector = alice.panel("Inspector");
   await expect(inspector).toContainText("Contact full");
