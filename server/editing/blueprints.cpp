@@ -1,5 +1,6 @@
 #include "server/editing/blueprints.hpp"
 
+#include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -32,6 +33,18 @@ Box turn(Box box, Turning turning) {
 Face turn(Face face, Turning turning) {
   const Position step = turn(neighbour({}, face), turning);
   return *std::ranges::find(all_faces, step, [](Face each) { return neighbour({}, each); });
+}
+
+// What was in one brick comes to lie in up to eight.
+auto turn(topology::Selection old, Turning turning, Position offset) {
+  absl::InlinedVector<topology::Selection, 8> parts;
+  world::for_each_position(old, [&](Position position) {
+    const auto [brick, block] = world::selection_of(turn(position, turning) + offset);
+    auto* part = std::ranges::find(parts, brick, &topology::Selection::brick);
+    if (part == parts.end()) part = &parts.emplace_back(topology::Selection{brick, 0});
+    part->blocks |= block;
+  });
+  return parts;
 }
 
 // A string may hold anything, so this keeps only what the type can have.
@@ -104,9 +117,11 @@ Result<world::Patch> paste_patch(const world::Content& content, const Blueprint&
   for (const world::Stroke& stroke : blueprint.strokes) {
     const TypeId id = types[stroke.style.block.type];
     const Style style = turn(stroke.style, id, content.types[id], turning);
-    world::for_each_piece({&stroke, 1}, [&](Box piece, const Style& /*old*/) {
-      append(strokes, {world::selection_of(turn(piece, turning).low + shift), style});
-    });
+    // Each piece's lowest corner lies the same way from where its old one is turned to.
+    const Position offset = shift + turn(world::box_at({}, stroke.style.extent), turning).low;
+    for (const topology::Selection& corners : turn(stroke.corners, turning, offset)) {
+      strokes.push_back({corners, style});
+    }
   }
   return world::Patch{compact(std::move(strokes))};
 }

@@ -38,13 +38,18 @@ void print_row(std::string_view name, double seconds, std::string_view baseline,
              format_seconds(baseline_seconds), baseline_seconds / seconds);
 }
 
-// With the journal's record of them, and the tick that links them up.
-double seconds_to_build(World& world, const std::vector<Order>& orders) {
-  return seconds_for([&] {
+struct Times {
+  double edits = 1e9;      // With the journal's record of them.
+  double with_tick = 1e9;  // And with the tick that finds the islands.
+};
+
+void build_and_keep_best(World& world, const std::vector<Order>& orders, Times& best) {
+  const double edits = seconds_for([&] {
     for (const Order& order : orders) run(world, order);
     std::ignore = codec::encode_batch(editing::take_batch(world)).SerializeAsString();
-    step(world);
   });
+  const double tick = seconds_for([&] { step(world); });
+  best = {std::min(best.edits, edits), std::min(best.with_tick, edits + tick)};
 }
 
 // Rows of 200 blocks, each a network, where `type_at(x)` gives the blocks.
@@ -54,17 +59,19 @@ void measure_paste(std::string_view name, auto&& type_at) {
     const Position at{i % 200, i / 200 % 10 * 2, i / 2000 * 2};
     singles.emplace_back(Place{.from = at, .to = at, .type = type_at(at.x)});
   }
-  double singly = 1e9;
-  double pasted = 1e9;
+  Times singly;
+  Times pasted;
   for (int round = 0; round < 5; ++round) {
     const auto original = empty_world();
-    singly = std::min(singly, seconds_to_build(*original, singles));
+    build_and_keep_best(*original, singles, singly);
     run(*original, editing::Copy{{}, {199, 19, 99}, "all"});
     const auto copy = empty_world();
     copy->blueprints = original->blueprints;
-    pasted = std::min(pasted, seconds_to_build(*copy, {editing::Paste{"all", {1, 2, 3}, {1}}}));
+    build_and_keep_best(*copy, {editing::Paste{"all", {1, 2, 3}, {1}}}, pasted);
   }
-  print_row(fmt::format("paste 10^5 blocks, turned: {}", name), pasted, "placed singly", singly);
+  print_row(fmt::format("paste 10^5 blocks, turned, {}", name), pasted.edits, "placed singly",
+            singly.edits);
+  print_row("the same, with the next tick", pasted.with_tick, "placed singly", singly.with_tick);
 }
 
 // Each island is a generator, a wire and a battery that takes hours to charge.
