@@ -131,7 +131,7 @@ Result<v1::Edit> read_edit(const Tool& tool, const Session& session, Arguments& 
 }
 
 std::string report(std::string_view verb, const v1::EditResult& result) {
-  const std::string done = fmt::format("{} {}\n", verb, count_of_blocks(result.changed()));
+  std::string done = fmt::format("{} {}\n", verb, count_of_blocks(result.changed()));
   if (result.skipped() == 0) return done;
   std::vector<std::string> places;
   for (const v1::Position& at : result.skipped_at()) places.push_back(to_string(decode(at)));
