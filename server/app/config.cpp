@@ -75,7 +75,8 @@ Result<std::vector<std::string>> read_hosts(const Field& field) {
   std::vector<std::string> names;
   for (const toml::node& node : *list) {
     const Field item{"a host name", &node};
-    TRY(item.locate(net::check_host_name(names.emplace_back(TRY(item.text())))));
+    names.push_back(TRY(item.text()));
+    TRY(item.locate(net::check_host_name(names.back())));
   }
   return names;
 }

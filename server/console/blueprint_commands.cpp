@@ -23,10 +23,11 @@ Result<Answer> blueprint_list(Session& session, Arguments& /*none*/) {
 
 Result<Answer> blueprint_export(Session& session, Arguments& arguments) {
   std::shared_ptr<const world::Blueprint> blueprint;
-  TRY(look(session, [&](World& world) -> Result<Answer> {
+  const auto find = [&](World& world) -> Result<Answer> {
     blueprint = TRY(find_blueprint(world, console_editor, arguments.word()));
     return Answer{};
-  }));
+  };
+  TRY(look(session, find));
   return Answer{codec::export_blueprint(*blueprint)};
 }
 

@@ -5,8 +5,6 @@
 #include <numeric>
 #include <vector>
 
-#include "common/amount.hpp"
-
 namespace busbar::host {
 namespace {
 

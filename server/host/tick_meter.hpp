@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "common/amount.hpp"
 #include "server/host/statistics.hpp"
 #include "server/world/profile.hpp"
 
