@@ -249,7 +249,7 @@ v1::Request history(Position position, v1::HistoryQuery::Step step) {
 
 v1::Request preview(v1::Edit edit) {
   v1::Request out;
-  *out.mutable_preview() = std::move(edit);
+  *out.mutable_preview()->mutable_edit() = std::move(edit);
   return out;
 }
 

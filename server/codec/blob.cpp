@@ -51,8 +51,9 @@ Result<> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes,
   const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size >= ZSTD_CONTENTSIZE_ERROR) return malformed("it is not compressed with a known size");
   if (size > max_unpacked_bytes) {
-    return fail(ErrorCode::too_large, fmt::format("it unpacks to {} bytes, over the limit of {}",
-                                                  size, max_unpacked_bytes));
+    return fail(ErrorCode::too_large,
+                fmt::format("it unpacks to {} bytes, over the limit unpacked_bytes, {}", size,
+                            max_unpacked_bytes));
   }
   const auto bytes = std::make_unique_for_overwrite<char[]>(size);
   if (ZSTD_decompress(bytes.get(), size, packed.data(), packed.size()) != size ||

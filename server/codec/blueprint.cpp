@@ -1,9 +1,9 @@
 #include "server/codec/blueprint.hpp"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
-#include "common/arguments.hpp"
 #include "common/text.hpp"
 #include "common/wire.hpp"
 #include "server/codec/blob.hpp"
@@ -19,15 +19,6 @@ constexpr std::string_view blueprint_prefix = "busbar1:";
 // No block takes more unpacked, with a stroke and a type of its own.
 constexpr size_t max_bytes_a_block = 128;
 
-// More than any copy can span.
-constexpr int32_t max_blueprint_chunks = 1 << 21;
-
-bool is_sane_size(Position size) {
-  const Wide columns = Wide{size.x / 16 + 1} * (size.z / 16 + 1);
-  return size.x > 0 && size.y > 0 && size.z > 0 && size.y <= max_y - min_y + 1 &&
-         columns <= max_blueprint_chunks;
-}
-
 void encode_blueprint(const world::Blueprint& blueprint, save::v1::Blueprint& out) {
   encode(blueprint.size, *out.mutable_size());
   for (const std::string& name : blueprint.types) out.add_types(name);
@@ -37,7 +28,7 @@ void encode_blueprint(const world::Blueprint& blueprint, save::v1::Blueprint& ou
 Result<world::Blueprint> decode_blueprint(const save::v1::Blueprint& message) {
   world::Blueprint blueprint{decode(message.size()),
                              {message.types().begin(), message.types().end()}};
-  if (!is_sane_size(blueprint.size)) return malformed("its size is out of bounds");
+  if (!world::fits_blueprint(blueprint.size)) return malformed("its size is out of bounds");
   for (const std::string& name : blueprint.types) {
     if (!check_name(name, "a type") || name == "air")
       return malformed("it names an impossible type");
@@ -79,7 +70,9 @@ std::string export_blueprint(const world::Blueprint& blueprint) {
 }
 
 Result<world::Blueprint> import_blueprint(std::string_view text, uint64_t max_blocks) {
-  const std::string packed = fmt::format("{}", fmt::join(split_words(text), ""));
+  // Chat programs put in no-break spaces too.
+  const std::string packed = absl::StrReplaceAll(
+      std::string(text), {{" ", ""}, {"\t", ""}, {"\r", ""}, {"\n", ""}, {"\u00a0", ""}});
   const std::string head = lower_case(std::string_view(packed).substr(0, packed.find(':') + 1));
   if (head != blueprint_prefix) {
     return head.starts_with(blueprint_family) && head.size() >= blueprint_prefix.size()

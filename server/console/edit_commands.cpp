@@ -22,7 +22,7 @@ Answer count_answer(const editing::Outcome& outcome, std::string_view verb) {
   std::vector<std::string> places;
   for (const Position position : outcome.skipped_at) places.push_back(to_string(position));
   if (outcome.skipped > places.size()) places.emplace_back("and more");
-  answer.note = fmt::format("{} left alone, as others have changed them since: {}",
+  answer.note = fmt::format("{} left alone, as they were changed since or their type is gone: {}",
                             count_of_blocks(outcome.skipped), fmt::join(places, "; "));
   return answer;
 }

@@ -75,6 +75,11 @@ bool has_size_of(const world::BlockType& type, const Style& style) {
 
 Box box_of(const Blueprint& blueprint) { return {{}, blueprint.size - Position{1, 1, 1}}; }
 
+size_t bytes_of(const world::World& world, const world::OwnedName& key) {
+  const auto found = world.blueprints.find(key);
+  return found != world.blueprints.end() ? saved_bytes(*found->second) : 0;
+}
+
 }  // namespace
 
 Result<Blueprint> copy_box(const world::World& world, Box box, bool trusted) {
@@ -88,6 +93,8 @@ Result<Blueprint> copy_box(const world::World& world, Box box, bool trusted) {
   }
   box = hull(box, blocks.bounds().value_or(box));
 
+  if (!world::fits_blueprint(size_of(box)))
+    return fail(ErrorCode::too_large, "that box spans too many chunks for a blueprint", box.high);
   Blueprint blueprint{.size = size_of(box)};
   for_each_piece(survey(world, area), [&](Box piece, Style style) {
     const std::string& name = world.type(style.block.type).name;
@@ -174,6 +181,8 @@ Result<> keep_blueprint(world::World& world, const Editor& editor, std::string_v
     return fail(ErrorCode::too_large,
                 fmt::format("a player may keep {} blueprints; remove one first", most));
   }
+  TRY(check_room(world,
+                 saved_bytes(blueprint) - std::min(saved_bytes(blueprint), bytes_of(world, key))));
   file_blueprint(world, {key, std::make_shared<const Blueprint>(std::move(blueprint))});
   return {};
 }
@@ -188,12 +197,19 @@ Result<> remove_blueprint(world::World& world, const Editor& editor, std::string
 }
 
 void file_blueprint(world::World& world, const world::BlueprintKept& change) {
+  world.kept_bytes -= bytes_of(world, change.key);
   if (change.blueprint) {
+    world.kept_bytes += saved_bytes(*change.blueprint);
     world.blueprints[change.key] = change.blueprint;
   } else {
     world.blueprints.erase(change.key);
   }
   world.record(change);
+}
+
+Result<> check_room(const world::World& world, size_t bytes) {
+  if (bytes == 0 || world.kept_bytes + bytes <= world.limits.kept_bytes) return {};
+  return fail(ErrorCode::too_large, "this world has no room for more blueprints and triggers");
 }
 
 }  // namespace busbar::editing

@@ -32,6 +32,9 @@ Result<> keep_blueprint(world::World& world, const Editor& editor, std::string_v
 Result<> remove_blueprint(world::World& world, const Editor& editor, std::string_view name);
 void file_blueprint(world::World& world, const world::BlueprintKept& change);
 
+// Fails unless the world has room for that many more bytes of blueprints and triggers.
+Result<> check_room(const world::World& world, size_t bytes);
+
 // The entries of one owner, in a map by `OwnedName`.
 template <typename Map>
 auto owned_by(const Map& map, const std::string& owner) {

@@ -29,6 +29,35 @@ void for_each_selection(const LogEntry& entry, Box within, Visit&& visit) {
   }
 }
 
+bool is_built_alike(const world::Style& a, const world::Style& b) {
+  return a.block == b.block && a.extent == b.extent && a.settings.load == b.settings.load &&
+         a.settings.priority == b.settings.priority;
+}
+
+// Those of some blocks that the entry changed, and that are now as it left them.
+Region as_left_by(const world::World& world, const LogEntry& entry, const Region& blocks) {
+  Region same;
+  if (blocks.size() == 0) return same;
+  const auto among_blocks = [&](Selection selection) {
+    return Selection{selection.brick, selection.blocks & blocks.in_brick(selection.brick)};
+  };
+  const Region built = area_of(entry.after);
+  for (const Selection& selection : area_of(entry.before).selections()) {
+    const Bitboard filled = built.in_brick(selection.brick) | occupied(world, selection).blocks;
+    same.add(among_blocks({selection.brick, selection.blocks & ~filled}));
+  }
+  for (const auto& [corners, style] : entry.after) {
+    for (const Stroke& now : survey(world, {&corners, 1})) {
+      if (now.corners.brick != corners.brick || !is_built_alike(now.style, style)) continue;
+      for (const Selection& selection :
+           selections_of(Stroke{{corners.brick, corners.blocks & now.corners.blocks}, style})) {
+        same.add(among_blocks(selection));
+      }
+    }
+  }
+  return same;
+}
+
 // One entry, and those of its blocks that nobody else has changed since.
 struct Claim {
   const LogEntry* entry = nullptr;
@@ -48,7 +77,6 @@ class Reverser {
  private:
   std::vector<Claim> read_logbook(const Entries& entries, Box within) {
     std::vector<Claim> claims;
-    Region taken;
     world_.logbook.look_back([&](const LogEntry& entry) {
       ++reversal_.read;
       const bool wanted = &entry == entries[claims.size()];
@@ -56,11 +84,15 @@ class Reverser {
       const bool own =
           entry.player == entries[0]->player && entry.purpose != world::Purpose::trigger;
       if (wanted) {
-        claims.push_back(claim(entry, within, taken));
+        claims.push_back(claim(entry, within));
       } else if (!own && meet(entry.bounds, within)) {
         reversal_.read += entry.before.size() + entry.after.size();
+        const bool reverts =
+            entry.purpose == world::Purpose::undo || entry.purpose == world::Purpose::rollback;
         for_each_selection(entry, within, [&](Selection blocks, const world::Style& /*style*/) {
-          taken.add(blocks);
+          if (reverts)
+            reverted_.add({blocks.brick, blocks.blocks & ~taken_.in_brick(blocks.brick)});
+          taken_.add(blocks);
         });
       }
       return claims.size() < entries.size();
@@ -68,11 +100,14 @@ class Reverser {
     return claims;
   }
 
-  Claim claim(const LogEntry& entry, Box within, const Region& taken) {
+  Claim claim(const LogEntry& entry, Box within) {
+    for (const Selection& selection : as_left_by(world_, entry, reverted_).selections()) {
+      for (Region* region : {&taken_, &reverted_, &reversal_.skipped}) region->remove(selection);
+    }
     Claim claim{&entry};
     for_each_selection(entry, within, [&](Selection selection, const world::Style& style) {
       const auto [brick, blocks] = selection;
-      const Bitboard lost = blocks & taken.in_brick(brick);
+      const Bitboard lost = blocks & taken_.in_brick(brick);
       reversal_.skipped.add({brick, lost});
       claim.free.add({brick, blocks & ~lost});
       if (!style.stays) replaced_.add({brick, blocks & ~lost});
@@ -108,6 +143,8 @@ class Reverser {
 
   const world::World& world_;
   Reversal reversal_;
+  Region taken_;     // Blocks that others have changed since the entry that is being read.
+  Region reverted_;  // Those of them whose last change took another back.
   Region replaced_;  // Blocks of which more than a setting changed.
   Region settled_;
 };

@@ -92,8 +92,10 @@ Result<> add_trigger(world::World& world, const Editor& editor, world::Warrant w
   const Words words = split_words(text);
   warrant.trusted = editor.trusted;
   warrant.reach = editor.reach;
-  return events::add_trigger(
-      world, {key, printable(fmt::format("{}", fmt::join(words, " "))), std::move(warrant)});
+  const world::TriggerImage image{key, printable(fmt::format("{}", fmt::join(words, " "))),
+                                  std::move(warrant)};
+  TRY(check_room(world, saved_bytes(image)));
+  return events::add_trigger(world, image);
 }
 
 Editor editor_of(const world::FiredCommand& command) {

@@ -105,6 +105,7 @@ Result<> add_trigger(World& world, const world::TriggerImage& image) {
   const TriggerId id = triggers.all.allocate();
   triggers.all[id] = {image, std::move(rule)};
   triggers.by_name.emplace(image.key, id);
+  world.kept_bytes += saved_bytes(image);
   schedule(world, id, world.tick + 1);
   world.record(image);
   return {};
@@ -116,6 +117,7 @@ Result<> remove_trigger(World& world, const world::OwnedName& key) {
     return fail(ErrorCode::not_found, fmt::format("there is no trigger {}", quote(key.name)));
   unschedule(world.triggers, found.mapped());
   std::erase(world.triggers.stirred, found.mapped());
+  world.kept_bytes -= saved_bytes(world.triggers.all[found.mapped()].image);
   world.triggers.all.release(found.mapped());
   world.record(world::TriggerRemoved{key});
   return {};

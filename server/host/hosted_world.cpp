@@ -40,7 +40,7 @@ HostedWorld::HostedWorld(std::string name, const Settings& settings, const Accou
       frozen_(settings.frozen),
       saved_tick_(world_->tick) {
   world_->limits = {settings.max_loaded_chunks, settings.triggers_per_player,
-                    settings.blueprints_per_player};
+                    settings.blueprints_per_player, settings.max_unpacked_bytes / 2};
   keeper_.emplace(name_, *world_, std::move(files), strand_, disk);
 }
 

@@ -75,7 +75,8 @@ Result<Order> decode_order(const v1::Edit& edit) {
 
 Result<> charge(Editor& editor, uint64_t work) {
   if (editor.trusted) return {};
-  TRY(spend(editor.allowance, 0, std::nullopt));
+  if (!spend(editor.allowance, 0, std::nullopt))
+    return fail(ErrorCode::busy, "you have asked for all that one tick allows; try again");
   editor.allowance.searched += work;
   return {};
 }
@@ -172,7 +173,8 @@ Result<> run_edits(Caller& c, uint64_t number, const v1::Edits& request, v1::Edi
   return {};
 }
 
-Result<> run_preview(Caller& c, const v1::Edit& edit, v1::Preview& out) {
+Result<> run_preview(Caller& c, const v1::PreviewQuery& query, v1::Preview& out) {
+  const v1::Edit& edit = query.edit();
   const Result<Order> order = decode_order(edit);
   if (!order && order.error().code == ErrorCode::invalid) return std::unexpected(order.error());
   if (!order || !std::holds_alternative<editing::Build>(*order)) {
@@ -182,7 +184,7 @@ Result<> run_preview(Caller& c, const v1::Edit& edit, v1::Preview& out) {
     encode(allowed.error(), *out.mutable_result()->mutable_error());
     return {};
   }
-  Editor editor = TRY(editor_for(c.feed, c.player));
+  Editor editor = TRY(editor_for(c.feed, c.player, query.player()));
   if (!editor.trusted) editor.allowance.limit = c.allowances.of(editor.player).limit;
   const editing::Preview seen = preview(c.world, editor, std::get<editing::Build>(*order));
   c.effort += editor.allowance.spent + editor.allowance.searched;

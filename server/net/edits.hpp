@@ -37,6 +37,6 @@ struct Caller {
 };
 
 Result<> run_edits(Caller& c, uint64_t number, const v1::Edits& request, v1::EditResults& out);
-Result<> run_preview(Caller& c, const v1::Edit& edit, v1::Preview& out);
+Result<> run_preview(Caller& c, const v1::PreviewQuery& query, v1::Preview& out);
 
 }  // namespace busbar::net

@@ -157,7 +157,8 @@ bool is_for_one_block(const v1::Edit& edit) {
 std::vector<ChunkPos> needs_of(const World& world, const Feed& feed, const Player& player,
                                const v1::Request& request) {
   if (request.has_view()) return chunks_of(request.view());
-  const Result<editing::Editor> editor = editor_for(feed, player, request.edits().player());
+  const Result<editing::Editor> editor = editor_for(
+      feed, player, request.has_preview() ? request.preview().player() : request.edits().player());
   std::vector<ChunkPos> needs;
   if (!editor) return needs;
   const auto need_block = [&](const v1::Position& position) {
@@ -171,7 +172,7 @@ std::vector<ChunkPos> needs_of(const World& world, const Feed& feed, const Playe
       (request.has_preview() || !std::ranges::all_of(request.edits().edits(), is_for_one_block))) {
     return chunks_of(*editor->reach);
   }
-  if (request.has_preview()) return needs_of(world, *editor, request.preview());
+  if (request.has_preview()) return needs_of(world, *editor, request.preview().edit());
   for (const v1::Edit& edit : request.edits().edits()) {
     std::ranges::copy(needs_of(world, *editor, edit), std::back_inserter(needs));
   }

@@ -87,6 +87,7 @@ void restore(World& world, const WorldHeader& header) {
   world.passed = header.passed;
   world.pins.insert(header.pins.begin(), header.pins.end());
   world.blueprints = header.blueprints;
+  for (const auto& [key, blueprint] : world.blueprints) world.kept_bytes += saved_bytes(*blueprint);
   world.triggers.commands = header.commands;
   for (const Answer& answer : header.answers) world.receipts.add(answer);
   for (const ChunkPos chunk : header.loaded) std::ignore = load_chunks(world, {&chunk, 1});

@@ -27,6 +27,13 @@ class Region {
     for (const topology::Selection& selection : selections) add(selection);
   }
 
+  void remove(topology::Selection selection) {
+    const auto found = bricks_.find(selection.brick);
+    if (found == bricks_.end()) return;
+    size_ -= std::popcount(found->second & selection.blocks);
+    if ((found->second &= ~selection.blocks) == 0) bricks_.erase(found);
+  }
+
   [[nodiscard]] topology::Bitboard in_brick(Position brick) const {
     const auto found = bricks_.find(brick);
     return found != bricks_.end() ? found->second : 0;

@@ -38,6 +38,7 @@ Layout layout_of(const World& world, std::span<const Selection> selections) {
       for (const Face face : all_faces) {
         const Position there = neighbour(position, face);
         const Block other = working(there);
+        if (other.type == air) continue;
         if (linked(block, face, other)) conduits.links[index_of(face)] |= bit;
         if (!in_contact(*world.content, block, face, other)) continue;
         conduits.marks |= bit;

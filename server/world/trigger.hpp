@@ -45,6 +45,9 @@ struct TriggerImage {
   std::string error;  // Of its last command.
 };
 
+// No less than it takes in a save, with an error and a fired command.
+inline size_t saved_bytes(const TriggerImage& trigger) { return 768 + 2 * trigger.text.size(); }
+
 // X Y Z PROPERTY OP VALUE.
 struct Comparison {
   Position position;

@@ -79,6 +79,7 @@ struct Limits {
   size_t loaded_chunks = SIZE_MAX;
   size_t triggers_per_player = SIZE_MAX;
   size_t blueprints_per_player = SIZE_MAX;
+  size_t kept_bytes = SIZE_MAX;
 };
 
 struct World {
@@ -99,6 +100,7 @@ struct World {
   Receipts receipts;
   Triggers triggers;
   Blueprints blueprints;
+  size_t kept_bytes = 0;  // Of those two, which one blob of the save holds.
   Logbook logbook;
 
   uint64_t last_batch = 0;

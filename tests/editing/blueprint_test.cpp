@@ -1,6 +1,7 @@
 #include "server/codec/blueprint.hpp"
 
 #include "server/editing/blueprints.hpp"
+#include "server/editing/trigger_commands.hpp"
 #include "tests/editing/workshop.hpp"
 
 namespace busbar::editing {
@@ -36,7 +37,7 @@ TEST_F(Blueprints, SurviveSpacesAndLineBreaksButNoCutOrTypo) {
   const std::string text = exported("line");
 
   std::string wrapped = " ";
-  for (size_t at = 0; at < text.size(); at += 5) wrapped += text.substr(at, 5) + " \r\n";
+  for (size_t at = 0; at < text.size(); at += 5) wrapped += text.substr(at, 5) + " \r\n\u00a0";
   EXPECT_EQ(codec::export_blueprint(codec::import_blueprint(wrapped).value()), text);
 
   for (size_t at = 0; at + 4 < text.size(); ++at) {
@@ -56,6 +57,19 @@ TEST_F(Blueprints, NameTheTypesThatAnotherServerLacks) {
   const world::Blueprint imported = codec::import_blueprint(exported("plant")).value();
   EXPECT_THAT(check_types(*world::small_pack(), imported).error().message,
               testing::EndsWith("lacks: bank"));
+}
+
+TEST_F(Blueprints, AreNeverMoreThanASaveCanHold) {
+  EXPECT_FALSE(world::fits_blueprint({1 << 24, 3, 16}));
+
+  run("place 0 0 0 bank");
+  run("copy 0 0 0 0 0 0 one");
+  world.limits.kept_bytes = world.kept_bytes;
+  run("copy 0 0 0 0 0 0 one");
+  EXPECT_EQ(refusal("copy 0 0 0 0 0 0 two", builder).code, ErrorCode::too_large);
+  EXPECT_FALSE(add_trigger(world, builder, {}, "t", "when 0 0 0 fill > 0"));
+  remove_blueprint(world, {"ada"}, "one").value();
+  EXPECT_EQ(world.kept_bytes, 0);
 }
 
 TEST_F(Blueprints, AreEachPlayersOwnAndLimitedInNumber) {

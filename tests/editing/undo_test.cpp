@@ -88,6 +88,23 @@ TEST_F(Undo, ARollbackKeepsToItsPlayerTimeAndRadius) {
   EXPECT_THAT(history, testing::ElementsAre("ada rollback air", "bob edit stone"));
 }
 
+TEST_F(Undo, ReachesBlocksWhoseLaterChangesWereTakenBack) {
+  run("place line 0 0 0 4 0 0 wire", {"cyd"});
+  run("fill 0 0 0 4 0 0 stone");
+  run("setblock 1 0 0 station", builder);
+  run("setblock 4 0 0 stone", builder);
+  EXPECT_EQ(run("rollback bob 1h", {"admin"}), 7);
+  EXPECT_EQ(run("rollback ada 1h", {"admin"}), 5);
+  run("undo", {"admin"});
+  EXPECT_EQ(run("rollback ada 1h", {"admin"}), 5);
+  EXPECT_EQ(get(world, {0, 0, 0}, "size"), "5");
+
+  run("setblock 0 0 0 stone", builder);
+  run("undo", builder);
+  run("setblock 1 0 0 wire", builder);
+  EXPECT_EQ(run("undo", {"cyd"}), 4);
+}
+
 TEST_F(Undo, ForgetsWhatIsPastTheRetention) {
   run("place 0 0 0 stone");
   world.logbook.pages();

@@ -52,6 +52,21 @@ TEST_F(Builders, ShareABlueprintAndSeeEachOthersWork) {
   EXPECT_EQ(changes.changes(0).player() + " " + changes.changes(0).cause(), "ada undo");
 }
 
+TEST(Backend, PreviewsForEachOfItsPlayers) {
+  const TemporaryFolder data;
+  Server server(data);
+  Player game(server, "game");
+  v1::Request place = request::edits({edit::fill({{0, 0, 0}, {2, 0, 0}}, "wire")});
+  place.mutable_edits()->set_player("cyd");
+  must(game.client().call(place));
+
+  v1::Request preview = request::preview(edit::undo());
+  EXPECT_TRUE(must(game.client().call(preview)).preview().result().has_error());
+  preview.mutable_preview()->set_player("cyd");
+  EXPECT_EQ(must(game.client().call(preview)).preview().result().changed(), 3);
+  server.stop();
+}
+
 TEST_F(Builders, HaveAnAllowanceForEachTick) {
   const auto sheet = [](int32_t y, int32_t side) {
     return edit::fill({{1, y, 1}, {side, y, side}}, "stone");

@@ -28,7 +28,7 @@ export class Previewer {
 
   private async fetch(question: string, edit: Edit): Promise<void> {
     this.waiting = true;
-    const result = await this.ask({ case: "preview", value: edit });
+    const result = await this.ask({ case: "preview", value: { edit } });
     const error = result.case === "error" ? result.value : undefined;
     const preview =
       result.case === "preview" ? result.value : create(PreviewSchema, { result: { error } });
