@@ -20,6 +20,7 @@ Answer count_answer(const editing::Outcome& outcome, std::string_view verb) {
   Answer answer{outcome.blocks, fmt::format("{} {}", count_of_blocks(outcome.blocks), verb)};
   if (outcome.skipped == 0) return answer;
   std::vector<std::string> places;
+  places.reserve(outcome.skipped_at.size() + 1);
   for (const Position position : outcome.skipped_at) places.push_back(to_string(position));
   if (outcome.skipped > places.size()) places.emplace_back("and more");
   answer.note = fmt::format("{} left alone, as they were changed since or their type is gone: {}",

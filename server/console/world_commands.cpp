@@ -20,11 +20,11 @@ Answer pin_count(const World& world) {
 }
 
 Result<Answer> chunk_pin(Session& session, Arguments& arguments) {
-  const std::vector chunks{TRY(arguments.chunk())};
+  const ChunkPos chunk = TRY(arguments.chunk());
   return edit(
-      session, [&](const World& /*any*/) { return chunks; },
+      session, [&](const World& /*any*/) { return std::vector{chunk}; },
       [&](World& world) -> Result<Answer> {
-        TRY(pin(world, chunks));
+        TRY(pin(world, {&chunk, 1}));
         return pin_count(world);
       });
 }

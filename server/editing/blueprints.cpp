@@ -117,6 +117,7 @@ Result<world::Patch> paste_patch(const world::Content& content, const Blueprint&
                                  Position at, Turning turning) {
   TRY(check_types(content, blueprint));
   std::vector<TypeId> types;
+  types.reserve(blueprint.types.size());
   for (const std::string& name : blueprint.types) types.push_back(TRY(find_type(content, name)));
   const Position shift = at - turn(box_of(blueprint), turning).low;
 

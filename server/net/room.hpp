@@ -68,7 +68,7 @@ class Room : public std::enable_shared_from_this<Room> {
     std::optional<ChunkPos> chunk;  // Of a chunk query.
   };
 
-  void enqueue(const std::shared_ptr<const Player>& player, Pending pending);
+  void enqueue(const std::shared_ptr<const Player>& player, Pending given);
   Result<> run(world::World& world, const Player& player, const v1::Request& request,
                v1::Reply& reply);
   void refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,

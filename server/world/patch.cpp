@@ -1,14 +1,16 @@
 #include "server/world/patch.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace busbar::world {
 
 void append(Strokes& strokes, const Stroke& stroke) {
   if (stroke.corners.blocks == 0) return;
-  for (size_t i = strokes.size(); i-- > 0 && strokes[i].corners.brick == stroke.corners.brick;) {
-    if (strokes[i].style != stroke.style) continue;
-    strokes[i].corners.blocks |= stroke.corners.blocks;
+  for (Stroke& earlier : strokes | std::views::reverse) {
+    if (earlier.corners.brick != stroke.corners.brick) break;
+    if (earlier.style != stroke.style) continue;
+    earlier.corners.blocks |= stroke.corners.blocks;
     return;
   }
   strokes.push_back(stroke);

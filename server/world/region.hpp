@@ -31,7 +31,8 @@ class Region {
     const auto found = bricks_.find(selection.brick);
     if (found == bricks_.end()) return;
     size_ -= std::popcount(found->second & selection.blocks);
-    if ((found->second &= ~selection.blocks) == 0) bricks_.erase(found);
+    found->second &= ~selection.blocks;
+    if (found->second == 0) bricks_.erase(found);
   }
 
   [[nodiscard]] topology::Bitboard in_brick(Position brick) const {

@@ -29,7 +29,7 @@ struct Rcon : testing::Test {
 
   // If the client fails, its error is the only reply.
   std::vector<std::string> replies_from(std::vector<std::string> client, const std::string& secret,
-                                        const std::vector<std::string>& commands) {
+                                        const std::vector<std::string>& commands) const {
     client.insert(client.end(), {std::to_string(server.rcon_port()), secret});
     client.insert(client.end(), commands.begin(), commands.end());
     Process process(std::move(client));

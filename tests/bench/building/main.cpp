@@ -109,6 +109,7 @@ void measure_triggers() {
 }  // namespace
 }  // namespace busbar::bench
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a set-up that fails should end it at once.
 int main() {
   using namespace busbar::bench;
   fmt::print("| case | time | baseline | its time | ratio |\n| --- | ---: | --- | ---: | ---: |\n");

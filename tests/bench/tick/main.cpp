@@ -110,6 +110,7 @@ void add_load_row(const Table& table, const Factory& factory, World& world) {
 void add_cut_row(const Table& table, const Factory& factory, World& world) {
   std::mt19937 random;
   std::vector<Position> cuts;
+  cuts.reserve(factory.workshops.size());
   for (const Workshop& workshop : factory.workshops) {
     cuts.push_back(workshop.wires[random() % workshop.wires.size()]);
   }
@@ -171,6 +172,7 @@ void add_island_rows(const Table& table, int32_t networks) {
 }  // namespace
 }  // namespace busbar::bench
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a set-up that fails should end it at once.
 int main(int argc, char** argv) {
   using namespace busbar::bench;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
