@@ -16,6 +16,11 @@ Result<> run(CLI::App& app, int argc, char** argv) {
   add_number(app, "--seconds", options.seconds, "How long they play, once all have joined",
              {1, 10'000'000});
   add_number(app, "--edit-rate", options.edit_rate, "Edits a second for each bot", {0.0, 1e6});
+  add_number(app, "--move-rate", options.move_rate, "Changes of view a second for each bot",
+             {0.0, 1e6});
+  add_number(app, "--check-rate", options.check_rate, "Chunks that each bot checks in a second",
+             {0.0, 1e6});
+  app.add_flag("--crowd", options.crowd, "Build one above the other, so that all see all");
   add_number(app, "--view-radius", options.view_radius, "How many chunks a bot sees to each side",
              {0, 1000});
   add_number(app, "--seed", options.seed, "Decides what the bots do", {0, UINT32_MAX});

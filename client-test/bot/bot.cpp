@@ -48,16 +48,23 @@ Bot::Bot(boost::asio::io_context& io, const Options& options, uint32_t number, M
       number_(number),
       measures_(measures),
       random_(random_of(options, number)),
-      connection_(io, login_of(options, number), {.on_close = [this](const Error& reason) {
-                    if (plot_) count_trouble(measures_.disconnects, "disconnected", reason.message);
-                  }}) {}
+      connection_(io, login_of(options, number),
+                  {.on_message =
+                       [this](const v1::ServerMessage& message) {
+                         measures_.deltas += message.has_delta();
+                       },
+                   .on_close =
+                       [this](const Error& reason) {
+                         if (plot_)
+                           count_trouble(measures_.disconnects, "disconnected", reason.message);
+                       }}) {}
 
 void Bot::settle(const Done& done) {
   connection_.send(request::join(options_.world), [this, done](const v1::Reply& reply) {
     if (reply.has_error()) return done(outcome(reply));
     const Result<Kit> kit = choose_kit(connection_.mirror().content());
     if (!kit) return done(std::unexpected(kit.error()));
-    plot_.emplace(plot_corner(number_, options_.bots), *kit);
+    plot_.emplace(plot_corner(number_, options_.bots, options_.crowd), *kit);
     build(done);
   });
 }

@@ -44,6 +44,7 @@ class TickRate {
 struct Measures {
   uint64_t edits = 0;  // Those that succeeded.
   uint64_t failed_edits = 0;
+  uint64_t deltas = 0;
   uint64_t checks = 0;
   uint64_t mismatches = 0;
   uint64_t disconnects = 0;

@@ -20,7 +20,8 @@ bool chance(Random& random, uint32_t percent) { return random() % 100 < percent;
 
 }  // namespace
 
-Position plot_corner(uint32_t bot, uint32_t bots) {
+Position plot_corner(uint32_t bot, uint32_t bots, bool crowd) {
+  if (crowd) return first_corner + Position{0, 2 * static_cast<int32_t>(bot), 0};
   const auto columns = static_cast<uint32_t>(std::ceil(std::sqrt(bots)));
   return first_corner + Position{static_cast<int32_t>(bot % columns) * plot_width, 0,
                                  static_cast<int32_t>(bot / columns) * plot_width};

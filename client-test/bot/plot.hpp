@@ -29,8 +29,10 @@ namespace busbar::bot {
 
 using Random = std::minstd_rand;
 
-// The lowest corner of a bot's plot.
-Position plot_corner(uint32_t bot, uint32_t bots);
+inline constexpr uint32_t max_crowd = (max_y + 1) / 2;
+
+// The lowest corner of a bot's plot. Those of a crowd lie one above the other.
+Position plot_corner(uint32_t bot, uint32_t bots, bool crowd);
 
 class Plot {
  public:

@@ -18,10 +18,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// For each bot.
-constexpr double moves_per_second = 0.1;
-constexpr double checks_per_second = 0.2;
-
 // Settling and the last check are bursts. This many at a time fit any listen queue.
 constexpr uint32_t max_bots_in_a_burst = 100;
 constexpr auto patience = 60s;
@@ -52,17 +48,22 @@ struct Rota {
 
 class Swarm {
  public:
-  explicit Swarm(const Options& options) : options_(options) {}
+  Swarm(const Options& options, OnPlay on_play) : options_(options), on_play_(std::move(on_play)) {}
 
   Result<Report> run() {
     TRY(settle());
     const client::Traffic before = traffic();
+    measures_.deltas = 0;
+    if (on_play_) on_play_(true);
     const Seconds played = play();
+    if (on_play_) on_play_(false);
     const client::Traffic after = traffic();
     // The last check is a burst that no real load would have, so its ticks do not count.
     const TickRate ticks = measures_.ticks;
+    const uint64_t deltas = measures_.deltas;
     check();
     measures_.ticks = ticks;
+    measures_.deltas = deltas;
     return Report{
         options_.bots,
         played,
@@ -75,7 +76,7 @@ class Swarm {
     TRY(burst("joined", [this](uint32_t number, const Bot::Done& done) {
       bots_.emplace_back(io_, options_, number, measures_).settle(done);
     }));
-    const Position corner = plot_corner(0, options_.bots);
+    const Position corner = plot_corner(0, options_.bots, options_.crowd);
     fmt::print(stderr, "{} bots play for {} s, east and south of {}\n", options_.bots,
                options_.seconds, to_string(corner));
     return {};
@@ -83,8 +84,8 @@ class Swarm {
 
   Seconds play() {
     std::array rotas{Rota{&Bot::edit, options_.edit_rate * options_.bots},
-                     Rota{&Bot::check_one_chunk, checks_per_second * options_.bots},
-                     Rota{&Bot::move, moves_per_second * options_.bots}};
+                     Rota{&Bot::check_one_chunk, options_.check_rate * options_.bots},
+                     Rota{&Bot::move, options_.move_rate * options_.bots}};
     const Clock::time_point start = Clock::now();
     const Seconds end(options_.seconds);
     Seconds next_progress = progress_interval;
@@ -165,6 +166,7 @@ class Swarm {
   }
 
   const Options& options_;
+  OnPlay on_play_;
   Measures measures_;
   boost::asio::io_context io_{1};
   boost::asio::executor_work_guard<boost::asio::io_context::executor_type> keep_running_{
@@ -174,9 +176,11 @@ class Swarm {
 
 }  // namespace
 
-Result<Report> run_swarm(const Options& options) {
+Result<Report> run_swarm(const Options& options, OnPlay on_play) {
+  if (options.crowd && options.bots > max_crowd)
+    return invalid(fmt::format("a crowd has up to {} bots", max_crowd));
   TRY(make_room_for(options.bots));
-  return Swarm(options).run();
+  return Swarm(options, std::move(on_play)).run();
 }
 
 }  // namespace busbar::bot

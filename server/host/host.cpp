@@ -29,6 +29,16 @@ Result<> abandon(HostedWorld& hosted, const Error& farewell) {
   });
 }
 
+// A line each second, so that a small world needs none.
+world::Progress log_progress(const std::string& name) {
+  static constexpr std::chrono::seconds interval(1);
+  return [name, next = Clock::now() + interval](size_t done, size_t total) mutable {
+    if (Clock::now() < next) return;
+    next = Clock::now() + interval;
+    spdlog::info("{}: opening, {}%", name, 100 * done / total);
+  };
+}
+
 }  // namespace
 
 Host::Host(Settings settings)
@@ -128,7 +138,7 @@ Result<> Host::start(const std::string& name) {
                          : std::make_shared<storage::WorldFiles>(TRY(storage::open_world_files(
                                storage::world_folder(settings_.data, name), storage::Access::write,
                                settings_.max_unpacked_bytes)));
-  storage::Recovered recovered = TRY(recover(*files, settings_.content));
+  storage::Recovered recovered = TRY(recover(*files, settings_.content, log_progress(name)));
   for (const std::string& warning : recovered.warnings) spdlog::warn("{}: {}", name, warning);
   for (const world::BlockType& type : recovered.world->content->types) {
     if (type.missing)

@@ -70,18 +70,19 @@ void HostedWorld::on_clock() {
   if (state_ >= State::stopping) return;
   keeper_->retry();
   const size_t queued_tasks = queue_.size();
-  if (state_ == State::running && !update_pause() && !stepping_) {
-    if (!frozen_) {
-      tick();
-    } else if (!queue_.empty()) {
+  const bool runs = state_ == State::running && !update_pause() && !stepping_;
+  if (runs && !frozen_) {
+    tick();
+  } else {
+    if (runs && !queue_.empty()) {
       run_batch();
       release(true);
     }
+    autosave();
   }
   if (stepping_ && std::exchange(stepping_->stalled, false)) step_slice();
   world_->logbook.trim(unix_seconds_now() - static_cast<int64_t>(settings_.history_days) * 86'400,
                        settings_.history_entries);
-  if (state_ == State::running) autosave();
   update_statistics(queued_tasks);
   schedule_clock();
 }
@@ -103,6 +104,8 @@ void HostedWorld::tick() {
   end_phase(Phase::triggers);
   release(true);
   end_phase(Phase::publish);
+  autosave();
+  end_phase(Phase::save);
 
   meter_.add(start, phases, std::move(profile));
   const Clock::duration length = phases.total();
@@ -260,7 +263,8 @@ void HostedWorld::step_slice() {
 }
 
 void HostedWorld::autosave() {
-  if (!saving_ || autosaving_ || !settings_.journal) return;
+  keeper_->continue_save();
+  if (state_ != State::running || !saving_ || autosaving_ || !settings_.journal) return;
   const bool changed = effects_since_save_ > 0 || world_->tick != saved_tick_;
   const bool due = settings_.autosave_seconds > 0 &&
                    Clock::now() - saved_at_ >= seconds(settings_.autosave_seconds);
@@ -278,13 +282,14 @@ void HostedWorld::save(bool flush, Done<> done) {
   effects_since_save_ = 0;
   saved_tick_ = world_->tick;
   saved_at_ = Clock::now();
-  keeper_->save(saving_ || flush, [this, done = std::move(done)](const Result<>& result) mutable {
-    if (result && state_ == State::running && world_->events.wanted) {
-      world_->raise([] { return world::Event{world::EventType::world_saved}; });
-      if (frozen_) release(true);
-    }
-    done(result);
-  });
+  keeper_->save({.tidy = saving_ || flush, .last = state_ == State::closing},
+                [this, done = std::move(done)](const Result<>& result) mutable {
+                  if (result && state_ == State::running && world_->events.wanted) {
+                    world_->raise([] { return world::Event{world::EventType::world_saved}; });
+                    if (frozen_) release(true);
+                  }
+                  done(result);
+                });
 }
 
 void HostedWorld::set_saving(bool saving, Done<> done) {

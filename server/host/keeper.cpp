@@ -2,12 +2,14 @@
 
 #include <spdlog/spdlog.h>
 
+#include "server/world/capture.hpp"
 #include "server/world/loading.hpp"
 
 namespace busbar::host {
 namespace {
 
 constexpr auto retry_delay = std::chrono::milliseconds(250);
+constexpr size_t machines_a_slice = 16'384;  // Under a millisecond.
 
 }  // namespace
 
@@ -113,22 +115,35 @@ void Keeper::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
       });
 }
 
-void Keeper::save(bool tidy, Done<> done) {
-  const Clock::time_point start = Clock::now();
-  world::WorldImage image = take_image(world_);
-  const uint64_t batch = image.header.last_batch;
-  const world::Epoch epoch = image.epoch;
+void Keeper::save(SaveOptions options, Done<> done) {
+  if (pending_save_) write_save();
+  pending_save_ = {begin_image(world_, options.last ? world::Pools::divided : world::Pools::whole),
+                   options.tidy, Clock::now(), std::move(done)};
+  options.last ? write_save() : continue_save();
+}
+
+void Keeper::continue_save() {
+  if (pending_save_ && capture_some(world_, machines_a_slice)) write_save();
+}
+
+void Keeper::write_save() {
+  PendingSave pending = *std::exchange(pending_save_, std::nullopt);
+  const bool tidy = pending.tidy;
+  const Clock::time_point start = pending.start;
+  const uint64_t batch = pending.draft.image.header.last_batch;
+  const world::Epoch epoch = pending.draft.image.epoch;
   const auto tidy_journal = [this, batch]() -> Result<> {
     TRY(files_->journal.trim(batch));
     return files_->journal.database().checkpoint();
   };
   run(
       save_strand_,
-      [this, tidy, image = std::move(image)]() -> Result<> {
-        TRY(files_->save.write(image));
+      [this, tidy, draft = std::move(pending.draft),
+       capture = end_capture(world_)]() mutable -> Result<> {
+        TRY(files_->save.write(complete_image(std::move(draft), std::move(capture))));
         return tidy ? files_->save.database().checkpoint() : Result<>();
       },
-      [=, this, done = std::move(done)](const Result<>& result) mutable {
+      [=, this, done = std::move(pending.done)](const Result<>& result) mutable {
         saves_.add(Clock::now() - start);
         if (result) confirm_saved(world_, epoch);
         if (result && tidy) {
@@ -142,6 +157,7 @@ void Keeper::save(bool tidy, Done<> done) {
 }
 
 void Keeper::hold_files(bool hold, Done<> done) {
+  if (pending_save_) write_save();
   // By way of the save's strand, so that a save that is under way has tidied up by then.
   run(
       save_strand_, [] { return true; },

@@ -35,8 +35,13 @@ class Keeper {
   // Delivers them to the world's shelf, each as it is or as an error.
   void fetch(const std::vector<ChunkPos>& chunks, Action delivered);
 
-  // With `tidy` it then trims the journal and checkpoints both files.
-  void save(bool tidy, Done<> done);
+  struct SaveOptions {
+    bool tidy = true;   // It then trims the journal and checkpoints both files.
+    bool last = false;  // No tick waits for it, so it is taken in one go.
+  };
+  // Saves this moment. A large world is read in slices, one for each `continue_save`.
+  void save(SaveOptions options, Done<> done);
+  void continue_save();
   // While held, nothing but a tidy save moves what is in the files, so they can be copied.
   void hold_files(bool hold, Done<> done);
   void copy_save(std::string path, Done<> done);
@@ -45,9 +50,17 @@ class Keeper {
   void stop(Action stopped);
 
  private:
+  struct PendingSave {
+    world::Draft draft;
+    bool tidy = true;
+    Clock::time_point start;
+    Done<> done;
+  };
+
   template <typename Work, typename Then>
   void run(Strand& strand, Work work, Then then);
   void start_commit();
+  void write_save();
   void mark_committed(uint64_t batch);
 
   std::string name_;
@@ -66,6 +79,7 @@ class Keeper {
   std::deque<std::pair<uint64_t, Action>> held_;
 
   absl::flat_hash_set<ChunkPos> fetching_;
+  std::optional<PendingSave> pending_save_;
   Tally saves_;
   Tally commits_;
   size_t jobs_ = 0;

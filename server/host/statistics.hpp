@@ -10,9 +10,9 @@
 namespace busbar::host {
 
 // The parts of a tick, in order.
-enum class Phase : uint8_t { tasks, rebuild, flow, triggers, publish };
-inline constexpr std::array<std::string_view, 5> phase_names{"tasks", "rebuild", "flow", "triggers",
-                                                             "publish"};
+enum class Phase : uint8_t { tasks, rebuild, flow, triggers, publish, save };
+inline constexpr std::array<std::string_view, 6> phase_names{"tasks",    "rebuild", "flow",
+                                                             "triggers", "publish", "save"};
 
 struct PhaseTimes {
   std::array<Clock::duration, phase_names.size()> times{};

@@ -92,7 +92,10 @@ struct Reactor::State {
   asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};
   std::list<Listener> listeners;
   asio::steady_timer timer{io};
-  std::jthread thread{[this] { io.run(); }};
+  std::jthread thread{[this] {
+    pthread_setname_np(pthread_self(), "network");
+    io.run();
+  }};
 
   Result<Endpoint> listen(const Endpoint& endpoint, Listener::Take take) {
     const tcp::endpoint wanted(TRY(parse_address(endpoint.address)),

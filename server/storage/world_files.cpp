@@ -13,9 +13,11 @@ namespace {
 namespace fs = std::filesystem;
 
 // Damage stays with its chunk. Any other error may pass, so it must not look like damage.
-Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks) {
+Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks,
+               const world::Progress& progress = {}) {
   world::World& world = *recovered.world;
-  for (const ChunkPos chunk : chunks) {
+  for (size_t done = 0; const ChunkPos chunk : chunks) {
+    if (progress) progress(done++, chunks.size());
     if (at_hand(world, chunk)) continue;
     Result<world::ChunkImage> image = save.read_chunk(*world.content, chunk);
     if (!image && image.error().code != ErrorCode::malformed) return std::unexpected(image.error());
@@ -25,7 +27,8 @@ Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> c
   return {};
 }
 
-Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& recovered) {
+Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& recovered,
+                   const world::Progress& progress) {
   recovered.world = std::make_unique<world::World>(header.content);
   recovered.world->shelf = TRY(save.read_shelf(*header.content));
   for (const auto& [chunk, shelved] : recovered.world->shelf) {
@@ -33,9 +36,11 @@ Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& 
     recovered.warnings.push_back(fmt::format(
         "the summary of chunk {} is damaged; the next save rebuilds it", to_string(chunk)));
   }
-  TRY(fetch(save, recovered, header.loaded));
+  // Each chunk counts once as it is read, and once as it is linked up.
+  TRY(fetch(save, recovered, header.loaded,
+            [&](size_t done, size_t total) { progress(done, 2 * total); }));
   world::World& world = *recovered.world;
-  restore(world, header);
+  restore(world, header, [&](size_t done, size_t total) { progress(total + done, 2 * total); });
   for (const world::TriggerImage& trigger : header.triggers)
     TRY(events::add_trigger(world, trigger));
   world.effects.clear();
@@ -69,7 +74,8 @@ Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
 }
 
 Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
-                                   std::span<const world::Batch> batches) {
+                                   std::span<const world::Batch> batches,
+                                   const world::Progress& progress) {
   Recovered recovered;
   if (!batches.empty() && saved.rules_version != editing::rules_version) {
     recovered.warnings.push_back(fmt::format(
@@ -77,7 +83,7 @@ Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
         "edit is there, but levels may differ",
         saved.rules_version, editing::rules_version));
   }
-  TRY(load_save(files.save, saved.header, recovered));
+  TRY(load_save(files.save, saved.header, recovered, progress));
   TRY(replay_batches(files.save, batches, recovered));
   return recovered;
 }
@@ -131,25 +137,25 @@ Result<WorldFiles> open_world_files(const fs::path& folder, Access access,
 Result<Recovered> recover(WorldFiles& files) {
   const SavedHeader saved = TRY(files.save.read_header());
   return recover_as_saved(
-      files, saved, TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch)));
+      files, saved, TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch)),
+      [](size_t, size_t) {});
 }
 
-Result<Recovered> recover(WorldFiles& files, const world::Content& pack) {
+Result<Recovered> recover(WorldFiles& files, const world::Content& pack,
+                          const world::Progress& progress) {
   SavedHeader saved = TRY(files.save.read_header());
   const auto batches =
       TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch));
   if (*repack(saved.header, pack).content == *saved.header.content &&
       saved.rules_version == editing::rules_version) {
-    return recover_as_saved(files, saved, batches);
+    return recover_as_saved(files, saved, batches, progress);
   }
 
-  Recovered recovered;
-  if (!batches.empty()) {
-    recovered = TRY(recover_as_saved(files, saved, batches));
-    TRY(save_now(files, *recovered.world));
-    saved = TRY(files.save.read_header());
-  }
-  TRY(load_save(files.save, repack(saved.header, pack), recovered));
+  // Under the old pack first, which the journal needs, and the division of whole pools too.
+  Recovered recovered = TRY(recover_as_saved(files, saved, batches, progress));
+  TRY(save_now(files, *recovered.world));
+  saved = TRY(files.save.read_header());
+  TRY(load_save(files.save, repack(saved.header, pack), recovered, progress));
   TRY(save_now(files, *recovered.world));
   return recovered;
 }

@@ -41,7 +41,9 @@ struct Recovered {
 Result<Recovered> recover(WorldFiles& files);
 
 // The same under `pack`. If that differs it is saved, since the journal goes by the save's pack.
-Result<Recovered> recover(WorldFiles& files, const world::Content& pack);
+Result<Recovered> recover(
+    WorldFiles& files, const world::Content& pack,
+    const world::Progress& progress = [](size_t, size_t) {});
 
 // Saves the world and trims the journal, on this thread.
 Result<> save_now(WorldFiles& files, world::World& world);

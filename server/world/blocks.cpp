@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/world/capture.hpp"
+
 namespace busbar::world {
 
 const Section* find_section(const World& world, Position position) {
@@ -31,6 +33,7 @@ void BlockReader::move_to(Position origin) {
 
 void write_blocks(World& world, topology::Selection selection, Block block) {
   Chunk& chunk = world.chunks.at(chunk_of(selection.brick));
+  before_change(world, chunk_of(selection.brick), chunk);
   const int32_t y = section_of(selection.brick).y;
   auto slot = std::ranges::lower_bound(chunk.sections, y, {}, &SectionSlot::y);
   if (slot == chunk.sections.end() || slot->y != y) {

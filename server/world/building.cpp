@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "server/world/capture.hpp"
 #include "server/world/contacts.hpp"
 #include "server/world/edits.hpp"
 #include "server/world/loading.hpp"
@@ -41,6 +42,7 @@ Result<> check_stroke(const World& world, const Stroke& stroke, const Stored& st
 
 void forget_block(World& world, Position position, const BlockType& type) {
   Chunk& chunk = world.chunks.at(chunk_of(position));
+  before_change(world, chunk_of(position), chunk);
   chunk.bodies.erase(position);
   for (const PortType& port : type.ports) world.passed.erase({position, port.resource});
   if (!type.missing) return;

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -66,6 +67,23 @@ struct Chunk {
   std::vector<MachineImage> dormant_machines;
   std::vector<Holding> dormant_holdings;
   bool ever_filled = false;  // If not, no save knows of it.
+  bool capture_mark = false;
+};
+
+// Its image, but for its machines and pools.
+inline ChunkImage frame_of(ChunkPos position, const Chunk& chunk) {
+  return {position, chunk.sections, chunk.dormant_machines, chunk.dormant_holdings, chunk.bodies};
+}
+
+// What has been taken so far of one moment, in no order. Deques grow without a pause.
+struct Capture {
+  Tick tick = 0;
+  std::vector<ChunkPos> loaded;
+  size_t chunks_left = 0;
+  MachineId machines_left = 0;
+  std::deque<ChunkImage> chunks;
+  std::deque<MachineImage> machines;
+  std::deque<Holding> holdings;
 };
 
 // What the hash and the audit need of a chunk.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "server/world/capture.hpp"
 #include "server/world/contacts.hpp"
 #include "server/world/loading.hpp"
 #include "server/world/machines.hpp"
@@ -20,6 +21,7 @@ void reconfigure(World& world, MachineId id, const Settings& settings) {
   Machine& machine = world.machines[id];
   if (settings == settings_of(machine, world.tick)) return;
   const bool was_restless = is_restless(world, machine);
+  before_change(world, machine);
   configure(machine, settings, world.tick);
   if (is_restless(world, machine) != was_restless) unsettle_machine(world, id);
   retune(world, id);

@@ -3,11 +3,33 @@
 #include <algorithm>
 #include <tuple>
 
+#include "server/world/capture.hpp"
 #include "server/world/loading.hpp"
 #include "server/world/machines.hpp"
 #include "server/world/networks.hpp"
 
 namespace busbar::world {
+namespace {
+
+void put_in_order(ChunkImage& image) {
+  std::ranges::sort(image.machines, {}, &MachineImage::position);
+  std::ranges::sort(image.holdings, {}, [](const Holding& holding) {
+    return std::tie(holding.position, holding.use, holding.resource);
+  });
+}
+
+std::vector<Holding> whole_pools(const World& world) {
+  std::vector<Holding> pools;
+  for (NetworkId id = 0; id < world.networks.size(); ++id) {
+    if (const Wide pool = world.networks[id].pool.at(world.tick); pool > 0) {
+      pools.push_back(
+          {world.topology.root(id), Use::conducts, conduit_of(world, id).resource, pool});
+    }
+  }
+  return pools;
+}
+
+}  // namespace
 
 std::vector<ChunkImage> images_of(const World& world, std::span<const ChunkPos> chunks) {
   const std::vector<Holding> parts = pool_parts(world, chunks);
@@ -16,24 +38,21 @@ std::vector<ChunkImage> images_of(const World& world, std::span<const ChunkPos> 
   for (const ChunkPos position : chunks) {
     const Chunk& chunk = world.chunks.at(position);
     if (!chunk.ever_filled) continue;
-    ChunkImage& image = images.emplace_back(position, chunk.sections, chunk.dormant_machines,
-                                            chunk.dormant_holdings, chunk.bodies);
+    ChunkImage& image = images.emplace_back(frame_of(position, chunk));
     for (; part != parts.end() && chunk_of(part->position) == position; ++part) {
       image.holdings.push_back(*part);
     }
     for (const auto& [where, id] : chunk.machines) {
-      image.machines.push_back(image_of(world, world.machines[id]));
-      append_holdings(world, world.machines[id], image.holdings);
+      const Machine& machine = world.machines[id];
+      image.machines.push_back(image_of(world.type(machine.type), machine, world.tick));
+      append_holdings(world, machine, image.holdings);
     }
-    std::ranges::sort(image.machines, {}, &MachineImage::position);
-    std::ranges::sort(image.holdings, {}, [](const Holding& holding) {
-      return std::tie(holding.position, holding.use, holding.resource);
-    });
+    put_in_order(image);
   }
   return images;
 }
 
-WorldImage take_image(World& world) {
+Draft begin_image(World& world, Pools pools) {
   WorldImage image{.header = {.content = world.content,
                               .options = world.options,
                               .tick = world.tick,
@@ -44,13 +63,11 @@ WorldImage take_image(World& world) {
                               .passed = world.passed,
                               .answers = world.receipts.answers(),
                               .pins = {world.pins.begin(), world.pins.end()},
-                              .loaded = loaded_chunks(world),
                               .blueprints = world.blueprints,
                               .commands = world.triggers.commands},
                    .logbook = world.logbook.pages(),
                    .epoch = world.epoch++,
                    .saved_epoch = world.saved_epoch};
-  std::ranges::sort(image.header.pins);
   for (const auto& [key, id] : world.triggers.by_name) {
     image.header.triggers.push_back(image_of(world.triggers.all[id], world.tick));
   }
@@ -58,13 +75,38 @@ WorldImage take_image(World& world) {
     account.produced = {.amount = account.produced.at(world.tick)};
     account.consumed = {.amount = account.consumed.at(world.tick)};
   }
-  for (ChunkImage& chunk : images_of(world, image.header.loaded)) {
-    image.chunks.push_back(std::make_shared<const ChunkImage>(std::move(chunk)));
-  }
   for (const auto& [position, shelved] : world.shelf) {
     if (shelved.shelved_in > world.saved_epoch) image.chunks.push_back(shelved.image);
   }
-  return image;
+  begin_capture(world);
+  return {std::move(image),
+          pools == Pools::whole ? whole_pools(world) : pool_parts(world, loaded_chunks(world))};
+}
+
+WorldImage complete_image(Draft draft, Capture capture) {
+  WorldImage& image = draft.image;
+  image.header.loaded = distinct(std::move(capture.loaded));
+  std::ranges::sort(image.header.pins);
+
+  absl::btree_map<ChunkPos, ChunkImage> chunks;
+  for (ChunkImage& chunk : capture.chunks) chunks[chunk.position] = std::move(chunk);
+  for (; !capture.machines.empty(); capture.machines.pop_front()) {
+    const MachineImage& machine = capture.machines.front();
+    chunks.at(chunk_of(machine.position)).machines.push_back(machine);
+  }
+  std::ranges::copy(draft.pools, std::back_inserter(capture.holdings));
+  for (const Holding& holding : capture.holdings)
+    chunks.at(chunk_of(holding.position)).holdings.push_back(holding);
+  for (auto& [position, chunk] : chunks) {
+    put_in_order(chunk);
+    image.chunks.push_back(std::make_shared<const ChunkImage>(std::move(chunk)));
+  }
+  return std::move(image);
+}
+
+WorldImage take_image(World& world) {
+  Draft draft = begin_image(world, Pools::divided);
+  return complete_image(std::move(draft), end_capture(world));
 }
 
 void confirm_saved(World& world, Epoch epoch) {
@@ -77,7 +119,7 @@ void confirm_saved(World& world, Epoch epoch) {
   }
 }
 
-void restore(World& world, const WorldHeader& header) {
+void restore(World& world, const WorldHeader& header, const Progress& progress) {
   world.options = header.options;
   world.tick = header.tick;
   world.last_batch = header.last_batch;
@@ -90,7 +132,9 @@ void restore(World& world, const WorldHeader& header) {
   for (const auto& [key, blueprint] : world.blueprints) world.kept_bytes += saved_bytes(*blueprint);
   world.triggers.commands = header.commands;
   for (const Answer& answer : header.answers) world.receipts.add(answer);
-  for (const ChunkPos chunk : header.loaded) std::ignore = load_chunks(world, {&chunk, 1});
+  std::vector<ChunkPos> whole = header.loaded;
+  std::erase_if(whole, [&](ChunkPos chunk) { return !check_at_hand(world, {&chunk, 1}); });
+  std::ignore = load_chunks(world, distinct(std::move(whole)), progress);
   world.released.clear();
   world.effects.clear();
   world.changes.clear();

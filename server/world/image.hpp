@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "server/world/world.hpp"
+#include "server/world/loading.hpp"
 
 namespace busbar::world {
 
@@ -40,6 +40,21 @@ struct WorldImage {
 // anything are left out.
 std::vector<ChunkImage> images_of(const World& world, std::span<const ChunkPos> chunks);
 
+// Dividing a pool among its chunks reads the whole network, but limits what a damaged chunk loses.
+// A whole pool is held by the network's root.
+enum class Pools : uint8_t { divided, whole };
+
+// An image that lacks what the world's capture has yet to take.
+struct Draft {
+  WorldImage image;
+  std::vector<Holding> pools;
+};
+
+// Fixes the moment, and begins a capture. With whole pools it reads no block and no machine.
+Draft begin_image(World& world, Pools pools);
+// Any thread may do this.
+WorldImage complete_image(Draft draft, Capture capture);
+// All at once, with divided pools.
 WorldImage take_image(World& world);
 
 // The image of that epoch is on disk, so the shelf can let go of it.
@@ -47,6 +62,6 @@ void confirm_saved(World& world, Epoch epoch);
 
 // Brings a new world to that moment, but for its triggers and its logbook. Its shelf must hold the
 // saved chunks, and those that were loaded must be at hand. Damaged ones stay on the shelf.
-void restore(World& world, const WorldHeader& header);
+void restore(World& world, const WorldHeader& header, const Progress& progress = {});
 
 }  // namespace busbar::world

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "server/world/box.hpp"
+#include "server/world/capture.hpp"
 #include "server/world/contacts.hpp"
 #include "server/world/digest.hpp"
 #include "server/world/image.hpp"
@@ -64,12 +65,14 @@ void announce(World& world, EventType type, ChunkPos chunk) {
   world.raise([&] { return Event{type, chunk}; });
 }
 
-void load(World& world, ChunkPos position) {
+// All but its holdings, which the image that it gives has.
+std::shared_ptr<const ChunkImage> load_blocks(World& world, ChunkPos position) {
   Chunk& chunk = world.chunks[position];
+  chunk.capture_mark = world.capture_mark;
   world.released.push_back(position);
   announce(world, EventType::chunk_loaded, position);
   const auto shelved = world.shelf.extract(position);
-  if (!shelved) return;
+  if (!shelved) return nullptr;
 
   const ChunkImage& image = *shelved.mapped().image;
   chunk.sections = image.sections;
@@ -83,8 +86,8 @@ void load(World& world, ChunkPos position) {
   select_all(position, chunk.sections, blocks);
   attach(world, blocks);
   for (const MachineImage& machine : image.machines) restore_machine(world, machine);
-  for (const Holding& holding : image.holdings) restore_holding(world, holding);
   for (const Box body : distinct_bodies(position, image.bodies)) body_changed(world, body);
+  return shelved.mapped().image;
 }
 
 void shelve(World& world, ChunkImage chunk) {
@@ -160,9 +163,16 @@ Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const C
   return wanted;
 }
 
-Result<> load_chunks(World& world, std::span<const ChunkPos> chunks) {
+Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, const Progress& progress) {
   std::vector<ChunkPos> wanted = TRY(plan_loading(world, chunks));
-  for (const ChunkPos chunk : wanted) load(world, chunk);
+  // Holdings come last, since one conduit may hold the pool of a network that spans them all.
+  std::vector<Holding> holdings;
+  for (size_t done = 0; const ChunkPos chunk : wanted) {
+    if (const auto image = load_blocks(world, chunk))
+      std::ranges::copy(image->holdings, std::back_inserter(holdings));
+    if (progress) progress(++done, wanted.size());
+  }
+  for (const Holding& holding : holdings) restore_holding(world, holding);
   record_chunks(world, How::loaded, std::move(wanted));
   return {};
 }
@@ -205,6 +215,7 @@ void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
   }
   const Detached detached = detach(world, blocks);
   for (const ChunkPos chunk : chunks) {
+    before_change(world, chunk, world.chunks.at(chunk));
     world.chunks.erase(chunk);
     announce(world, EventType::chunk_unloaded, chunk);
   }

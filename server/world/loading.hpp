@@ -30,8 +30,10 @@ Result<> check_at_hand(const World& world, std::span<const ChunkPos> chunks);
 // Those of them that are not loaded, or why they cannot be.
 Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const ChunkPos> chunks);
 
+using Progress = std::function<void(size_t done, size_t total)>;
+
 // Loads all of them or none. Those that nothing holds unload again after the batch.
-Result<> load_chunks(World& world, std::span<const ChunkPos> chunks);
+Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, const Progress& progress = {});
 
 // Loads them, and holds them until `unpin`.
 Result<> pin(World& world, std::span<const ChunkPos> chunks);

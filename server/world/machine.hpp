@@ -45,6 +45,7 @@ struct Machine {
   Extent extent;
   bool whole : 1 = true;     // All of its chunks are loaded.
   bool watched : 1 = false;  // A trigger may be waiting for it to change.
+  bool capture_mark : 1 = false;
   IslandId island = no_island;
   uint32_t first_party = 0;  // In its island's problem.
   uint64_t noted_in = 0;     // The serial of the last change set that lists it.

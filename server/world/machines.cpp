@@ -1,6 +1,7 @@
 #include "server/world/machines.hpp"
 
 #include "server/world/bodies.hpp"
+#include "server/world/capture.hpp"
 #include "server/world/schedule.hpp"
 
 namespace busbar::world {
@@ -10,6 +11,7 @@ MachineId add_machine(World& world, Position position, TypeId type, const Settin
   Machine& machine = world.machines[id];
   machine.position = position;
   machine.type = type;
+  machine.capture_mark = world.capture_mark;
   machine.extent = extent_of(body_at(world, position));
   machine.whole = is_whole(world, body_of(machine));
   machine.ports.resize(world.type(type).ports.size());
@@ -22,7 +24,8 @@ MachineId add_machine(World& world, Position position, TypeId type, const Settin
 }
 
 void remove_machine(World& world, MachineId id) {
-  const Machine& machine = world.machines[id];
+  Machine& machine = world.machines[id];
+  before_change(world, machine);
   for (size_t port = 0; port < machine.ports.size(); ++port) set_port(world, id, port, 0, 0);
   if (machine.island != no_island) unsettle_machine(world, id);
   if (machine.watched) stir(world.triggers, Watched::machine(id));
@@ -44,6 +47,7 @@ void note_machine(World& world, MachineId id) {
 void set_port(World& world, MachineId id, size_t port, Amount flow, Amount worked) {
   Port& state = world.machines[id].ports[port];
   if (state.flow == flow && state.worked == worked) return;
+  before_change(world, world.machines[id]);
 
   const BlockType& type = world.type(world.machines[id].type);
   const bool makes = type.ports[port].use == Use::produces;
@@ -59,6 +63,7 @@ void set_port(World& world, MachineId id, size_t port, Amount flow, Amount worke
 }
 
 void add_to_port(World& world, MachineId id, size_t port, Wide change) {
+  before_change(world, world.machines[id]);
   world.machines[id].ports[port].level.add(world.tick, change);
   note_machine(world, id);
   wake(world.islands, world.machines[id].island);
@@ -68,20 +73,14 @@ Amount capacity_of(const World& world, const Machine& machine, size_t port) {
   return capacity_of(world.type(machine.type), port, machine.load, world.scales[machine.type]);
 }
 
-MachineImage image_of(const World& world, const Machine& machine) {
-  const bool counts = !holds_amounts(world.type(machine.type).kind);
-  return {machine.position, settings_of(machine, world.tick),
-          counts ? machine.ports[0].level.at(world.tick) : 0};
+MachineImage image_of(const BlockType& type, const Machine& machine, Tick now) {
+  return {machine.position, settings_of(machine, now),
+          holds_amounts(type.kind) ? 0 : machine.ports[0].level.at(now)};
 }
 
 void append_holdings(const World& world, const Machine& machine, std::vector<Holding>& holdings) {
-  const BlockType& type = world.type(machine.type);
-  if (!holds_amounts(type.kind)) return;
-  for (size_t i = 0; i < type.ports.size(); ++i) {
-    if (const Wide amount = machine.ports[i].level.at(world.tick); amount > 0) {
-      holdings.push_back({machine.position, type.ports[i].use, type.ports[i].resource, amount});
-    }
-  }
+  for_each_holding(world.type(machine.type), machine, world.tick,
+                   [&](const Holding& holding) { holdings.push_back(holding); });
 }
 
 }  // namespace busbar::world

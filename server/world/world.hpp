@@ -117,6 +117,8 @@ struct World {
   bool has_ticked = false;         // Until then, what was loaded in the save stays loaded.
   Epoch epoch = 1;
   Epoch saved_epoch = 0;
+  std::optional<Capture> capture;
+  bool capture_mark = false;  // Chunks and machines with the other mark have yet to be captured.
 
   topology::Topology topology;
   std::vector<Network> networks;  // By the topology's id.

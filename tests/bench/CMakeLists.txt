@@ -13,3 +13,6 @@ busbar_bench(building busbar_codec)
 busbar_bench(solver busbar_flow)
 busbar_bench(tick busbar_world)
 busbar_bench(topology busbar_topology)
+busbar_bench(server busbar_bot busbar_net busbar_programs nlohmann_json::nlohmann_json)
+target_sources(server_bench PRIVATE ../integration/player.cpp ../integration/process.cpp
+  ../integration/server.cpp)

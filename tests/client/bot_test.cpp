@@ -27,7 +27,7 @@ TEST(Kit, IsOfTheResourceThatMakesTheBestCircuit) {
 }
 
 TEST(Plot, MakesOnlyEditsThatCanSucceed) {
-  Plot plot(plot_corner(3, 10), {"wire", "generator", "lamp", "battery"});
+  Plot plot(plot_corner(3, 10, false), {"wire", "generator", "lamp", "battery"});
   std::set<Position> blocks;
   for (const v1::Edit& edit : plot.build())
     ASSERT_TRUE(blocks.insert(decode(edit.position())).second);

@@ -175,6 +175,28 @@ TEST_P(RandomWorlds, AreTheSameAfterARestartAtAnyTick) {
   }
 }
 
+TEST_P(RandomWorlds, AreSavedAsOfOneMomentWhileTheyRunOn) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    RandomEdits random = begin(seed, {6, 2, 5});
+    SavedWorld saved(seed % 2 == 0 ? *pack : *large_pack());
+    arena = seed % 2 == 0 ? arena : Box{{-3, 0, -3}, {2, 1, 1}};
+    RandomEdits edits(random.below(1'000'000), arena);
+    for (const Edit& edit : edits.factory(*saved)) apply(edit, {&*saved});
+    const auto go_on = [&] {
+      for (int i = 0; i < 3; ++i) apply(edits.any(*saved), {&*saved});
+      run(random.below(4), {&*saved});
+    };
+    for (int round = 0; round < 6; ++round) {
+      saved.save_slowly(go_on);
+      const uint64_t moment = hash(*saved);
+      saved.save_slowly(go_on);
+      saved.recover();
+      ASSERT_EQ(hash(*saved), moment) << script;
+      ASSERT_TRUE(check_balances(*(*saved).content, audit(*saved))) << script;
+    }
+  }
+}
+
 TEST_P(RandomWorlds, AreTheSameAfterAnUnloadAndAReload) {
   for (uint64_t seed = 0; seed < 60; ++seed) {
     RandomEdits random = begin(seed, {6, 2, 5});

@@ -4,6 +4,7 @@
 
 #include "server/editing/replay.hpp"
 #include "server/world/bodies.hpp"
+#include "server/world/capture.hpp"
 #include "server/world/digest.hpp"
 #include "server/world/loading.hpp"
 #include "tests/world/kit/sandbox.hpp"
@@ -47,6 +48,17 @@ void SavedWorld::commit() {
 
 void SavedWorld::save() {
   storage::save_now(files_, *world_).value();
+  fetch_shelf();
+}
+
+void SavedWorld::save_slowly(const std::function<void()>& meanwhile) {
+  Draft draft = begin_image(*world_, Pools::whole);
+  do {
+    meanwhile();
+  } while (!capture_some(*world_, 4));
+  const WorldImage image = complete_image(std::move(draft), end_capture(*world_));
+  files_.save.write(image).value();
+  confirm_saved(*world_, image.epoch);
   fetch_shelf();
 }
 

@@ -16,6 +16,8 @@ class SavedWorld {
   World& operator*() { return *world_; }
   void commit();
   void save();
+  // Saves this moment with whole pools, and calls `meanwhile` between the slices.
+  void save_slowly(const std::function<void()>& meanwhile);
   // As after a crash: all that is left is the last save and what was committed since.
   void recover();
 

@@ -1,0 +1,31 @@
+// Measures `busbar serve` on loopback, with its journal on, and prints one Markdown table.
+//
+//   server_bench players [SECONDS] | sizing | large-world | durable | worlds | line
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "tests/bench/server/tables.hpp"
+
+// NOLINTNEXTLINE(bugprone-exception-escape): a set-up that fails should end it at once.
+int main(int argc, char** argv) {
+  using namespace busbar::bench;
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  const std::map<std::string, std::function<void()>> tables{
+      {"players", [&] { print_players_table(argc > 2 ? std::stoul(argv[2]) : 600); }},
+      {"sizing", print_sizing_table},
+      {"large-world", print_large_world_table},
+      {"durable", print_durable_table},
+      {"worlds", print_worlds_table},
+      {"line", print_line_table}};
+  const auto table = tables.find(argc > 1 ? argv[1] : "");
+  if (table == tables.end()) {
+    for (const auto& [name, print] : tables) fmt::print(stderr, "server_bench {}\n", name);
+    return 2;
+  }
+  table->second();
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+// Each prints one Markdown table.
+
+#include <cstdint>
+
+namespace busbar::bench {
+
+// Bots in the large world, for that long.
+void print_players_table(uint32_t seconds);
+// Other numbers of bots, and a crowd.
+void print_sizing_table();
+// Opening it, saving it, and watching it do nothing.
+void print_large_world_table();
+void print_durable_table();
+void print_worlds_table();
+void print_line_table();
+
+}  // namespace busbar::bench
