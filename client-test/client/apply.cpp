@@ -20,10 +20,13 @@ Result<> advance_clock(MirrorState& state, uint64_t tick) {
   return {};
 }
 
+void release_label(MirrorState& state, uint64_t id, Suspects& suspects) {
+  if (--state.networks.at(id).labels == 0) suspects.push_back(id);
+}
+
 void release_labels(MirrorState& state, Section& section, Suspects& suspects) {
-  for (const auto& [index, id] : std::exchange(section.labels, {})) {
-    if (--state.networks.at(id).labels == 0) suspects.push_back(id);
-  }
+  for (const auto& [index, id] : std::exchange(section.labels, {}))
+    release_label(state, id, suspects);
 }
 
 void forget_chunk(MirrorState& state, ChunkPos position, Suspects& suspects) {
@@ -84,11 +87,17 @@ void apply_blocks(Section& section, const v1::Section& message) {
 
 Result<> apply_labels(MirrorState& state, Section& section, const v1::Section::Labels& labels,
                       Suspects& suspects) {
-  release_labels(state, section, suspects);
   for (int i = 0; i < labels.indices_size(); ++i) {
     const uint64_t id = labels.networks(i);
+    if (const uint64_t* old = section.labels.find(labels.indices(i)))
+      release_label(state, *old, suspects);
+    if (id == 0) {
+      section.labels.erase(labels.indices(i));
+      continue;
+    }
     const auto named = state.networks.find(id);
     if (named == state.networks.end()) {
+      section.labels.erase(labels.indices(i));
       return nonsense(fmt::format("a label names network {}, which the client does not have", id));
     }
     ++named->second.labels;
@@ -121,7 +130,9 @@ Result<> apply_chunk(MirrorState& state, const v1::Chunk& message, Suspects& sus
   for (const v1::Section& change : message.sections()) {
     Section& section = chunk[change.y()];
     apply_blocks(section, change);
-    if (change.has_labels()) TRY(apply_labels(state, section, change.labels(), suspects));
+    if (change.has_labels()) release_labels(state, section, suspects);
+    TRY(apply_labels(state, section, change.labels(), suspects));
+    TRY(apply_labels(state, section, change.label_changes(), suspects));
     if (section.blocks.empty() && section.labels.empty()) chunk.erase(change.y());
   }
   for (const v1::Machine& machine : message.machines()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -8,7 +9,8 @@
 namespace busbar::client {
 
 // Values at some of a section's 4,096 indices. Most sections are nearly empty, and a process may
-// mirror a million of them, so this is a sorted vector.
+// mirror a million of them, so this is a sorted vector. Few are in the cache, so a table of pages
+// keeps each search short.
 template <typename T>
 class SparseArray {
  public:
@@ -20,24 +22,25 @@ class SparseArray {
   };
 
   [[nodiscard]] const T* find(uint32_t index) const {
-    const auto entry = std::ranges::lower_bound(entries_, index, {}, &Entry::index);
-    return entry != entries_.end() && entry->index == index ? &entry->value : nullptr;
+    const size_t place = place_of(index);
+    return is_at(place, index) ? &entries_[place].value : nullptr;
   }
 
   // The value at `index`, which is added if there is none.
   T& operator[](uint32_t index) {
-    const bool is_last = entries_.empty() || entries_.back().index < index;
-    auto entry =
-        is_last ? entries_.end() : std::ranges::lower_bound(entries_, index, {}, &Entry::index);
-    if (is_last || entry->index != index) {
-      entry = entries_.insert(entry, Entry{static_cast<uint16_t>(index), T{}});
+    const size_t place = place_of(index);
+    if (!is_at(place, index)) {
+      entries_.insert(entries_.begin() + place, Entry{static_cast<uint16_t>(index), T{}});
+      count_in_page(index, 1);
     }
-    return entry->value;
+    return entries_[place].value;
   }
 
   void erase(uint32_t index) {
-    const auto entry = std::ranges::lower_bound(entries_, index, {}, &Entry::index);
-    if (entry != entries_.end() && entry->index == index) entries_.erase(entry);
+    const size_t place = place_of(index);
+    if (!is_at(place, index)) return;
+    entries_.erase(entries_.begin() + place);
+    count_in_page(index, -1);
   }
 
   void shrink_to_fit() { entries_.shrink_to_fit(); }
@@ -49,7 +52,29 @@ class SparseArray {
   friend bool operator==(const SparseArray&, const SparseArray&) = default;
 
  private:
+  static constexpr uint32_t page_size = 128;
+  static constexpr uint16_t page_count = 4096 / page_size;
+
+  [[nodiscard]] size_t place_of(uint32_t index) const {
+    const uint32_t page = index / page_size;
+    const auto first = entries_.begin() + (page > 0 ? page_ends_[page - 1] : 0);
+    return std::ranges::lower_bound(first, entries_.begin() + page_ends_[page], index, {},
+                                    &Entry::index) -
+           entries_.begin();
+  }
+
+  [[nodiscard]] bool is_at(size_t place, uint32_t index) const {
+    return place < entries_.size() && entries_[place].index == index;
+  }
+
+  void count_in_page(uint32_t index, int16_t change) {
+    const auto first = static_cast<uint16_t>(index / page_size);
+    for (uint16_t page = 0; page < page_count; ++page)
+      page_ends_[page] += page >= first ? change : 0;
+  }
+
   std::vector<Entry> entries_;
+  std::array<uint16_t, page_count> page_ends_{};
 };
 
 }  // namespace busbar::client

@@ -61,6 +61,7 @@ Result<> validate_section(const v1::Section& section, const v1::Content& content
     if (change.index() >= section_volume) return nonsense("a change is outside its section");
     TRY(validate_type(change.block().type(), content));
   }
+  TRY(validate_labels(section.label_changes()));
   return validate_labels(section.labels());
 }
 

@@ -12,9 +12,11 @@ using world::World;
 
 std::vector<Label> labels_of(const World& world, Position section) {
   std::vector<Label> labels;
-  for (const topology::Piece& piece : world.topology.pieces(section)) {
-    labels.push_back(
-        {index_in_section(piece.lowest), piece.network, world.networks[piece.network].serial});
+  const std::vector<topology::Piece> pieces = world.topology.pieces(section);
+  labels.reserve(pieces.size());
+  for (const topology::Piece& piece : pieces) {
+    labels.push_back({index_in_section(piece.lowest), piece.network,
+                      world.networks[piece.network].serial, piece.anchor});
   }
   return labels;
 }

@@ -15,8 +15,7 @@ struct Label {
   uint32_t index = 0;
   world::NetworkId network = 0;
   world::NetworkSerial serial = 0;
-
-  friend bool operator==(const Label&, const Label&) = default;
+  topology::Anchor anchor{};
 };
 
 std::vector<Label> labels_of(const world::World& world, Position section);

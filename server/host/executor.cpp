@@ -7,6 +7,11 @@
 #include <boost/asio/strand.hpp>
 #include <boost/asio/thread_pool.hpp>
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <latch>
+
 namespace busbar::host {
 
 namespace asio = boost::asio;
@@ -22,7 +27,17 @@ struct Strand::State {
   asio::steady_timer alarm;
 };
 
-Executor::Executor(unsigned threads) : pool_(std::make_unique<Pool>(threads)) {}
+Executor::Executor(unsigned threads, Priority priority) : pool_(std::make_unique<Pool>(threads)) {
+  if (priority == Priority::normal) return;
+  // Each thread takes one of these, since none returns before all have begun.
+  const auto all_begun = std::make_shared<std::latch>(threads);
+  for (unsigned i = 0; i < threads; ++i) {
+    asio::post(*pool_, [all_begun] {
+      setpriority(PRIO_PROCESS, gettid(), std::min(getpriority(PRIO_PROCESS, 0) + 10, 19));
+      all_begun->arrive_and_wait();
+    });
+  }
+}
 
 Executor::~Executor() { finish(); }
 

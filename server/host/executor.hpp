@@ -33,7 +33,10 @@ Result<T> await(Start&& start) {
 // A pool of threads. It finishes all that was posted before it goes.
 class Executor {
  public:
-  explicit Executor(unsigned threads);
+  // Low ones give way to all others when the cores are busy.
+  enum class Priority : uint8_t { normal, low };
+
+  explicit Executor(unsigned threads, Priority priority = Priority::normal);
   ~Executor();
 
   void finish();

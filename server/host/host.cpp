@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 // More threads than cores, so that a few overloaded worlds cannot hold them all.
 unsigned tick_threads() { return std::thread::hardware_concurrency() + 2; }
 // They mostly wait for the disk.
-constexpr unsigned disk_threads = 8;
+constexpr unsigned disk_threads = 4;
 
 Result<> on_strand(HostedWorld& hosted,
                    const std::function<void(HostedWorld&, Done<>)>& operation) {
@@ -42,14 +42,18 @@ world::Progress log_progress(const std::string& name) {
 }  // namespace
 
 Host::Host(Settings settings)
-    : settings_(std::move(settings)), ticking_(tick_threads()), disk_(disk_threads) {}
+    : settings_(std::move(settings)),
+      ticking_(tick_threads()),
+      committing_(disk_threads),
+      saving_threads_(disk_threads, Executor::Priority::low) {}
 
 Host::~Host() {
   for (const WorldEntry& each : list()) {
     if (each.hosted)
       std::ignore = abandon(*each.hosted, {ErrorCode::unavailable, "the server is stopping"});
   }
-  disk_.finish();
+  saving_threads_.finish();
+  committing_.finish();
   ticking_.finish();
 }
 
@@ -147,8 +151,9 @@ Result<> Host::start(const std::string& name) {
   spdlog::info("{}: at tick {}, with {} chunks loaded and {} batches replayed", name,
                recovered.world->tick, recovered.world->chunks.size(), recovered.batches_replayed);
 
-  const auto hosted = std::make_shared<HostedWorld>(
-      name, settings_, *accounts_, std::move(recovered.world), files, ticking_, disk_);
+  const auto hosted =
+      std::make_shared<HostedWorld>(name, settings_, *accounts_, std::move(recovered.world), files,
+                                    ticking_, Disks{committing_, saving_threads_});
   set_entry({name, hosted});
   return on_strand(*hosted, [&](HostedWorld& self, Done<> done) {
     self.start(recovered.batches_replayed);

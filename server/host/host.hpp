@@ -66,7 +66,8 @@ class Host {
   Settings settings_;
   storage::OpenFile lock_{nullptr, nullptr};
   Executor ticking_;
-  Executor disk_;
+  Executor committing_;
+  Executor saving_threads_;
   std::optional<Accounts> accounts_;
   bool is_new_ = false;
 

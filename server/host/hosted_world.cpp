@@ -25,8 +25,7 @@ int64_t unix_seconds_now() {
 
 HostedWorld::HostedWorld(std::string name, const Settings& settings, const Accounts& accounts,
                          std::unique_ptr<world::World> world,
-                         std::shared_ptr<storage::WorldFiles> files, Executor& ticking,
-                         Executor& disk)
+                         std::shared_ptr<storage::WorldFiles> files, Executor& ticking, Disks disks)
     : name_(std::move(name)),
       settings_(settings),
       strand_(ticking),
@@ -41,13 +40,33 @@ HostedWorld::HostedWorld(std::string name, const Settings& settings, const Accou
       saved_tick_(world_->tick) {
   world_->limits = {settings.max_loaded_chunks, settings.triggers_per_player,
                     settings.blueprints_per_player, settings.max_unpacked_bytes / 2};
-  keeper_.emplace(name_, *world_, std::move(files), strand_, disk);
+  keeper_.emplace(name_, *world_, std::move(files), strand_, disks);
 }
 
 void HostedWorld::post(Action action) {
   strand_.post([self = shared_from_this(), action = std::move(action)]() mutable {
     if (self->state_ < State::stopping) action();
   });
+}
+
+void HostedWorld::post_for_tick(Action action) {
+  {
+    const std::scoped_lock lock(inbox_mutex_);
+    if (inbox_closed_) return;
+    inbox_.push_back(std::move(action));
+  }
+  if (frozen_) post([this] { empty_inbox(); });
+}
+
+void HostedWorld::empty_inbox() {
+  std::vector<Action> actions;
+  {
+    const std::scoped_lock lock(inbox_mutex_);
+    inbox_closed_ = state_ == State::stopping;
+    actions.swap(inbox_);
+  }
+  if (state_ == State::stopping) return;
+  for (Action& action : actions) action();
 }
 
 void HostedWorld::start(size_t batches_replayed) {
@@ -69,6 +88,7 @@ void HostedWorld::schedule_clock() {
 void HostedWorld::on_clock() {
   if (state_ >= State::stopping) return;
   keeper_->retry();
+  empty_inbox();
   const size_t queued_tasks = queue_.size();
   const bool runs = state_ == State::running && !update_pause() && !stepping_;
   if (runs && !frozen_) {
@@ -217,7 +237,7 @@ void HostedWorld::release(bool publish) {
 }
 
 void HostedWorld::freeze(bool frozen, Action done) {
-  if (std::exchange(frozen_, frozen) != frozen) meter_ = TickMeter(Clock::now());
+  if (frozen_.exchange(frozen) != frozen) meter_ = TickMeter(Clock::now());
   answer(std::move(done));
   commit(true);  // Or a crash would take the clock back from the tick that was reported.
   release(true);
@@ -306,6 +326,7 @@ void HostedWorld::back_up(std::string path, Done<> done) {
 }
 
 void HostedWorld::close(Error farewell, bool regardless, Done<> done) {
+  empty_inbox();
   if (!paused_) {
     run_batch();
     release(true);
@@ -325,6 +346,7 @@ void HostedWorld::close(Error farewell, bool regardless, Done<> done) {
 
 void HostedWorld::abandon(Error farewell, Action done) {
   state_ = State::stopping;
+  empty_inbox();
   strand_.cancel_alarm();
   keeper_->stop([this, farewell = std::move(farewell), done = std::move(done)]() mutable {
     // Not from within the keeper, which is about to go.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -31,13 +32,15 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
   HostedWorld(std::string name, const Settings& settings, const Accounts& accounts,
               std::unique_ptr<world::World> world, std::shared_ptr<storage::WorldFiles> files,
-              Executor& ticking, Executor& disk);
+              Executor& ticking, Disks disks);
 
-  // These three are for any thread, and all that follows for the world's strand. An action that
+  // These four are for any thread, and all that follows for the world's strand. An action that
   // comes after the world has closed is dropped.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Statistics statistics() const;
   void post(Action action);
+  // In order with its like, and by the next tick. A running clock is not woken for it.
+  void post_for_tick(Action action);
 
   // The journal holds that many batches already.
   void start(size_t batches_replayed);
@@ -82,6 +85,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
     bool stalled = false;  // A fired command waits for the disk.
   };
 
+  void empty_inbox();
   void on_clock();
   void schedule_clock();
   void tick();
@@ -99,6 +103,9 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   Strand strand_;
   std::unique_ptr<world::World> world_;
   std::optional<Keeper> keeper_;
+  std::mutex inbox_mutex_;
+  std::vector<Action> inbox_;
+  bool inbox_closed_ = false;
   world::TaskQueue queue_;
   events::Bus bus_{*world_};
   Allowances allowances_{settings_.blocks_per_tick};
@@ -108,7 +115,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   std::optional<Stepping> stepping_;
 
   State state_ = State::running;
-  bool frozen_;
+  std::atomic<bool> frozen_;
   bool paused_ = false;
   bool batch_wanted_ = false;
 

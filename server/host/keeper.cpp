@@ -14,13 +14,13 @@ constexpr size_t machines_a_slice = 16'384;  // Under a millisecond.
 }  // namespace
 
 Keeper::Keeper(std::string name, world::World& world, std::shared_ptr<storage::WorldFiles> files,
-               Strand& home, Executor& disk)
+               Strand& home, Disks disks)
     : name_(std::move(name)),
       world_(world),
       files_(std::move(files)),
       home_(home),
-      save_strand_(disk),
-      journal_strand_(disk),
+      save_strand_(disks.saving),
+      journal_strand_(disks.committing),
       last_batch_(world.last_batch),
       committed_(world.last_batch) {}
 

@@ -13,12 +13,17 @@
 
 namespace busbar::host {
 
+struct Disks {
+  Executor& committing;
+  Executor& saving;
+};
+
 // Keeps one world on disk without ever making it wait. The save and the journal each have a strand
 // of their own; the keeper itself lives on the world's, and calls back there.
 class Keeper {
  public:
   Keeper(std::string name, world::World& world, std::shared_ptr<storage::WorldFiles> files,
-         Strand& home, Executor& disk);
+         Strand& home, Disks disks);
 
   // Batches that pile up behind one commit share the next.
   void commit(world::Batch batch);

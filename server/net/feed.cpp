@@ -33,6 +33,17 @@ namespace {
 // Beyond this many, a whole section is shorter than its changes.
 constexpr size_t max_single_changes = 256;
 
+constexpr size_t max_kept_bytes = 4096;  // Of a viewer's buffer, between ticks.
+constexpr size_t room_for_a_reply = 64;
+
+// A part of a delta is dozens of small objects. This way a usual one needs no allocation.
+template <typename Message>
+struct Scratch {
+  alignas(std::max_align_t) std::array<char, 8192> bytes;
+  google::protobuf::Arena arena{bytes.data(), bytes.size()};
+  Message& message = *google::protobuf::Arena::CreateMessage<Message>(&arena);
+};
+
 // A ServerMessage whose `delta` is these fields.
 void append_delta_frame(std::string& out, Tick tick, const std::string& fields) {
   using google::protobuf::io::CodedOutputStream;
@@ -42,6 +53,7 @@ void append_delta_frame(std::string& out, Tick tick, const std::string& fields) 
   std::array<uint8_t, 11> key{v1::ServerMessage::kDeltaFieldNumber << 3 | length_delimited};
   const size_t size = head.ByteSizeLong() + fields.size();
   uint8_t* end = CodedOutputStream::WriteVarint64ToArray(size, &key[1]);
+  out.reserve(size + room_for_a_reply);
   append_frame_header(out, end - key.data() + size);
   out.append(key.data(), end);
   head.AppendToString(&out);
@@ -63,7 +75,9 @@ void encode_changes(const world::Section* blocks, std::vector<Position> changed,
 void Feed::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chunks) {
   Viewer& viewer = viewers_[id];
   viewer.id = id;
-  const auto before = std::exchange(viewer.view, {chunks.begin(), chunks.end()});
+  absl::flat_hash_set<ChunkPos> before;
+  before.swap(viewer.view);
+  viewer.view.insert(chunks.begin(), chunks.end());
   viewer.bounds.reset();
   for (const ChunkPos chunk : viewer.view) {
     viewer.bounds = hull(viewer.bounds.value_or(world::box_of(chunk)), world::box_of(chunk));
@@ -103,30 +117,18 @@ std::optional<world::Box> Feed::view_of(ViewerId id) const {
 
 void Feed::watch(const World& world, Viewer& viewer, ChunkPos chunk) {
   const auto [watched, is_new] = watched_.try_emplace(chunk);
-  watched->second.viewers.push_back(&viewer);
+  watched->second.push_back(&viewer);
   if (!is_new) return;
-  for (const world::SectionSlot& slot : world.chunks.at(chunk).sections) {
-    count_labels(
-        chunk, watched->second.labels[slot.y] = codec::labels_of(world, origin_of(chunk, slot)), 1);
-  }
+  for (const world::SectionSlot& slot : world.chunks.at(chunk).sections)
+    labels_.reread(world, origin_of(chunk, slot));
 }
 
 void Feed::unwatch(Viewer& viewer, ChunkPos chunk) {
-  Watched& watched = watched_.at(chunk);
-  std::erase(watched.viewers, &viewer);
-  if (!watched.viewers.empty()) return;
-  for (const auto& [y, labels] : watched.labels) count_labels(chunk, labels, -1);
+  std::vector<Viewer*>& viewers = watched_.at(chunk);
+  std::erase(viewers, &viewer);
+  if (!viewers.empty()) return;
+  labels_.forget(chunk);
   watched_.erase(chunk);
-}
-
-void Feed::count_labels(ChunkPos chunk, const std::vector<codec::Label>& labels, int change) {
-  for (const codec::Label& label : labels) {
-    auto& chunks = shown_in_[label.serial];
-    int& count = chunks[chunk];
-    count += change;
-    if (count == 0) chunks.erase(chunk);
-    if (chunks.empty()) shown_in_.erase(label.serial);
-  }
 }
 
 void Feed::add_to_delta(Viewer& viewer, const std::string& fields) {
@@ -134,7 +136,7 @@ void Feed::add_to_delta(Viewer& viewer, const std::string& fields) {
   viewer.delta += fields;
 }
 
-Feed::ChunkChanges Feed::gather(const World& world) const {
+Feed::ChunkChanges Feed::gather(const World& world, const LabelBook::Serials& regrouped) const {
   ChunkChanges changes;
   for (const topology::Selection& selection : world.changes.blocks) {
     if (!watched_.contains(chunk_of(selection.brick))) continue;
@@ -162,50 +164,32 @@ Feed::ChunkChanges Feed::gather(const World& world) const {
     }
   }
 
-  absl::flat_hash_set<NetworkSerial> regrouped;
-  for (const world::Lineage& merge : world.changes.merges) regrouped.insert(merge.other);
-  for (const world::Lineage& split : world.changes.splits) regrouped.insert(split.survivor);
-  absl::flat_hash_set<ChunkPos> affected;
   for (const NetworkSerial serial : regrouped) {
-    const auto shown = shown_in_.find(serial);
-    if (shown == shown_in_.end()) continue;
-    for (const auto& [chunk, count] : shown->second) affected.insert(chunk);
-  }
-  const auto is_stale = [&](const codec::Label& label) { return regrouped.contains(label.serial); };
-  for (const ChunkPos chunk : affected) {
-    for (const auto& [y, labels] : watched_.at(chunk).labels) {
-      if (std::ranges::any_of(labels, is_stale)) changes[chunk].sections.try_emplace(y);
-    }
+    const LabelBook::Sections* sections = labels_.showing(serial);
+    if (sections == nullptr) continue;
+    for (const auto& [section, count] : *sections)
+      changes[chunk_of(section)].sections.try_emplace(section.y);
   }
   return changes;
 }
 
-// Brings a section's labels up to date, and tells whether they changed.
-bool Feed::relabel(const World& world, Position section, News& news) {
-  const ChunkPos chunk = chunk_of(section);
-  std::vector<codec::Label> labels = codec::labels_of(world, section);
-  std::vector<codec::Label>& known = watched_.at(chunk).labels[section.y];
-  if (labels == known) return false;
-  for (const codec::Label& label : labels) {
-    if (shown_in_[label.serial][chunk]++ == 0) news[label.network].new_in.push_back(chunk);
-  }
-  count_labels(chunk, known, -1);
-  known = std::move(labels);
-  return true;
-}
-
-void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change, News& news) {
-  v1::Delta part;
+void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change,
+                      const LabelBook::Serials& regrouped, News& news) {
+  Scratch<v1::Delta> scratch;
+  v1::Delta& part = scratch.message;
   v1::Chunk& message = *part.add_chunks();
   std::vector<Position> machines = change.machines;
   absl::flat_hash_set<int32_t> sent_whole;  // Viewers drop the machines of these sections.
   for (const auto& [y, section] : change.sections) {
     const Position origin{chunk.x * 16, y, chunk.z * 16};
-    const bool relabelled = relabel(world, origin, news);
-    if (!relabelled && section.blocks.empty()) continue;
+    const auto [labels, newcomers] = section.blocks.empty()
+                                         ? labels_.follow(world, origin, regrouped)
+                                         : labels_.reread(world, origin);
+    for (const world::NetworkId id : newcomers) news[id].new_in.push_back(chunk);
+    if (labels.empty() && section.blocks.empty()) continue;
     v1::Section& out = *message.add_sections();
     out.set_y(y >> 4);
-    if (relabelled) codec::encode_labels(watched_.at(chunk).labels.at(y), *out.mutable_labels());
+    if (!labels.empty()) codec::encode_labels(labels, *out.mutable_label_changes());
     if (section.blocks.size() <= max_single_changes) {
       encode_changes(find_section(world, origin), section.blocks, out);
       continue;
@@ -226,16 +210,17 @@ void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& cha
 
   encode(chunk, *message.mutable_position());
   const std::string fields = part.SerializeAsString();
-  for (Viewer* viewer : watched_.at(chunk).viewers) add_to_delta(*viewer, fields);
+  for (Viewer* viewer : watched_.at(chunk)) add_to_delta(*viewer, fields);
 }
 
 void Feed::tell_networks(const World& world, News& news, const Kinship& kinship) {
   for (const world::NetworkId id : world.changes.networks) {
-    if (shown_in_.contains(world.networks[id].serial)) news[id].changed = true;
+    if (labels_.showing(world.networks[id].serial) != nullptr) news[id].changed = true;
   }
   for (const auto& [id, item] : news) {
     const NetworkSerial serial = world.networks[id].serial;
-    v1::Delta part;
+    Scratch<v1::Delta> scratch;
+    v1::Delta& part = scratch.message;
     v1::Network& message = *part.add_networks();
     codec::encode_network(world, id, message);
     kinship.describe(message);
@@ -243,13 +228,13 @@ void Feed::tell_networks(const World& world, News& news, const Kinship& kinship)
 
     ++last_part_;
     const auto tell = [&](ChunkPos chunk) {
-      for (Viewer* viewer : watched_.at(chunk).viewers) {
+      for (Viewer* viewer : watched_.at(chunk)) {
         if (std::exchange(viewer->last_part, last_part_) != last_part_)
           add_to_delta(*viewer, fields);
       }
     };
     if (item.changed) {
-      for (const auto& [chunk, count] : shown_in_.at(serial)) tell(chunk);
+      for (const auto& [section, count] : *labels_.showing(serial)) tell(chunk_of(section));
     } else {
       std::ranges::for_each(item.new_in, tell);
     }
@@ -259,15 +244,23 @@ void Feed::tell_networks(const World& world, News& news, const Kinship& kinship)
 absl::flat_hash_map<ViewerId, std::string> Feed::publish(const World& world) {
   if (!watched_.empty()) {
     const Kinship kinship(world.changes,
-                          [&](NetworkSerial serial) { return shown_in_.contains(serial); });
+                          [&](NetworkSerial serial) { return labels_.showing(serial) != nullptr; });
+    LabelBook::Serials regrouped;
+    for (const world::Lineage& merge : world.changes.merges) regrouped.insert(merge.other);
+    for (const world::Lineage& split : world.changes.splits) regrouped.insert(split.survivor);
     News news;
-    for (const auto& [chunk, change] : gather(world)) tell_chunk(world, chunk, change, news);
+    for (const auto& [chunk, change] : gather(world, regrouped))
+      tell_chunk(world, chunk, change, regrouped, news);
     tell_networks(world, news, kinship);
   }
 
   absl::flat_hash_map<ViewerId, std::string> frames;
+  frames.reserve(with_delta_.size());
   for (const ViewerId id : std::exchange(with_delta_, {})) {
-    append_delta_frame(frames[id], world.tick, std::exchange(viewers_.at(id).delta, {}));
+    std::string& delta = viewers_.at(id).delta;
+    append_delta_frame(frames[id], world.tick, delta);
+    delta.clear();
+    if (delta.capacity() > max_kept_bytes) delta.shrink_to_fit();
   }
 
   absl::flat_hash_map<ChunkPos, std::string> snapshots;

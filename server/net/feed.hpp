@@ -11,6 +11,7 @@
 
 #include "server/codec/view.hpp"
 #include "server/net/kinship.hpp"
+#include "server/net/label_book.hpp"
 #include "server/world/task_queue.hpp"
 
 namespace busbar::net {
@@ -43,12 +44,6 @@ class Feed {
     uint64_t last_part = 0;                // Keeps a network from going into it twice.
   };
 
-  // A chunk that some viewer has, and the labels that they all know.
-  struct Watched {
-    std::vector<Viewer*> viewers;
-    absl::btree_map<int32_t, std::vector<codec::Label>> labels;  // By the section's lowest y.
-  };
-
   struct SectionChange;
   struct ChunkChange;
   struct NetworkNews;
@@ -57,20 +52,19 @@ class Feed {
 
   void watch(const world::World& world, Viewer& viewer, ChunkPos chunk);
   void unwatch(Viewer& viewer, ChunkPos chunk);
-  void count_labels(ChunkPos chunk, const std::vector<codec::Label>& labels, int change);
   void add_to_delta(Viewer& viewer, const std::string& fields);
 
-  [[nodiscard]] ChunkChanges gather(const world::World& world) const;
-  void tell_chunk(const world::World& world, ChunkPos chunk, const ChunkChange& change, News& news);
-  bool relabel(const world::World& world, Position section, News& news);
+  [[nodiscard]] ChunkChanges gather(const world::World& world,
+                                    const LabelBook::Serials& regrouped) const;
+  void tell_chunk(const world::World& world, ChunkPos chunk, const ChunkChange& change,
+                  const LabelBook::Serials& regrouped, News& news);
   void tell_networks(const world::World& world, News& news, const Kinship& kinship);
 
   absl::node_hash_map<ViewerId, Viewer> viewers_;
   absl::flat_hash_set<ViewerId> with_delta_;
   absl::flat_hash_set<ViewerId> with_unsent_;
-  absl::flat_hash_map<ChunkPos, Watched> watched_;
-  // For each network, its number of labels in each watched chunk.
-  absl::flat_hash_map<world::NetworkSerial, absl::flat_hash_map<ChunkPos, int>> shown_in_;
+  absl::flat_hash_map<ChunkPos, std::vector<Viewer*>> watched_;  // Those who have the chunk.
+  LabelBook labels_;
   uint64_t last_part_ = 0;
 };
 

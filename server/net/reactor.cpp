@@ -29,6 +29,12 @@ class StreamLink final : public SocketLink {
   void read_some(asio::mutable_buffer buffer, Transferred done) override {
     stream_.async_read_some(buffer, std::move(done));
   }
+  size_t write_now(std::string_view bytes) override {
+    if (!std::is_same_v<Stream, tcp::socket>) return 0;
+    return std::max<ssize_t>(
+        ::send(socket().native_handle(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL),
+        0);
+  }
   void write_all(asio::const_buffer buffer, Transferred done) override {
     asio::async_write(stream_, buffer, std::move(done));
   }

@@ -49,7 +49,7 @@ void Room::open() {
 }
 
 void Room::enter(const Player& player) {
-  hosted_->post([self = shared_from_this(), id = player.id, name = player.name] {
+  hosted_->post_for_tick([self = shared_from_this(), id = player.id, name = player.name] {
     self->hosted_->enqueue(id, {.run = [room = self.get(), id, name](world::World& world) {
                              room->names_[id] = name;
                              raise_for_player(world, world::EventType::player_joined, name);
@@ -58,9 +58,9 @@ void Room::enter(const Player& player) {
 }
 
 void Room::submit(Player player, std::vector<Pending> requests) {
-  hosted_->post([self = shared_from_this(),
-                 player = std::make_shared<const Player>(std::move(player)),
-                 requests = std::move(requests)]() mutable {
+  hosted_->post_for_tick([self = shared_from_this(),
+                          player = std::make_shared<const Player>(std::move(player)),
+                          requests = std::move(requests)]() mutable {
     self->subscribers_.set_role(player->id, player->role);
     const Result<> admitted = self->hosted_->admits_tasks();
     if (admitted) {
@@ -133,7 +133,7 @@ void Room::refuse(const std::shared_ptr<const Player>& player, std::vector<Pendi
 }
 
 void Room::leave(ViewerId id) {
-  hosted_->post([self = shared_from_this(), id] {
+  hosted_->post_for_tick([self = shared_from_this(), id] {
     self->hosted_->enqueue(id, {.run = [room = self.get(), id](world::World& world) {
                              room->feed_.remove(world, id);
                              room->subscribers_.remove(room->hosted_->bus(), id);
@@ -158,7 +158,9 @@ host::Action Room::publish(world::World& world, uint64_t lost_events) {
   const uint64_t unremarkable = before.tick() + (clock_.frozen() ? 0 : 1);
   outbox.announce_clock = clock_.frozen() != before.frozen() || clock_.tick() > unremarkable;
 
-  for (auto& [id, frames] : feed_.publish(world)) outbox.mail[id].frames = std::move(frames);
+  auto deltas = feed_.publish(world);
+  outbox.mail.reserve(deltas.size() + answered_.size());
+  for (auto& [id, frames] : deltas) outbox.mail[id].frames = std::move(frames);
   for (const auto& [id, frames] : subscribers_.take_frames(lost_events))
     outbox.mail[id].frames += frames;
   if (const std::string chat = std::exchange(chat_, {}); !chat.empty()) {

@@ -14,6 +14,8 @@ void SocketLink::start(Handlers handlers) {
 
 void SocketLink::send(std::string bytes) {
   if (finishing_) return;
+  if (can_write_ && unsent_bytes() == 0) bytes.erase(0, write_now(bytes));
+  if (bytes.empty()) return;
   if (queued_.empty()) {
     queued_ = std::move(bytes);
   } else {

@@ -55,6 +55,8 @@ class SocketLink : public Link, public std::enable_shared_from_this<SocketLink> 
   virtual tcp::socket::lowest_layer_type& socket() = 0;
   virtual void open(Completion done) = 0;
   virtual void read_some(asio::mutable_buffer buffer, Transferred done) = 0;
+  // As much as can go at once, with no handler to call. An error shows in the next write.
+  virtual size_t write_now(std::string_view /*bytes*/) { return 0; }
   virtual void write_all(asio::const_buffer buffer, Transferred done) = 0;
   // Tells the client that no more will come.
   virtual void hang_up() = 0;

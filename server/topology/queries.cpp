@@ -77,14 +77,23 @@ std::vector<Piece> Topology::pieces(Position section) const {
   struct Sighting {
     NodeId piece = no_node;
     uint32_t index = 0;  // In the section.
+    NodeId leaf = no_node;
     auto operator<=>(const Sighting&) const = default;
   };
   absl::InlinedVector<Sighting, 64> sightings;
+  // Their leaves lie all over the heap, and this way the cache misses overlap.
+  state_->grid.for_each_brick(section, [](Position /*corner*/, const Brick& brick) {
+    __builtin_prefetch(brick.leaves.data());
+  });
+  state_->grid.for_each_brick(section, [&](Position /*corner*/, const Brick& brick) {
+    for (const Leaf& leaf : brick.leaves) hierarchy.prefetch_stem(leaf.node);
+  });
   state_->grid.for_each_brick(section, [&](Position corner, const Brick& brick) {
     for (const Leaf& leaf : brick.leaves) {
       const NodeId piece = hierarchy.is_top(leaf.node) ? leaf.node : hierarchy.parent(leaf.node);
       const uint32_t index = index_in_section(lowest_position(corner, leaf.blocks));
-      if (sightings.empty() || sightings.back().piece != piece) sightings.push_back({piece, index});
+      if (sightings.empty() || sightings.back().piece != piece)
+        sightings.push_back({piece, index, leaf.node});
       sightings.back().index = std::min(sightings.back().index, index);
     }
   });
@@ -94,9 +103,9 @@ std::vector<Piece> Topology::pieces(Position section) const {
 
   std::vector<Piece> pieces;
   pieces.reserve(sightings.size());
-  for (const auto [piece, index] : sightings) {
+  for (const auto [piece, index, leaf] : sightings) {
     pieces.push_back({position_in_section(section, index), hierarchy.blocks(piece),
-                      hierarchy.label(hierarchy.top(piece))});
+                      hierarchy.label(hierarchy.top(piece)), Anchor{leaf}});
   }
   return pieces;
 }

@@ -70,6 +70,10 @@ std::optional<NetworkId> Topology::network_at(Position position) const {
   return state_->hierarchy.label(top);
 }
 
+NetworkId Topology::network_at(Anchor anchor) const {
+  return state_->hierarchy.label(state_->hierarchy.top(static_cast<NodeId>(anchor)));
+}
+
 uint64_t Topology::size(NetworkId network) const { return state_->networks[network].size; }
 
 Position Topology::root(NetworkId network) const { return state_->networks[network].root; }

@@ -32,11 +32,15 @@ struct Listeners {
   std::function<void(NetworkId survivor, NetworkId other)> split;
 };
 
+// Leads to a piece's network faster than a position does. It lasts until its section is edited.
+enum class Anchor : uint32_t {};
+
 // Blocks that are connected without leaving their section.
 struct Piece {
   Position lowest;
   uint32_t size = 0;
   NetworkId network = 0;
+  Anchor anchor{};
 };
 
 // What a removal would take from one network.
@@ -65,6 +69,7 @@ class Topology {
   void cut(Position position, Face face);
 
   [[nodiscard]] std::optional<NetworkId> network_at(Position position) const;
+  [[nodiscard]] NetworkId network_at(Anchor anchor) const;
   [[nodiscard]] uint64_t size(NetworkId network) const;
   // A merge keeps one of the two roots, and a split leaves the root with its part.
   [[nodiscard]] Position root(NetworkId network) const;

@@ -25,6 +25,7 @@ void print_large_world_row(uint32_t size) {
   const std::filesystem::path save = estate.data.path() / "worlds/world/save.db";
   const auto start = std::chrono::steady_clock::now();
   test::Server server(estate.data, test::configured(estate.data, "autosave_seconds = 12"));
+  server.command("tick step");  // The first tick finds all islands.
   const double opening = seconds_since(start);
 
   size_t others = 0;

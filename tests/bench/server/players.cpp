@@ -62,7 +62,7 @@ void attend(const std::stop_token& stop, test::Server& server, const Estate* est
                      : client::edit::remove(cut.emplace(estate->winding_wire(random)))});
   }
   if (cut) cutter.edit({client::edit::place(*cut, "wire")});
-  fmt::print(stderr, "{}\n", server.command("profile").dump().substr(0, 300));
+  fmt::print(stderr, "{}\n", server.command("profile").at("systems").dump());
 }
 
 // Without an estate, they are a crowd in an empty world.

@@ -74,7 +74,7 @@ export class Section {
     return layer;
   }
 
-  apply({ blocks, changes, labels }: Change): void {
+  apply({ blocks, changes, labels, labelChanges }: Change): void {
     if (blocks) this.unpack(blocks.palette, blocks.runs);
     for (const { index, block } of changes) {
       this.blocks[index] = block?.type === air ? undefined : block;
@@ -83,6 +83,11 @@ export class Section {
     if (labels) {
       this.labels = new Map(labels.indices.map((index, i) => [index, labels.networks[i] ?? 0n]));
     }
+    labelChanges?.indices.forEach((index, i) => {
+      const network = labelChanges.networks[i];
+      if (network) this.labels.set(index, network);
+      else this.labels.delete(index);
+    });
     this.layers.clear();
     this.networks = undefined;
   }

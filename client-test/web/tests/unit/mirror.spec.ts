@@ -67,6 +67,15 @@ test("a label names all that is linked to it, and no further than a closed face"
   expect([...mirror.networks.keys()]).toEqual([2n, 3n]);
 });
 
+test("a change of labels sets some and removes others", () => {
+  const mirror = wiredMirror();
+  const changes = [{ index: 0, block: air }];
+  const labelChanges = { indices: [0, 1], networks: [0n, 2n] };
+  change(mirror, { sections: [{ y: -1, changes, labelChanges }] }, [2n]);
+  expect(row(mirror).map(({ network }) => network?.id)).toEqual([2n, 2n, 2n, 2n]);
+  expect([...mirror.networks.keys()]).toEqual([2n]);
+});
+
 test("a dropped chunk and a join each take the networks along", () => {
   for (const message of [
     { case: "delta", value: { dropped: [position] } },

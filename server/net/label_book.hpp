@@ -1,0 +1,38 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include "server/codec/view.hpp"
+
+namespace busbar::net {
+
+// The labels that viewers have been told, and so the sections in which each network shows.
+// Sections go by their lowest corners.
+class LabelBook {
+ public:
+  using Sections = absl::flat_hash_map<Position, int>;  // With the number of labels in each.
+  using Serials = absl::flat_hash_set<world::NetworkSerial>;
+
+  struct Update {
+    std::vector<codec::Label> changed;        // One that is gone has the serial 0.
+    std::vector<world::NetworkId> newcomers;  // They did not show in the section before.
+  };
+
+  // Reads all labels of a section afresh, as after its blocks have changed.
+  Update reread(const world::World& world, Position section);
+  // Looks up only those that name one of these networks.
+  Update follow(const world::World& world, Position section, const Serials& regrouped);
+  void forget(ChunkPos chunk);
+
+  // Null if it shows nowhere.
+  [[nodiscard]] const Sections* showing(world::NetworkSerial serial) const;
+
+ private:
+  class Tally;
+
+  absl::flat_hash_map<ChunkPos, absl::flat_hash_map<int32_t, std::vector<codec::Label>>> labels_;
+  absl::flat_hash_map<world::NetworkSerial, Sections> shown_in_;
+};
+
+}  // namespace busbar::net
