@@ -35,6 +35,6 @@ busbar_library(app app busbar_net)
 busbar_embed(busbar_app demo server/app/demo.busbar)
 
 add_executable(busbar main.cpp)
-target_link_libraries(busbar PRIVATE busbar_app CLI11::CLI11)
+target_link_libraries(busbar PRIVATE busbar_app CLI11::CLI11 ${fast_allocator})
 set_source_files_properties(main.cpp net/door.cpp PROPERTIES
   COMPILE_DEFINITIONS BUSBAR_VERSION="${PROJECT_VERSION}")

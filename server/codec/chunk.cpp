@@ -76,7 +76,7 @@ Result<world::SectionSlot> decode_section(const Content& content, Position origi
     }
     const uint32_t end = index + runs[i + 1];
     for (; palette[runs[i]].type != air && index < end; ++index) {
-      slot.blocks->set(position_in_section(origin, index), palette[runs[i]]);
+      slot.blocks->set(world::selection_of(position_in_section(origin, index)), palette[runs[i]]);
     }
     index = end;
   }

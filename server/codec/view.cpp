@@ -10,15 +10,9 @@ namespace busbar::codec {
 
 using world::World;
 
-std::vector<Label> labels_of(const World& world, Position section) {
-  std::vector<Label> labels;
-  const std::vector<topology::Piece> pieces = world.topology.pieces(section);
-  labels.reserve(pieces.size());
-  for (const topology::Piece& piece : pieces) {
-    labels.push_back({index_in_section(piece.lowest), piece.network,
-                      world.networks[piece.network].serial, piece.anchor});
-  }
-  return labels;
+Label label_of(const World& world, uint32_t index, topology::Anchor anchor) {
+  const world::NetworkId network = world.topology.network_at(anchor);
+  return {index, network, world.networks[network].serial, anchor};
 }
 
 void encode_box(world::Box box, v1::Box& out) {
@@ -62,10 +56,16 @@ void encode_blocks(const world::Section* section, v1::Section::Blocks& out) {
     out.add_runs(entry->second);
     out.add_runs(length);
   };
+  std::array<Block, section_volume> blocks;
+  if (section != nullptr) {
+    section->for_each_group({}, [&](topology::Selection group, Block block) {
+      world::for_each_position(group, [&](Position at) { blocks[index_in_section(at)] = block; });
+    });
+  }
   Block current;
   uint32_t start = 0;
-  for (uint32_t index = 0; section != nullptr && index < section_volume; ++index) {
-    const Block block = section->at(position_in_section({}, index));
+  for (uint32_t index = 0; index < section_volume; ++index) {
+    const Block block = blocks[index];
     if (block == current) continue;
     if (index > start) add_run(current, index - start);
     current = block;
@@ -149,7 +149,9 @@ void encode_snapshot(const World& world, ChunkPos chunk, v1::Snapshot& out) {
     v1::Section& section = *message.add_sections();
     section.set_y(slot.y >> 4);
     encode_blocks(slot.blocks.get(), *section.mutable_blocks());
-    const std::vector<Label> labels = labels_of(world, origin_of(chunk, slot));
+    std::vector<Label> labels;
+    for (const topology::Piece& piece : world.topology.pieces(origin_of(chunk, slot)))
+      labels.push_back(label_of(world, index_in_section(piece.lowest), piece.anchor));
     encode_labels(labels, *section.mutable_labels());
     for (const Label& label : labels) {
       if (networks.insert(label.network).second)

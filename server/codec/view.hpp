@@ -18,7 +18,7 @@ struct Label {
   topology::Anchor anchor{};
 };
 
-std::vector<Label> labels_of(const world::World& world, Position section);
+Label label_of(const world::World& world, uint32_t index, topology::Anchor anchor);
 
 void encode_box(world::Box box, v1::Box& out);
 void encode_extent(world::Extent extent, v1::Position& out);

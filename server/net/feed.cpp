@@ -14,8 +14,15 @@ namespace busbar::net {
 using world::NetworkSerial;
 using world::World;
 
+// Beyond this many, a whole section is shorter than its changes.
+constexpr size_t max_single_changes = 256;
+
 struct Feed::SectionChange {
   std::vector<Position> blocks;  // Up to `max_single_changes`, and then one more to say "all".
+
+  [[nodiscard]] bool covers(Position position) const {
+    return blocks.size() > max_single_changes || std::ranges::count(blocks, position) > 0;
+  }
 };
 
 struct Feed::ChunkChange {
@@ -29,9 +36,6 @@ struct Feed::NetworkNews {
 };
 
 namespace {
-
-// Beyond this many, a whole section is shorter than its changes.
-constexpr size_t max_single_changes = 256;
 
 constexpr size_t max_kept_bytes = 4096;  // Of a viewer's buffer, between ticks.
 constexpr size_t room_for_a_reply = 64;
@@ -120,7 +124,7 @@ void Feed::watch(const World& world, Viewer& viewer, ChunkPos chunk) {
   watched->second.push_back(&viewer);
   if (!is_new) return;
   for (const world::SectionSlot& slot : world.chunks.at(chunk).sections)
-    labels_.reread(world, origin_of(chunk, slot));
+    labels_.reread(world, origin_of(chunk, slot), [](const codec::Label&) { return false; });
 }
 
 void Feed::unwatch(Viewer& viewer, ChunkPos chunk) {
@@ -182,9 +186,13 @@ void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& cha
   absl::flat_hash_set<int32_t> sent_whole;  // Viewers drop the machines of these sections.
   for (const auto& [y, section] : change.sections) {
     const Position origin{chunk.x * 16, y, chunk.z * 16};
+    const auto holds = [&, &edited = section](const codec::Label& label) {
+      return !regrouped.contains(label.serial) &&
+             !edited.covers(position_in_section(origin, label.index));
+    };
     const auto [labels, newcomers] = section.blocks.empty()
                                          ? labels_.follow(world, origin, regrouped)
-                                         : labels_.reread(world, origin);
+                                         : labels_.reread(world, origin, holds);
     for (const world::NetworkId id : newcomers) news[id].new_in.push_back(chunk);
     if (labels.empty() && section.blocks.empty()) continue;
     v1::Section& out = *message.add_sections();

@@ -68,6 +68,7 @@ class Gateway {
   void drop_laggards();
   void answer_held(Connection& connection, const v1::ServerMessage& message);
   std::shared_ptr<Stage> stage_for(const std::shared_ptr<host::HostedWorld>& hosted);
+  void hand_over(ViewerId id, Mail& mail);
   void hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox);
 
   void send(Connection& connection, const v1::ServerMessage& message);

@@ -127,22 +127,29 @@ std::shared_ptr<Stage> Gateway::stage_for(const std::shared_ptr<host::HostedWorl
   return stage;
 }
 
+void Gateway::hand_over(ViewerId id, Mail& mail) {
+  const auto found = connections_.find(id);
+  if (found == connections_.end()) return;
+  Connection& connection = found->second;
+  connection.waiting -= mail.answered;
+  connection.in_world -= mail.answered;
+  send(connection, std::move(mail.frames));
+  if (mail.left && connection.state == State::leaving) {
+    connection.state = State::lobby;
+    connection.stage = nullptr;
+  }
+  pass_on(connection);
+}
+
 void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox) {
   const std::shared_ptr<Stage> stage = stages_.at(hosted);
   if (outbox.welcome) stage->welcome = std::move(outbox.welcome);
   if (outbox.clock) stage->clock = *outbox.clock;
-  for (auto& [id, mail] : outbox.mail) {
-    const auto found = connections_.find(id);
-    if (found == connections_.end()) continue;
-    Connection& connection = found->second;
-    connection.waiting -= mail.answered;
-    connection.in_world -= mail.answered;
-    send(connection, std::move(mail.frames));
-    if (mail.left && connection.state == State::leaving) {
-      connection.state = State::lobby;
-      connection.stage = nullptr;
+  // Thousands of writes take a good part of a tick, so those who wait for a reply come first.
+  for (const bool waiting : {true, false}) {
+    for (auto& [id, mail] : outbox.mail) {
+      if ((mail.answered.requests > 0) == waiting) hand_over(id, mail);
     }
-    pass_on(connection);
   }
   if (outbox.announce_clock || outbox.farewell) {
     for (auto& [id, connection] : connections_) {

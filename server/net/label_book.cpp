@@ -41,9 +41,11 @@ class LabelBook::Tally {
   Runs losses_;
 };
 
-LabelBook::Update LabelBook::reread(const world::World& world, Position section) {
+LabelBook::Update LabelBook::reread(const world::World& world, Position section, Holds holds) {
+  const std::vector<topology::Piece> pieces = world.topology.pieces(section);
   std::vector<Label>& labels = labels_[chunk_of(section)][section.y];
-  const std::vector<Label> before = std::exchange(labels, codec::labels_of(world, section));
+  const std::vector<Label> before = std::exchange(labels, {});
+  labels.reserve(pieces.size());
   Update update;
   Tally tally;
   auto old = before.begin();
@@ -53,13 +55,17 @@ LabelBook::Update LabelBook::reread(const world::World& world, Position section)
       update.changed.push_back({old->index});
     }
   };
-  for (const Label& label : labels) {
-    drop_those_below(label.index);
-    if (old != before.end() && old->index == label.index) {
-      const Label& earlier = *old++;
-      if (earlier.serial == label.serial) continue;
-      tally.remove(earlier);
+  for (const topology::Piece& piece : pieces) {
+    const uint32_t index = index_in_section(piece.lowest);
+    drop_those_below(index);
+    const Label* earlier = old != before.end() && old->index == index ? &*old++ : nullptr;
+    if (earlier != nullptr && holds(*earlier)) {
+      labels.emplace_back(*earlier).anchor = piece.anchor;
+      continue;
     }
+    const Label& label = labels.emplace_back(codec::label_of(world, index, piece.anchor));
+    if (earlier != nullptr && earlier->serial == label.serial) continue;
+    if (earlier != nullptr) tally.remove(*earlier);
     tally.add(label);
     update.changed.push_back(label);
   }
@@ -74,10 +80,9 @@ LabelBook::Update LabelBook::follow(const world::World& world, Position section,
   Tally tally;
   for (Label& label : labels_.at(chunk_of(section)).at(section.y)) {
     if (!regrouped.contains(label.serial)) continue;
-    const world::NetworkId network = world.topology.network_at(label.anchor);
-    if (world.networks[network].serial == label.serial) continue;
-    tally.remove(label);
-    label = {label.index, network, world.networks[network].serial, label.anchor};
+    const Label now = codec::label_of(world, label.index, label.anchor);
+    if (now.serial == label.serial) continue;
+    tally.remove(std::exchange(label, now));
     tally.add(label);
     update.changed.push_back(label);
   }

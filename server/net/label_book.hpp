@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <absl/functional/function_ref.h>
 
 #include "server/codec/view.hpp"
 
@@ -19,9 +20,12 @@ class LabelBook {
     std::vector<world::NetworkId> newcomers;  // They did not show in the section before.
   };
 
-  // Reads all labels of a section afresh, as after its blocks have changed.
-  Update reread(const world::World& world, Position section);
-  // Looks up only those that name one of these networks.
+  // Whether a label, if it is still there, is sure to name the same network.
+  using Holds = absl::FunctionRef<bool(const codec::Label&)>;
+
+  // Finds a section's labels afresh, as after its blocks have changed.
+  Update reread(const world::World& world, Position section, Holds holds);
+  // Its blocks are as they were: looks up only the labels that name one of these networks.
   Update follow(const world::World& world, Position section, const Serials& regrouped);
   void forget(ChunkPos chunk);
 

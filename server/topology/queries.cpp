@@ -104,8 +104,7 @@ std::vector<Piece> Topology::pieces(Position section) const {
   std::vector<Piece> pieces;
   pieces.reserve(sightings.size());
   for (const auto [piece, index, leaf] : sightings) {
-    pieces.push_back({position_in_section(section, index), hierarchy.blocks(piece),
-                      hierarchy.label(hierarchy.top(piece)), Anchor{leaf}});
+    pieces.push_back({position_in_section(section, index), hierarchy.blocks(piece), Anchor{leaf}});
   }
   return pieces;
 }

@@ -39,7 +39,6 @@ enum class Anchor : uint32_t {};
 struct Piece {
   Position lowest;
   uint32_t size = 0;
-  NetworkId network = 0;
   Anchor anchor{};
 };
 

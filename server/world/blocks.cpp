@@ -41,7 +41,7 @@ void write_blocks(World& world, topology::Selection selection, Block block) {
   } else if (slot->written_in != world.epoch) {
     *slot = {y, world.epoch, std::make_shared<Section>(*slot->blocks)};
   }
-  for_each_position(selection, [&](Position position) { slot->blocks->set(position, block); });
+  slot->blocks->set(selection, block);
   if (slot->blocks->empty()) chunk.sections.erase(slot);
   chunk.ever_filled = true;
   world.ever_placed[block.type] = true;

@@ -2,6 +2,7 @@
 
 // Reading and writing the blocks of loaded chunks, with no regard for networks or machines.
 
+#include <span>
 #include <vector>
 
 #include "server/world/world.hpp"
@@ -31,16 +32,23 @@ class BlockReader {
   explicit BlockReader(const World& world) : world_(world) {}
 
   Block operator()(Position position) {
-    if (const Position origin = section_of(position); origin != origin_) {
-      move_to(origin);
-    }
-    return section_ != nullptr ? section_->at(position) : Block{};
+    const Section* section = section_at(position);
+    return section != nullptr ? section->at(position) : Block{};
+  }
+
+  std::span<const Alike> in_brick(Position position) {
+    const Section* section = section_at(position);
+    return section != nullptr ? section->in_brick(position) : std::span<const Alike>();
   }
 
   // Whether the chunk of the last block has any large machine.
   [[nodiscard]] bool has_bodies() const { return has_bodies_; }
 
  private:
+  const Section* section_at(Position position) {
+    if (const Position origin = section_of(position); origin != origin_) move_to(origin);
+    return section_;
+  }
   void move_to(Position origin);
 
   const World& world_;

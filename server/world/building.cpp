@@ -40,9 +40,7 @@ Result<> check_stroke(const World& world, const Stroke& stroke, const Stored& st
   return result;
 }
 
-void forget_block(World& world, Position position, const BlockType& type) {
-  Chunk& chunk = world.chunks.at(chunk_of(position));
-  before_change(world, chunk_of(position), chunk);
+void forget_block(World& world, Chunk& chunk, Position position, const BlockType& type) {
   chunk.bodies.erase(position);
   for (const PortType& port : type.ports) world.passed.erase({position, port.resource});
   if (!type.missing) return;
@@ -61,10 +59,14 @@ void clear(World& world, std::span<const Selection> blocks) {
     world.ledger[resource].spilled += detached.held[resource];
   }
   for (const Selection& selection : blocks) {
-    const Section& section = *find_section(world, selection.brick);
-    for_each_position(selection, [&](Position position) {
-      forget_block(world, position, world.type(section.at(position).type));
-    });
+    Chunk& chunk = world.chunks.at(chunk_of(selection.brick));
+    before_change(world, chunk_of(selection.brick), chunk);
+    for (const Alike& group : find_section(world, selection.brick)->in_brick(selection.brick)) {
+      const BlockType& type = world.type(group.block.type);
+      if (chunk.bodies.empty() && world.passed.empty() && !type.missing) continue;
+      for_each_position(Selection{selection.brick, group.blocks & selection.blocks},
+                        [&](Position position) { forget_block(world, chunk, position, type); });
+    }
     write_blocks(world, selection, Block{});
   }
   for (const Position position : detached.touched) contacts_changed(world, position);

@@ -42,21 +42,15 @@ uint64_t record(Tag tag, const Fields&... fields) {
 
 uint64_t digest_blocks(const Content& content, const ChunkImage& chunk) {
   uint64_t digest = 0;
-  TypeId type = air;
-  uint64_t name = 0;
-  std::vector<topology::Selection> selections;
-  for (const SectionSlot& slot : chunk.sections) {
-    selections.clear();
-    slot.blocks->select_all(origin_of(chunk.position, slot), selections);
-    for (const topology::Selection& selection : selections) {
-      for_each_position(selection, [&](Position position) {
-        const Block block = slot.blocks->at(position);
-        if (std::exchange(type, block.type) != block.type) name = hash_of(content.types[type].name);
-        digest += record(Tag::block, position, name, uint16_t{block.modes}, Face{block.facing},
-                         bool{block.enabled});
-      });
-    }
-  }
+  const auto add = [&](topology::Selection group, Block block) {
+    const uint64_t name = hash_of(content.types[block.type].name);
+    for_each_position(group, [&](Position position) {
+      digest += record(Tag::block, position, name, uint16_t{block.modes}, Face{block.facing},
+                       bool{block.enabled});
+    });
+  };
+  for (const SectionSlot& slot : chunk.sections)
+    slot.blocks->for_each_group(origin_of(chunk.position, slot), add);
   return digest;
 }
 

@@ -110,11 +110,10 @@ std::vector<Holding> pool_parts(const World& world, std::span<const ChunkPos> ch
   for (const ChunkPos chunk : chunks) {
     for (const SectionSlot& slot : world.chunks.at(chunk).sections) {
       for (const topology::Piece& piece : world.topology.pieces(origin_of(chunk, slot))) {
-        Division& division =
-            divisions.try_emplace(piece.network, world, piece.network).first->second;
+        const NetworkId id = world.topology.network_at(piece.anchor);
+        Division& division = divisions.try_emplace(id, world, id).first->second;
         if (const Wide part = division.take(piece.size); part > 0) {
-          parts.push_back(
-              {piece.lowest, Use::conducts, conduit_of(world, piece.network).resource, part});
+          parts.push_back({piece.lowest, Use::conducts, conduit_of(world, id).resource, part});
         }
       }
     }

@@ -1,38 +1,39 @@
 #include "server/world/section.hpp"
 
+#include <algorithm>
+
 namespace busbar::world {
 
-void Section::set(Position position, Block block) {
-  const uint64_t bit = brick_bit(position);
-  auto brick = bricks_.begin() + rank(bit);
-  if ((present_ & bit) == 0) {
-    if (block.type == air) return;
-    present_ |= bit;
-    brick = bricks_.emplace(brick);
+void Section::set(topology::Selection selection, Block block) {
+  const size_t brick = number_of_brick(selection.brick);
+  const std::ranges::subrange own(groups_.begin() + starts_[brick],
+                                  groups_.begin() + starts_[brick + 1]);
+  topology::Bitboard homeless = block.type != air ? selection.blocks : 0;
+  for (Alike& group : own) {
+    group.blocks &= ~selection.blocks;
+    if (group.block == block) group.blocks |= std::exchange(homeless, 0);
   }
-  brick->blocks[topology::index_in_brick(position)] = block;
-  if (block.type != air) {
-    brick->occupied |= topology::bit_of(position);
-    return;
-  }
-  brick->occupied &= ~topology::bit_of(position);
-  if (brick->occupied == 0) {
-    present_ &= ~bit;
-    bricks_.erase(brick);
-  }
+
+  const size_t size_before = groups_.size();
+  const auto emptied = std::ranges::remove(own, 0U, &Alike::blocks);
+  const auto end = groups_.erase(emptied.begin(), emptied.end());
+  if (homeless != 0) groups_.insert(end, {homeless, block});
+  if (groups_.size() == size_before) return;
+  for (uint16_t& start : std::span(starts_).subspan(brick + 1))
+    start += groups_.size() - size_before;
 }
 
 topology::Bitboard Section::occupied(Position brick) const {
-  const uint64_t bit = brick_bit(brick);
-  return (present_ & bit) != 0 ? bricks_[rank(bit)].occupied : 0;
+  topology::Bitboard blocks = 0;
+  for (const Alike& group : in_brick(brick)) blocks |= group.blocks;
+  return blocks;
 }
 
 void Section::select_all(Position origin, std::vector<topology::Selection>& selections) const {
-  auto brick = bricks_.begin();
-  for_each_position({.blocks = present_}, [&](Position cell) {
-    selections.push_back({origin + Position{cell.x * 4, cell.y * 4, cell.z * 4}, brick->occupied});
-    ++brick;
-  });
+  for (int number = 0; number < brick_count; ++number) {
+    const Position brick = corner_of_brick(origin, number);
+    if (const topology::Bitboard blocks = occupied(brick)) selections.push_back({brick, blocks});
+  }
 }
 
 }  // namespace busbar::world

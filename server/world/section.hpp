@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "common/block.hpp"
@@ -11,36 +11,62 @@
 
 namespace busbar::world {
 
-// The blocks of a 16x16x16 cube. Only its 4x4x4 bricks that hold something take memory, so a lone
-// cable costs 1 KiB a section and not 16. Positions are the world's; the high bits are ignored.
+// The blocks of one brick that are the same `Block`.
+struct Alike {
+  topology::Bitboard blocks = 0;
+  Block block;
+};
+
+// The blocks of a 16x16x16 cube, as one bitboard for each kind of block in each 4x4x4 brick. Few
+// bricks have more than two kinds, so it is small, and much can be done to 64 blocks at once.
+// Positions are the world's; the high bits are ignored.
 class Section {
  public:
-  [[nodiscard]] Block at(Position position) const {
-    const uint64_t bit = brick_bit(position);
-    if ((present_ & bit) == 0) return Block{};
-    return bricks_[rank(bit)].blocks[topology::index_in_brick(position)];
+  // In no order. None is empty, or of air.
+  [[nodiscard]] std::span<const Alike> in_brick(Position position) const {
+    const size_t brick = number_of_brick(position);
+    return {groups_.data() + starts_[brick], groups_.data() + starts_[brick + 1]};
   }
 
-  void set(Position position, Block block);
+  [[nodiscard]] Block at(Position position) const {
+    for (const Alike& group : in_brick(position)) {
+      if ((group.blocks & topology::bit_of(position)) != 0) return group.block;
+    }
+    return Block{};
+  }
 
-  [[nodiscard]] bool empty() const { return present_ == 0; }
+  void set(topology::Selection selection, Block block);
+
+  [[nodiscard]] bool empty() const { return groups_.empty(); }
 
   // The blocks of one brick that are not air.
   [[nodiscard]] topology::Bitboard occupied(Position brick) const;
   // Appends all blocks that are not air, given the section's lowest corner.
   void select_all(Position origin, std::vector<topology::Selection>& selections) const;
 
+  // Calls `visit(selection, block)` until all but air is covered, given the lowest corner.
+  void for_each_group(Position origin, auto&& visit) const {
+    for (int number = 0; number < brick_count; ++number) {
+      const Position brick = corner_of_brick(origin, number);
+      for (const auto& [blocks, block] : in_brick(brick))
+        visit(topology::Selection{brick, blocks}, block);
+    }
+  }
+
  private:
-  struct Brick {
-    topology::Bitboard occupied = 0;
-    std::array<Block, 64> blocks;
-  };
+  static constexpr int brick_count = 64;
 
-  static uint64_t brick_bit(Position p) { return topology::bit_of({p.x >> 2, p.y >> 2, p.z >> 2}); }
-  [[nodiscard]] int rank(uint64_t bit) const { return std::popcount(present_ & (bit - 1)); }
+  // Bricks lie in a section as blocks do in a brick.
+  static size_t number_of_brick(Position p) {
+    return topology::index_in_brick({p.x >> 2, p.y >> 2, p.z >> 2});
+  }
+  static Position corner_of_brick(Position origin, int number) {
+    const auto [x, y, z] = topology::position_in_brick({}, number);
+    return origin + Position{4 * x, 4 * y, 4 * z};
+  }
 
-  uint64_t present_ = 0;
-  std::vector<Brick> bricks_;  // One for each bit of `present_`.
+  std::vector<Alike> groups_;                       // By brick.
+  std::array<uint16_t, brick_count + 1> starts_{};  // Where each brick's begin.
 };
 
 }  // namespace busbar::world

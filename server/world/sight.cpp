@@ -105,14 +105,21 @@ Strokes survey(const World& world, std::span<const topology::Selection> area) {
   for (const topology::Selection& selection : occupants(world, area).selections()) {
     const Glimpse chunk(world, chunk_of(selection.brick));
     if (chunk.hidden()) continue;
-    const Section& section = *chunk.section(selection.brick);
-    for_each_position(selection, [&](Position position) {
-      const Box body = chunk.body(position);
-      if (body.low != position) return;
-      Style style{section.at(position), extent_of(body)};
-      if (is_machine(world.type(style.block.type).kind)) style.settings = chunk.settings(position);
-      append(strokes, {selection_of(position), style});
-    });
+    for (const Alike& group : chunk.section(selection.brick)->in_brick(selection.brick)) {
+      const topology::Selection blocks{selection.brick, group.blocks & selection.blocks};
+      const bool machine = is_machine(world.type(group.block.type).kind);
+      if (!machine && chunk.bodies() == nullptr) {
+        append(strokes, {blocks, {group.block}});
+        continue;
+      }
+      for_each_position(blocks, [&](Position position) {
+        const Box body = chunk.body(position);
+        if (body.low != position) return;
+        Style style{group.block, extent_of(body)};
+        if (machine) style.settings = chunk.settings(position);
+        append(strokes, {selection_of(position), style});
+      });
+    }
   }
   return strokes;
 }

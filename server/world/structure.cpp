@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "server/topology/bitboard.hpp"
 #include "server/world/contacts.hpp"
+#include "server/world/layout.hpp"
 #include "server/world/machines.hpp"
 #include "server/world/networks.hpp"
 #include "server/world/schedule.hpp"
@@ -12,58 +14,13 @@ namespace {
 
 using topology::Selection;
 
-// What some blocks are to the topology and to their neighbours.
-struct Layout {
-  std::vector<topology::Addition> conduits;
-  std::vector<Position> machines;
-  std::vector<Position> touched;  // Blocks outside that have a contact with one inside.
-};
-
-Layout layout_of(const World& world, std::span<const Selection> selections) {
-  const Region region(selections);
-  BlockReader read(world);
-  WorkingBlocks working(world);
-  Layout layout;
-  for (const Selection& selection : selections) {
-    topology::Addition conduits{.brick = selection.brick};
-    for_each_position(selection, [&](Position position) {
-      const Block block = read(position);
-      const Kind kind = world.type(block.type).kind;
-      if (kind == Kind::inert) return;
-      if (is_machine(kind) && (!read.has_bodies() || body_at(world, position).low == position)) {
-        layout.machines.push_back(position);
-      }
-      const topology::Bitboard bit = kind == Kind::conduit ? topology::bit_of(position) : 0;
-      conduits.blocks |= bit;
-      for (const Face face : all_faces) {
-        const Position there = neighbour(position, face);
-        const Block other = working(there);
-        if (other.type == air) continue;
-        if (linked(block, face, other)) conduits.links[index_of(face)] |= bit;
-        if (!in_contact(*world.content, block, face, other)) continue;
-        conduits.marks |= bit;
-        if (!region.contains(there)) layout.touched.push_back(there);
-      }
-    });
-    if (conduits.blocks != 0) layout.conduits.push_back(conduits);
-  }
-  return layout;
-}
-
 // At least one block of each connected set: those not linked to a lower one of the same addition.
 topology::Bitboard representatives(const topology::Addition& conduits) {
   topology::Bitboard firsts = conduits.blocks;
-  for_each_position(Selection{conduits.brick, conduits.blocks}, [&](Position position) {
-    const topology::Bitboard bit = topology::bit_of(position);
-    for (const Face face : {Face::west, Face::down, Face::north}) {
-      const Position there = neighbour(position, face);
-      if ((conduits.links[index_of(face)] & bit) != 0 &&
-          topology::brick_of(there) == conduits.brick &&
-          (conduits.blocks & topology::bit_of(there)) != 0) {
-        firsts &= ~bit;
-      }
-    }
-  });
+  for (const Face face : {Face::west, Face::down, Face::north}) {
+    firsts &= ~(conduits.links[index_of(face)] &
+                topology::step_within(conduits.blocks, opposite(face)));
+  }
   return firsts;
 }
 

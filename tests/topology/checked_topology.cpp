@@ -234,8 +234,8 @@ void CheckedTopology::check_pieces() const {
     sections[section_of(lowest)].emplace_back(lowest, take_piece(baseline_, lowest, unseen),
                                               *topology_.network_at(lowest));
   }
-  const auto summary = [](const Piece& piece) {
-    return Summary(piece.lowest, piece.size, piece.network);
+  const auto summary = [&](const Piece& piece) {
+    return Summary(piece.lowest, piece.size, topology_.network_at(piece.anchor));
   };
   for (const auto& [section, expected] : sections) {
     ASSERT_TRUE(std::ranges::equal(topology_.pieces(section), expected, {}, summary));
