@@ -51,12 +51,17 @@ find_package(PkgConfig REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(mimalloc REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(zstd REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# For programs whose threads free each other's memory, which glibc does slowly. The sanitizers
+# bring their own allocator.
+set(fast_allocator $<$<CONFIG:Release>:mimalloc>)
 
 add_subdirectory(client-test/web)
 add_subdirectory(server)

@@ -1,7 +1,7 @@
 busbar_library(bot bot busbar_client)
 target_link_libraries(busbar_bot PRIVATE Boost::headers)
 add_executable(busbar-bot bot_main.cpp)
-target_link_libraries(busbar-bot PRIVATE busbar_bot CLI11::CLI11)
+target_link_libraries(busbar-bot PRIVATE busbar_bot CLI11::CLI11 ${fast_allocator})
 
 busbar_library(terminal terminal busbar_client)
 target_link_libraries(busbar_terminal PRIVATE PkgConfig::libedit)

@@ -17,6 +17,7 @@ busbar_bench(building busbar_codec)
 busbar_bench(solver busbar_flow)
 busbar_bench(tick busbar_world)
 busbar_bench(topology busbar_topology)
-busbar_bench(server busbar_bot busbar_net busbar_programs nlohmann_json::nlohmann_json)
+busbar_bench(server busbar_bot busbar_net busbar_programs nlohmann_json::nlohmann_json
+  ${fast_allocator})
 target_sources(server_bench PRIVATE ../integration/player.cpp ../integration/process.cpp
   ../integration/server.cpp)
