@@ -18,8 +18,8 @@ using topology::Selection;
 topology::Bitboard representatives(const topology::Addition& conduits) {
   topology::Bitboard firsts = conduits.blocks;
   for (const Face face : {Face::west, Face::down, Face::north}) {
-    firsts &= ~(conduits.links[index_of(face)] &
-                topology::step_within(conduits.blocks, opposite(face)));
+    firsts &=
+        ~(conduits.links[index_of(face)] & topology::step_within(conduits.blocks, opposite(face)));
   }
   return firsts;
 }
