@@ -32,7 +32,7 @@ def run(name: str) -> None:
     table = subprocess.check_output([ROOT / "build/release/bench" / program, *arguments], text=True)
     print(table, flush=True)
     page = PAGE.read_text(encoding="utf-8")
-    PAGE.write_text(marked(name).sub(lambda _: f"\n{table}\n", page), encoding="utf-8")
+    PAGE.write_text(marked(name).sub(lambda _: f"\n{table}\n", page, count=1), encoding="utf-8")
 
 
 def rows_of(name: str) -> list[dict[str, str]]:

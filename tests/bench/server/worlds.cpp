@@ -1,5 +1,5 @@
 // A hundred worlds, each with a factory that a trigger switches on and off. A player edits in one,
-// while admins overload others with huge fills.
+// while admins overload others with fills of a million machines.
 
 #include <fmt/core.h>
 
@@ -20,8 +20,8 @@ std::string world_name(int number) { return fmt::format("w{}", number); }
 void overload(const std::stop_token& stop, const test::Server& server, int world) {
   test::Player admin(server, "admin", world_name(world));
   while (!stop.stop_requested()) {
-    for (const char* type : {"wire", "stone"})
-      admin.edit({client::edit::overwrite({{100, 0, 100}, {355, 31, 355}}, type)});
+    for (const char* type : {"lamp", "stone"})
+      admin.edit({client::edit::overwrite({{100, 0, 100}, {355, 15, 355}}, type)});
   }
 }
 

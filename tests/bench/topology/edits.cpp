@@ -119,7 +119,8 @@ void print_row(const Shape& shape, int32_t count) {
 
 void print_edit_table(std::string_view filter) {
   fmt::print(
-      "| shape | wires | mean edit | baseline | ratio | worst edit | bytes a wire | baseline |\n"
+      "| shape | wires | mean edit | baseline | ratio | worst edit | bytes a wire "
+      "| baseline's bytes |\n"
       "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n");
   for (const Shape& shape : shapes) {
     for (const int32_t count : {10'000, 100'000, 1'000'000}) {
