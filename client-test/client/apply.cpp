@@ -156,8 +156,11 @@ Result<> apply_delta(MirrorState& state, const v1::Delta& delta) {
 Result<> apply_reply(MirrorState& state, const v1::Reply& reply) {
   if (reply.has_joined()) {
     TRY(validate(reply.joined().content()));
+    // A redirect joins again unasked, which must not spoil a program's references to the content.
+    const v1::Content& content = reply.joined().content();
+    const bool is_same = content.SerializeAsString() == state.content->SerializeAsString();
     state = {.world = reply.joined().world(),
-             .content = std::make_shared<v1::Content>(reply.joined().content())};
+             .content = is_same ? state.content : std::make_shared<v1::Content>(content)};
   }
   return advance_clock(state, reply.tick());
 }

@@ -1,40 +1,24 @@
 #include "client-test/client/connection.hpp"
 
 #include <fmt/core.h>
-#include <google/protobuf/arena.h>
 
-#include <array>
-#include <map>
 #include <random>
-#include <tuple>
 #include <utility>
+#include <vector>
 
-// Boost 1.74 needs <utility> first.
-#include <boost/asio/connect.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/post.hpp>
-#include <boost/asio/ssl.hpp>
-#include <boost/asio/steady_timer.hpp>
-#include <boost/asio/write.hpp>
-
+#include "client-test/client/backlog.hpp"
+#include "client-test/client/link.hpp"
 #include "client-test/client/requests.hpp"
+#include "client-test/client/search.hpp"
 #include "common/framing.hpp"
-#include "common/text.hpp"
 #include "common/wire.hpp"
 
 namespace busbar::client {
 namespace {
 
-namespace asio = boost::asio;
-using asio::ip::tcp;
-using SocketError = boost::system::error_code;
-
-// Above the fullest chunk, and below what any four letters of a text protocol read as.
-constexpr size_t max_server_frame_bytes = size_t{1} << 28;
 constexpr size_t client_id_bytes = 16;
 
-v1::ClientMessage hello(const Login& login) {
+v1::ClientMessage hello_of(const Login& login) {
   std::random_device random;
   std::string id(client_id_bytes, '\0');
   for (char& byte : id) byte = static_cast<char>(random());
@@ -46,220 +30,271 @@ v1::ClientMessage hello(const Login& login) {
   return message;
 }
 
+bool may_pass(const Error& error) {
+  return error.code == ErrorCode::unavailable || error.code == ErrorCode::busy;
+}
+
 }  // namespace
 
+// Links and timers hold a plain `this`, since closing stops them. Where they may run the user's
+// handlers, which may destroy the Connection, they first take a share of it.
 struct Connection::State : std::enable_shared_from_this<State> {
-  State(asio::io_context& io, Login to, Listener tell)
-      : login(std::move(to)), listener(std::move(tell)), resolver(io), socket(io), keep_alive(io) {}
+  State(boost::asio::io_context& context, Login to, Listener tell)
+      : io(context), login(std::move(to)), listener(std::move(tell)) {}
 
+  // From a redirect until all that it delayed is answered.
+  struct Move {
+    Search search;
+    bool has_served = false;  // A world has answered the user, so the search was a success.
+  };
+
+  // What the present link has come to.
+  struct Visit {
+    bool is_welcome = false;
+    bool is_in_world = false;  // With all restored.
+    bool has_new_chunks = false;
+    // The mirror takes these all at once, when the view is whole again.
+    std::vector<v1::ServerMessage> held_back;
+  };
+
+  boost::asio::io_context& io;
   Login login;
   Listener listener;
-  tcp::resolver resolver;
-  tcp::socket socket;
-  std::optional<asio::ssl::stream<tcp::socket&>> tls;
-  asio::steady_timer keep_alive;
+  v1::ClientMessage hello = hello_of(login);
 
-  bool connected = false;
   bool abandoned = false;  // The Connection is gone, so nobody may be told anything.
   std::optional<Error> closed;
   std::optional<v1::Welcome> welcome;
   Mirror mirror;
   Traffic traffic;
 
-  uint64_t last_number = 0;
-  std::map<uint64_t, ReplyHandler> waiting;
-  std::string queued;
-  std::string writing;  // Empty unless a write is in flight.
-  std::array<char, 8192> incoming{};
-  FrameReader frames{max_server_frame_bytes};
+  Backlog backlog;
+  std::optional<Move> move;
+  Visit visit;
+  std::optional<Link> link;
+  Timer keep_alive{io};
+  Timer next_attempt{io};
+  Timer next_beat{io};
 
-  [[nodiscard]] std::string address() const {
-    return fmt::format("{}:{}", printable(login.host), login.port);
-  }
-
-  void resolve() {
-    resolver.async_resolve(
-        login.host, std::to_string(login.port),
-        [self = shared_from_this()](SocketError error, const tcp::resolver::results_type& found) {
-          if (self->may_go_on(error)) self->connect(found);
-        });
-  }
-
-  void connect(const tcp::resolver::results_type& endpoints) {
-    asio::async_connect(socket, endpoints,
-                        [self = shared_from_this()](SocketError error, const tcp::endpoint&) {
-                          if (!self->may_go_on(error)) return;
-                          self->login.tls ? self->shake_hands() : self->start();
-                        });
-  }
-
-  void shake_hands() {
-    asio::ssl::context context(asio::ssl::context::tls_client);
-    SocketError failure;
-    if (login.ca_file.empty() ? context.set_default_verify_paths(failure)
-                              : context.load_verify_file(login.ca_file, failure)) {
-      return close({ErrorCode::invalid,
-                    fmt::format("cannot read certificates from {}", quote(login.ca_file))});
-    }
-    tls.emplace(socket, context);
-    tls->set_verify_mode(asio::ssl::verify_peer);
-    tls->set_verify_callback(asio::ssl::host_name_verification(login.host));
-    SSL_set_tlsext_host_name(tls->native_handle(), login.host.c_str());
-    tls->async_handshake(asio::ssl::stream_base::client,
-                         [self = shared_from_this()](SocketError error) {
-                           if (self->may_go_on(error)) self->start();
-                         });
-  }
-
-  void start() {
-    connected = true;
-    SocketError ignored;  // A broken socket fails the read as well.
-    std::ignore = socket.set_option(tcp::no_delay(true), ignored);
-    write();
-    read();
+  void open(const Login& to) {
+    link.emplace(
+        io, to, traffic,
+        Link::Handlers{.on_message =
+                           [this](const v1::ServerMessage& message) {
+                             return shared_from_this()->take(message);
+                           },
+                       .on_end = [this](const Error& why) { shared_from_this()->lose(why); }});
+    link->send(hello);
   }
 
   void send(v1::Request request, ReplyHandler on_reply) {
-    request.set_number(++last_number);
-    waiting.emplace(request.number(), std::move(on_reply));
-    if (closed) {
-      asio::post(socket.get_executor(), [self = shared_from_this()] { self->fail_waiting(); });
-      return;
+    backlog.add(std::move(request), std::move(on_reply));
+    if (closed) return run_soon(io, [self = shared_from_this()] { self->fail_waiting(); });
+    send_what_is_due();
+  }
+
+  void send_what_is_due() {
+    if (closed || (move && !visit.is_welcome)) return;
+    while (const auto* message = move ? backlog.next_within(*welcome) : backlog.next()) {
+      link->send(*message);
     }
-    if (request.has_edits()) request.mutable_edits()->set_seen(waiting.begin()->first - 1);
-    v1::ClientMessage message;
-    *message.mutable_request() = std::move(request);
-    append_frame(queued, message);
-    write();
+    if (move && backlog.has_caught_up()) {
+      move.reset();
+      next_beat.cancel();
+    }
   }
 
   // A silence lasts at most two of these rounds, so half of what the server allows.
   void ping_when_quiet() {
     if (welcome->idle_seconds() == 0) return;
-    keep_alive.expires_after(std::chrono::milliseconds(250) * welcome->idle_seconds());
-    keep_alive.async_wait([self = shared_from_this(), before = last_number](SocketError error) {
-      if (error || self->closed) return;
-      if (self->last_number == before) self->send(request::ping(), {});
-      self->ping_when_quiet();
-    });
-  }
-
-  void write() {
-    if (!connected || !writing.empty() || queued.empty()) return;
-    writing.swap(queued);
-    auto written = [self = shared_from_this()](SocketError error, size_t bytes) {
-      // The read finds the end too, but only after the server's reason for it.
-      if (error) return;
-      self->traffic.bytes_sent += bytes;
-      self->writing.clear();
-      self->write();
-    };
-    tls ? asio::async_write(*tls, asio::buffer(writing), std::move(written))
-        : asio::async_write(socket, asio::buffer(writing), std::move(written));
-  }
-
-  void read() {
-    auto received = [self = shared_from_this()](SocketError error, size_t bytes) {
-      if (self->may_go_on(error)) self->receive(bytes);
-    };
-    tls ? tls->async_read_some(asio::buffer(incoming), std::move(received))
-        : socket.async_read_some(asio::buffer(incoming), std::move(received));
-  }
-
-  bool may_go_on(SocketError error) {
-    if (error == asio::error::eof) {
-      close({ErrorCode::unavailable,
-             login.tls || welcome
-                 ? "the server closed the connection without a reason"
-                 : "the server closed the connection without a reason; does it expect TLS?"});
-    } else if (error) {
-      close({ErrorCode::unavailable,
-             fmt::format("{} {}: {}", connected ? "lost the connection to" : "cannot connect to",
-                         address(), error.message())});
-    }
-    return !closed;
-  }
-
-  void receive(size_t bytes) {
-    traffic.bytes_received += bytes;
-    frames.feed({incoming.data(), bytes});
-    if (const Result<> taken = take_frames(); !taken) {
-      close({ErrorCode::malformed,
-             welcome ? "the server broke the protocol: " + taken.error().message
-                     : fmt::format("what answers at {} is not a Busbar server", address())});
-    }
-    if (!closed) read();
-  }
-
-  Result<> take_frames() {
-    while (!closed) {
-      const std::optional<std::string_view> frame = TRY(frames.next());
-      if (!frame) break;
-      // A delta is dozens of small objects; this way a usual one needs no allocation.
-      alignas(std::max_align_t) std::array<char, 16384> scratch;
-      google::protobuf::Arena arena(scratch.data(), scratch.size());
-      auto& message = *google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
-      if (!message.ParseFromArray(frame->data(), static_cast<int>(frame->size()))) {
-        return invalid("a frame is not a ServerMessage");
-      }
-      TRY(take(message));
-    }
-    return {};
+    keep_alive.start(std::chrono::milliseconds(250) * welcome->idle_seconds(),
+                     [this, before = backlog.last_number()] {
+                       if (backlog.last_number() == before) send(request::ping(), {});
+                       ping_when_quiet();
+                     });
   }
 
   Result<> take(const v1::ServerMessage& message) {
+    if (message.has_disconnect()) return take_farewell(message);
     if (message.has_welcome()) {
       welcome = message.welcome();
+      visit.is_welcome = true;
       ping_when_quiet();
+      if (move) backlog.rewind(welcome->role());
     }
-    TRY(mirror.apply(message));
-    if (listener.on_message) listener.on_message(message);
+    if (message.has_snapshot()) visit.has_new_chunks = true;
+    if (message.has_reply()) {
+      TRY(take_reply(message));
+    } else if (backlog.is_restoring() && !message.has_welcome() && !message.has_chat()) {
+      visit.held_back.push_back(message);
+    } else {
+      TRY(mirror.apply(message));
+      announce(message);
+    }
+    if (move) send_what_is_due();
+    return {};
+  }
+
+  void announce(const v1::ServerMessage& message) const {
+    if (listener.on_message && !closed) listener.on_message(message);
     for (const v1::Event& event : message.events().events()) {
       if (listener.on_event && !closed) listener.on_event(event);
     }
-    if (message.has_disconnect()) close(decode(message.disconnect()));
-    if (message.has_reply() && !closed) {
-      if (!welcome) return invalid("a reply came before the welcome");
-      if (!waiting.contains(message.reply().number())) {
-        return invalid(fmt::format("reply {} answers no request", message.reply().number()));
-      }
-      answer(message.reply());
+  }
+
+  Result<> take_farewell(const v1::ServerMessage& message) {
+    const v1::Error& farewell = message.disconnect();
+    const Error reason = decode(farewell);
+    if (farewell.has_redirect() && reason.code == ErrorCode::unavailable) {
+      TRY(check_redirect(farewell.redirect()));
+      follow(farewell.redirect());
+    } else {
+      if (!move || !may_pass(reason)) announce(message);
+      lose(reason);
     }
     return {};
   }
 
-  void answer(const v1::Reply& reply) {
-    const ReplyHandler on_reply = std::move(waiting.extract(reply.number()).mapped());
-    if (on_reply && !abandoned) on_reply(reply);
+  Result<> take_reply(const v1::ServerMessage& message) {
+    const v1::Reply& reply = message.reply();
+    const Backlog::Entry* awaited = backlog.awaited(reply.number());
+    if (awaited == nullptr) {
+      return invalid(fmt::format("reply {} answers no request", reply.number()));
+    }
+    const bool is_join = awaited->request().has_join();
+    // A view with a damaged chunk fails, and yet brings the others.
+    const bool is_partial_view = awaited->request().has_view() &&
+                                 std::exchange(visit.has_new_chunks, false) &&
+                                 reply.error().code() == v1::Error::CODE_UNAVAILABLE;
+    const bool had_effect = !reply.has_error() || is_partial_view;
+    if (awaited->restores) return take_restored(message, had_effect);
+    if (move && is_join && !had_effect) return take_refused_join(message);
+
+    TRY(mirror.apply(message));
+    const Backlog::Entry entry = backlog.take(reply.number());
+    if (had_effect) backlog.remember(entry.request(), reply);
+    if (had_effect && is_join) visit.is_in_world = true;
+    if (move && entry.is_for_world()) move->has_served = true;
+    announce(message);
+    answer(entry, reply);
+    return {};
+  }
+
+  Result<> take_restored(const v1::ServerMessage& message, bool had_effect) {
+    if (!had_effect) {
+      lose(decode(message.reply().error()));
+      return {};
+    }
+    backlog.take(message.reply().number());
+    visit.held_back.push_back(message);
+    if (backlog.is_restoring()) return {};
+    visit.is_in_world = true;
+    const std::vector<v1::ServerMessage> messages = std::exchange(visit.held_back, {});
+    for (const v1::ServerMessage& each : messages) TRY(mirror.apply(each));
+    for (const v1::ServerMessage& each : messages) announce(each);
+    return {};
+  }
+
+  // As on a single server, the client stays in the world that it had.
+  Result<> take_refused_join(const v1::ServerMessage& message) {
+    const v1::Reply& reply = message.reply();
+    const Error refusal = decode(reply.error());
+    if (!visit.is_in_world && may_pass(refusal)) {
+      lose(refusal);
+      return {};
+    }
+    const Backlog::Entry join = backlog.take(reply.number());
+    const std::vector<Backlog::Entry> stranded = backlog.take_those_behind(reply.number());
+    if (!visit.is_in_world && backlog.has_world()) attempt(move->search.after_failure(refusal));
+    announce(message);
+    answer(join, reply);
+    for (const Backlog::Entry& entry : stranded) {
+      refuse(entry, {ErrorCode::not_joined, "the join before it failed: " + refusal.message});
+    }
+    return {};
+  }
+
+  void follow(const v1::Redirect& redirect) {
+    const bool is_new = !move || move->has_served;
+    if (is_new) {
+      move = Move{Search(login)};
+      keep_time();
+    }
+    attempt(move->search.after_redirect(redirect));
+    if (is_new && listener.on_redirect) listener.on_redirect(redirect);
+  }
+
+  // The link has ended or is of no use, and what it was sent may have run.
+  void lose(const Error& reason) {
+    if (closed) return;
+    if (!move || !may_pass(reason)) return close(reason);
+    const std::vector<Backlog::Entry> doubtful =
+        visit.is_welcome ? backlog.take_unrepeatable() : std::vector<Backlog::Entry>();
+    attempt(move->search.after_failure(reason));
+    for (const Backlog::Entry& entry : doubtful) {
+      refuse(entry, {ErrorCode::unavailable, "it may or may not have run: " + reason.message});
+    }
+  }
+
+  void attempt(Search::Attempt plan) {
+    hang_up();
+    move->has_served = false;
+    next_attempt.start(plan.delay, [this, to = std::move(plan.login)] { open(to); });
+  }
+
+  void keep_time() {
+    next_beat.start(move->search.beat_interval(), [this] {
+      keep_time();
+      // From then on a request takes as long as it takes.
+      if (visit.is_in_world) return;
+      move->search.beat();
+      if (move->search.is_overdue()) {
+        close(move->search.defeat());
+      } else if (link && move->search.is_attempt_overdue()) {
+        shared_from_this()->lose({ErrorCode::unavailable, "the node does not answer"});
+      }
+    });
+  }
+
+  void answer(const Backlog::Entry& entry, const v1::Reply& reply) const {
+    if (entry.on_reply && !abandoned) entry.on_reply(reply);
+  }
+
+  void refuse(const Backlog::Entry& entry, const Error& reason) const {
+    v1::Reply reply;
+    reply.set_number(entry.request().number());
+    encode(reason, *reply.mutable_error());
+    answer(entry, reply);
   }
 
   void fail_waiting() {
-    while (!waiting.empty()) {
-      v1::Reply reply;
-      reply.set_number(waiting.begin()->first);
-      encode(*closed, *reply.mutable_error());
-      answer(reply);
+    while (const std::optional<Backlog::Entry> entry = backlog.take_oldest()) {
+      refuse(*entry, *closed);
     }
+  }
+
+  void hang_up() {
+    link.reset();
+    keep_alive.cancel();
+    visit = {};
   }
 
   void close(Error reason) {
     if (closed) return;
     closed = std::move(reason);
-    resolver.cancel();
-    keep_alive.cancel();
-    SocketError ignored;
-    std::ignore = socket.close(ignored);
-    asio::post(socket.get_executor(), [self = shared_from_this()] {
+    hang_up();
+    next_attempt.cancel();
+    next_beat.cancel();
+    run_soon(io, [self = shared_from_this()] {
       if (self->listener.on_close && !self->abandoned) self->listener.on_close(*self->closed);
       self->fail_waiting();
     });
   }
 };
 
-Connection::Connection(asio::io_context& io, Login login, Listener listener)
+Connection::Connection(boost::asio::io_context& io, Login login, Listener listener)
     : state_(std::make_shared<State>(io, std::move(login), std::move(listener))) {
-  append_frame(state_->queued, hello(state_->login));
-  state_->resolve();
+  state_->open(state_->login);
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): closing throws only when memory runs out.
