@@ -57,7 +57,8 @@ Bot::Bot(boost::asio::io_context& io, const Options& options, uint32_t number, M
                        [this](const Error& reason) {
                          if (plot_)
                            count_trouble(measures_.disconnects, "disconnected", reason.message);
-                       }}) {}
+                       },
+                   .on_redirect = [this](const v1::Redirect&) { ++measures_.redirects; }}) {}
 
 void Bot::settle(const Done& done) {
   connection_.send(request::join(options_.world), [this, done](const v1::Reply& reply) {

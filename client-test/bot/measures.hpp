@@ -48,6 +48,7 @@ struct Measures {
   uint64_t checks = 0;
   uint64_t mismatches = 0;
   uint64_t disconnects = 0;
+  uint64_t redirects = 0;
   Latencies replies;
   TickRate ticks;
 };

@@ -29,6 +29,7 @@ std::vector<Figure> figures_of(const Report& report) {
       {"checks", std::to_string(measures.checks)},
       {"mismatches", std::to_string(measures.mismatches)},
       {"disconnects", std::to_string(measures.disconnects)},
+      {"redirects", std::to_string(measures.redirects)},
       {"bytes_sent", std::to_string(report.traffic.bytes_sent)},
       {"bytes_received", std::to_string(report.traffic.bytes_received)},
   };

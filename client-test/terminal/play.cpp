@@ -18,6 +18,10 @@ std::string format_chat(const v1::Chat& chat) {
   return fmt::format("<{}> {}\n", printable(chat.from()), printable(chat.text()));
 }
 
+std::string format_redirect(const v1::Redirect& redirect) {
+  return fmt::format("Following the world to node {}.\n", printable(redirect.node()));
+}
+
 bool wants_colour(const Input& input) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
   return input.interactive() && std::getenv("NO_COLOR") == nullptr;
@@ -55,10 +59,13 @@ size_t run_commands(Session& session) {
 
 Result<> play(const client::Login& login, const std::string& world) {
   Input input;
-  const client::Listener listener{.on_message = [&](const v1::ServerMessage& message) {
-    if (message.has_chat()) input.print_above(format_chat(message.chat()));
-    if (message.has_events()) input.print_above(list_events(message.events()));
-  }};
+  const client::Listener listener{
+      .on_message =
+          [&](const v1::ServerMessage& message) {
+            if (message.has_chat()) input.print_above(format_chat(message.chat()));
+            if (message.has_events()) input.print_above(list_events(message.events()));
+          },
+      .on_redirect = [&](const v1::Redirect& to) { input.print_above(format_redirect(to)); }};
   client::Client client = TRY(client::Client::connect(login, listener));
   Session session{std::move(client), input, wants_colour(input)};
   TRY(enter_world(session, world));
