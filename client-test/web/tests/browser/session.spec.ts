@@ -1,5 +1,8 @@
+import { create, toBinary } from "@bufbuild/protobuf";
 import { expect } from "@playwright/test";
+import { Error_Code as Code, ServerMessageSchema } from "busbar/v1/protocol_pb";
 
+import { frame } from "../../src/net/framing";
 import { test } from "./fixtures";
 
 test("a player named <script> stays text, and so does what players say", async ({
@@ -62,6 +65,41 @@ test("an edit whose reply is lost with the connection is applied once", async ({
   await hangUp();
   await expect(alice.notice).toHaveText("Undid 1 block");
   expect(await server.run("get 0 0 0 block")).toBe("lamp");
+});
+
+test("an edit made while the world moves waits, and events come again", async ({
+  visit,
+  server,
+}) => {
+  const alice = await visit();
+  const redirect = { node: "b", url: new URL(server.url).origin };
+  const farewell = create(ServerMessageSchema, {
+    message: { case: "disconnect", value: { code: Code.UNAVAILABLE, redirect } },
+  });
+  let move = (): void => undefined;
+  let ready = Promise.resolve();
+  await alice.page.routeWebSocket(/\/ws$/, (socket) => {
+    const node = socket.connectToServer();
+    const opened = ready;
+    move = () => socket.send(Buffer.from(frame(toBinary(ServerMessageSchema, farewell))));
+    socket.onMessage((message) => void opened.then(() => node.send(message)));
+  });
+  await alice.page.reload();
+  await alice.join("alice");
+  await alice.use("Generator", [0, 0]);
+  await alice.expectTooltip([0, 0], "Generator");
+
+  let open = (): void => undefined;
+  ready = new Promise((resolve) => (open = resolve));
+  const oldMove = move;
+  move();
+  await expect.poll(() => move !== oldMove).toBe(true);
+  await alice.use("Lamp", [1, 0]);
+  await alice.expectTooltip([0, 0], "Generator");
+  open();
+  await alice.expectLit([1, 0]);
+  await alice.press("Events");
+  await expect(alice.panel("Events")).toContainText("alice placed lamp");
 });
 
 test("a name with a token needs it, and then outlasts a reload", async ({ visit, server }) => {
