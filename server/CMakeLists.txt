@@ -28,10 +28,12 @@ busbar_library(host host busbar_storage Boost::headers OpenSSL::Crypto spdlog::s
 busbar_library(console console busbar_host nlohmann_json::nlohmann_json PkgConfig::libedit)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 busbar_library(net net busbar_console busbar_web absl::node_hash_map OpenSSL::SSL PkgConfig::prometheus)
-# Beast takes long to compile, so a change elsewhere in the folder must not rebuild it.
-set_source_files_properties(net/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_DEFINITIONS BOOST_BEAST_USE_STD_STRING_VIEW)
-busbar_library(app app busbar_net)
+busbar_library(cluster cluster busbar_net busbar_peer_protocol)
+# Beast takes long to compile, so a change elsewhere in a folder must not rebuild it. Each file that
+# includes it belongs here, since they share its templates and must agree on the definition.
+set_source_files_properties(net/http.cpp cluster/http_post.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS BOOST_BEAST_USE_STD_STRING_VIEW)
+busbar_library(app app busbar_cluster)
 busbar_embed(busbar_app demo server/app/demo.busbar)
 
 add_executable(busbar main.cpp)

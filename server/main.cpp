@@ -26,12 +26,45 @@ struct Flags {
   std::optional<uint16_t> http_port;
   std::optional<uint16_t> rcon_port;
   std::optional<std::string> log_format;
+  std::vector<std::string> etcd;
+  std::optional<std::string> node;
+  std::optional<std::string> public_address;
+  std::optional<std::string> public_url;
+  std::optional<std::string> peer_address;
   std::string script;
   bool frozen = false;
   bool allow_guests = false;
   bool demo = false;
   bool json = false;
 };
+
+void declare_cluster(CLI::App& serve, Flags& flags) {
+  const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
+    return serve.add_option(flag, value, help)->type_name(type)->group("Cluster");
+  };
+  add("--etcd", flags.etcd, "URL", "Join the cluster of this etcd; commas separate endpoints")
+      ->delimiter(',');
+  add("--node", flags.node, "NAME", "This server's name in the cluster");
+  add("--public-address", flags.public_address, "HOST[:PORT]", "Where game clients reach it");
+  add("--public-url", flags.public_url, "URL", "Where browsers reach it");
+  add("--peer-address", flags.peer_address, "HOST[:PORT]",
+      "Where other nodes reach it; it listens on that port (default: any)");
+}
+
+std::string from_environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
+  return value != nullptr ? value : "";
+}
+
+void override_cluster(cluster::Settings& cluster, const Flags& flags) {
+  if (!flags.etcd.empty()) cluster.etcd = flags.etcd;
+  if (flags.node) cluster.node = *flags.node;
+  if (flags.public_address) cluster.public_address = *flags.public_address;
+  if (flags.public_url) cluster.public_url = *flags.public_url;
+  if (flags.peer_address) cluster.peer_address = *flags.peer_address;
+  cluster.etcd_password = from_environment("BUSBAR_ETCD_PASSWORD");
+  cluster.halt_at = from_environment("BUSBAR_TEST_HALT_AT");
+}
 
 void declare(CLI::App& app, Flags& flags) {
   app.set_version_flag("--version", "Busbar " BUSBAR_VERSION);
@@ -64,6 +97,7 @@ void declare(CLI::App& app, Flags& flags) {
   serve->add_flag("--frozen", flags.frozen, "Start with the clock stopped");
   serve->add_flag("--no-tokens", flags.allow_guests,
                   "Let clients in without a token on any address");
+  declare_cluster(*serve, flags);
   run->add_option("script", flags.script, "The script, or - for standard input")->required();
   run->add_option("--data", flags.data, "Open this folder, and save to it at the end")
       ->type_name("DIR");
@@ -90,9 +124,8 @@ Result<int> dispatch(const CLI::App& app, const Flags& flags) {
   if (flags.http_port) config.net.http_port = *flags.http_port;
   if (flags.rcon_port) config.net.rcon_port = *flags.rcon_port;
   if (flags.log_format) config.log_format = TRY(parse_log_format(*flags.log_format));
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread runs yet.
-  if (const char* password = std::getenv("BUSBAR_RCON_PASSWORD"))
-    config.net.rcon_password = password;
+  config.net.rcon_password = from_environment("BUSBAR_RCON_PASSWORD");
+  override_cluster(config.cluster, flags);
   if (flags.frozen) config.host.frozen = true;
   if (flags.allow_guests) config.net.require_tokens = false;
 

@@ -20,14 +20,15 @@ Result<> check_accounts(const std::filesystem::path& data) {
 }  // namespace
 
 Result<int> check(const std::filesystem::path& data, bool json) {
-  const auto names = storage::list_worlds(data);
-  if (!names || names->empty())
+  const auto names = storage::list_worlds(data).value_or(std::vector<std::string>());
+  // A node of a cluster may have only the accounts.
+  if (std::error_code absent; names.empty() && !exists(data / storage::account_file_name, absent))
     return invalid(fmt::format("{} is not a data folder: it has no worlds", data.string()));
 
   console::Json worlds = console::Json::array();
   std::vector<std::string> lines;
   std::vector<std::string> problems;
-  for (const std::string& name : *names) {
+  for (const std::string& name : names) {
     const storage::WorldReport report = storage::check_world(storage::world_folder(data, name));
     worlds.push_back({{"name", name},
                       {"tick", report.tick},
@@ -39,6 +40,7 @@ Result<int> check(const std::filesystem::path& data, bool json) {
     lines.push_back(fmt::format("{}: ok, at tick {}, with {} chunks and {} batches in the journal",
                                 name, report.tick, report.chunks, report.batches));
   }
+  if (names.empty()) lines.emplace_back("it has no worlds");
   if (const Result<> accounts = check_accounts(data); !accounts)
     problems.push_back(accounts.error().message);
 

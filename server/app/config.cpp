@@ -1,9 +1,12 @@
 #include "server/app/config.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
 
 #include "common/text.hpp"
+#include "server/cluster/address.hpp"
 #include "server/net/reactor.hpp"
 #include "server/net/site.hpp"
 #include "server/world/toml_field.hpp"
@@ -63,22 +66,41 @@ Result<LogFormat> read_log_format(const Field& field) {
   return field.locate(parse_log_format(TRY(field.text())));
 }
 
-Result<std::string> read_address(const Field& field) {
-  std::string address = TRY(field.text());
-  TRY(field.locate(net::is_loopback(address)));
-  return address;
+// Text that `check` gives no error for.
+Reader checked(std::string& target, auto check) {
+  return [&target, check](const Field& field) -> Result<> {
+    target = TRY(field.text());
+    TRY(field.locate(check(target)));
+    return {};
+  };
 }
 
-Result<std::vector<std::string>> read_hosts(const Field& field) {
-  const toml::array* list = field.node->as_array();
-  if (list == nullptr) return field.refuse(field.key + " must be a list, such as ['game.example']");
-  std::vector<std::string> names;
-  for (const toml::node& node : *list) {
-    const Field item{"a host name", &node};
-    names.push_back(TRY(item.text()));
-    TRY(item.locate(net::check_host_name(names.back())));
-  }
-  return names;
+Reader texts(std::vector<std::string>& target, std::string what, std::string example, auto check) {
+  return [=, &target](const Field& field) -> Result<> {
+    const toml::array* list = field.node->as_array();
+    if (list == nullptr)
+      return field.refuse(fmt::format("{} must be a list, such as ['{}']", field.key, example));
+    for (const toml::node& node : *list) TRY(checked(target.emplace_back(), check)({what, &node}));
+    return {};
+  };
+}
+
+Reader cluster_table(cluster::Settings& cluster, const fs::path& base) {
+  const auto check_node = [](std::string_view name) { return check_name(name, "a node's name"); };
+  return table({
+      {"etcd", texts(cluster.etcd, "a URL", "http://10.0.0.1:2379", cluster::parse_url)},
+      {"etcd_ca", path(cluster.etcd_ca, base)},
+      {"etcd_certificate", path(cluster.etcd_certificate, base)},
+      {"etcd_key", path(cluster.etcd_key, base)},
+      {"etcd_user", into(cluster.etcd_user, &Field::text)},
+      {"prefix", into(cluster.prefix, &Field::text)},
+      {"node", checked(cluster.node, check_node)},
+      {"public_address", checked(cluster.public_address, cluster::parse_endpoint)},
+      {"public_url", checked(cluster.public_url, cluster::parse_url)},
+      {"peer_address", checked(cluster.peer_address, cluster::parse_endpoint)},
+      {"lease_seconds", count(cluster.lease_seconds, 2, 60)},
+      {"drain_on_stop", into(cluster.drain_on_stop, &Field::flag)},
+  });
 }
 
 Reader limits(host::Settings& host, net::Settings& net) {
@@ -120,10 +142,11 @@ Result<Config> parse_config(std::string_view toml, const std::string& file) {
   const Reader read = table({
       {"data", path(config.host.data, base)},
       {"content", path(config.content, base)},
-      {"bind", into(config.net.bind, read_address)},
+      {"bind", checked(config.net.bind, net::is_loopback)},
       {"port", count(config.net.port, 0, UINT16_MAX)},
       {"http_port", count(config.net.http_port, 0, UINT16_MAX)},
-      {"allowed_hosts", into(config.net.allowed_hosts, read_hosts)},
+      {"allowed_hosts",
+       texts(config.net.allowed_hosts, "a host name", "game.example", net::check_host_name)},
       {"rcon_port", count(config.net.rcon_port, 0, UINT16_MAX)},
       {"log_format", into(config.log_format, read_log_format)},
       {"frozen", into(config.host.frozen, &Field::flag)},
@@ -132,6 +155,7 @@ Result<Config> parse_config(std::string_view toml, const std::string& file) {
       {"guest_role", into(config.net.guest_role, read_role)},
       {"tls", table({{"certificate", path(config.net.tls_certificate, base)},
                      {"key", path(config.net.tls_key, base)}})},
+      {"cluster", cluster_table(config.cluster, base)},
       {"limits", limits(config.host, config.net)},
   });
   TRY(read({.node = &root}));

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "server/app/log.hpp"
+#include "server/cluster/settings.hpp"
 #include "server/host/settings.hpp"
 #include "server/net/settings.hpp"
 
@@ -14,6 +15,7 @@ struct Config {
   LogFormat log_format = LogFormat::text;
   host::Settings host{.data = "data"};
   net::Settings net;
+  cluster::Settings cluster;
 };
 
 // Reads the TOML of docs/configuration.md. Its paths start from the folder of `file`.

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "server/cluster/commands.hpp"
 #include "server/console/render.hpp"
 #include "server/net/door.hpp"
 #include "server/world/content_pack.hpp"
@@ -29,9 +30,18 @@ Result<Engine> start_engine(Config config) {
   config.host.content =
       config.content.empty() ? world::default_content() : TRY(world::read_content(config.content));
   config.host.guest_role = TRY(net::Door::from(config.net)).guest_role();
+  config.host.clustered = !config.cluster.etcd.empty();
+  if (!config.host.clustered && !config.cluster.node.empty())
+    return invalid("a node's name is for a cluster, which needs --etcd URL");
   Engine engine;
   engine.host = TRY(host::Host::open(std::move(config.host)));
   engine.commands = std::make_unique<console::Registry>();
+  if (engine.host->settings().clustered) {
+    engine.node =
+        TRY(cluster::Node::create(*engine.host, *engine.commands, config.cluster, config.net));
+  } else {
+    cluster::add_commands(*engine.commands, nullptr);
+  }
   engine.server = TRY(net::Server::create(*engine.host, *engine.commands, config.net));
   return engine;
 }

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "server/app/config.hpp"
+#include "server/cluster/node.hpp"
 #include "server/console/input.hpp"
 #include "server/console/registry.hpp"
 #include "server/net/server.hpp"
@@ -15,6 +16,7 @@ namespace busbar::app {
 struct Engine {
   std::unique_ptr<host::Host> host;
   std::unique_ptr<console::Registry> commands;
+  std::unique_ptr<cluster::Node> node;  // Null outside a cluster.
   std::unique_ptr<net::Server> server;
 };
 

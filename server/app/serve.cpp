@@ -37,6 +37,13 @@ Result<> build_demo(const Engine& engine) {
   return {};
 }
 
+// So that the first lines of a script find the worlds open.
+void await_cluster(const Engine& engine, bool demo) {
+  engine.node->await_ready();
+  if (!demo || !engine.node->made_default_world()) return;
+  if (const Result<> built = build_demo(engine); !built) spdlog::error("{}", built.error().message);
+}
+
 // Until `stop`, the end of input, or the doorbell's closing. Tells whether it was `stop`.
 bool run_console(const Engine& engine, const Config& config,
                  const std::shared_ptr<const console::Doorbell>& doorbell, bool json) {
@@ -60,7 +67,8 @@ bool run_console(const Engine& engine, const Config& config,
         *doorbell, [&](std::string_view line) { return engine.commands->complete(session, line); },
         config.host.data / "console_history");
     const auto prompt = [&] {
-      return (session.world.empty() ? engine.host->default_world() : session.world) + "> ";
+      return (session.world.empty() ? engine.host->directory().default_world() : session.world) +
+             "> ";
     };
     for (std::optional<std::string> line; !session.stop_asked && (line = editor.next(prompt()));)
       run(*line);
@@ -86,18 +94,22 @@ Result<int> serve(const Config& config, ServeOptions options) {
   console::Doorbell stop;
   const Engine engine = TRY(start_engine(config));
   if (options.demo && engine.host->is_new()) TRY(build_demo(engine));
-  TRY(engine.server->listen([&stop] { stop.close(); }));
+  const net::Ports ports = TRY(engine.server->listen([&stop] { stop.close(); }));
+  if (engine.node) engine.node->join(*engine.server, ports);
 
   // The console may be waiting for a disk that is gone, so this thread does the stopping.
   const StopSignal signal([&] { stop.close(); });
   const std::jthread console_thread([&] {
+    if (engine.node) await_cluster(engine, options.demo);
     if (run_console(engine, config, doorbell, options.json)) stop.close();
   });
   while (!stop.closed()) std::ignore = stop.wait(-1);
 
   doorbell->close();
   engine.server->announce_stop();
+  if (engine.node) engine.node->stop();
   const Result<> closed = engine.host->close();
+  if (engine.node) engine.node->leave();
   if (closed) {
     spdlog::info("saved and stopped");
   } else {

@@ -23,6 +23,8 @@ struct Session {
   host::Host& host;
   std::string world;  // Empty for the default.
   bool stop_asked = false;
+  bool forwarded = false;     // Its lines come from another node, and must not go on to a third.
+  bool missed_world = false;  // The last command found its world gone, and so did nothing.
   // Shows an event, if this place can. Any thread may call it, also after the session has ended.
   std::function<void(const Answer&)> notify;
   std::vector<std::shared_ptr<void>> watches;  // Each ends as it is dropped.

@@ -8,21 +8,28 @@ constexpr world::SenderId console_sender = 0;
 
 }  // namespace
 
-Result<Answer> on_strand(const Session& session,
+Result<Answer> on_strand(Session& session,
                          const std::function<void(host::HostedWorld&, host::Done<Answer>)>& work) {
-  const std::shared_ptr<host::HostedWorld> hosted = TRY(session.host.find(session.world));
+  const host::Place place = TRY(await_place(session.host.directory(), session.world));
+  session.missed_world = true;
+  if (!place.hosted) return std::unexpected(absence(place));
   return host::await<Answer>([&](host::Done<Answer> done) {
-    hosted->post([&, done = std::move(done)]() mutable { work(*hosted, std::move(done)); });
+    place.hosted->post([&, done = std::move(done)]() mutable {
+      work(*place.hosted, [&session, done = std::move(done)](Result<Answer> answer) mutable {
+        session.missed_world = false;
+        done(std::move(answer));
+      });
+    });
   });
 }
 
-Result<Answer> look(const Session& session, const WorldWork& work) {
+Result<Answer> look(Session& session, const WorldWork& work) {
   return on_strand(session, [&](host::HostedWorld& hosted, host::Done<Answer> done) {
     done(work(hosted.world()));
   });
 }
 
-Result<Answer> edit(const Session& session, world::Needs needs, const WorldWork& work) {
+Result<Answer> edit(Session& session, world::Needs needs, const WorldWork& work) {
   return on_strand(session, [&](host::HostedWorld& hosted, host::Done<Answer> done) {
     if (const Result<> admitted = hosted.admits_tasks(); !admitted)
       return done(std::unexpected(admitted.error()));

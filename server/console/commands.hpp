@@ -19,14 +19,14 @@ void add_account_commands(Registry& registry);
 using WorldWork = std::function<Result<Answer>(world::World&)>;
 
 // Runs `work` on the strand of the session's world, and waits until it calls back.
-Result<Answer> on_strand(const Session& session,
+Result<Answer> on_strand(Session& session,
                          const std::function<void(host::HostedWorld&, host::Done<Answer>)>& work);
 
 // Looks at the world between two ticks.
-Result<Answer> look(const Session& session, const WorldWork& work);
+Result<Answer> look(Session& session, const WorldWork& work);
 
 // Runs a task that needs these chunks, and waits until its batch is committed.
-Result<Answer> edit(const Session& session, world::Needs needs, const WorldWork& work);
+Result<Answer> edit(Session& session, world::Needs needs, const WorldWork& work);
 
 Json to_json(Position position);
 Json to_json(const world::Value& value);

@@ -32,7 +32,7 @@ auto needs_for(const Order& order) {
   return [&order](const World& world) { return needs_of(world, editing::console_editor, order); };
 }
 
-Result<Answer> run_order(const Session& session, const Order& order) {
+Result<Answer> run_order(Session& session, const Order& order) {
   return edit(session, needs_for(order), [&](World& world) -> Result<Answer> {
     editing::Editor editor = editing::console_editor;
     const editing::Outcome outcome = TRY(carry_out(world, editor, order));

@@ -9,7 +9,8 @@ namespace busbar::console {
 namespace {
 
 bool in_use(const Session& session, std::string_view name) {
-  return same_word(session.world.empty() ? session.host.default_world() : session.world, name);
+  return same_word(session.world.empty() ? session.host.directory().default_world() : session.world,
+                   name);
 }
 
 Answer world_answer(std::string_view name, std::string_view state) {
@@ -18,9 +19,11 @@ Answer world_answer(std::string_view name, std::string_view state) {
 
 Result<Answer> world_list(Session& session, Arguments& /*none*/) {
   Json worlds = Json::array();
-  for (const auto& [name, hosted] : session.host.list()) {
-    worlds.push_back(
-        {{"name", name}, {"loaded", hosted != nullptr}, {"in_use", in_use(session, name)}});
+  for (const auto& [name, loaded, owner] : session.host.directory().list()) {
+    worlds.push_back({{"name", name}, {"loaded", loaded}, {"in_use", in_use(session, name)}});
+    if (!owner) continue;
+    worlds.back().update(
+        {{"node", owner->node}, {"epoch", owner->epoch}, {"available", owner->available}});
   }
   return Answer{std::move(worlds)};
 }
@@ -28,25 +31,25 @@ Result<Answer> world_list(Session& session, Arguments& /*none*/) {
 Result<Answer> world_create(Session& session, Arguments& arguments) {
   const std::string name(arguments.word());
   // A new name could become the default, and the session must not move to it unasked.
-  if (session.world.empty()) session.world = session.host.default_world();
-  TRY(session.host.create(name));
-  return world_answer(name, "created");
+  if (session.world.empty()) session.world = session.host.directory().default_world();
+  const std::string node = TRY(session.host.directory().create(name, arguments.word()));
+  return world_answer(name, node.empty() ? "created" : "created on " + node);
 }
 
 Result<Answer> world_use(Session& session, Arguments& arguments) {
-  session.world = TRY(session.host.find(arguments.word()))->name();
+  session.world = TRY(await_place(session.host.directory(), arguments.word())).world;
   return world_answer(session.world, "in use");
 }
 
 Result<Answer> world_load(Session& session, Arguments& arguments) {
   const std::string_view name = arguments.word();
-  TRY(session.host.load(name));
+  TRY(session.host.directory().load(name));
   return world_answer(name, "loaded");
 }
 
 Result<Answer> world_unload(Session& session, Arguments& arguments) {
   const std::string_view name = arguments.word();
-  TRY(session.host.unload(name));
+  TRY(session.host.directory().unload(name));
   return world_answer(name, "saved and unloaded");
 }
 
@@ -54,7 +57,7 @@ Result<Answer> world_delete(Session& session, Arguments& arguments) {
   const std::string_view name = arguments.word();
   if (in_use(session, name))
     return invalid(fmt::format("{} is in use here; 'world use' another first", name));
-  TRY(session.host.remove(name));
+  TRY(session.host.directory().remove(name));
   return world_answer(name, "deleted");
 }
 
@@ -89,7 +92,7 @@ Result<Answer> stop(Session& session, Arguments& /*none*/) {
 
 void add_host_commands(Registry& registry) {
   registry.add({"world list", "", "lists the worlds", world_list});
-  registry.add({"world create", "NAME", "makes an empty world", world_create});
+  registry.add({"world create", "NAME [NODE]", "makes an empty world", world_create});
   registry.add({"world use", "WORLD", "turns this console to a world", world_use});
   registry.add({"world load", "WORLD", "opens a world", world_load});
   registry.add({"world unload", "WORLD", "saves and closes a world", world_unload});

@@ -41,7 +41,10 @@ std::vector<std::string> choices_for(const Session& session, std::string_view sl
   } else if (slot == "EVENT") {
     choices.assign(world::event_names.begin(), world::event_names.end());
   } else if (slot == "WORLD") {
-    for (const host::WorldEntry& entry : session.host.list()) choices.push_back(entry.name);
+    for (const host::Listing& each : session.host.directory().list()) choices.push_back(each.name);
+  } else if (slot == "NODE") {
+    for (const host::NodeAddress& each : session.host.directory().nodes())
+      choices.push_back(each.name);
   } else if (slot == "ROLE") {
     choices.assign(storage::role_names.begin(), storage::role_names.end());
   } else if (slot == lower_case(slot)) {
@@ -101,7 +104,10 @@ std::optional<Result<Answer>> Registry::execute(Session& session, std::string_vi
   const auto given = std::span(words).subspan(split_words(command.name).size());
   if (!fits_usage(command.usage, given.size())) return invalid("usage: " + synopsis(command));
   Arguments arguments(given);
-  return command.run(session, arguments);
+  Result<Answer> answer = command.run(session, arguments);
+  if (!std::exchange(session.missed_world, false) || session.forwarded) return answer;
+  const Result<host::Place> place = session.host.directory().locate(session.world);
+  return place && place->elsewhere ? forward_(*place, line) : answer;
 }
 
 Result<Answer> Registry::help(std::string_view topic) const {

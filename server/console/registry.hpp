@@ -19,6 +19,10 @@ class Registry {
 
   void add(Command command) { commands_.push_back(std::move(command)); }
 
+  // Runs a line in a world of another node.
+  using Forward = std::function<Result<Answer>(const host::Place&, std::string_view line)>;
+  void set_forward(Forward forward) { forward_ = std::move(forward); }
+
   // Nothing for a blank line or a comment.
   std::optional<Result<Answer>> execute(Session& session, std::string_view line) const;
 
@@ -31,6 +35,7 @@ class Registry {
   [[nodiscard]] Result<Answer> help(std::string_view topic) const;
 
   std::vector<Command> commands_;
+  Forward forward_;
 };
 
 }  // namespace busbar::console

@@ -1,7 +1,6 @@
 #include "server/host/accounts.hpp"
 
 #include <absl/strings/escaping.h>
-#include <openssl/crypto.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
@@ -14,9 +13,8 @@
 namespace busbar::host {
 namespace {
 
-template <size_t size>
-std::string to_hex(const std::array<unsigned char, size>& bytes) {
-  return absl::BytesToHexString({reinterpret_cast<const char*>(bytes.data()), size});
+std::string to_hex(std::span<const unsigned char> bytes) {
+  return absl::BytesToHexString({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 std::unexpected<Error> refuse(std::string message) {
@@ -36,12 +34,14 @@ Result<Role> unless_barred(const Roster& roster, const std::string& name, Role r
 
 }  // namespace
 
-std::string new_token() {
-  std::array<unsigned char, 32> bytes{};
-  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
+std::string random_hex(size_t bytes) {
+  std::vector<unsigned char> random(bytes);
+  if (RAND_bytes(random.data(), static_cast<int>(bytes)) != 1)
     throw std::runtime_error("no source of randomness");
-  return "busbar_" + to_hex(bytes);
+  return to_hex(random);
 }
+
+std::string new_token() { return "busbar_" + random_hex(32); }
 
 // A token is 256 random bits, so a fast hash with no salt is as good as any.
 std::string hash_token(std::string_view token) {
@@ -53,27 +53,21 @@ std::string hash_token(std::string_view token) {
 Result<Role> admit(const Roster& roster, const Credentials& credentials,
                    std::optional<Role> guest_role) {
   const std::string name = lower_case(credentials.name);
-  const std::string given = credentials.token_hash.value_or("");
-  bool has_token = false;
-  bool matches = false;
-  for (const auto& [hash, owner] : roster.tokens) {
-    if (owner != name) continue;
-    has_token = true;
-    matches |=
-        hash.size() == given.size() && CRYPTO_memcmp(hash.data(), given.data(), hash.size()) == 0;
-  }
-
   const auto account = roster.accounts.find(name);
   const bool has_account = account != roster.accounts.end();
   Role role = Role::spectator;
   if (credentials.token_hash) {
-    if (!matches || !has_account)
+    // The time that this takes can tell only of a hash, which lets no one in.
+    const auto token = roster.tokens.find(*credentials.token_hash);
+    if (token == roster.tokens.end() || token->second != name || !has_account)
       return refuse("that token is wrong, revoked, or for another name");
     role = account->second;
   } else {
     if (!guest_role)
       return refuse("this server needs a token; its admin can make one with 'token create'");
-    if (has_token) return refuse("that name needs its token");
+    const auto is_its = [&](const auto& token) { return token.second == name; };
+    if (has_account && std::ranges::any_of(roster.tokens, is_its))
+      return refuse("that name needs its token");
     role = has_account ? std::min(account->second, *guest_role) : *guest_role;
   }
 
@@ -94,25 +88,40 @@ Result<> check_may_edit(const world::Options& options, Role role) {
 }
 
 Accounts::Accounts(storage::Database file, Roster roster)
-    : file_(std::move(file)), roster_(std::make_shared<const Roster>(std::move(roster))) {}
+    : file_(std::move(file)),
+      in_file_(std::make_shared<const Roster>(std::move(roster))),
+      roster_(in_file_) {}
 
 std::shared_ptr<const Roster> Accounts::roster() const {
   const std::scoped_lock lock(roster_mutex_);
   return roster_;
 }
 
-Result<> Accounts::change(const std::function<Result<>(Roster&)>& edit) {
-  const std::scoped_lock file_lock(file_mutex_);
-  const auto before = roster();
-  const auto after = std::make_shared<Roster>(*before);
+Result<> Accounts::change(const Edit& edit) {
+  if (delegate_) return delegate_(edit);
+  const std::scoped_lock lock(file_mutex_);
+  const auto after = std::make_shared<Roster>(*in_file_);
   TRY(edit(*after));
-  TRY(write_roster(file_, *before, *after));
+  TRY(write_roster(file_, *in_file_, *after));
+  in_file_ = after;
+  take_effect(after);
+  return {};
+}
+
+Result<> Accounts::follow(std::shared_ptr<const Roster> roster) {
+  const std::scoped_lock lock(file_mutex_);
+  take_effect(roster);
+  TRY(write_roster(file_, *in_file_, *roster));
+  in_file_ = std::move(roster);
+  return {};
+}
+
+void Accounts::take_effect(std::shared_ptr<const Roster> roster) {
   {
     const std::scoped_lock lock(roster_mutex_);
-    roster_ = after;
+    roster_ = std::move(roster);
   }
   if (listener_) listener_();
-  return {};
 }
 
 void Accounts::set_listener(std::function<void()> listener) {

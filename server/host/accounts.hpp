@@ -20,6 +20,8 @@ struct Credentials {
   std::optional<std::string> token_hash;
 };
 
+// That many random bytes, in hex.
+std::string random_hex(size_t bytes);
 std::string new_token();
 std::string hash_token(std::string_view token);
 
@@ -44,8 +46,15 @@ class Accounts {
   // It never waits for the disk.
   [[nodiscard]] std::shared_ptr<const Roster> roster() const;
 
-  // The change takes effect once it is on the disk, and not if either fails.
-  Result<> change(const std::function<Result<>(Roster&)>& edit);
+  using Edit = std::function<Result<>(Roster&)>;
+  // The change takes effect once it is durable, and not if either fails. `edit` may run again.
+  Result<> change(const Edit& edit);
+
+  // Leaves all changes to a cluster, which tells of each through `follow`. The file is then a copy.
+  void delegate(std::function<Result<>(const Edit&)> change) { delegate_ = std::move(change); }
+  // It takes effect even if the file cannot be written.
+  Result<> follow(std::shared_ptr<const Roster> roster);
+
   // Called after each change, on the thread that made it.
   void set_listener(std::function<void()> listener);
 
@@ -53,8 +62,12 @@ class Accounts {
   Result<> copy_to(const std::string& path);
 
  private:
+  void take_effect(std::shared_ptr<const Roster> roster);
+
+  std::function<Result<>(const Edit&)> delegate_;
   std::mutex file_mutex_;
   storage::Database file_;
+  std::shared_ptr<const Roster> in_file_;
   std::function<void()> listener_;
   mutable std::mutex roster_mutex_;
   std::shared_ptr<const Roster> roster_;

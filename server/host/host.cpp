@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "common/text.hpp"
+#include "server/storage/custody.hpp"
 
 namespace busbar::host {
 namespace {
@@ -68,14 +69,20 @@ Result<> Host::open_folder() {
   std::string account_path(storage::in_memory);
   if (!settings_.data.empty()) {
     lock_ = TRY(storage::lock_data_folder(settings_.data));
-    names = TRY(storage::list_worlds(settings_.data));
+    if (!settings_.clustered && TRY(storage::read_volume_id(settings_.data))) {
+      return invalid(fmt::format(
+          "{} belongs to a cluster, which may have moved its worlds; serve it with --etcd, or "
+          "delete {} to take it out for good",
+          settings_.data.string(), (settings_.data / storage::volume_file_name).string()));
+    }
+    if (!settings_.clustered) names = TRY(storage::list_worlds(settings_.data));
     account_path = settings_.data / storage::account_file_name;
   }
   storage::Database file = TRY(storage::open_account_file(account_path, storage::Access::create));
   Roster roster = TRY(read_roster(file));
   accounts_.emplace(std::move(file), std::move(roster));  // A world's triggers need it at once.
 
-  is_new_ = names.empty();
+  is_new_ = names.empty() && !settings_.clustered;
   if (is_new_) TRY(create_files(names.emplace_back(default_world_name)));
   for (const std::string& name : names) {
     if (entry(name))
@@ -105,8 +112,6 @@ Result<WorldEntry> Host::entry(std::string_view name) const {
   for (const auto& [key, each] : worlds_) known.emplace_back(key);
   return fail(ErrorCode::not_found, unknown("world", name, known).error().message);
 }
-
-std::string Host::default_world() const { return entry({}).value_or(WorldEntry{}).name; }
 
 void Host::set_entry(const WorldEntry& entry) {
   const std::scoped_lock lock(worlds_mutex_);
@@ -142,7 +147,12 @@ Result<> Host::start(const std::string& name) {
                          : std::make_shared<storage::WorldFiles>(TRY(storage::open_world_files(
                                storage::world_folder(settings_.data, name), storage::Access::write,
                                settings_.max_unpacked_bytes)));
-  storage::Recovered recovered = TRY(recover(*files, settings_.content, log_progress(name)));
+  TRY(storage::check_held(files->save));
+  return run(name, files, TRY(recover(*files, settings_.content, log_progress(name))), {});
+}
+
+Result<> Host::run(const std::string& name, std::shared_ptr<storage::WorldFiles> files,
+                   storage::Recovered recovered, std::optional<bool> frozen_at_source) {
   for (const std::string& warning : recovered.warnings) spdlog::warn("{}: {}", name, warning);
   for (const world::BlockType& type : recovered.world->content->types) {
     if (type.missing)
@@ -151,9 +161,10 @@ Result<> Host::start(const std::string& name) {
   spdlog::info("{}: at tick {}, with {} chunks loaded and {} batches replayed", name,
                recovered.world->tick, recovered.world->chunks.size(), recovered.batches_replayed);
 
-  const auto hosted =
-      std::make_shared<HostedWorld>(name, settings_, *accounts_, std::move(recovered.world), files,
-                                    ticking_, Disks{committing_, saving_threads_});
+  const auto hosted = std::make_shared<HostedWorld>(name, settings_, *accounts_,
+                                                    std::move(recovered.world), std::move(files),
+                                                    ticking_, Disks{committing_, saving_threads_});
+  if (frozen_at_source) hosted->continue_from_move(*frozen_at_source);
   set_entry({name, hosted});
   return on_strand(*hosted, [&](HostedWorld& self, Done<> done) {
     self.start(recovered.batches_replayed);
@@ -172,7 +183,7 @@ Result<> Host::create(const std::string& name) {
 
 Result<> Host::load(std::string_view name) {
   const auto lock = TRY(begin_operation());
-  if (!entry(name) && !settings_.data.empty()) {
+  if (!entry(name) && !settings_.data.empty() && !settings_.clustered) {
     // It may have been copied into the folder since the start.
     for (const std::string& each : TRY(storage::list_worlds(settings_.data))) {
       if (!entry(each)) set_entry({each});
@@ -205,6 +216,37 @@ Result<> Host::remove(std::string_view name) {
   const std::scoped_lock worlds_lock(worlds_mutex_);
   worlds_.erase(lower_case(found.name));
   return {};
+}
+
+Result<> Host::take_on(const std::string& name) {
+  const auto lock = TRY(begin_operation());
+  return find(name) ? Result<>() : start(name);
+}
+
+Result<> Host::take_on(const std::string& name, Arrived arrived) {
+  const auto lock = TRY(begin_operation());
+  set_entry({name});
+  if (!is_up_to_date(TRY(arrived.files->save.read_header()), settings_.content)) {
+    arrived.recovered = {};
+    arrived.recovered = TRY(recover(*arrived.files, settings_.content, log_progress(name)));
+  }
+  return run(name, std::move(arrived.files), std::move(arrived.recovered), arrived.frozen);
+}
+
+void Host::let_go(std::string_view name, const Error& farewell) {
+  const std::scoped_lock lock(operation_mutex_);
+  const Result<WorldEntry> found = entry(name);
+  if (!found) return;
+  {
+    const std::scoped_lock worlds_lock(worlds_mutex_);
+    worlds_.erase(lower_case(name));
+  }
+  if (found->hosted) std::ignore = abandon(*found->hosted, farewell);
+}
+
+Result<> Host::check_saving() const {
+  if (saving_) return {};
+  return fail(ErrorCode::busy, "the files are held still for a copy; 'save-on' ends that");
 }
 
 // One world's failure does not keep the others from it.

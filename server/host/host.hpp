@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -9,40 +10,58 @@
 #include <vector>
 
 #include "server/host/accounts.hpp"
-#include "server/host/hosted_world.hpp"
+#include "server/host/directory.hpp"
 #include "server/storage/data_folder.hpp"
 
 namespace busbar::host {
-
-inline constexpr std::string_view default_world_name = "world";
 
 struct WorldEntry {
   std::string name;
   std::shared_ptr<HostedWorld> hosted;  // Null while it is not loaded.
 };
 
+// A world that a move has brought up to date, under the pack that it came with.
+struct Arrived {
+  std::shared_ptr<storage::WorldFiles> files;
+  storage::Recovered recovered;
+  bool frozen = false;
+};
+
 // Owns the worlds of one data folder. Any thread may call it, but none of a world's own: all but
-// `list` and `find` wait for the worlds and the disk. Names match in any letter case.
+// the const methods wait for the worlds and the disk. Names match in any letter case.
 class Host {
  public:
-  // Loads every world. A folder with none gets an empty one.
+  // Outside a cluster it loads every world, and a folder with none gets an empty one.
   static Result<std::unique_ptr<Host>> open(Settings settings);
   ~Host();
 
   [[nodiscard]] bool is_new() const { return is_new_; }
   [[nodiscard]] const world::Content& content() const { return settings_.content; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
   Accounts& accounts() { return *accounts_; }
 
+  // Commands and clients go by this. Another can be set before any of them has come.
+  [[nodiscard]] Directory& directory() const { return *directory_; }
+  void set_directory(Directory& directory) { directory_ = &directory; }
+
   [[nodiscard]] std::vector<WorldEntry> list() const;
-  // "world", or if there is none of that name, the first.
-  [[nodiscard]] std::string default_world() const;
-  // One that is loaded. An empty name is the default.
+  // An empty name is "world", or if there is none of that name, the first.
+  [[nodiscard]] Result<WorldEntry> entry(std::string_view name) const;
+  // One that is loaded.
   [[nodiscard]] Result<std::shared_ptr<HostedWorld>> find(std::string_view name) const;
 
   Result<> create(const std::string& name);
   Result<> load(std::string_view name);
   Result<> unload(std::string_view name);
   Result<> remove(std::string_view name);
+
+  // Lists and loads a world of the folder. If it cannot be loaded it is still listed.
+  Result<> take_on(const std::string& name);
+  Result<> take_on(const std::string& name, Arrived arrived);
+  // Closes a world without a save, and lists it no more. Its files stay.
+  void let_go(std::string_view name, const Error& farewell);
+  // Fails under `save-off`, when no folder may come or go.
+  [[nodiscard]] Result<> check_saving() const;
 
   Result<> save_all(bool flush);
   Result<> set_saving(bool saving);
@@ -56,10 +75,11 @@ class Host {
   explicit Host(Settings settings);
 
   Result<> open_folder();
-  [[nodiscard]] Result<WorldEntry> entry(std::string_view name) const;
   void set_entry(const WorldEntry& entry);
   Result<> create_files(const std::string& name);
   Result<> start(const std::string& name);
+  Result<> run(const std::string& name, std::shared_ptr<storage::WorldFiles> files,
+               storage::Recovered recovered, std::optional<bool> frozen_at_source);
   Result<> for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& operation) const;
   Result<std::unique_lock<std::mutex>> begin_operation();
 
@@ -69,11 +89,13 @@ class Host {
   Executor committing_;
   Executor saving_threads_;
   std::optional<Accounts> accounts_;
+  std::unique_ptr<Directory> local_directory_ = local_directory(*this);
+  Directory* directory_ = local_directory_.get();
   bool is_new_ = false;
 
   std::mutex operation_mutex_;  // Guards the three below.
   bool closed_ = false;
-  bool saving_ = true;
+  std::atomic<bool> saving_ = true;
   std::map<std::string, std::shared_ptr<storage::WorldFiles>> files_in_memory_;
 
   mutable std::mutex worlds_mutex_;

@@ -143,7 +143,7 @@ void HostedWorld::tick() {
 }
 
 void HostedWorld::start_tick() {
-  release_restored(*world_);
+  if (Clock::now() >= keep_restored_until_) release_restored(*world_);
   trigger_runner_.enqueue(*world_, queue_);
   run_batch();
 }
@@ -178,7 +178,7 @@ bool HostedWorld::update_pause() {
 }
 
 Result<> HostedWorld::admits_tasks() const {
-  if (state_ != State::running)
+  if (state_ >= State::closing)
     return fail(ErrorCode::unavailable, fmt::format("{} is closing", name_));
   if (paused_) {
     return fail(
@@ -217,6 +217,7 @@ void HostedWorld::commit(bool even_if_empty) {
   if (world_->effects.empty() && !even_if_empty) return;
   world::Batch batch = editing::take_batch(*world_);
   effects_since_save_ += batch.effects.size() + 1;
+  if (trail_) extend_trail(batch);
   if (settings_.journal) keeper_->commit(std::move(batch));
 }
 
@@ -246,6 +247,7 @@ void HostedWorld::freeze(bool frozen, Action done) {
 void HostedWorld::step(Tick ticks, Done<Tick> done) {
   if (const Result<> admitted = admits_tasks(); !admitted)
     return done(std::unexpected(admitted.error()));
+  if (state_ == State::suspended) return done(fail(ErrorCode::busy, "the world is being moved"));
   if (stepping_) return done(fail(ErrorCode::busy, "another step is under way"));
   if (ticks > world::max_tick - world_->tick) {
     return done(
@@ -321,7 +323,8 @@ void HostedWorld::back_up(std::string path, Done<> done) {
   save(false,
        [this, path = std::move(path), done = std::move(done)](const Result<>& result) mutable {
          if (!result) return done(result);
-         keeper_->copy_save(std::move(path), std::move(done));
+         use_save([path](storage::SaveFile& save) { return save.database().copy_to(path); },
+                  std::move(done));
        });
 }
 

@@ -71,13 +71,32 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void set_saving(bool saving, Done<> done);
   void back_up(std::string path, Done<> done);
 
+  void use_save(Keeper::SaveWork work, Done<> done) {
+    keeper_->use_save(std::move(work), std::move(done));
+  }
+
+  // Writes a save of this moment there, and until `resume` keeps each later batch.
+  void begin_trail(std::string path, Done<> done);
+  // The batches since the last call. They end at this moment.
+  Result<std::vector<world::Batch>> take_trail();
+  // Stops the clock and the queue, and calls back once all that ran is answered. Tasks then wait.
+  void suspend(Done<> done);
+  void resume();
+  // Before `start`. The chunks that were in view stay loaded while their viewers come over.
+  void continue_from_move(bool frozen);
+
   // Saves, and dismisses the audience. If the save fails the world goes on, unless `regardless`.
   void close(Error farewell, bool regardless, Done<> done);
   // The same without the save.
   void abandon(Error farewell, Action done);
 
  private:
-  enum class State : uint8_t { running, closing, stopping };
+  enum class State : uint8_t { running, suspended, closing, stopping };
+
+  struct Trail {
+    std::vector<world::Batch> batches;
+    size_t effects = 0;
+  };
 
   struct Stepping {
     Tick last = 0;
@@ -93,6 +112,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void step_slice();
   void run_batch();
   void commit(bool even_if_empty);
+  void extend_trail(const world::Batch& batch);
   void release(bool publish);
   void autosave();
   bool update_pause();
@@ -113,6 +133,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   Audience audience_;
   std::vector<Action> answers_;
   std::optional<Stepping> stepping_;
+  std::optional<Trail> trail_;
+  Clock::time_point keep_restored_until_;
 
   State state_ = State::running;
   std::atomic<bool> frozen_;

@@ -169,11 +169,8 @@ void Keeper::hold_files(bool hold, Done<> done) {
       });
 }
 
-void Keeper::copy_save(std::string path, Done<> done) {
-  run(
-      save_strand_,
-      [this, path = std::move(path)] { return files_->save.database().copy_to(path); },
-      std::move(done));
+void Keeper::use_save(SaveWork work, Done<> done) {
+  run(save_strand_, [this, work = std::move(work)] { return work(files_->save); }, std::move(done));
 }
 
 void Keeper::stop(Action stopped) {

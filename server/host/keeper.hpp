@@ -49,7 +49,9 @@ class Keeper {
   void continue_save();
   // While held, nothing but a tidy save moves what is in the files, so they can be copied.
   void hold_files(bool hold, Done<> done);
-  void copy_save(std::string path, Done<> done);
+  // Runs `work` on the save's strand, between two saves.
+  using SaveWork = std::function<Result<>(storage::SaveFile&)>;
+  void use_save(SaveWork work, Done<> done);
 
   // Starts no more commits, and calls back once the disk has finished what it is doing.
   void stop(Action stopped);

@@ -14,6 +14,7 @@ struct Settings {
   std::filesystem::path data;  // Empty: worlds are kept in memory.
   world::Content content;
   std::optional<storage::Role> guest_role = storage::Role::admin;  // As the door gives it.
+  bool clustered = false;  // The cluster says which of the folder's worlds run.
   bool frozen = false;
   bool journal = true;
   size_t autosave_seconds = 60;  // 0: never.

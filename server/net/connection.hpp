@@ -14,6 +14,7 @@ namespace busbar::net {
 // A world as the network thread knows it.
 struct Stage {
   std::shared_ptr<Room> room;
+  std::string world;
   std::optional<v1::Joined> welcome;  // Once the room is open.
   v1::Clock clock;
 };
@@ -39,9 +40,11 @@ struct Connection {
 
   uint64_t last_number = 0;
   Load waiting;
-  Load in_world;             // The part of `waiting` that its world has.
-  std::deque<Pending> held;  // The rest: a join or a command, and all that came behind it.
-  bool commanding = false;   // The first of `held` is running.
+  Load in_world;                  // The part of `waiting` that its world has.
+  std::deque<Pending> held;       // The rest: a join or a command, and all that came behind it.
+  bool commanding = false;        // The first of `held` is running.
+  std::optional<Error> farewell;  // Its world has closed, and it leaves once that command ends.
+  std::optional<host::Clock::time_point> join_deadline;  // Its join waits for a world to open.
 
   host::Clock::time_point deadline;  // For its hello, its next message, or its hanging up.
   host::Clock::time_point last_sent;

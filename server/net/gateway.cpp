@@ -143,6 +143,7 @@ Result<> Gateway::say(const std::string& from, std::string_view text) {
 
 void Gateway::beat() {
   joins_this_beat_ = 0;
+  retry_joins();
   admit_joiners();
   if (++beats_ % ticks_per_second == 0) log_.flush();
   if (beats_ % (ticks_per_second / 4) == 0) keep_deadlines();
@@ -212,9 +213,10 @@ void Gateway::send_clock(Connection& connection) {
   send(connection, message);
 }
 
-void Gateway::dismiss(Connection& connection, const Error& why) {
+void Gateway::dismiss(Connection& connection, const Error& why, const v1::Redirect* redirect) {
   v1::ServerMessage message;
   encode(why, *message.mutable_disconnect());
+  if (redirect != nullptr) *message.mutable_disconnect()->mutable_redirect() = *redirect;
   send(connection, message);
   begin_closing(connection, why.message);
   connection.link->finish();
@@ -248,7 +250,7 @@ std::vector<PlayerEntry> Gateway::players() const {
     if (!connection.is_player()) continue;
     const bool joined = connection.state == State::playing;
     entries.push_back({connection.player.name, connection.player.role,
-                       joined ? connection.stage->welcome->world() : "", connection.address});
+                       joined ? connection.stage->world : "", connection.address});
   }
   std::ranges::sort(entries, {}, &PlayerEntry::name);
   return entries;

@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,8 @@ class Gateway {
   Result<> take_request(Connection& connection, v1::Request& request, size_t bytes);
   Result<> chat(Connection& connection, std::string_view text);
   void pass_on(Connection& connection);
+  bool begin_join(Connection& connection);
+  void retry_joins();
   void submit_held(Connection& connection);
   void run_command(Connection& connection);
   void finish_command(ViewerId id, Result<v1::CommandOutput> output);
@@ -70,11 +73,13 @@ class Gateway {
   std::shared_ptr<Stage> stage_for(const std::shared_ptr<host::HostedWorld>& hosted);
   void hand_over(ViewerId id, Mail& mail);
   void hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox);
+  void see_off(Connection& connection, const Error& farewell);
+  void redirect(Connection& connection, const host::Place& place);
 
   void send(Connection& connection, const v1::ServerMessage& message);
   void send(Connection& connection, std::string frames);
   void send_clock(Connection& connection);
-  void dismiss(Connection& connection, const Error& why);
+  void dismiss(Connection& connection, const Error& why, const v1::Redirect* redirect = nullptr);
   void drop_for_not_reading(Connection& connection);
   void begin_closing(Connection& connection, std::string_view why);
   void forget(ViewerId id);
@@ -87,6 +92,7 @@ class Gateway {
   absl::node_hash_map<ViewerId, Connection> connections_;
   absl::flat_hash_map<std::shared_ptr<host::HostedWorld>, std::shared_ptr<Stage>> stages_;
   std::deque<ViewerId> join_queue_;
+  std::set<ViewerId> awaiting_worlds_;
   ViewerId last_id_ = 0;
   size_t joins_this_beat_ = 0;
   size_t beats_ = 0;

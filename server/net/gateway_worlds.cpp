@@ -29,19 +29,50 @@ void Gateway::pass_on(Connection& connection) {
       run_command(connection);
     } else if (!held.front().request.has_join()) {
       submit_held(connection);
-    } else if (const auto hosted = host_.find(held.front().request.join().world()); !hosted) {
-      answer_held(connection, reply_to(number, connection.tick(), std::unexpected(hosted.error())));
-    } else if (connection.state == State::playing) {
-      connection.state = State::leaving;
-      connection.stage->room->leave(connection.player.id);
-    } else if (join_queue_.size() >= door_.settings().joins_per_tick * max_join_wait_ticks) {
-      answer_held(connection,
-                  reply_to(number, 0, fail(ErrorCode::busy, "too many are joining; try again")));
-    } else {
-      connection.state = State::queued;
-      connection.stage = stage_for(*hosted);
-      join_queue_.push_back(connection.player.id);
+    } else if (!begin_join(connection)) {
+      return;
     }
+  }
+}
+
+// Takes the first held request, a join, one step on. It tells whether it could.
+bool Gateway::begin_join(Connection& connection) {
+  const v1::Request& request = connection.held.front().request;
+  const auto refuse = [&](Error why) {
+    answer_held(connection,
+                reply_to(request.number(), connection.tick(), std::unexpected(std::move(why))));
+  };
+  const Result<host::Place> place = host_.directory().locate(request.join().world());
+  const host::Clock::time_point now = host::Clock::now();
+  const auto deadline =
+      std::exchange(connection.join_deadline, {}).value_or(now + host::opening_patience);
+  if (!place) {
+    refuse(place.error());
+  } else if (place->is_opening() && now >= deadline) {
+    refuse(absence(*place));
+  } else if (place->is_opening()) {
+    connection.join_deadline = deadline;
+    awaiting_worlds_.insert(connection.player.id);
+    return false;
+  } else if (connection.state == State::playing) {
+    connection.state = State::leaving;
+    connection.stage->room->leave(connection.player.id);
+  } else if (place->elsewhere) {
+    redirect(connection, *place);
+  } else if (join_queue_.size() >= door_.settings().joins_per_tick * max_join_wait_ticks) {
+    refuse({ErrorCode::busy, "too many are joining; try again"});
+  } else {
+    connection.state = State::queued;
+    connection.stage = stage_for(place->hosted);
+    join_queue_.push_back(connection.player.id);
+  }
+  return true;
+}
+
+void Gateway::retry_joins() {
+  for (const ViewerId id : std::exchange(awaiting_worlds_, {})) {
+    if (const auto found = connections_.find(id); found != connections_.end())
+      pass_on(found->second);
   }
 }
 
@@ -65,7 +96,7 @@ void Gateway::run_command(Connection& connection) {
   }
   log_.info("{} runs {}", connection.player.name, quote(request.command().line()));
   connection.commanding = true;
-  const std::string& world = connection.stage->welcome->world();
+  const std::string& world = connection.stage->world;
   const auto session = std::make_shared<console::Session>(host_, world);
   console_.run(session, request.command().line(),
                [this, id, session, world](Result<v1::CommandOutput> output) {
@@ -84,6 +115,7 @@ void Gateway::finish_command(ViewerId id, Result<v1::CommandOutput> output) {
   if (output) *reply.mutable_reply()->mutable_command() = *std::move(output);
   connection.commanding = false;
   answer_held(connection, reply);
+  if (connection.farewell) see_off(connection, *connection.farewell);
   pass_on(connection);
   admit_joiners();
 }
@@ -117,12 +149,14 @@ void Gateway::answer_held(Connection& connection, const v1::ServerMessage& messa
 std::shared_ptr<Stage> Gateway::stage_for(const std::shared_ptr<host::HostedWorld>& hosted) {
   std::shared_ptr<Stage>& stage = stages_[hosted];
   if (stage) return stage;
-  stage = std::make_shared<Stage>(std::make_shared<Room>(
-      hosted, door_.settings().effort_per_tick, [this, hosted](Outbox outbox) {
-        reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
-          hand_out(hosted, std::move(outbox));
-        });
-      }));
+  stage = std::make_shared<Stage>(
+      std::make_shared<Room>(hosted, door_.settings().effort_per_tick,
+                             [this, hosted](Outbox outbox) {
+                               reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
+                                 hand_out(hosted, std::move(outbox));
+                               });
+                             }),
+      hosted->name());
   stage->room->open();
   return stage;
 }
@@ -155,11 +189,33 @@ void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox 
     for (auto& [id, connection] : connections_) {
       if (connection.stage != stage) continue;
       if (connection.state == State::playing && outbox.announce_clock) send_clock(connection);
-      if (outbox.farewell) dismiss(connection, *outbox.farewell);
+      if (outbox.farewell) see_off(connection, *outbox.farewell);
     }
   }
   if (outbox.farewell) stages_.erase(hosted);
   admit_joiners();
+}
+
+// From a world that has closed: after it, if it has moved.
+void Gateway::see_off(Connection& connection, const Error& farewell) {
+  if (connection.state == State::closing) return;
+  const Result<host::Place> place = host_.directory().locate(connection.stage->world);
+  if (!place || !place->elsewhere) {
+    dismiss(connection, farewell);
+  } else if (connection.commanding) {
+    connection.farewell = farewell;  // Without its reply, the command would be sent again.
+  } else {
+    redirect(connection, *place);
+  }
+}
+
+void Gateway::redirect(Connection& connection, const host::Place& place) {
+  v1::Redirect to;
+  to.set_node(place.elsewhere->name);
+  to.set_host(place.elsewhere->host);
+  to.set_port(place.elsewhere->port);
+  to.set_url(place.elsewhere->url);
+  dismiss(connection, absence(place), &to);
 }
 
 }  // namespace busbar::net

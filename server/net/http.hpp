@@ -37,7 +37,7 @@ struct HttpResponse {
   HttpStatus status = HttpStatus::ok;
   std::string body;
   std::string_view content_type = "text/plain; charset=utf-8";
-  std::vector<std::pair<std::string_view, std::string_view>> headers;
+  std::vector<std::pair<std::string_view, std::string>> headers;
 };
 
 // A connection carries one request.

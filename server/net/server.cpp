@@ -33,6 +33,8 @@ void warn_of_exposure(const Door& door) {
 // Whether edits would be taken now.
 HttpResponse report_readiness(const host::Host& host, bool stopping) {
   if (stopping) return {HttpStatus::unavailable, "the server is stopping\n"};
+  if (const Result<> ready = host.directory().check_ready(); !ready)
+    return {HttpStatus::unavailable, ready.error().message + "\n"};
   for (const auto& [name, hosted] : host.list()) {
     if (hosted && hosted->statistics().paused)
       return {HttpStatus::unavailable, fmt::format("the world {} waits for its disk\n", name)};
@@ -64,6 +66,14 @@ struct Server::State {
     });
   }
 
+  HttpResponse answer(const HttpRequest& request) {
+    // None is forgotten, since the pages of a node that has left are still open.
+    for (const host::NodeAddress& node : host.directory().nodes()) {
+      if (!node.url.empty()) site.node_urls.insert(node.url);
+    }
+    return respond(site, request);
+  }
+
   Result<Endpoint> listen_for_http() {
     const Settings& settings = door.settings();
     return reactor.listen_for_http(
@@ -71,7 +81,7 @@ struct Server::State {
         {.time_for_request = std::chrono::seconds(settings.handshake_seconds),
          .enter = [this](const std::string& from) { return http_door.connect(from).has_value(); },
          .leave = [this](const std::string& from) { http_door.disconnect(from); },
-         .respond = [this](const HttpRequest& request) { return respond(site, request); },
+         .respond = std::bind_front(&State::answer, this),
          .upgraded = std::bind_front(&Gateway::accept, &gateway)});
   }
 
@@ -131,7 +141,7 @@ Server::~Server() {
   state_->reactor.stop();
 }
 
-Result<> Server::listen(std::function<void()> stop) {
+Result<Ports> Server::listen(std::function<void()> stop) {
   const Settings& settings = state_->door.settings();
   Reactor& reactor = state_->reactor;
   Gateway& gateway = state_->gateway;
@@ -158,7 +168,13 @@ Result<> Server::listen(std::function<void()> stop) {
                  http.error().message);
   }
   if (rcon) spdlog::info("RCON is on {}", to_string(*rcon));
-  return {};
+  Ports ports{static_cast<uint16_t>(game.port)};
+  if (http) ports.http = static_cast<uint16_t>(http->port);
+  return ports;
+}
+
+size_t Server::player_count() const {
+  return state_->ask<size_t>([this] { return state_->gateway.traffic().players; }).value_or(0);
 }
 
 void Server::announce_stop() { state_->stopping = true; }

@@ -2,12 +2,18 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "server/console/registry.hpp"
 #include "server/host/host.hpp"
 #include "server/net/settings.hpp"
 
 namespace busbar::net {
+
+struct Ports {
+  uint16_t game = 0;
+  std::optional<uint16_t> http;
+};
 
 // The game's side of the network, for any thread but its own. Close the host before it goes.
 class Server {
@@ -19,7 +25,9 @@ class Server {
   ~Server();
 
   // Opens every port, and logs where it is. `stop` is for an admin who asks for that.
-  Result<> listen(std::function<void()> stop);
+  Result<Ports> listen(std::function<void()> stop);
+
+  [[nodiscard]] size_t player_count() const;
 
   // From now on /readyz fails.
   void announce_stop();

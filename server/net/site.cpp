@@ -1,6 +1,7 @@
 #include "server/net/site.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,9 +13,9 @@
 namespace busbar::net {
 namespace {
 
-constexpr std::string_view content_security_policy =
+constexpr std::string_view policy_without_sockets =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 HttpResponse refusal(HttpStatus status, std::string_view why) {
   return {status, fmt::format("{}\n", why)};
@@ -26,13 +27,35 @@ std::string_view name_in(std::string_view authority) {
   return authority.substr(0, authority.find(':'));
 }
 
+// "http://a:80" gives "a:80".
+std::string_view authority_of(std::string_view url) { return url.substr(url.rfind('/') + 1); }
+
+std::string canonical(std::string_view url) {
+  return absl::StrReplaceAll(lower_case(url), {{"//localhost:", "//127.0.0.1:"}});
+}
+
+bool is_allowed(const Site& site, std::string_view name) {
+  return std::ranges::any_of(site.allowed_hosts,
+                             [&](const std::string& each) { return same_word(each, name); });
+}
+
 // Whoever owns a name can point it at this server, and the browser then takes their page for ours.
 // No one can do that with an IP address, or with "localhost".
 bool is_our_host(const Site& site, std::string_view authority) {
   const std::string_view name = name_in(authority);
-  return is_address(std::string(name)) ||
-         std::ranges::any_of(site.allowed_hosts,
-                             [&](const std::string& each) { return same_word(each, name); });
+  return is_address(std::string(name)) || is_allowed(site, name) ||
+         std::ranges::any_of(site.node_urls, [&](const std::string& url) {
+           return same_word(name_in(authority_of(url)), name);
+         });
+}
+
+// A page that another node served, under its own address or under a name that they share.
+bool is_from_cluster(const Site& site, std::string_view origin) {
+  return !site.node_urls.empty() &&
+         (is_allowed(site, name_in(authority_of(origin))) ||
+          std::ranges::any_of(site.node_urls, [&](const std::string& url) {
+            return canonical(url) == canonical(origin);
+          }));
 }
 
 // Browsers always tell which page opens a WebSocket. Other programs need not.
@@ -59,7 +82,7 @@ HttpResponse route(const Site& site, const HttpRequest& request) {
                    fmt::format("the host {} is not in this server's allowed_hosts",
                                quote(name_in(request.host))));
   }
-  if (!is_our_origin(request))
+  if (!is_our_origin(request) && !is_from_cluster(site, *request.origin))
     return refusal(HttpStatus::forbidden, "the pages of other sites may not use this server");
   if (request.method != "GET" && request.method != "HEAD") {
     HttpResponse response = refusal(HttpStatus::method_not_allowed, "use GET or HEAD");
@@ -76,7 +99,10 @@ HttpResponse route(const Site& site, const HttpRequest& request) {
 
 HttpResponse respond(const Site& site, const HttpRequest& request) {
   HttpResponse response = route(site, request);
-  response.headers.emplace_back("Content-Security-Policy", content_security_policy);
+  // A page outlives the list of nodes that it may be sent to.
+  response.headers.emplace_back("Content-Security-Policy",
+                                fmt::format("{}; connect-src 'self'{}", policy_without_sockets,
+                                            site.node_urls.empty() ? "" : " ws: wss:"));
   response.headers.emplace_back("X-Content-Type-Options", "nosniff");
   response.headers.emplace_back("Cache-Control", "no-store");
   return response;

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 
 #include "common/error.hpp"
@@ -13,6 +14,7 @@ namespace busbar::net {
 struct Site {
   std::vector<std::string> allowed_hosts;
   bool on_loopback = true;
+  std::set<std::string> node_urls;  // The pages of a cluster's nodes follow their worlds here.
   std::map<std::string_view, std::function<HttpResponse()>> reports;  // By path.
 };
 

@@ -27,6 +27,8 @@ struct Roster {
   std::map<std::string, std::string> bans;    // From a name to the reason.
   std::set<std::string> whitelist;
   bool whitelist_on = false;
+
+  bool operator==(const Roster&) const = default;
 };
 
 Result<Database> open_account_file(const std::string& path, Access access);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/storage/custody.hpp"
 #include "server/storage/world_files.hpp"
 #include "server/world/digest.hpp"
 #include "server/world/loading.hpp"
@@ -16,6 +17,7 @@ Result<> check_into(const std::filesystem::path& folder, WorldReport& report) {
   WorldFiles files = TRY(open_world_files(folder, Access::read));
   note(files.save.database().check_integrity());
   note(files.journal.database().check_integrity());
+  note(check_held(files.save));
 
   const Recovered recovered = TRY(recover(files));
   const world::World& world = *recovered.world;

@@ -1,11 +1,13 @@
 #include "server/storage/data_folder.hpp"
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
 
 #include "common/text.hpp"
 #include "server/storage/world_files.hpp"
@@ -56,6 +58,23 @@ Result<OpenFile> lock_data_folder(const fs::path& data) {
               fmt::format("{} is in use by another Busbar process", data.string()));
 }
 
+Result<std::optional<std::string>> read_volume_id(const fs::path& data) {
+  const fs::path path = data / volume_file_name;
+  if (std::error_code absent; !fs::exists(path, absent)) return std::nullopt;
+  std::string id = lower_case(TRY(read_file(path, 1024)));
+  absl::StripAsciiWhitespace(&id);
+  TRY(check_name(id, path.string() + ": a volume's id"));
+  return id;
+}
+
+Result<> write_volume_id(const fs::path& data, const std::string& id) {
+  const fs::path path = data / volume_file_name;
+  if (!(std::ofstream(partial(path)) << id << '\n' << std::flush)) return last_failure(path);
+  TRY(sync(partial(path)));
+  if (std::rename(partial(path).c_str(), path.c_str()) != 0) return last_failure(path);
+  return sync(data);
+}
+
 fs::path world_folder(const fs::path& data, const std::string& name) {
   return data / "worlds" / name;
 }
@@ -90,6 +109,19 @@ Result<> delete_world(const fs::path& data, const std::string& name) {
   });
 }
 
+Result<fs::path> set_world_aside(const fs::path& data, const std::string& name) {
+  return on_disk([&]() -> Result<fs::path> {
+    const fs::path aside = data / aside_folder_name;
+    const auto numbered = [&](int n) { return aside / fmt::format("{}.{}", name, n); };
+    int number = 1;
+    while (fs::exists(numbered(number))) ++number;
+    fs::create_directory(aside);
+    fs::rename(world_folder(data, name), numbered(number));
+    for (const fs::path& folder : {aside, data / "worlds", data}) TRY(sync(folder));
+    return numbered(number);
+  });
+}
+
 Result<> build_folder(const fs::path& folder,
                       const std::function<Result<>(const fs::path&)>& fill) {
   fs::path draft;
@@ -111,6 +143,27 @@ Result<> build_folder(const fs::path& folder,
   std::error_code ignored;
   if (!result) fs::remove_all(draft, ignored);
   return result;
+}
+
+Result<> with_scratch_folder(const fs::path& folder,
+                             const std::function<Result<>(const fs::path&)>& work) {
+  return on_disk([&] {
+    fs::remove_all(partial(folder));
+    fs::create_directory(partial(folder));
+    Result<> result = work(partial(folder));
+    fs::remove_all(partial(folder));
+    return result;
+  });
+}
+
+Result<> clear_partial_worlds(const fs::path& data) {
+  return on_disk([&]() -> Result<> {
+    for (const fs::directory_entry& entry : fs::directory_iterator(data / "worlds")) {
+      const std::string name = entry.path().filename();
+      if (name.starts_with('.') && name.ends_with(".partial")) fs::remove_all(entry);
+    }
+    return {};
+  });
 }
 
 Result<> make_folder(const fs::path& folder) {

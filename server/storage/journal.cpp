@@ -12,15 +12,19 @@ constexpr std::string_view journal_migrations[] = {
 #include "journal_migrations.inc"
 };
 
-Result<world::Batch> read_batch(const world::Content& content, uint64_t number,
-                                std::string_view blob, size_t max_unpacked_bytes) {
+}  // namespace
+
+std::string seal_batch(const world::Batch& batch) {
+  return seal(codec::BlobKind::batch, codec::encode_batch(batch));
+}
+
+Result<world::Batch> unseal_batch(const world::Content& content, uint64_t number,
+                                  std::string_view blob, size_t max_unpacked_bytes) {
   save::v1::Batch message;
   TRY(unseal(codec::BlobKind::batch, blob, max_unpacked_bytes, message));
   if (message.number() != number) return codec::malformed("it is missing");
   return codec::decode_batch(content, message);
 }
-
-}  // namespace
 
 Result<Journal> Journal::open(const std::string& path, Access access, size_t max_unpacked_bytes) {
   return Journal(TRY(Database::open(path, access, journal_migrations)), max_unpacked_bytes);
@@ -31,7 +35,7 @@ Result<> Journal::append(std::span<const world::Batch> batches) {
     SQLite::Statement put(connection, "REPLACE INTO batches VALUES (?, ?)");
     for (const world::Batch& batch : batches) {
       put.bind(1, static_cast<int64_t>(batch.number));
-      bind_bytes(put, 2, seal(codec::BlobKind::batch, codec::encode_batch(batch)));
+      bind_bytes(put, 2, seal_batch(batch));
       run(put);
     }
   });
@@ -44,7 +48,7 @@ Result<std::vector<world::Batch>> Journal::read_after(const world::Content& cont
     row.bind(1, static_cast<int64_t>(last_saved));
     std::vector<world::Batch> batches;
     for (uint64_t number = last_saved + 1; row.executeStep(); ++number) {
-      auto batch = read_batch(content, number, bytes_of(row.getColumn(0)), max_unpacked_bytes_);
+      auto batch = unseal_batch(content, number, bytes_of(row.getColumn(0)), max_unpacked_bytes_);
       if (!batch) {
         return fail(batch.error().code,
                     fmt::format("{}: batch {} cannot be read: {}", database_.path(), number,

@@ -10,6 +10,12 @@
 
 namespace busbar::storage {
 
+// A batch as the journal holds it.
+std::string seal_batch(const world::Batch& batch);
+// Fails unless it has that number.
+Result<world::Batch> unseal_batch(const world::Content& content, uint64_t number,
+                                  std::string_view blob, size_t max_unpacked_bytes);
+
 // The batches of one world since its last save.
 class Journal {
  public:

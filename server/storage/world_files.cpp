@@ -55,24 +55,6 @@ Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& 
   return {};
 }
 
-Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
-                        Recovered& recovered) {
-  for (const world::Batch& batch : batches) {
-    for (const world::Effect& effect : batch.effects) {
-      const auto* changed = std::get_if<world::ChunksChanged>(&effect.change);
-      if (changed != nullptr && changed->how == world::ChunksChanged::How::loaded) {
-        TRY(fetch(save, recovered, changed->chunks));
-      }
-    }
-    for (const Error& error : editing::replay(*recovered.world, batch)) {
-      recovered.warnings.push_back(
-          fmt::format("an effect of batch {} is lost: {}", batch.number, error.message));
-    }
-  }
-  recovered.batches_replayed = batches.size();
-  return {};
-}
-
 Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
                                    std::span<const world::Batch> batches,
                                    const world::Progress& progress) {
@@ -141,15 +123,17 @@ Result<Recovered> recover(WorldFiles& files) {
       [](size_t, size_t) {});
 }
 
+bool is_up_to_date(const SavedHeader& saved, const world::Content& pack) {
+  return *repack(saved.header, pack).content == *saved.header.content &&
+         saved.rules_version == editing::rules_version;
+}
+
 Result<Recovered> recover(WorldFiles& files, const world::Content& pack,
                           const world::Progress& progress) {
   SavedHeader saved = TRY(files.save.read_header());
   const auto batches =
       TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch));
-  if (*repack(saved.header, pack).content == *saved.header.content &&
-      saved.rules_version == editing::rules_version) {
-    return recover_as_saved(files, saved, batches, progress);
-  }
+  if (is_up_to_date(saved, pack)) return recover_as_saved(files, saved, batches, progress);
 
   // Under the old pack first, which the journal needs, and the division of whole pools too.
   Recovered recovered = TRY(recover_as_saved(files, saved, batches, progress));
@@ -158,6 +142,24 @@ Result<Recovered> recover(WorldFiles& files, const world::Content& pack,
   TRY(load_save(files.save, repack(saved.header, pack), recovered, progress));
   TRY(save_now(files, *recovered.world));
   return recovered;
+}
+
+Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
+                        Recovered& recovered) {
+  for (const world::Batch& batch : batches) {
+    for (const world::Effect& effect : batch.effects) {
+      const auto* changed = std::get_if<world::ChunksChanged>(&effect.change);
+      if (changed != nullptr && changed->how == world::ChunksChanged::How::loaded) {
+        TRY(fetch(save, recovered, changed->chunks));
+      }
+    }
+    for (const Error& error : editing::replay(*recovered.world, batch)) {
+      recovered.warnings.push_back(
+          fmt::format("an effect of batch {} is lost: {}", batch.number, error.message));
+    }
+  }
+  recovered.batches_replayed += batches.size();
+  return {};
 }
 
 Result<> save_now(WorldFiles& files, world::World& world) {

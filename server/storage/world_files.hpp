@@ -45,6 +45,13 @@ Result<Recovered> recover(
     WorldFiles& files, const world::Content& pack,
     const world::Progress& progress = [](size_t, size_t) {});
 
+// Whether it was written under this pack and these rules.
+bool is_up_to_date(const SavedHeader& saved, const world::Content& pack);
+
+// Takes a recovered world on through the batches that follow its last.
+Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
+                        Recovered& recovered);
+
 // Saves the world and trims the journal, on this thread.
 Result<> save_now(WorldFiles& files, world::World& world);
 

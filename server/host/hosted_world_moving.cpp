@@ -1,0 +1,47 @@
+// The part of a hosted world that lets a copy on another node follow it, and take its place.
+
+#include <fmt/core.h>
+
+#include "server/host/hosted_world.hpp"
+
+namespace busbar::host {
+
+void HostedWorld::begin_trail(std::string path, Done<> done) {
+  if (const Result<> admitted = admits_tasks(); !admitted) return done(admitted);
+  trail_.emplace();
+  back_up(std::move(path), std::move(done));
+}
+
+void HostedWorld::extend_trail(const world::Batch& batch) {
+  trail_->effects += batch.effects.size() + 1;
+  if (trail_->effects > settings_.max_journal_effects) return trail_.reset();
+  trail_->batches.push_back(batch);
+}
+
+Result<std::vector<world::Batch>> HostedWorld::take_trail() {
+  if (state_ == State::running) commit(true);  // Idle ticks have to be followed too.
+  if (!trail_)
+    return fail(ErrorCode::busy, fmt::format("{} changes faster than it can be sent", name_));
+  return std::exchange(*trail_, {}).batches;
+}
+
+void HostedWorld::suspend(Done<> done) {
+  if (const Result<> admitted = admits_tasks(); !admitted) return done(admitted);
+  if (stepping_) return done(fail(ErrorCode::busy, "a 'tick step' is under way"));
+  state_ = State::suspended;
+  commit(true);
+  release(true);
+  keeper_->after_commit([done = std::move(done)]() mutable { done({}); });
+}
+
+void HostedWorld::resume() {
+  trail_.reset();
+  if (state_ == State::suspended) state_ = State::running;
+}
+
+void HostedWorld::continue_from_move(bool frozen) {
+  frozen_ = frozen;
+  keep_restored_until_ = Clock::now() + std::chrono::seconds(10);
+}
+
+}  // namespace busbar::host
