@@ -37,6 +37,9 @@ busbar_test(operations busbar_client busbar_programs nlohmann_json::nlohmann_jso
   PROPERTIES FIXTURES_REQUIRED web_packages)
 target_sources(operations_test PRIVATE integration/player.cpp integration/process.cpp
   integration/raw_socket.cpp integration/server.cpp integration/socket.cpp)
+busbar_test(cluster busbar_client busbar_cluster busbar_programs)
+target_sources(cluster_test PRIVATE integration/player.cpp integration/process.cpp
+  integration/raw_socket.cpp integration/server.cpp integration/socket.cpp operations/clients.cpp)
 
 add_subdirectory(fuzz)
 add_subdirectory(scenarios)

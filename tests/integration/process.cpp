@@ -83,6 +83,12 @@ std::string Process::read_line() { return await_line(output_, ""); }
 std::string Process::await_output(std::string_view text) { return await_line(output_, text); }
 std::string Process::await_log(std::string_view text) { return await_line(log_, text); }
 
+void Process::await_halt() const {
+  siginfo_t change{};
+  waitid(P_PID, pid_, &change, WSTOPPED | WEXITED | WNOWAIT);
+  if (change.si_code != CLD_STOPPED) give_up("its halt");
+}
+
 int Process::await_exit() {
   if (status_) return *status_;
   const Deadline deadline = std::chrono::steady_clock::now() + patience;

@@ -36,6 +36,8 @@ class Process {
   // Skips lines of standard output, or standard error, up to one that has `text`, and gives that.
   std::string await_output(std::string_view text);
   std::string await_log(std::string_view text);
+  // Until a SIGSTOP has taken effect.
+  void await_halt() const;
   // The exit status, or 128 plus the signal that ended it.
   int await_exit();
 

@@ -10,9 +10,11 @@ namespace busbar::test {
 namespace {
 
 std::vector<std::string> serve(const TemporaryFolder& data, const std::vector<std::string>& flags,
-                               const std::string& rcon_password) {
-  std::vector<std::string> words{"/usr/bin/env", "BUSBAR_RCON_PASSWORD=" + rcon_password,
-                                 program("busbar"), "serve"};
+                               const std::string& rcon_password,
+                               const std::vector<std::string>& environment) {
+  std::vector<std::string> words{"/usr/bin/env", "BUSBAR_RCON_PASSWORD=" + rcon_password};
+  words.insert(words.end(), environment.begin(), environment.end());
+  words.insert(words.end(), {program("busbar"), "serve"});
   words.insert(words.end(), {"--data", data.path(), "--json", "--port", "0", "--http-port", "0"});
   if (!rcon_password.empty()) words.insert(words.end(), {"--rcon-port", "0"});
   words.insert(words.end(), flags.begin(), flags.end());
@@ -40,18 +42,18 @@ std::vector<std::string> configured(const TemporaryFolder& folder, std::string_v
   return {"--config", path};
 }
 
-std::string make_certificate(const TemporaryFolder& folder) {
+std::string make_certificate(const TemporaryFolder& folder, const std::string& address) {
   std::string certificate = folder.path() / "certificate.pem";
   Process openssl({"/usr/bin/env", "openssl", "req", "-x509", "-newkey", "ed25519", "-nodes",
-                   "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-out",
+                   "-subj", "/CN=test", "-addext", "subjectAltName=IP:" + address, "-out",
                    certificate, "-keyout", folder.path() / "key.pem"});
   if (openssl.await_exit() != 0) throw std::runtime_error(openssl.log());
   return certificate;
 }
 
 Server::Server(const TemporaryFolder& data, const std::vector<std::string>& flags,
-               const std::string& rcon_password)
-    : process_(serve(data, flags, rcon_password)),
+               const std::string& rcon_password, const std::vector<std::string>& environment)
+    : process_(serve(data, flags, rcon_password, environment)),
       port_(await_port("listening on 127.0.0.1:")),
       http_port_(await_port("://127.0.0.1:")),
       rcon_port_(rcon_password.empty() ? 0 : await_port("RCON is on 127.0.0.1:")) {}

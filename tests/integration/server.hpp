@@ -30,8 +30,9 @@ class TemporaryFolder {
 // Writes a config file into the folder, and gives the flags that name it.
 std::vector<std::string> configured(const TemporaryFolder& folder, std::string_view toml);
 
-// Writes a certificate for 127.0.0.1 and its key, for `tls_config`. Gives the certificate's path.
-std::string make_certificate(const TemporaryFolder& folder);
+// Writes a certificate and its key, for `tls_config`. Gives the certificate's path.
+std::string make_certificate(const TemporaryFolder& folder,
+                             const std::string& address = "127.0.0.1");
 inline constexpr std::string_view tls_config =
     "[tls]\ncertificate = 'certificate.pem'\nkey = 'key.pem'";
 
@@ -39,7 +40,8 @@ inline constexpr std::string_view tls_config =
 class Server {
  public:
   explicit Server(const TemporaryFolder& data, const std::vector<std::string>& flags = {},
-                  const std::string& rcon_password = "");
+                  const std::string& rcon_password = "",
+                  const std::vector<std::string>& environment = {});
 
   [[nodiscard]] uint16_t port() const { return port_; }
   [[nodiscard]] uint16_t http_port() const { return http_port_; }
