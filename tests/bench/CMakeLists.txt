@@ -19,5 +19,6 @@ busbar_bench(tick busbar_world)
 busbar_bench(topology busbar_topology)
 busbar_bench(server busbar_bot busbar_net busbar_programs nlohmann_json::nlohmann_json
   ${fast_allocator})
-target_sources(server_bench PRIVATE ../integration/player.cpp ../integration/process.cpp
-  ../integration/server.cpp)
+target_sources(server_bench PRIVATE ../cluster/cluster.cpp ../cluster/etcd_server.cpp
+  ../integration/player.cpp ../integration/process.cpp ../integration/raw_socket.cpp
+  ../integration/server.cpp ../integration/socket.cpp)

@@ -16,6 +16,7 @@ COMMANDS = {
     "durable": ["server_bench", "durable"],
     "worlds": ["server_bench", "worlds"],
     "line": ["server_bench", "line"],
+    "move": ["server_bench", "move"],
     "topology": ["topology_bench", "edits"],
     "tick": ["tick_bench"],
     "building": ["building_bench"],

@@ -1,6 +1,6 @@
 // Measures `busbar serve` on loopback, with its journal on, and prints one Markdown table.
 //
-//   server_bench players [SECONDS] | sizing | large-world | durable | worlds | line
+//   server_bench players [SECONDS] | sizing | large-world | durable | worlds | line | move
 
 #include <fmt/core.h>
 
@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
       {"large-world", print_large_world_table},
       {"durable", print_durable_table},
       {"worlds", print_worlds_table},
-      {"line", print_line_table}};
+      {"line", print_line_table},
+      {"move", print_move_table}};
   const auto table = tables.find(argc > 1 ? argv[1] : "");
   if (table == tables.end()) {
     for (const auto& [name, print] : tables) fmt::print(stderr, "server_bench {}\n", name);

@@ -15,5 +15,7 @@ void print_large_world_table();
 void print_durable_table();
 void print_worlds_table();
 void print_line_table();
+// In a cluster of three, with a real etcd.
+void print_move_table();
 
 }  // namespace busbar::bench
