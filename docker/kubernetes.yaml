@@ -20,7 +20,7 @@ data:
     etcd = ["https://etcd.example:2379"]  # EDIT: every member
     etcd_user = "busbar"  # EDIT: a user who may read and write under /busbar/
     etcd_ca = "/etc/busbar/etcd-ca.crt"
-    drain_on_stop = true
+    stop_drain_seconds = 240
 ---
 apiVersion: apps/v1
 kind: StatefulSet

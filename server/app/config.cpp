@@ -99,7 +99,7 @@ Reader cluster_table(cluster::Settings& cluster, const fs::path& base) {
       {"public_url", checked(cluster.public_url, cluster::parse_url)},
       {"peer_address", checked(cluster.peer_address, cluster::parse_endpoint)},
       {"lease_seconds", count(cluster.lease_seconds, 2, 60)},
-      {"drain_on_stop", into(cluster.drain_on_stop, &Field::flag)},
+      {"stop_drain_seconds", count(cluster.stop_drain_seconds, 0, 86'400)},
   });
 }
 

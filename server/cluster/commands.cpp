@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "server/cluster/directory.hpp"
 #include "server/cluster/orders.hpp"
 
 namespace busbar::cluster {
@@ -79,9 +78,14 @@ Result<Answer> cluster_forget(const Member& member, Arguments& arguments) {
         fmt::format("{} is available, on {}; 'world delete' deletes it", record.name, record.node));
   }
   TRY(member.board.replace(deleted(record)));
+  std::string note =
+      fmt::format("first make sure that {} is stopped, and not just cut off", record.node);
+  if (record.is_moving())
+    note += fmt::format("; {} may have a whole copy from a move", record.next_node);
   return Answer{record.name,
                 fmt::format("{0} has no owner; 'world load {0}' on a node with a copy serves that",
-                            record.name)};
+                            record.name),
+                note};
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ class ClusterDirectory final : public host::Directory {
     TRY(check_ready());
     TRY(member_.board.check_fresh());
     const std::shared_ptr<const View> view = member_.board.view();
-    const Advert target = TRY(node.empty() ? least_loaded(*view) : find_node(*view, node));
+    const Advert target = node.empty() ? TRY(takers(*view)).front() : TRY(find_node(*view, node));
     TRY(give_order(member_, target, {peer::Order::KIND_CREATE, name}));
     return target.address.name;
   }
@@ -99,11 +99,6 @@ class ClusterDirectory final : public host::Directory {
 
 std::unique_ptr<host::Directory> cluster_directory(const Member& member) {
   return std::make_unique<ClusterDirectory>(member);
-}
-
-bool is_available(const View& view, const Ownership& record) {
-  const auto owner = view.nodes.find(record.volume);
-  return owner != view.nodes.end() && owner->second.worlds.contains(record.name);
 }
 
 }  // namespace busbar::cluster

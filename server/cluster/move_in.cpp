@@ -59,6 +59,11 @@ class Arrival {
     const auto view = TRY(member_.board.await(
         [&](const View& each) { return record_of(each, name_).last_epoch >= epoch_; }));
     if (!is_this_move(record_of(*view, name_))) return invalid("etcd knows of no such move");
+    // A source whose machine has died never closes its end.
+    link_.cancel_when([&board = member_.board, name = name_, epoch = epoch_] {
+      const Ownership record = record_of(*board.view(), name);
+      return record.epoch != epoch && (!record.is_moving() || record.last_epoch != epoch);
+    });
     TRY(member_.steward.make_room(name_));
     return link_.respond({});
   }
@@ -116,8 +121,8 @@ class Arrival {
   Result<> await_handover() {
     const auto is_decided = [&](const View& view) { return !is_this_move(record_of(view, name_)); };
     const auto view = TRY(member_.board.await(is_decided, longest_wait_in_memory, member_.stopped));
-    const bool owns =
-        judge({epoch_, State::complete}, record_of(*view, name_), member_.volume) == Verdict::serve;
+    const bool owns = judge({epoch_, State::complete}, record_of(*view, name_), member_.volume,
+                            /*available_elsewhere=*/false) == Verdict::serve;
     if (owns && member_.presence.standing() != Presence::Standing::supplanted) return {};
     return fail(ErrorCode::unavailable, "the move was called off");
   }

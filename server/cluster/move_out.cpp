@@ -83,6 +83,7 @@ class Departure {
     reach_step(member_, "copied");
     TRY(stop_and_verify());
     reach_step(member_, "verified");
+    TRY(member_.host.check_saving());
     return member_.board.confirm(record_);  // Without etcd, it is better to run on here.
   }
 

@@ -206,7 +206,11 @@ void Node::await_ready() const {
 bool Node::made_default_world() const { return state_->made_default_world; }
 
 void Node::stop() {
-  if (state_->settings.drain_on_stop && state_->ready) {
+  if (state_->settings.stop_drain_seconds > 0 && state_->ready) {
+    const std::jthread limit([&state = *state_](const std::stop_token& is_drained) {
+      sleep_unless(is_drained, std::chrono::seconds(state.settings.stop_drain_seconds));
+      state.stop.request_stop();
+    });
     const Result<console::Answer> drained = drain(state_->member);
     drained ? spdlog::info("{}", drained->text) : spdlog::warn("{}", drained.error().message);
   }

@@ -11,8 +11,8 @@ namespace {
 using console::Answer;
 using console::Json;
 
-// A target can fail, or begin to drain itself, and then the next is tried.
-constexpr int drain_passes = 3;
+// The second is for a world that was still arriving, or was busy.
+constexpr int drain_passes = 2;
 
 peer::Response encode_answer(const Answer& answer) {
   peer::Response response;
@@ -63,7 +63,12 @@ Result<Answer> move_to(const Member& member, const std::string& name, const Adve
 }
 
 Result<Answer> move_away(const Member& member, const std::string& name) {
-  return move_to(member, name, TRY(least_loaded(*member.board.view(), member.volume)));
+  Result<Answer> moved = fail(ErrorCode::unavailable, "this node is stopping");
+  const std::vector<Advert> targets = TRY(takers(*member.board.view(), member.volume));
+  for (const Advert& target : targets) {
+    if (!moved && !member.stopped.stop_requested()) moved = move_to(member, name, target);
+  }
+  return moved;
 }
 
 Result<Answer> carry_out(const Member& member, const Order& order) {
@@ -113,10 +118,11 @@ Result<peer::Response> answer_command(const Member& member, const console::Regis
   return encode_answer(TRY(commands.execute(session, command.line()).value_or(Answer{})));
 }
 
+// Also those on their way there, since their source may have given them up.
 std::vector<std::string> worlds_on(const View& view, const std::string& volume) {
   std::vector<std::string> names;
   for (const auto& [key, record] : view.worlds) {
-    if (record.volume == volume) names.push_back(record.name);
+    if (record.volume == volume || record.next_volume == volume) names.push_back(record.name);
   }
   return names;
 }
@@ -165,9 +171,10 @@ Result<Answer> drain(const Member& member) {
   });
 
   Json moves = Json::array();
-  Error last_failure{ErrorCode::busy, "more worlds have come"};
+  Error last_failure{ErrorCode::busy, "a move to it has not ended"};
   for (int pass = 0; pass < drain_passes; ++pass) {
     for (const std::string& name : worlds_on(*member.board.view(), member.volume)) {
+      if (record_of(*member.board.view(), name).volume != member.volume) continue;
       const Result<Answer> moved = move_away(member, name);
       if (moved) moves.push_back(moved->value);
       if (!moved) last_failure = moved.error();

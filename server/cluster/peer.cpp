@@ -39,6 +39,12 @@ PeerLink::PeerLink(Channel channel, std::string peer, std::function<bool()> canc
       patience_{longest_call, std::move(cancelled)},
       frames_(max_peer_frame_bytes) {}
 
+void PeerLink::cancel_when(std::function<bool()> also) {
+  patience_.cancelled = [before = patience_.cancelled, also = std::move(also)] {
+    return also() || before();
+  };
+}
+
 std::unexpected<Error> PeerLink::lost(const Error& error) const {
   return fail(ErrorCode::unavailable,
               fmt::format("the link to {} is lost: {}", peer_, error.message));

@@ -23,6 +23,7 @@ class PeerLink {
 
   // For each wait from now on.
   void set_limit(host::Clock::duration limit) { patience_.limit = limit; }
+  void cancel_when(std::function<bool()> also);
   [[nodiscard]] const Patience& patience() const { return patience_; }
 
   Result<> send(const google::protobuf::MessageLite& message);

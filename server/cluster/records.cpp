@@ -75,15 +75,16 @@ std::string to_value(const Ownership& record) {
                         {"epoch", record.epoch},
                         {"last_epoch", record.last_epoch},
                         {"next_volume", record.next_volume},
-                        {"next_node", record.next_node}}
+                        {"next_node", record.next_node},
+                        {"first_epoch", record.first_epoch}}
       .dump();
 }
 
 Result<Ownership> parse_ownership(const Entry& entry) {
   return parse_value<Ownership>(entry, [&](const nlohmann::json& value) {
-    return Ownership{value.at("name"),      value.at("volume"),     value.at("node"),
-                     value.at("epoch"),     value.at("last_epoch"), value.at("next_volume"),
-                     value.at("next_node"), entry.revision};
+    return Ownership{value.at("name"),      value.at("volume"),      value.at("node"),
+                     value.at("epoch"),     value.at("last_epoch"),  value.at("next_volume"),
+                     value.at("next_node"), value.at("first_epoch"), entry.revision};
   });
 }
 

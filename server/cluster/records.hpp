@@ -37,6 +37,8 @@ struct Ownership {
   int64_t last_epoch = 0;
   std::string next_volume;  // The target of a move under way. Its copy has `last_epoch`.
   std::string next_node;
+  // Where this world begins. A copy from before is of one that was forgotten or deleted.
+  int64_t first_epoch = 0;
   Revision revision = 0;
 
   [[nodiscard]] bool exists() const { return !volume.empty(); }

@@ -21,7 +21,7 @@ struct Settings {
   std::string public_url;
   std::string peer_address;
   size_t lease_seconds = 5;
-  bool drain_on_stop = false;
+  size_t stop_drain_seconds = 0;
 
   std::string halt_at;  // For tests: the step of a move at which the process sends itself SIGSTOP.
 };

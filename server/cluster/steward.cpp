@@ -52,7 +52,8 @@ std::optional<Steward::Copy> Steward::find(std::string_view name) const {
 
 void Steward::note(const std::string& name, Result<Custody> custody) {
   const std::scoped_lock lock(mutex_);
-  copies_[lower_case(name)] = {name, std::move(custody)};
+  Copy& copy = copies_[lower_case(name)];
+  copy = {name, std::move(custody), copy.complaint};
 }
 
 void Steward::forget(std::string_view name) {
@@ -94,12 +95,19 @@ void Steward::settle_all() {
   }
 }
 
+Verdict Steward::verdict_on(Custody custody, const Ownership& record) const {
+  return judge(custody, record, volume_,
+               record.volume != volume_ && is_available(*board_.view(), record));
+}
+
 Result<> Steward::settle(const std::string& name) {
+  if (const std::optional<Copy> known = find(name); known && !known->custody)
+    note(known->name, storage::read_custody(folder_of(known->name)));
   const std::optional<Copy> copy = find(name);
   if (!copy) return {};
   const Ownership record = record_of(*board_.view(), copy->name);
   const Presence::Standing standing = presence_.standing();
-  const Verdict verdict = judge(TRY(Result<Custody>(copy->custody)), record, volume_);
+  const Verdict verdict = verdict_on(TRY(Result<Custody>(copy->custody)), record);
   if (standing == Presence::Standing::supplanted ||
       (verdict != Verdict::serve && verdict != Verdict::claim)) {
     host_.let_go(name, {ErrorCode::unavailable, "this node no longer owns the world"});
@@ -112,8 +120,9 @@ Result<> Steward::settle(const std::string& name) {
     case Verdict::hand_over:
       TRY(board_.replace(handed_over(record)));
       spdlog::info("{}: handed over to {}, which ends its move", record.name, record.next_node);
-      return discard(*copy);
+      return {};
     case Verdict::discard: return discard(*copy);
+    case Verdict::set_aside: return set_aside(copy->name, why_kept(*copy, record).message);
     case Verdict::keep: return std::unexpected(why_kept(*copy, record));
   }
   std::unreachable();
@@ -126,7 +135,7 @@ Result<> Steward::serve(const Copy& copy, const Ownership& record) {
       TRY(storage::write_custody(folder_of(copy.name), {record.epoch}));
       note(copy.name, Custody{record.epoch});
     }
-    TRY(host_.take_on(copy.name));
+    TRY(open(copy.name));
   }
   // This copy was not given up, so a move that is on record has failed.
   if (record.is_moving() || record.node != node_)
@@ -141,8 +150,16 @@ Result<> Steward::claim(const Copy& copy, const Ownership& record) {
   note(copy.name, custody);
   Ownership claimed = owned_by(record, volume_, node_, custody.epoch);
   claimed.name = copy.name;
+  claimed.first_epoch = custody.epoch;
   TRY(board_.replace(claimed));
-  return host_.entry(copy.name) ? Result<>() : host_.take_on(copy.name);
+  return host_.entry(copy.name) ? Result<>() : open(copy.name);
+}
+
+// A failure that may pass is left for the next round. Damage waits for an operator.
+Result<> Steward::open(const std::string& name) {
+  Result<> opened = host_.take_on(name);
+  if (!opened && opened.error().code == ErrorCode::unavailable) host_.let_go(name, opened.error());
+  return opened;
 }
 
 Result<> Steward::discard(const Copy& copy) {
@@ -152,15 +169,21 @@ Result<> Steward::discard(const Copy& copy) {
   return {};
 }
 
+Result<> Steward::set_aside(const std::string& name, std::string_view reason) {
+  TRY(host_.check_saving());
+  const auto aside = TRY(storage::set_world_aside(host_.settings().data, name));
+  spdlog::warn("{}: {}; it is now {}", name, reason, aside.string());
+  forget(name);
+  return {};
+}
+
 Result<> Steward::make_room(const std::string& name) {
   std::error_code absent;
   std::ignore = settle(name);
   const std::string known = find(name).value_or(Copy{name}).name;
   if (host_.entry(name)) return invalid(fmt::format("the world {} exists already", name));
-  if (std::filesystem::exists(folder_of(known), absent)) {
-    const auto aside = TRY(storage::set_world_aside(host_.settings().data, known));
-    spdlog::warn("{}: an older copy was in the way, and is now {}", name, aside.string());
-  }
+  if (std::filesystem::exists(folder_of(known), absent))
+    TRY(set_aside(known, "an older copy was in the way"));
   forget(name);
   return {};
 }
@@ -185,7 +208,7 @@ Result<> Steward::check_opening(const Ownership& record) const {
                 fmt::format("the world {} is unavailable, as the volume of {} lacks it",
                             record.name, node_));
   }
-  const Verdict verdict = judge(TRY(Result<Custody>(copy->custody)), record, volume_);
+  const Verdict verdict = verdict_on(TRY(Result<Custody>(copy->custody)), record);
   if (verdict != Verdict::serve && verdict != Verdict::hand_over)
     return std::unexpected(why_kept(*copy, record));
   return {};
@@ -216,13 +239,16 @@ Result<> Steward::create(const std::string& name) {
 }
 
 Result<> Steward::load(const std::string& name) {
+  TRY(check_name(name, "a world's name"));
   TRY(scan());
   const Reservation reserved = TRY(reserve(name));
   const std::optional<Copy> copy = find(name);
   const Ownership record = record_of(*board_.view(), name);
   if (copy && !record.exists()) {
     const Custody::State state = TRY(Result<Custody>(copy->custody)).state;
-    if (state != Custody::State::held && state != Custody::State::complete)
+    // Unless an operator has written off the owner, one may be about to tell an empty etcd.
+    const bool is_written_off = record.last_epoch > 0;
+    if (state == Custody::State::arriving || (state == Custody::State::given_up && !is_written_off))
       return std::unexpected(why_kept(*copy, record));
     return claim(*copy, record);
   }

@@ -38,7 +38,7 @@ class Steward {
   [[nodiscard]] Result<> check_opening(const Ownership& record) const;
 
   Result<> create(const std::string& name);
-  // Also takes a name that is free for the copy here, whatever its epoch.
+  // Also takes a name that is free for the copy here, whatever its epoch and unless it is partial.
   Result<> load(const std::string& name);
   Result<> unload(const std::string& name);
   Result<> remove(const std::string& name);
@@ -69,9 +69,12 @@ class Steward {
 
   Result<Reservation> reserve(const std::string& name, host::Clock::duration patience);
   [[nodiscard]] std::optional<Copy> find(std::string_view name) const;
+  [[nodiscard]] Verdict verdict_on(storage::Custody custody, const Ownership& record) const;
   Result<> claim(const Copy& copy, const Ownership& record);
   Result<> serve(const Copy& copy, const Ownership& record);
+  Result<> open(const std::string& name);
   Result<> discard(const Copy& copy);
+  Result<> set_aside(const std::string& name, std::string_view reason);
   void forget(std::string_view name);
   [[nodiscard]] Error why_kept(const Copy& copy, const Ownership& record) const;
 

@@ -2,11 +2,12 @@
 
 namespace busbar::cluster {
 
-Verdict judge(storage::Custody copy, const Ownership& record, const std::string& volume) {
+Verdict judge(storage::Custody copy, const Ownership& record, const std::string& volume,
+              bool available_elsewhere) {
   using enum storage::Custody::State;
   if (copy.state == arriving) return Verdict::discard;
   if (!record.exists()) {
-    const bool is_new = copy.epoch == 0 || copy.epoch > record.last_epoch;
+    const bool is_new = record.last_epoch == 0 || copy.epoch > record.last_epoch;
     return copy.state == held && is_new ? Verdict::claim : Verdict::keep;
   }
 
@@ -14,12 +15,14 @@ Verdict judge(storage::Custody copy, const Ownership& record, const std::string&
     if (copy.state != given_up) return Verdict::serve;
     return record.is_moving() ? Verdict::hand_over : Verdict::keep;
   }
-  if (copy.state == given_up && record.epoch > copy.epoch) return Verdict::discard;
 
   // While its move is on record, the source may have given up its own copy for this one.
-  const bool move_is_over =
+  const bool is_outranked =
       record.last_epoch > copy.epoch || (record.last_epoch == copy.epoch && !record.is_moving());
-  return copy.state == complete && move_is_over ? Verdict::discard : Verdict::keep;
+  if (!is_outranked || !available_elsewhere) return Verdict::keep;
+  const bool is_left_by_a_move =
+      copy.state != held && copy.epoch >= record.first_epoch && copy.epoch != record.epoch;
+  return is_left_by_a_move ? Verdict::discard : Verdict::set_aside;
 }
 
 }  // namespace busbar::cluster

@@ -13,11 +13,13 @@ enum class Verdict : uint8_t {
   claim,      // No one has that name, and the copy is not of a world that was deleted.
   hand_over,  // The end of a move was cut short.
   discard,    // All that it holds is in the owner's copy.
-  keep,       // Neither served nor deleted.
+  set_aside,  // Another copy is served, which may lack something of this one.
+  keep,       // It may yet be needed where it is.
 };
 
 // This is the rule that keeps a world from having two owners. For a name that etcd does not know,
-// the record is empty.
-Verdict judge(storage::Custody copy, const Ownership& record, const std::string& volume);
+// the record is empty. No copy goes before the owner's is known to be `available_elsewhere`.
+Verdict judge(storage::Custody copy, const Ownership& record, const std::string& volume,
+              bool available_elsewhere);
 
 }  // namespace busbar::cluster

@@ -76,6 +76,11 @@ Result<Advert> owner_of(const View& view, const Ownership& record) {
       fmt::format("the world {} is unavailable, as its node {} is down", record.name, record.node));
 }
 
+bool is_available(const View& view, const Ownership& record) {
+  const auto owner = view.nodes.find(record.volume);
+  return owner != view.nodes.end() && owner->second.worlds.contains(record.name);
+}
+
 std::map<std::string, Load> loads(const View& view) {
   std::map<std::string, Load> all;
   for (const auto& [volume, node] : view.nodes) all[volume].players = node.players;
@@ -85,14 +90,17 @@ std::map<std::string, Load> loads(const View& view) {
   return all;
 }
 
-Result<Advert> least_loaded(const View& view, std::string_view except) {
+Result<std::vector<Advert>> takers(const View& view, std::string_view except) {
   std::map<std::pair<size_t, std::string>, const Advert*> ranking;
   for (const auto& [volume, load] : loads(view)) {
     const Advert& node = view.nodes.at(volume);
     if (!node.draining && volume != except) ranking[{load.score(), node.address.name}] = &node;
   }
   if (ranking.empty()) return fail(ErrorCode::unavailable, "no node is up that takes worlds");
-  return *ranking.begin()->second;
+  std::vector<Advert> nodes;
+  nodes.reserve(ranking.size());
+  for (const auto& [rank, node] : ranking) nodes.push_back(*node);
+  return nodes;
 }
 
 }  // namespace busbar::cluster

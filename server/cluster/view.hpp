@@ -28,6 +28,8 @@ Result<Ownership> find_world(const View& view, std::string_view name);
 Result<Advert> find_node(const View& view, std::string_view name);
 // Fails as `unavailable` if it is down.
 Result<Advert> owner_of(const View& view, const Ownership& record);
+// Whether its node is up, and has its present copy.
+bool is_available(const View& view, const Ownership& record);
 
 struct Load {
   size_t worlds = 0;
@@ -39,7 +41,7 @@ struct Load {
 
 // Of each node that is up, by volume.
 std::map<std::string, Load> loads(const View& view);
-// Of those that are not draining, but for one volume.
-Result<Advert> least_loaded(const View& view, std::string_view except = {});
+// Those that are not draining, but for one volume, with the least loaded first. Fails if none is.
+Result<std::vector<Advert>> takers(const View& view, std::string_view except = {});
 
 }  // namespace busbar::cluster

@@ -26,7 +26,7 @@ Result<Answer> tick_query(Session& session, Arguments& /*none*/) {
 template <bool frozen>
 Result<Answer> tick_freeze(Session& session, Arguments& /*none*/) {
   return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
-    if (const Result<> admitted = hosted.admits_tasks(); !admitted)
+    if (const Result<> admitted = hosted.admits_clock_changes(); !admitted)
       return done(std::unexpected(admitted.error()));
     hosted.freeze(frozen, [done = std::move(done), tick = hosted.world().tick]() mutable {
       done(clock_state(tick, frozen));

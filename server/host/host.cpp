@@ -245,6 +245,7 @@ void Host::let_go(std::string_view name, const Error& farewell) {
 }
 
 Result<> Host::check_saving() const {
+  if (backing_up_) return fail(ErrorCode::busy, "a backup is under way");
   if (saving_) return {};
   return fail(ErrorCode::busy, "the files are held still for a copy; 'save-on' ends that");
 }
@@ -271,27 +272,34 @@ Result<> Host::set_saving(bool saving) {
       [&](HostedWorld& self, Done<> done) { self.set_saving(saving, std::move(done)); });
 }
 
+Result<> Host::copy_world(const WorldEntry& world, const fs::path& folder) {
+  const fs::path copy = folder / storage::save_file_name;
+  TRY(storage::make_folder(folder));
+  if (world.hosted) {
+    TRY(on_strand(*world.hosted,
+                  [&](HostedWorld& self, Done<> done) { self.back_up(copy, std::move(done)); }));
+    if (!settings_.clustered) return {};
+    // At the end of a move it is given up. A backup needs no such fence, for its epoch is old.
+    const storage::Custody custody = TRY(storage::read_custody(folder));
+    return storage::write_custody(folder, {custody.epoch});
+  }
+  if (settings_.data.empty()) return files_in_memory_.at(world.name)->save.database().copy_to(copy);
+  storage::WorldFiles files = TRY(storage::open_world_files(
+      storage::world_folder(settings_.data, world.name), storage::Access::write));
+  TRY(files.save.database().copy_to(copy));
+  return files.journal.database().copy_to(folder / storage::journal_file_name);
+}
+
 Result<> Host::back_up(const fs::path& path) {
   const auto lock = TRY(begin_operation());
-  return storage::build_folder(path, [&](const fs::path& draft) -> Result<> {
-    for (const WorldEntry& each : list()) {
-      const fs::path copy = storage::world_folder(draft, each.name) / storage::save_file_name;
-      TRY(storage::make_folder(copy.parent_path()));
-      if (each.hosted) {
-        TRY(on_strand(*each.hosted, [&](HostedWorld& self, Done<> done) {
-          self.back_up(copy, std::move(done));
-        }));
-      } else if (settings_.data.empty()) {
-        TRY(files_in_memory_.at(each.name)->save.database().copy_to(copy));
-      } else {
-        storage::WorldFiles files = TRY(storage::open_world_files(
-            storage::world_folder(settings_.data, each.name), storage::Access::write));
-        TRY(files.save.database().copy_to(copy));
-        TRY(files.journal.database().copy_to(copy.parent_path() / storage::journal_file_name));
-      }
-    }
+  backing_up_ = true;
+  Result<> outcome = storage::build_folder(path, [&](const fs::path& draft) -> Result<> {
+    for (const WorldEntry& each : list())
+      TRY(copy_world(each, storage::world_folder(draft, each.name)));
     return accounts_->copy_to(draft / storage::account_file_name);
   });
+  backing_up_ = false;
+  return outcome;
 }
 
 Result<> Host::close() {

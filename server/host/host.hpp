@@ -60,7 +60,7 @@ class Host {
   Result<> take_on(const std::string& name, Arrived arrived);
   // Closes a world without a save, and lists it no more. Its files stay.
   void let_go(std::string_view name, const Error& farewell);
-  // Fails under `save-off`, when no folder may come or go.
+  // Fails under `save-off` and during a backup, when no folder may come or go.
   [[nodiscard]] Result<> check_saving() const;
 
   Result<> save_all(bool flush);
@@ -78,6 +78,7 @@ class Host {
   void set_entry(const WorldEntry& entry);
   Result<> create_files(const std::string& name);
   Result<> start(const std::string& name);
+  Result<> copy_world(const WorldEntry& world, const std::filesystem::path& folder);
   Result<> run(const std::string& name, std::shared_ptr<storage::WorldFiles> files,
                storage::Recovered recovered, std::optional<bool> frozen_at_source);
   Result<> for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& operation) const;
@@ -93,9 +94,10 @@ class Host {
   Directory* directory_ = local_directory_.get();
   bool is_new_ = false;
 
-  std::mutex operation_mutex_;  // Guards the three below.
+  std::mutex operation_mutex_;  // Guards the four below.
   bool closed_ = false;
   std::atomic<bool> saving_ = true;
+  std::atomic<bool> backing_up_ = false;
   std::map<std::string, std::shared_ptr<storage::WorldFiles>> files_in_memory_;
 
   mutable std::mutex worlds_mutex_;

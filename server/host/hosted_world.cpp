@@ -245,9 +245,8 @@ void HostedWorld::freeze(bool frozen, Action done) {
 }
 
 void HostedWorld::step(Tick ticks, Done<Tick> done) {
-  if (const Result<> admitted = admits_tasks(); !admitted)
+  if (const Result<> admitted = admits_clock_changes(); !admitted)
     return done(std::unexpected(admitted.error()));
-  if (state_ == State::suspended) return done(fail(ErrorCode::busy, "the world is being moved"));
   if (stepping_) return done(fail(ErrorCode::busy, "another step is under way"));
   if (ticks > world::max_tick - world_->tick) {
     return done(

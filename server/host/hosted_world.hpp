@@ -62,6 +62,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // From a task or a listener: runs the action once its batch is committed.
   void answer(Action action) { answers_.push_back(std::move(action)); }
 
+  // Fails as `admits_tasks` does, and while the world stands for a move. Ask before `freeze`.
+  [[nodiscard]] Result<> admits_clock_changes() const;
   void freeze(bool frozen, Action done);
   // As fast as it can, and serving its queue meanwhile.
   void step(Tick ticks, Done<Tick> done);

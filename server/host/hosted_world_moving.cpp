@@ -5,11 +5,29 @@
 #include "server/host/hosted_world.hpp"
 
 namespace busbar::host {
+namespace {
+
+Result<uint64_t> last_batch_in(const std::string& path, const Settings& settings) {
+  storage::SaveFile save =
+      TRY(storage::SaveFile::open(path, storage::Access::read, settings.max_unpacked_bytes));
+  return TRY(save.read_header()).header.last_batch;
+}
+
+}  // namespace
 
 void HostedWorld::begin_trail(std::string path, Done<> done) {
   if (const Result<> admitted = admits_tasks(); !admitted) return done(admitted);
   trail_.emplace();
-  back_up(std::move(path), std::move(done));
+  back_up(path, [this, path, done = std::move(done)](const Result<>& result) mutable {
+    if (!result) return done(result);
+    const Result<uint64_t> copied = last_batch_in(path, settings_);
+    if (!copied) return done(std::unexpected(copied.error()));
+    // Another save may have come before the copy.
+    if (trail_)
+      std::erase_if(trail_->batches,
+                    [&](const world::Batch& each) { return each.number <= *copied; });
+    done({});
+  });
 }
 
 void HostedWorld::extend_trail(const world::Batch& batch) {
@@ -32,6 +50,11 @@ void HostedWorld::suspend(Done<> done) {
   commit(true);
   release(true);
   keeper_->after_commit([done = std::move(done)]() mutable { done({}); });
+}
+
+Result<> HostedWorld::admits_clock_changes() const {
+  if (state_ == State::suspended) return fail(ErrorCode::busy, "the world is being moved");
+  return admits_tasks();
 }
 
 void HostedWorld::resume() {

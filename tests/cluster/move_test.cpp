@@ -118,9 +118,17 @@ TEST(Move, DrainingEmptiesANode) {
   cluster.stop_all();
 }
 
+TEST(Move, DrainingPassesOverANodeThatRefuses) {
+  Cluster cluster;
+  cluster.start_all();
+  cluster[1].command("save-off");
+  cluster[0].command("cluster drain");
+  EXPECT_EQ(cluster.sole_owner(), 2);
+}
+
 TEST(Move, ANodeCanDrainAsItStops) {
   Cluster cluster;
-  cluster.config().cluster += "\ndrain_on_stop = true";
+  cluster.config().cluster += "\nstop_drain_seconds = 600";
   cluster.start_all();
   Scribe scribe(cluster);
   for (const size_t node : {0, 1}) {
@@ -143,17 +151,20 @@ TEST(Peers, ANodeHearsOnlyThoseWhoKnowItsSecret) {
   const Advert advert =
       must(parse_advert({.value = nodes.etcd().control(
                              {"get", "--prefix", "/busbar/volumes/", "--print-value-only"})}));
-  const auto create = [&](const std::string& world, const Tls& tls) -> Result<peer::Response> {
+  const auto order = [&](peer::Order::Kind kind, const std::string& world,
+                         const Tls& tls) -> Result<peer::Response> {
     PeerLink link(TRY(Channel::connect(advert.peer_address, tls, {patience})), "n0", {});
     peer::Call call;
-    call.mutable_order()->set_kind(peer::Order::KIND_CREATE);
+    call.mutable_order()->set_kind(kind);
     call.mutable_order()->set_world(world);
     return link.call(call);
   };
+  const auto create = std::bind_front(order, peer::Order::KIND_CREATE);
   EXPECT_FALSE(create("plain", nullptr));
   EXPECT_FALSE(create("guessed", tls_by_secret(host::random_hex(32))));
   EXPECT_FALSE(create("certified", must(tls_by_certificate("", "", ""))));
   EXPECT_TRUE(create("known", tls_by_secret(advert.secret)));
+  EXPECT_FALSE(order(peer::Order::KIND_LOAD, "", tls_by_secret(advert.secret)));
   EXPECT_EQ(nodes[0].command("world list").size(), 2);
   nodes.stop_all();
 }

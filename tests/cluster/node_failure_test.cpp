@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "tests/cluster/scribe.hpp"
+#include "tests/cluster/halted_move.hpp"
 #include "tests/integration/player.hpp"
 
 namespace busbar::test {
@@ -13,61 +13,9 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-constexpr size_t source = 0;
-constexpr size_t target = 1;
-constexpr size_t bystander = 2;
-
-struct Step {
-  std::string name;
-  size_t at;  // The node that takes it.
-};
-
-// In their order.
-const std::vector<Step>& steps() {
-  static const std::vector<Step> all{
-      {"announced", source}, {"received", target},    {"copied", source},
-      {"stopped", source},   {"complete", target},    {"verified", source},
-      {"given_up", source},  {"handed_over", source}, {"owner", target}};
-  return all;
-}
-
 size_t index_of(std::string_view step) {
   return std::ranges::find(steps(), step, &Step::name) - steps().begin();
 }
-
-// A cluster under load, whose move of the default world has halted at a step.
-struct HaltedMove {
-  HaltedMove(std::string_view step_name, int lease_seconds)
-      : step(steps().at(index_of(step_name))) {
-    cluster.config().cluster = "lease_seconds = " + std::to_string(lease_seconds);
-    std::array<Cluster::Environment, Cluster::size> environments;
-    environments.at(step.at) = {"BUSBAR_TEST_HALT_AT=" + step.name};
-    cluster.start_all(environments);
-    bots.emplace(cluster[bystander], 120);
-    scribe.emplace(cluster);
-    cluster[bystander].process().write("world move world n1\n");
-    halted().await_log("halting at the step");
-    halted().await_halt();
-  }
-
-  Process& halted() { return cluster[step.at].process(); }
-  bool await_success() { return cluster[bystander].process().read_line().contains(R"("ok":true)"); }
-
-  void expect_everything_at(size_t owner) {
-    EXPECT_EQ(cluster.sole_owner(), owner);
-    scribe->await_more_edits();
-    scribe->expect_all_at(cluster[owner]);
-    cluster[owner].command("audit");
-    await_that("the other copy is gone",
-               [&] { return !cluster.has_copy(source + target - owner); });
-    cluster.stop_all();
-  }
-
-  Step step;
-  Cluster cluster;
-  std::optional<Bots> bots;
-  std::optional<Scribe> scribe;
-};
 
 std::vector<std::string> step_names() {
   std::vector<std::string> names;
@@ -143,6 +91,7 @@ TEST(OldVolume, FromBeforeAMoveIsNotServed) {
   EXPECT_THAT(cluster.start(0).process().log(),
               HasSubstr("it has epoch 1, and the world has epoch 2 on the volume of n1"));
   EXPECT_EQ(cluster.sole_owner(), 1);
+  EXPECT_TRUE(exists(cluster.volume(0).path() / "aside/world.1/save.db"));
 
   // Nor when the world has come back, and the record names this volume again.
   cluster[1].command("world move world n0");
@@ -168,6 +117,24 @@ TEST(OldVolume, ACopyOfOneThatRunsServesNothing) {
   copy_volume(cluster.volume(0), cluster.volume(1));
   cluster.launch(1).process().await_log("the node n0 runs on this volume or on a copy of it");
   EXPECT_THAT(cluster[1].process().log(), testing::Not(HasSubstr("at tick")));
+}
+
+TEST(Opening, ThatFailsForAWhileIsTriedAgain) {
+  Cluster cluster;
+  cluster.start(0).command("setblock 0 0 0 lamp");
+  for (const char* name : {"save.db", "journal.db"}) {
+    cluster.stop_all();
+    const fs::path file = cluster.volume(0).path() / "worlds/world" / name;
+    const fs::path away = cluster.volume(1).path() / name;
+    fs::rename(file, away);
+    fs::create_directory(file);
+    cluster.start(0);
+    EXPECT_EQ(cluster.listing(0)["available"], false) << name;
+    fs::remove(file);
+    fs::rename(away, file);
+    EXPECT_EQ(cluster.sole_owner(), 0);
+  }
+  EXPECT_EQ(cluster[0].command("get 0 0 0 block"), "lamp");
 }
 
 TEST(DeadNode, ItsWorldsAreUnavailableUntilAnotherNodeHasItsVolume) {

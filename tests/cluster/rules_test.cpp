@@ -13,49 +13,60 @@ namespace {
 
 using enum storage::Custody::State;
 
+constexpr bool owner_up = true;
+constexpr bool owner_down = false;
+
 TEST(Verdict, FollowsAMoveStepByStep) {
   const Ownership before{.volume = "a", .epoch = 4, .last_epoch = 4};
   const Ownership during{.volume = "a", .epoch = 4, .last_epoch = 5, .next_volume = "b"};
   const Ownership after = handed_over(during);
-  EXPECT_EQ(judge({4, held}, before, "a"), Verdict::serve);
-  EXPECT_EQ(judge({4, held}, during, "a"), Verdict::serve);
-  EXPECT_EQ(judge({5, arriving}, during, "b"), Verdict::discard);
-  EXPECT_EQ(judge({5, complete}, during, "b"), Verdict::keep);
-  EXPECT_EQ(judge({4, given_up}, during, "a"), Verdict::hand_over);
-  EXPECT_EQ(judge({5, complete}, after, "b"), Verdict::serve);
-  EXPECT_EQ(judge({4, given_up}, after, "a"), Verdict::discard);
+  EXPECT_EQ(judge({4, held}, before, "a", owner_down), Verdict::serve);
+  EXPECT_EQ(judge({4, held}, during, "a", owner_down), Verdict::serve);
+  EXPECT_EQ(judge({5, arriving}, during, "b", owner_up), Verdict::discard);
+  EXPECT_EQ(judge({5, complete}, during, "b", owner_up), Verdict::keep);
+  EXPECT_EQ(judge({4, given_up}, during, "a", owner_down), Verdict::hand_over);
+  EXPECT_EQ(judge({5, complete}, after, "b", owner_down), Verdict::serve);
+  EXPECT_EQ(judge({4, given_up}, after, "a", owner_down), Verdict::keep);
+  EXPECT_EQ(judge({4, given_up}, after, "a", owner_up), Verdict::discard);
 
-  EXPECT_EQ(judge({5, complete}, without_move(during), "b"), Verdict::discard);
-  EXPECT_EQ(judge({4, held}, after, "a"), Verdict::keep);
+  EXPECT_EQ(judge({5, complete}, without_move(during), "b", owner_up), Verdict::discard);
+  EXPECT_EQ(judge({4, held}, after, "a", owner_down), Verdict::keep);
+  EXPECT_EQ(judge({4, held}, after, "a", owner_up), Verdict::set_aside);
 }
 
 TEST(Verdict, ADeletedWorldStaysDeletedAndAnUnknownOneIsClaimed) {
   const Ownership gone = deleted({.volume = "a", .epoch = 4, .last_epoch = 4});
-  EXPECT_EQ(judge({4, held}, gone, "a"), Verdict::keep);
-  EXPECT_EQ(judge({0, held}, gone, "a"), Verdict::claim);
-  EXPECT_EQ(judge({4, held}, {}, "a"), Verdict::claim);
-  EXPECT_EQ(judge({4, given_up}, {}, "a"), Verdict::keep);
+  EXPECT_EQ(judge({4, held}, gone, "a", owner_down), Verdict::keep);
+  EXPECT_EQ(judge({0, held}, gone, "a", owner_down), Verdict::keep);
+  EXPECT_EQ(judge({0, held}, {}, "a", owner_down), Verdict::claim);
+  EXPECT_EQ(judge({4, held}, {}, "a", owner_down), Verdict::claim);
+  EXPECT_EQ(judge({4, given_up}, {}, "a", owner_down), Verdict::keep);
 }
 
-void expect_safe(storage::Custody copy, const Ownership& record, const std::string& volume) {
-  const Verdict verdict = judge(copy, record, volume);
+void expect_safe(storage::Custody copy, const Ownership& record, bool is_owner_up) {
+  const Verdict verdict = judge(copy, record, "a", is_owner_up);
   if (verdict == Verdict::serve) {
-    EXPECT_TRUE(volume == record.volume && copy.epoch == record.epoch);
+    EXPECT_TRUE(record.volume == "a" && copy.epoch == record.epoch);
     EXPECT_THAT(copy.state, testing::AnyOf(held, complete));
   }
-  EXPECT_FALSE(verdict == Verdict::discard && copy.state == held);
+  if (verdict == Verdict::discard && copy.state != arriving) {
+    EXPECT_TRUE(copy.state != held && is_owner_up && copy.epoch >= record.first_epoch);
+  }
   EXPECT_FALSE(verdict == Verdict::claim && record.exists());
 }
 
-TEST(Verdict, ServesOnlyTheCopyOnRecordAndNeverDiscardsOneThatIsHeld) {
+TEST(Verdict, ServesOnlyTheCopyOnRecordAndDiscardsOnlyWhatTheOwnerHas) {
   std::mt19937 random(1);
   const std::array<std::string, 3> volumes{"", "a", "b"};
   const auto epoch = [&] { return static_cast<int64_t>(random() % 4); };
   for (int round = 0; round < 10'000; ++round) {
-    Ownership record{
-        .volume = volumes[random() % 3], .epoch = epoch(), .next_volume = volumes[random() % 3]};
+    Ownership record{.volume = volumes[random() % 3],
+                     .epoch = epoch(),
+                     .next_volume = volumes[random() % 3],
+                     .first_epoch = epoch()};
     record.last_epoch = record.epoch + epoch();
-    expect_safe({epoch(), static_cast<storage::Custody::State>(random() % 4)}, record, "a");
+    const storage::Custody copy{epoch(), static_cast<storage::Custody::State>(random() % 4)};
+    expect_safe(copy, record, random() % 2 == 0);
   }
 }
 
@@ -103,12 +114,12 @@ TEST(View, TheLeastLoadedNodeCountsPlayersAndWorldsAndIsNotDraining) {
   view.nodes["a"] = {.volume = "a", .address = {"n0"}, .players = 5};
   view.nodes["b"] = {.volume = "b", .address = {"n1"}};
   view.nodes["c"] = {.volume = "c", .address = {"n2"}, .draining = true};
-  EXPECT_EQ(least_loaded(view).value().volume, "b");
+  EXPECT_EQ(takers(view).value().front().volume, "b");
   view.worlds["mine"] = {.volume = "b"};
-  EXPECT_EQ(least_loaded(view).value().volume, "a");
-  EXPECT_EQ(least_loaded(view, "a").value().volume, "b");
+  EXPECT_EQ(takers(view).value().front().volume, "a");
+  EXPECT_EQ(takers(view, "a").value().front().volume, "b");
   view.nodes.erase("b");
-  EXPECT_FALSE(least_loaded(view, "a"));
+  EXPECT_FALSE(takers(view, "a"));
 }
 
 }  // namespace

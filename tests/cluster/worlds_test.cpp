@@ -142,10 +142,8 @@ TEST(Joining, AServerBringsItsWorldsAndTheFirstItsAccounts) {
   EXPECT_EQ(cluster[1].command("banlist").size(), 140);
   EXPECT_THAT(cluster[1].process().log(), HasSubstr("the copy of world on n1 is not served"));
   EXPECT_THAT(cluster[1].process().log(), HasSubstr("those are kept in"));
-
-  cluster[1].command("world move world n1");
-  EXPECT_EQ(cluster[1].command("get 0 0 0 block"), "lamp");
   EXPECT_TRUE(exists(cluster.volume(1).path() / "aside/world.1/save.db"));
+  EXPECT_FALSE(cluster.has_copy(1));
   cluster.stop_all();
 }
 
