@@ -40,6 +40,22 @@ MoveTimes move_round(test::Cluster& cluster, std::chrono::seconds period) {
   return times;
 }
 
+// The bots share one thread, and so wait for each other's chunks. This player has a thread to
+// itself, as a real one has, and a view like theirs. It gives its longest wait for a reply.
+double play_alone(uint16_t port, Position at, std::chrono::seconds duration) {
+  client::Client player = test::must(client::Client::connect({.port = port, .name = "alone"}));
+  test::must(player.call(client::request::join()));
+  test::must(player.call(client::request::view(chunk_of(at), bot::Options().view_radius)));
+  double longest = 0;
+  const auto end = bot::Clock::now() + duration;
+  for (bool places = true; bot::Clock::now() < end; places = !places) {
+    const auto start = bot::Clock::now();
+    test::must(player.edit(places ? client::edit::place(at, "wire") : client::edit::remove(at)));
+    longest = std::max(longest, seconds_since(start));
+  }
+  return longest;
+}
+
 double restart_seconds(test::Cluster& cluster) {
   const size_t owner = cluster.sole_owner();
   cluster[owner].command("audit");
@@ -56,23 +72,29 @@ void print_move_row(uint32_t size, uint32_t bots, std::chrono::seconds period) {
   cluster.start_all();
 
   std::future<MoveTimes> moves;
+  std::future<double> pause;
+  const Position under_a_plot = bot::plot_corner(bots / 2, bots, false) + Position{0, -2, 0};
   const bot::Options options{.login = {.port = cluster.port(1)},
                              .bots = bots,
                              .seconds = static_cast<uint32_t>(move_count * period.count()),
                              .move_rate = 0,
                              .check_rate = 0.02};
   const bot::Report report = test::must(run_swarm(options, [&](bool begins) {
-    if (begins) moves = std::async(std::launch::async, move_round, std::ref(cluster), period);
+    if (!begins) return;
+    moves = std::async(std::launch::async, move_round, std::ref(cluster), period);
+    pause = std::async(std::launch::async, play_alone, cluster.port(1), under_a_plot,
+                       move_count * period);
   }));
   const MoveTimes times = moves.get();
+  const double alone = pause.get();
   const bot::Measures& measures = report.measures;
   const double worst_reply = measures.replies.quantile_ms(1) / 1000;
   const double restart = restart_seconds(cluster);
-  fmt::print("| {} | {} | {} | {} | {} | {} | {} | {} | {} | {:.1f} |\n", estate.conduits,
+  fmt::print("| {} | {} | {} | {} | {} | {} | {} | {} | {} | {} | {:.1f} |\n", estate.conduits,
              estate.machines, bots, measures.edits,
              measures.mismatches + measures.disconnects + measures.failed_edits,
-             format_seconds(times.whole), format_seconds(times.stood), format_seconds(worst_reply),
-             format_seconds(restart), restart / times.stood);
+             format_seconds(times.whole), format_seconds(times.stood), format_seconds(alone),
+             format_seconds(worst_reply), format_seconds(restart), restart / times.stood);
   cluster.stop_all();
 }
 
@@ -81,8 +103,8 @@ void print_move_row(uint32_t size, uint32_t bots, std::chrono::seconds period) {
 void print_move_table() {
   fmt::print(
       "| conduits | machines | bots | edits | mismatches | the whole move | the world stands | "
-      "worst reply | a restart | ratio |\n"
-      "| ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n");
+      "a player's pause | the bots' worst reply | a restart | ratio |\n"
+      "| ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n");
   print_move_row(full_size / 10, 50, std::chrono::seconds(5));
   print_move_row(full_size / 10, full_size / 10, std::chrono::seconds(5));
   print_move_row(full_size, full_size / 10, std::chrono::seconds(20));
