@@ -40,6 +40,7 @@ target_sources(operations_test PRIVATE integration/player.cpp integration/proces
 busbar_test(cluster busbar_client busbar_cluster busbar_programs)
 target_sources(cluster_test PRIVATE integration/player.cpp integration/process.cpp
   integration/raw_socket.cpp integration/server.cpp integration/socket.cpp operations/clients.cpp)
+target_compile_definitions(cluster_test PRIVATE BUSBAR_FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 add_subdirectory(fuzz)
 add_subdirectory(scenarios)
