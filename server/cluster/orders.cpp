@@ -185,8 +185,8 @@ Result<Answer> drain(const Member& member) {
     return fail(last_failure.code, fmt::format("{} is draining, but still has {}: {}", node,
                                                fmt::join(left, ", "), last_failure.message));
   }
-  return Answer{moves,
-                fmt::format("{} is empty after {} moves, and takes no worlds", node, moves.size())};
+  return Answer{
+      moves, fmt::format("{} is empty, and takes no worlds; it gave away {}", node, moves.size())};
 }
 
 void answer_peer(const Member& member, const console::Registry& commands, PeerLink& link) {

@@ -79,6 +79,7 @@ bool is_event_name(const World& world, const std::string& name) {
 
 template <Topic::Kind kind>
 Result<Answer> watch(Session& session, Arguments& arguments) {
+  if (session.forwarded) return invalid("only the console of the world's own node can watch");
   if (!session.notify)
     return invalid("only the server's own console can watch; a client subscribes");
   const Topic topic{kind, kind == Topic::Kind::pool ? Position() : TRY(arguments.position())};

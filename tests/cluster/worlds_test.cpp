@@ -73,6 +73,7 @@ TEST(Worlds, AClientOrAConsoleReachesEachFromAnyNode) {
   cluster[2].command("world use mine");
   cluster[2].command("setblock 0 0 0 furnace");
   EXPECT_THAT(cluster.refusal(2, "get 0 0 0 colour"), HasSubstr("colour"));
+  EXPECT_THAT(cluster.refusal(2, "watch 0 0 0"), HasSubstr("the world's own node"));
   cluster.sole_owner("mine");
 
   Player player(cluster[2], "ada");
