@@ -148,11 +148,19 @@ Result<Entry> Etcd::get(const std::string& key) {
   return pairs.empty() ? Entry{key} : entry_from(pairs.front());
 }
 
+// In pages of one revision, since etcd is silent for too long over the accounts of a large game.
 Result<Entries> Etcd::get_all() {
-  const json response = TRY(call("/v3/kv/range", whole_range()));
-  Entries all{.revision = revision_of(response)};
-  for (const json& pair : member(response, "kvs")) all.entries.push_back(entry_from(pair));
-  return all;
+  json request = whole_range();
+  request["limit"] = page_keys;
+  Entries all;
+  while (true) {
+    const json page = TRY(call("/v3/kv/range", request));
+    if (all.revision == 0) all.revision = revision_of(page);
+    for (const json& pair : member(page, "kvs")) all.entries.push_back(entry_from(pair));
+    if (member(page, "more") != true || all.entries.empty()) return all;
+    request["revision"] = std::to_string(all.revision);
+    request["key"] = absl::Base64Escape(settings_.prefix + all.entries.back().key + '\0');
+  }
 }
 
 Result<std::optional<Revision>> Etcd::commit(const std::vector<Entry>& expected,

@@ -36,6 +36,7 @@ struct Entries {
 class Etcd {
  public:
   static constexpr size_t max_changes = 128;  // Of one transaction, as etcd is set by default.
+  static constexpr size_t page_keys = 5000;
 
   static Result<std::unique_ptr<Etcd>> create(const Settings& settings);
 

@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "server/cluster/etcd.hpp"
 #include "tests/cluster/scribe.hpp"
 #include "tests/integration/player.hpp"
 #include "tests/operations/clients.hpp"
@@ -22,6 +23,21 @@ void await_etcd(Cluster& cluster, bool reachable) {
              status["unavailable"].empty();
     });
   }
+}
+
+TEST(EtcdKeys, MoreThanAPageAreEachReadOnce) {
+  using cluster::Etcd;
+  const EtcdServer server({});
+  const auto etcd = must(Etcd::create({.etcd = {server.urls()}}));
+  std::vector<std::string> keys;
+  while (keys.size() <= Etcd::page_keys) {
+    std::vector<cluster::Entry> changes;
+    while (changes.size() < Etcd::max_changes)
+      changes.push_back({keys.emplace_back(std::to_string(keys.size())), "a value"});
+    must(etcd->commit({}, changes));
+  }
+  std::ranges::sort(keys);
+  EXPECT_TRUE(std::ranges::equal(must(etcd->get_all()).entries, keys, {}, &cluster::Entry::key));
 }
 
 TEST(EtcdAway, PlayersNoticeNothingAndTheClusterRecovers) {
