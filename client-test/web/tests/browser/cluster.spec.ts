@@ -12,7 +12,6 @@ const address = `127.${64 + (id >> 16)}.${(id >> 8) & 255}.${id & 255}`;
 const etcdUrl = `http://${address}:23790`;
 
 const test = base.extend<{ other: Server }>({
-  // eslint-disable-next-line no-empty-pattern -- Playwright asks for the pattern.
   serverFlags: async ({}, use, info) => {
     const etcd = spawn(
       "etcd",
