@@ -75,7 +75,8 @@ Reader checked(std::string& target, auto check) {
   };
 }
 
-Reader texts(std::vector<std::string>& target, std::string what, std::string example, auto check) {
+Reader texts(std::vector<std::string>& target, const std::string& what, const std::string& example,
+             auto check) {
   return [=, &target](const Field& field) -> Result<> {
     const toml::array* list = field.node->as_array();
     if (list == nullptr)

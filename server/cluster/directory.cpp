@@ -42,10 +42,9 @@ class ClusterDirectory final : public host::Directory {
     std::vector<host::Listing> listings;
     for (const auto& [key, record] : view->worlds) {
       if (!record.exists()) continue;
-      const bool available = is_available(*view, record);
       listings.push_back({record.name,
-                          available && view->nodes.at(record.volume).worlds.at(record.name),
-                          {{record.node, record.epoch, available}}});
+                          is_loaded(*view, record),
+                          {{record.node, record.epoch, is_available(*view, record)}}});
     }
     return listings;
   }

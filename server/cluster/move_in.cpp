@@ -39,7 +39,9 @@ class Arrival {
     TRY(await_handover());
     reach_step(member_, "owner");
     TRY(mark(State::held));
-    return member_.host.take_on(name_, std::move(arrived_));
+    Result<> taken = member_.host.take_on(name_, std::move(arrived_));
+    if (!taken) member_.host.let_go(name_, taken.error());  // The steward tries from the disk.
+    return taken;
   }
 
  private:
@@ -122,7 +124,7 @@ class Arrival {
     const auto is_decided = [&](const View& view) { return !is_this_move(record_of(view, name_)); };
     const auto view = TRY(member_.board.await(is_decided, longest_wait_in_memory, member_.stopped));
     const bool owns = judge({epoch_, State::complete}, record_of(*view, name_), member_.volume,
-                            /*available_elsewhere=*/false) == Verdict::serve;
+                            /*runs_elsewhere=*/false) == Verdict::serve;
     if (owns && member_.presence.standing() != Presence::Standing::supplanted) return {};
     return fail(ErrorCode::unavailable, "the move was called off");
   }

@@ -84,7 +84,8 @@ struct Node::State {
   }
 
   Result<> become_ready() {
-    if (is_new_volume && !find_world(*board.view(), {})) {
+    if (is_new_volume && !find_world(*board.view(), {}) &&
+        !steward.has_copy(host::default_world_name)) {
       const Result<> made = steward.create(std::string(host::default_world_name));
       if (!made && made.error().code != ErrorCode::invalid)
         return made;  // Or another node was first.
@@ -112,6 +113,18 @@ struct Node::State {
       opening = false;
       std::ignore = board.await([&](const View& view) { return &view != seen.get(); },
                                 ready ? retry_period : milliseconds(20), member.stopped);
+    }
+  }
+
+  void drain_in_time() {
+    const std::jthread limit([this](const std::stop_token& is_drained) {
+      sleep_unless(is_drained, std::chrono::seconds(settings.stop_drain_seconds));
+      stop.request_stop();
+    });
+    for (; !stop.stop_requested(); sleep_unless(member.stopped, std::chrono::seconds(1))) {
+      const Result<console::Answer> drained = drain(member);
+      drained ? spdlog::info("{}", drained->text) : spdlog::warn("{}", drained.error().message);
+      if (drained || drained.error().code != ErrorCode::busy) break;  // A backup, say, will end.
     }
   }
 
@@ -206,14 +219,7 @@ void Node::await_ready() const {
 bool Node::made_default_world() const { return state_->made_default_world; }
 
 void Node::stop() {
-  if (state_->settings.stop_drain_seconds > 0 && state_->ready) {
-    const std::jthread limit([&state = *state_](const std::stop_token& is_drained) {
-      sleep_unless(is_drained, std::chrono::seconds(state.settings.stop_drain_seconds));
-      state.stop.request_stop();
-    });
-    const Result<console::Answer> drained = drain(state_->member);
-    drained ? spdlog::info("{}", drained->text) : spdlog::warn("{}", drained.error().message);
-  }
+  if (state_->settings.stop_drain_seconds > 0 && state_->ready) state_->drain_in_time();
   state_->draining = true;
   state_->stop.request_stop();
   state_->steward.stop();

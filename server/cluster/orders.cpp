@@ -11,8 +11,8 @@ namespace {
 using console::Answer;
 using console::Json;
 
-// The second is for a world that was still arriving, or was busy.
-constexpr int drain_passes = 2;
+// A target can fail or refuse, so each pass tries the next least loaded.
+constexpr size_t drain_passes = 3;
 
 peer::Response encode_answer(const Answer& answer) {
   peer::Response response;
@@ -62,13 +62,10 @@ Result<Answer> move_to(const Member& member, const std::string& name, const Adve
                 fmt::format("{} is on {}, after a pause of {} ms", record.name, node, pause_ms)};
 }
 
-Result<Answer> move_away(const Member& member, const std::string& name) {
-  Result<Answer> moved = fail(ErrorCode::unavailable, "this node is stopping");
+Result<Answer> move_away(const Member& member, const std::string& name, size_t pass) {
+  if (member.stopped.stop_requested()) return fail(ErrorCode::unavailable, "it is stopping");
   const std::vector<Advert> targets = TRY(takers(*member.board.view(), member.volume));
-  for (const Advert& target : targets) {
-    if (!moved && !member.stopped.stop_requested()) moved = move_to(member, name, target);
-  }
-  return moved;
+  return move_to(member, name, targets[pass % targets.size()]);
 }
 
 Result<Answer> carry_out(const Member& member, const Order& order) {
@@ -172,10 +169,10 @@ Result<Answer> drain(const Member& member) {
 
   Json moves = Json::array();
   Error last_failure{ErrorCode::busy, "a move to it has not ended"};
-  for (int pass = 0; pass < drain_passes; ++pass) {
+  for (size_t pass = 0; pass < drain_passes; ++pass) {
     for (const std::string& name : worlds_on(*member.board.view(), member.volume)) {
       if (record_of(*member.board.view(), name).volume != member.volume) continue;
-      const Result<Answer> moved = move_away(member, name);
+      const Result<Answer> moved = move_away(member, name, pass);
       if (moved) moves.push_back(moved->value);
       if (!moved) last_failure = moved.error();
     }

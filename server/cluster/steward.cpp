@@ -53,7 +53,8 @@ std::optional<Steward::Copy> Steward::find(std::string_view name) const {
 void Steward::note(const std::string& name, Result<Custody> custody) {
   const std::scoped_lock lock(mutex_);
   Copy& copy = copies_[lower_case(name)];
-  copy = {name, std::move(custody), copy.complaint};
+  copy.name = name;
+  copy.custody = std::move(custody);
 }
 
 void Steward::forget(std::string_view name) {
@@ -79,7 +80,9 @@ void Steward::settle_all() {
   std::vector<std::string> names;
   {
     const std::scoped_lock lock(mutex_);
-    for (const auto& [key, copy] : copies_) names.push_back(key);
+    for (const auto& [key, copy] : copies_) {
+      if (copy.next_try <= host::Clock::now()) names.push_back(key);
+    }
   }
   for (const std::string& name : names) {
     const Result<Reservation> reserved = reserve(name, {});
@@ -97,7 +100,7 @@ void Steward::settle_all() {
 
 Verdict Steward::verdict_on(Custody custody, const Ownership& record) const {
   return judge(custody, record, volume_,
-               record.volume != volume_ && is_available(*board_.view(), record));
+               record.volume != volume_ && is_loaded(*board_.view(), record));
 }
 
 Result<> Steward::settle(const std::string& name) {
@@ -155,10 +158,14 @@ Result<> Steward::claim(const Copy& copy, const Ownership& record) {
   return host_.entry(copy.name) ? Result<>() : open(copy.name);
 }
 
-// A failure that may pass is left for the next round. Damage waits for an operator.
+// A failure that may pass is tried again, for a tenth of the time. Damage waits for an operator.
 Result<> Steward::open(const std::string& name) {
+  const host::Clock::time_point start = host::Clock::now();
   Result<> opened = host_.take_on(name);
-  if (!opened && opened.error().code == ErrorCode::unavailable) host_.let_go(name, opened.error());
+  if (opened || opened.error().code != ErrorCode::unavailable) return opened;
+  host_.let_go(name, opened.error());
+  const std::scoped_lock lock(mutex_);
+  copies_[lower_case(name)].next_try = start + 10 * (host::Clock::now() - start);
   return opened;
 }
 

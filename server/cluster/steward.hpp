@@ -37,6 +37,8 @@ class Steward {
   // world is about to.
   [[nodiscard]] Result<> check_opening(const Ownership& record) const;
 
+  [[nodiscard]] bool has_copy(std::string_view name) const { return find(name).has_value(); }
+
   Result<> create(const std::string& name);
   // Also takes a name that is free for the copy here, whatever its epoch and unless it is partial.
   Result<> load(const std::string& name);
@@ -65,6 +67,7 @@ class Steward {
     std::string name;
     Result<storage::Custody> custody;
     std::string complaint;  // The last that was logged.
+    host::Clock::time_point next_try;
   };
 
   Result<Reservation> reserve(const std::string& name, host::Clock::duration patience);

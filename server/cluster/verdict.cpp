@@ -3,7 +3,7 @@
 namespace busbar::cluster {
 
 Verdict judge(storage::Custody copy, const Ownership& record, const std::string& volume,
-              bool available_elsewhere) {
+              bool runs_elsewhere) {
   using enum storage::Custody::State;
   if (copy.state == arriving) return Verdict::discard;
   if (!record.exists()) {
@@ -17,11 +17,11 @@ Verdict judge(storage::Custody copy, const Ownership& record, const std::string&
   }
 
   // While its move is on record, the source may have given up its own copy for this one.
-  const bool is_outranked =
-      record.last_epoch > copy.epoch || (record.last_epoch == copy.epoch && !record.is_moving());
-  if (!is_outranked || !available_elsewhere) return Verdict::keep;
-  const bool is_left_by_a_move =
-      copy.state != held && copy.epoch >= record.first_epoch && copy.epoch != record.epoch;
+  const bool is_awaited = record.is_moving() && copy.epoch == record.last_epoch;
+  if (is_awaited || !runs_elsewhere) return Verdict::keep;
+  const bool is_left_by_a_move = copy.state != held && copy.epoch != record.epoch &&
+                                 copy.epoch >= record.first_epoch &&
+                                 copy.epoch <= record.last_epoch;
   return is_left_by_a_move ? Verdict::discard : Verdict::set_aside;
 }
 

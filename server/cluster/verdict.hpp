@@ -18,8 +18,8 @@ enum class Verdict : uint8_t {
 };
 
 // This is the rule that keeps a world from having two owners. For a name that etcd does not know,
-// the record is empty. No copy goes before the owner's is known to be `available_elsewhere`.
+// the record is empty. No copy goes before the owner's `runs_elsewhere`, and so is known to open.
 Verdict judge(storage::Custody copy, const Ownership& record, const std::string& volume,
-              bool available_elsewhere);
+              bool runs_elsewhere);
 
 }  // namespace busbar::cluster

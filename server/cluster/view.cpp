@@ -81,6 +81,10 @@ bool is_available(const View& view, const Ownership& record) {
   return owner != view.nodes.end() && owner->second.worlds.contains(record.name);
 }
 
+bool is_loaded(const View& view, const Ownership& record) {
+  return is_available(view, record) && view.nodes.at(record.volume).worlds.at(record.name);
+}
+
 std::map<std::string, Load> loads(const View& view) {
   std::map<std::string, Load> all;
   for (const auto& [volume, node] : view.nodes) all[volume].players = node.players;

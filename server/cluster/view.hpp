@@ -30,6 +30,7 @@ Result<Advert> find_node(const View& view, std::string_view name);
 Result<Advert> owner_of(const View& view, const Ownership& record);
 // Whether its node is up, and has its present copy.
 bool is_available(const View& view, const Ownership& record);
+bool is_loaded(const View& view, const Ownership& record);
 
 struct Load {
   size_t worlds = 0;

@@ -78,7 +78,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   }
 
   // Writes a save of this moment there, and until `resume` keeps each later batch.
-  void begin_trail(std::string path, Done<> done);
+  void begin_trail(const std::string& path, Done<> done);
   // The batches since the last call. They end at this moment.
   Result<std::vector<world::Batch>> take_trail();
   // Stops the clock and the queue, and calls back once all that ran is answered. Tasks then wait.

@@ -15,9 +15,9 @@ Result<uint64_t> last_batch_in(const std::string& path, const Settings& settings
 
 }  // namespace
 
-void HostedWorld::begin_trail(std::string path, Done<> done) {
+void HostedWorld::begin_trail(const std::string& path, Done<> done) {
   if (const Result<> admitted = admits_tasks(); !admitted) return done(admitted);
-  trail_.emplace();
+  trail_ = Trail();
   back_up(path, [this, path, done = std::move(done)](const Result<>& result) mutable {
     if (!result) return done(result);
     const Result<uint64_t> copied = last_batch_in(path, settings_);

@@ -20,7 +20,7 @@ class Cluster {
   static constexpr size_t size = 3;
   using Environment = std::vector<std::string>;
 
-  explicit Cluster(EtcdServer::Options options = {}) : etcd_(std::move(options)) {}
+  explicit Cluster(EtcdServer::Options options = {}) : etcd_(options) {}
 
   // For the nodes that start from now on. A long lease outlasts the stalls of a busy machine.
   struct Config {

@@ -18,7 +18,7 @@ std::string peer_url(size_t member) {
 
 }  // namespace
 
-EtcdServer::EtcdServer(Options options) : options_(std::move(options)), members_(options_.members) {
+EtcdServer::EtcdServer(Options options) : options_(options), members_(options_.members) {
   if (options_.tls) make_certificate(folder_, own_address());
   start();
 }

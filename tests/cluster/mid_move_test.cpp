@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "tests/cluster/halted_move.hpp"
 
@@ -48,6 +49,29 @@ TEST(MidMove, TheTargetsCopyOutlastsAnotherWorldOfThatName) {
   cluster[bystander].command("world create world n2");
   await_that("it has made way", [&] { return !cluster.has_copy(target); });
   EXPECT_TRUE(exists(cluster.volume(target).path() / "aside/world.1/save.db"));
+}
+
+TEST(MidMove, TheTargetsCopyOutlastsASourceThatComesBackDamaged) {
+  HaltedMove move("verified", 30);
+  Cluster& cluster = move.cluster;
+  cluster.kill(source);
+  EXPECT_FALSE(move.await_success());
+  const std::filesystem::path folder = cluster.volume(source).path() / "worlds/world";
+  remove(folder / "journal.db-wal");
+  std::ofstream(folder / "journal.db") << "this is no journal";
+  cluster.start(source);
+  await_that("the target has judged its copy", [&] {
+    cluster[target].command("world list");
+    return !cluster.has_copy(target) || cluster[target].process().log().contains("is not served");
+  });
+  ASSERT_TRUE(cluster.has_copy(target));
+
+  cluster[source].stop();
+  cluster.kill(source);
+  await_that("the source is down", [&] { return cluster.listing(target)["available"] == false; });
+  cluster[target].command("cluster forget world");
+  cluster[target].command("world load world");
+  move.scribe->expect_all_at(cluster[cluster.sole_owner()]);
 }
 
 TEST(MidMove, ATargetDoesNotWaitOnForASilentSourceOnceTheMoveIsOff) {

@@ -143,6 +143,20 @@ TEST(Move, ANodeCanDrainAsItStops) {
   EXPECT_TRUE(cluster.has_copy(2));
 }
 
+TEST(Move, AStopThatDrainsWaitsForNodesThatAreBusy) {
+  Cluster cluster;
+  cluster.config().cluster += "\nstop_drain_seconds = 600";
+  cluster.start(0);
+  cluster.start(1).command("save-off");
+  await_that("n0 knows n1",
+             [&] { return cluster[0].command("cluster status")["nodes"].size() == 2; });
+  cluster[0].process().signal(SIGTERM);
+  cluster[0].process().await_log("still has world");
+  cluster[1].command("save-on");
+  cluster[0].await_clean_exit();
+  EXPECT_FALSE(cluster.has_copy(0));
+}
+
 TEST(Peers, ANodeHearsOnlyThoseWhoKnowItsSecret) {
   using namespace busbar::cluster;
   namespace peer = busbar::peer::v1;

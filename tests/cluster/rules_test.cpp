@@ -43,6 +43,12 @@ TEST(Verdict, ADeletedWorldStaysDeletedAndAnUnknownOneIsClaimed) {
   EXPECT_EQ(judge({4, given_up}, {}, "a", owner_down), Verdict::keep);
 }
 
+TEST(Verdict, CopiesThatAnEmptiedEtcdNeverKnewAreSetAside) {
+  const Ownership other{.volume = "c", .epoch = 1, .last_epoch = 1, .first_epoch = 1};
+  EXPECT_EQ(judge({4, given_up}, other, "a", owner_up), Verdict::set_aside);
+  EXPECT_EQ(judge({5, complete}, other, "b", owner_up), Verdict::set_aside);
+}
+
 void expect_safe(storage::Custody copy, const Ownership& record, bool is_owner_up) {
   const Verdict verdict = judge(copy, record, "a", is_owner_up);
   if (verdict == Verdict::serve) {

@@ -148,6 +148,15 @@ TEST(Joining, AServerBringsItsWorldsAndTheFirstItsAccounts) {
   cluster.stop_all();
 }
 
+TEST(Joining, AServersWorldIsNotReplacedByANewDefaultWorld) {
+  Cluster cluster;
+  cluster.start(0).stop();
+  cluster.start(2).command("cluster forget world");
+  run_on(cluster.volume(1), "setblock 0 0 0 lamp\n");
+  cluster.start(1).command("world load world");
+  EXPECT_EQ(cluster[1].command("get 0 0 0 block"), "lamp");
+}
+
 TEST(Joining, AVolumeOfAClusterIsNotServedWithoutIt) {
   Cluster cluster;
   cluster.start(0).command("setblock 0 0 0 lamp");
