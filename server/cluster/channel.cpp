@@ -2,8 +2,6 @@
 
 #include <utility>  // Asio needs it first.
 
-#include <fmt/core.h>
-
 #include <array>
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
@@ -11,7 +9,7 @@
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/write.hpp>
 
-#include "common/text.hpp"
+#include "server/net/sockets.hpp"
 
 namespace busbar::cluster {
 
@@ -85,14 +83,9 @@ Result<Tls> tls_by_certificate(const std::string& ca, const std::string& certifi
   asio::ssl::context& context = tls->context;
   SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
   error_code error;
-  const auto unusable = [&](const std::string& path) {
-    return invalid(fmt::format("{}: cannot be used for TLS: {}", printable(path), error.message()));
-  };
   if (ca.empty() ? context.set_default_verify_paths(error) : context.load_verify_file(ca, error))
-    return unusable(ca);
-  if (certificate.empty()) return tls;
-  if (context.use_certificate_chain_file(certificate, error)) return unusable(certificate);
-  if (context.use_private_key_file(key, asio::ssl::context::pem, error)) return unusable(key);
+    return net::unusable_for_tls(ca, error);
+  if (!certificate.empty()) TRY(net::use_certificate(context, certificate, key));
   return tls;
 }
 
@@ -120,9 +113,8 @@ struct Channel::State {
 
   Result<size_t> run(const Patience& patience, const std::function<void(Finished)>& begin) {
     return complete(io, patience, begin, [this] {
-      error_code ignored;
       resolver.cancel();
-      std::ignore = socket.close(ignored);
+      net::close_socket(socket);
     });
   }
 
@@ -205,16 +197,10 @@ Acceptor::Acceptor() : state_(std::make_unique<State>()) {}
 Acceptor::Acceptor(Acceptor&&) noexcept = default;
 Acceptor::~Acceptor() = default;
 
-Result<Acceptor> Acceptor::listen(const Endpoint& endpoint) try {
+Result<Acceptor> Acceptor::listen(const Endpoint& endpoint) {
   Acceptor listening;
-  const auto address = asio::ip::make_address(
-      same_word(endpoint.address, "localhost") ? "127.0.0.1" : endpoint.address);
-  listening.state_->acceptor =
-      tcp::acceptor(listening.state_->io, {address, static_cast<uint16_t>(endpoint.port)});
+  listening.state_->acceptor = TRY(net::open_acceptor(listening.state_->io, endpoint));
   return listening;
-} catch (const boost::system::system_error& error) {
-  return broken(
-      fmt::format("cannot listen on {}: {}", to_string(endpoint), error.code().message()));
 }
 
 uint16_t Acceptor::port() const { return state_->acceptor.local_endpoint().port(); }

@@ -153,11 +153,9 @@ class Departure {
 
   Result<> give_up_and_hand_over() {
     const storage::Custody given_up{record_.epoch, storage::Custody::State::given_up};
-    TRY(host::await([&](Done<> done) {
-      hosted_.post([&, done = std::move(done)]() mutable {
-        hosted_.use_save([&](storage::SaveFile& save) { return write_custody(save, given_up); },
-                         std::move(done));
-      });
+    TRY(host::await_on_strand(hosted_, [&](HostedWorld& hosted, Done<> done) {
+      hosted.use_save([&](storage::SaveFile& save) { return write_custody(save, given_up); },
+                      std::move(done));
     }));
     member_.steward.note(hosted_.name(), given_up);
     reach_step(member_, "given_up");

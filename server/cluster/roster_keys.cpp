@@ -1,7 +1,5 @@
 #include "server/cluster/roster_keys.hpp"
 
-#include <algorithm>
-
 namespace busbar::cluster {
 namespace {
 
@@ -25,17 +23,11 @@ Entry row_of(const std::pair<const std::string, Role>& row) {
 template <typename Rows>
 void add_changes(std::string_view folder, const Rows& before, const Rows& after,
                  std::vector<Entry>& changes) {
-  const auto rows_only_in = [](const Rows& rows, const Rows& others) {
-    std::vector<typename Rows::value_type> only;
-    std::set_difference(rows.begin(), rows.end(), others.begin(), others.end(),
-                        std::back_inserter(only));
-    return only;
-  };
-  for (const auto& row : rows_only_in(before, after)) {
+  for (const auto& row : storage::rows_only_in(before, after)) {
     const std::string name = row_of(row).key;
     if (!after.contains(name)) changes.push_back({std::string(folder) + name});
   }
-  for (const auto& row : rows_only_in(after, before))
+  for (const auto& row : storage::rows_only_in(after, before))
     changes.emplace_back(row_of(row)).key.insert(0, folder);
 }
 

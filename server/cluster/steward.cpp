@@ -227,7 +227,7 @@ Result<Ownership> Steward::owned(const std::string& name) const {
     return fail(ErrorCode::busy, fmt::format("the world {} has just moved; try again", name));
   if (host_.entry(name)) return record;
   TRY(check_opening(record));
-  return fail(ErrorCode::unavailable, fmt::format("the world {} is not open yet", name));
+  return std::unexpected(host::absence({name}));
 }
 
 Result<> Steward::create(const std::string& name) {

@@ -13,14 +13,13 @@ Result<Answer> on_strand(Session& session,
   const host::Place place = TRY(await_place(session.host.directory(), session.world));
   session.missed_world = true;
   if (!place.hosted) return std::unexpected(absence(place));
-  return host::await<Answer>([&](host::Done<Answer> done) {
-    place.hosted->post([&, done = std::move(done)]() mutable {
-      work(*place.hosted, [&session, done = std::move(done)](Result<Answer> answer) mutable {
-        session.missed_world = false;
-        done(std::move(answer));
+  return host::await_on_strand<Answer>(
+      *place.hosted, [&](host::HostedWorld& hosted, host::Done<Answer> done) {
+        work(hosted, [&session, done = std::move(done)](Result<Answer> answer) mutable {
+          session.missed_world = false;
+          done(std::move(answer));
+        });
       });
-    });
-  });
 }
 
 Result<Answer> look(Session& session, const WorldWork& work) {

@@ -17,15 +17,8 @@ unsigned tick_threads() { return std::thread::hardware_concurrency() + 2; }
 // They mostly wait for the disk.
 constexpr unsigned disk_threads = 4;
 
-Result<> on_strand(HostedWorld& hosted,
-                   const std::function<void(HostedWorld&, Done<>)>& operation) {
-  return await([&](Done<> done) {
-    hosted.post([&, done = std::move(done)]() mutable { operation(hosted, std::move(done)); });
-  });
-}
-
 Result<> abandon(HostedWorld& hosted, const Error& farewell) {
-  return on_strand(hosted, [&](HostedWorld& self, Done<> done) {
+  return await_on_strand(hosted, [&](HostedWorld& self, Done<> done) {
     self.abandon(farewell, [done = std::move(done)]() mutable { done({}); });
   });
 }
@@ -166,7 +159,7 @@ Result<> Host::run(const std::string& name, std::shared_ptr<storage::WorldFiles>
                                                     ticking_, Disks{committing_, saving_threads_});
   if (frozen_at_source) hosted->continue_from_move(*frozen_at_source);
   set_entry({name, hosted});
-  return on_strand(*hosted, [&](HostedWorld& self, Done<> done) {
+  return await_on_strand(*hosted, [&](HostedWorld& self, Done<> done) {
     self.start(recovered.batches_replayed);
     self.set_saving(saving_, std::move(done));
   });
@@ -197,7 +190,7 @@ Result<> Host::unload(std::string_view name) {
   const auto lock = TRY(begin_operation());
   const WorldEntry found = TRY(entry(name));
   if (!found.hosted) return {};
-  TRY(on_strand(*found.hosted, [](HostedWorld& self, Done<> done) {
+  TRY(await_on_strand(*found.hosted, [](HostedWorld& self, Done<> done) {
     self.close({ErrorCode::unavailable, "the world was unloaded"}, false, std::move(done));
   }));
   set_entry({found.name});
@@ -255,7 +248,8 @@ Result<> Host::for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& o
   Result<> outcome;
   for (const WorldEntry& each : list()) {
     if (!each.hosted) continue;
-    if (Result<> result = on_strand(*each.hosted, operation); !result) outcome = std::move(result);
+    if (Result<> result = await_on_strand(*each.hosted, operation); !result)
+      outcome = std::move(result);
   }
   return outcome;
 }
@@ -276,8 +270,9 @@ Result<> Host::copy_world(const WorldEntry& world, const fs::path& folder) {
   const fs::path copy = folder / storage::save_file_name;
   TRY(storage::make_folder(folder));
   if (world.hosted) {
-    TRY(on_strand(*world.hosted,
-                  [&](HostedWorld& self, Done<> done) { self.back_up(copy, std::move(done)); }));
+    TRY(await_on_strand(*world.hosted, [&](HostedWorld& self, Done<> done) {
+      self.back_up(copy, std::move(done));
+    }));
     if (!settings_.clustered) return {};
     // At the end of a move it is given up. A backup needs no such fence, for its epoch is old.
     const storage::Custody custody = TRY(storage::read_custody(folder));

@@ -157,4 +157,12 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   Statistics statistics_;
 };
 
+// Runs `work` with the world and a `Done<T>` on its strand, and blocks as `await` does.
+template <typename T = void, typename Work>
+Result<T> await_on_strand(HostedWorld& hosted, const Work& work) {
+  return await<T>([&](Done<T> done) {
+    hosted.post([&, done = std::move(done)]() mutable { work(hosted, std::move(done)); });
+  });
+}
+
 }  // namespace busbar::host

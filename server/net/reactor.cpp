@@ -12,7 +12,6 @@
 #include <optional>
 #include <thread>
 
-#include "common/text.hpp"
 #include "server/net/sockets.hpp"
 
 namespace busbar::net {
@@ -72,13 +71,6 @@ struct Listener {
   }
 };
 
-Result<asio::ip::address> parse_address(const std::string& text) {
-  error_code error;
-  auto address = asio::ip::make_address(same_word(text, "localhost") ? "127.0.0.1" : text, error);
-  if (error) return invalid(fmt::format("{} is not an IP address", quote(text)));
-  return address;
-}
-
 }  // namespace
 
 std::string to_string(const Endpoint& endpoint) {
@@ -104,16 +96,11 @@ struct Reactor::State {
   }};
 
   Result<Endpoint> listen(const Endpoint& endpoint, Listener::Take take) {
-    const tcp::endpoint wanted(TRY(parse_address(endpoint.address)),
-                               static_cast<uint16_t>(endpoint.port));
-    try {
-      listeners.push_back({tcp::acceptor(io, wanted), std::move(take)});
-    } catch (const boost::system::system_error& error) {
-      return fail(ErrorCode::unavailable, fmt::format("cannot listen on {}: {}",
-                                                      to_string(endpoint), error.code().message()));
-    }
+    tcp::acceptor acceptor = TRY(open_acceptor(io, endpoint));
+    Endpoint bound{acceptor.local_endpoint().address().to_string(),
+                   acceptor.local_endpoint().port()};
+    listeners.push_back({std::move(acceptor), std::move(take)});
     Listener& listener = listeners.back();
-    Endpoint bound{wanted.address().to_string(), listener.acceptor.local_endpoint().port()};
     asio::post(io, [&listener] { listener.accept(); });
     return bound;
   }
@@ -134,13 +121,7 @@ Reactor::~Reactor() { stop(); }
 Result<> Reactor::use_tls(const std::string& certificate, const std::string& key) {
   asio::ssl::context& context = state_->tls.emplace(asio::ssl::context::tls_server);
   SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
-  error_code error;
-  const auto failure = [&](const std::string& path) {
-    return invalid(fmt::format("{}: cannot be used for TLS: {}", printable(path), error.message()));
-  };
-  if (context.use_certificate_chain_file(certificate, error)) return failure(certificate);
-  if (context.use_private_key_file(key, asio::ssl::context::pem, error)) return failure(key);
-  return {};
+  return use_certificate(context, certificate, key);
 }
 
 Result<Endpoint> Reactor::listen(const Endpoint& endpoint, Accepted accepted) {

@@ -1,6 +1,39 @@
 #include "server/net/sockets.hpp"
 
+#include <fmt/core.h>
+
+#include "common/text.hpp"
+
 namespace busbar::net {
+
+Result<asio::ip::address> parse_address(const std::string& text) {
+  error_code error;
+  auto address = asio::ip::make_address(same_word(text, "localhost") ? "127.0.0.1" : text, error);
+  if (error) return invalid(fmt::format("{} is not an IP address", quote(text)));
+  return address;
+}
+
+Result<tcp::acceptor> open_acceptor(asio::io_context& io, const Endpoint& endpoint) try {
+  const asio::ip::address address = TRY(parse_address(endpoint.address));
+  return tcp::acceptor(io, {address, static_cast<uint16_t>(endpoint.port)});
+} catch (const boost::system::system_error& error) {
+  return fail(ErrorCode::unavailable,
+              fmt::format("cannot listen on {}: {}", to_string(endpoint), error.code().message()));
+}
+
+Result<> use_certificate(asio::ssl::context& context, const std::string& certificate,
+                         const std::string& key) {
+  error_code error;
+  if (context.use_certificate_chain_file(certificate, error))
+    return unusable_for_tls(certificate, error);
+  if (context.use_private_key_file(key, asio::ssl::context::pem, error))
+    return unusable_for_tls(key, error);
+  return {};
+}
+
+std::unexpected<Error> unusable_for_tls(const std::string& path, error_code error) {
+  return invalid(fmt::format("{}: cannot be used for TLS: {}", printable(path), error.message()));
+}
 
 void SocketLink::start(Handlers handlers) {
   handlers_ = std::move(handlers);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The Asio that the reactor and HTTP share. It is slow to compile: include it nowhere else.
+// The Asio that the reactor, HTTP and a cluster's channels share. It is slow to compile: include it
+// nowhere else.
 
 #include <utility>  // Asio needs it first.
 
@@ -10,6 +11,7 @@
 
 #include "server/net/http.hpp"
 #include "server/net/link.hpp"
+#include "server/net/reactor.hpp"
 
 namespace busbar::net {
 
@@ -18,6 +20,13 @@ using asio::ip::tcp;
 using boost::system::error_code;
 
 using TlsStream = asio::ssl::stream<tcp::socket>;
+
+Result<asio::ip::address> parse_address(const std::string& text);
+Result<tcp::acceptor> open_acceptor(asio::io_context& io, const Endpoint& endpoint);
+
+Result<> use_certificate(asio::ssl::context& context, const std::string& certificate,
+                         const std::string& key);
+std::unexpected<Error> unusable_for_tls(const std::string& path, error_code error);
 
 // The service must outlast the connection.
 void serve_http(tcp::socket socket, const std::string& address, const HttpService& service);

@@ -27,11 +27,8 @@ void bind_row(SQLite::Statement& statement, const std::pair<std::string, Role>& 
 template <typename Rows>
 void for_difference(SQLite::Database& connection, const char* sql, const Rows& rows,
                     const Rows& others) {
-  std::vector<typename Rows::value_type> difference;
-  std::set_difference(rows.begin(), rows.end(), others.begin(), others.end(),
-                      std::back_inserter(difference));
   SQLite::Statement statement(connection, sql);
-  for (const auto& row : difference) {
+  for (const auto& row : rows_only_in(rows, others)) {
     bind_row(statement, row);
     run(statement);
   }

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/storage/database.hpp"
 
@@ -30,6 +33,15 @@ struct Roster {
 
   bool operator==(const Roster&) const = default;
 };
+
+// For one table of two rosters.
+template <typename Rows>
+std::vector<typename Rows::value_type> rows_only_in(const Rows& rows, const Rows& others) {
+  std::vector<typename Rows::value_type> only;
+  std::set_difference(rows.begin(), rows.end(), others.begin(), others.end(),
+                      std::back_inserter(only));
+  return only;
+}
 
 Result<Database> open_account_file(const std::string& path, Access access);
 Result<Roster> read_roster(Database& file);
