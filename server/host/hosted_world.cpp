@@ -318,13 +318,18 @@ void HostedWorld::set_saving(bool saving, Done<> done) {
   keeper_->hold_files(!saving, std::move(done));
 }
 
-void HostedWorld::back_up(std::string path, Done<> done) {
+void HostedWorld::use_fresh_save(Keeper::SaveWork work, Done<> done) {
   save(false,
-       [this, path = std::move(path), done = std::move(done)](const Result<>& result) mutable {
+       [this, work = std::move(work), done = std::move(done)](const Result<>& result) mutable {
          if (!result) return done(result);
-         use_save([path](storage::SaveFile& save) { return save.database().copy_to(path); },
-                  std::move(done));
+         use_save(std::move(work), std::move(done));
        });
+}
+
+void HostedWorld::back_up(std::string path, Done<> done) {
+  use_fresh_save(
+      [path = std::move(path)](storage::SaveFile& save) { return save.database().copy_to(path); },
+      std::move(done));
 }
 
 void HostedWorld::close(Error farewell, bool regardless, Done<> done) {

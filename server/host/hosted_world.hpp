@@ -117,6 +117,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void extend_trail(const world::Batch& batch);
   void release(bool publish);
   void autosave();
+  void use_fresh_save(Keeper::SaveWork work, Done<> done);
   bool update_pause();
   void update_statistics(size_t queued_tasks);
 

@@ -5,28 +5,20 @@
 #include "server/host/hosted_world.hpp"
 
 namespace busbar::host {
-namespace {
-
-Result<uint64_t> last_batch_in(const std::string& path, const Settings& settings) {
-  storage::SaveFile save =
-      TRY(storage::SaveFile::open(path, storage::Access::read, settings.max_unpacked_bytes));
-  return TRY(save.read_header()).header.last_batch;
-}
-
-}  // namespace
 
 void HostedWorld::begin_trail(const std::string& path, Done<> done) {
   if (const Result<> admitted = admits_tasks(); !admitted) return done(admitted);
   trail_ = Trail();
-  back_up(path, [this, path, done = std::move(done)](const Result<>& result) mutable {
-    if (!result) return done(result);
-    const Result<uint64_t> copied = last_batch_in(path, settings_);
-    if (!copied) return done(std::unexpected(copied.error()));
-    // Another save may have come before the copy.
-    if (trail_)
-      std::erase_if(trail_->batches,
-                    [&](const world::Batch& each) { return each.number <= *copied; });
-    done({});
+  // Another save may come before the copy, and take in the first of the trail.
+  const auto last_copied = std::make_shared<uint64_t>();
+  const auto copy = [path, last_copied](storage::SaveFile& save) -> Result<> {
+    *last_copied = TRY(save.read_header()).header.last_batch;
+    return save.database().copy_to(path);
+  };
+  use_fresh_save(copy, [this, last_copied, done = std::move(done)](const Result<>& result) mutable {
+    const auto is_copied = [&](const world::Batch& batch) { return batch.number <= *last_copied; };
+    if (result && trail_) std::erase_if(trail_->batches, is_copied);
+    done(result);
   });
 }
 
