@@ -44,6 +44,7 @@ target_compile_definitions(cluster_test PRIVATE BUSBAR_FIXTURES_DIR="${CMAKE_CUR
 
 add_subdirectory(fuzz)
 add_subdirectory(scenarios)
+add_subdirectory(recorded)
 
 if(BUSBAR_BENCHMARKS)
   add_subdirectory(bench)
