@@ -32,10 +32,8 @@ find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 
 add_subdirectory(proto)
-busbar_library(common common busbar_protocol absl::hash absl::strings fmt::fmt)
-target_link_libraries(busbar_common PRIVATE Boost::headers)
-target_include_directories(busbar_common PUBLIC ${PROJECT_SOURCE_DIR})
-add_subdirectory(client-test/client)
+add_subdirectory(common)
+add_subdirectory(sdk/cpp)
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
@@ -62,6 +60,9 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 # For programs whose threads free each other's memory, which glibc does slowly. The sanitizers
 # bring their own allocator.
 set(fast_allocator $<$<CONFIG:Release>:mimalloc>)
+
+add_library(busbar_toml STATIC common/toml_field.cpp)
+target_link_libraries(busbar_toml PUBLIC busbar_common absl::flat_hash_set tomlplusplus::tomlplusplus)
 
 add_subdirectory(client-test/web)
 add_subdirectory(server)

@@ -10,8 +10,8 @@
 #include <iostream>
 #include <string>
 
-#include "client-test/client/connection.hpp"
 #include "common/text.hpp"
+#include "sdk/cpp/connection.hpp"
 
 namespace busbar {
 

@@ -11,15 +11,25 @@ function(busbar_embed target name pattern)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# In the order of docs/architecture.md: a folder includes only those above it.
-busbar_library(topology topology busbar_common absl::flat_hash_map absl::inlined_vector)
-busbar_library(flow flow busbar_common Boost::headers)
-busbar_library(world world busbar_topology busbar_flow absl::btree absl::flat_hash_set
-  PkgConfig::xxhash tomlplusplus::tomlplusplus)
-busbar_embed(busbar_world default_pack server/world/default_pack.toml)
-busbar_library(events events busbar_world)
-busbar_library(editing editing busbar_events)
-busbar_library(codec codec busbar_editing absl::strings busbar_save_format zstd::libzstd_shared)
+# The same as busbar_library, for a folder that has folders in it.
+function(busbar_library_of_folders name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(busbar_${name} STATIC ${sources})
+  target_link_libraries(busbar_${name} PUBLIC ${ARGN})
+endfunction()
+
+busbar_library_of_folders(simulation busbar_toml absl::btree absl::flat_hash_map absl::inlined_vector
+  Boost::headers PkgConfig::xxhash)
+busbar_embed(busbar_simulation default_pack server/simulation/content/default_pack.toml)
+# The topology and the solver have namespaces of their own, and so are units of their own.
+set_target_properties(busbar_simulation PROPERTIES UNITY_BUILD_MODE GROUP)
+get_target_property(sources busbar_simulation SOURCES)
+foreach(source ${sources})
+  string(REGEX MATCH "simulation/(topology|flow)/" folder ${source})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP simulation${CMAKE_MATCH_1})
+endforeach()
+
+busbar_library(codec codec busbar_simulation busbar_wire absl::strings busbar_save_format zstd::libzstd_shared)
 busbar_library(storage storage busbar_codec SQLiteCpp SQLite::SQLite3)
 busbar_embed(busbar_storage save_migrations migrations/save/*.sql)
 busbar_embed(busbar_storage journal_migrations migrations/journal/*.sql)
@@ -27,16 +37,16 @@ busbar_embed(busbar_storage account_migrations migrations/accounts/*.sql)
 busbar_library(host host busbar_storage Boost::headers OpenSSL::Crypto spdlog::spdlog Threads::Threads)
 busbar_library(console console busbar_host nlohmann_json::nlohmann_json PkgConfig::libedit)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
-busbar_library(net net busbar_console busbar_web absl::node_hash_map OpenSSL::SSL PkgConfig::prometheus)
-busbar_library(cluster cluster busbar_net busbar_peer_protocol)
+busbar_library_of_folders(net busbar_console busbar_web absl::node_hash_map OpenSSL::SSL PkgConfig::prometheus)
+busbar_library_of_folders(cluster busbar_net busbar_peer_protocol)
 # Beast takes long to compile, so a change elsewhere in a folder must not rebuild it. Each file that
 # includes it belongs here, since they share its templates and must agree on the definition.
-set_source_files_properties(net/http.cpp cluster/http_post.cpp PROPERTIES
+set_source_files_properties(net/transport/http.cpp cluster/etcd/http_post.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS BOOST_BEAST_USE_STD_STRING_VIEW)
 busbar_library(app app busbar_cluster)
 busbar_embed(busbar_app demo server/app/demo.busbar)
 
 add_executable(busbar main.cpp)
 target_link_libraries(busbar PRIVATE busbar_app CLI11::CLI11 ${fast_allocator})
-set_source_files_properties(main.cpp net/door.cpp PROPERTIES
+set_source_files_properties(main.cpp net/session/admission.cpp PROPERTIES
   COMPILE_DEFINITIONS BUSBAR_VERSION="${PROJECT_VERSION}")

@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-#include "client-test/client/requests.hpp"
 #include "common/text.hpp"
 #include "common/wire.hpp"
+#include "sdk/cpp/requests.hpp"
 
 namespace busbar::bot {
 namespace {

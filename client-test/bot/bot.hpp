@@ -7,7 +7,7 @@
 #include "client-test/bot/measures.hpp"
 #include "client-test/bot/options.hpp"
 #include "client-test/bot/plot.hpp"
-#include "client-test/client/connection.hpp"
+#include "sdk/cpp/connection.hpp"
 
 namespace busbar::bot {
 

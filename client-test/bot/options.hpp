@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "client-test/client/connection.hpp"
+#include "sdk/cpp/connection.hpp"
 
 namespace busbar::bot {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client-test/client/requests.hpp"
+#include "sdk/cpp/requests.hpp"
 
 namespace busbar::bot {
 namespace {

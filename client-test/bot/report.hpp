@@ -3,7 +3,7 @@
 #include <string>
 
 #include "client-test/bot/measures.hpp"
-#include "client-test/client/connection.hpp"
+#include "sdk/cpp/connection.hpp"
 
 namespace busbar::bot {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "client-test/client/mirror.hpp"
+#include "sdk/cpp/mirror.hpp"
 
 namespace busbar::terminal {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "client-test/client/connection.hpp"
+#include "sdk/cpp/connection.hpp"
 
 namespace busbar::terminal {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "client-test/client/client.hpp"
 #include "client-test/terminal/input.hpp"
+#include "sdk/cpp/client.hpp"
 
 namespace busbar::terminal {
 

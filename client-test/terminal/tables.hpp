@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "client-test/client/mirror.hpp"
+#include "sdk/cpp/mirror.hpp"
 
 namespace busbar::terminal {
 

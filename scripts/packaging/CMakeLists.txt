@@ -6,7 +6,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
 install(TARGETS busbar busbar-client busbar-bot)
 install(FILES busbar.service DESTINATION lib/systemd/system)
 install(FILES busbar.sysusers DESTINATION lib/sysusers.d RENAME busbar.conf)
-install(FILES ${PROJECT_SOURCE_DIR}/server/world/default_pack.toml
+install(FILES ${PROJECT_SOURCE_DIR}/server/simulation/content/default_pack.toml
   DESTINATION ${CMAKE_INSTALL_DATADIR}/busbar)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto/busbar/v1
   DESTINATION ${CMAKE_INSTALL_DATADIR}/busbar/proto/busbar)

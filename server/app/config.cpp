@@ -6,10 +6,10 @@
 #include <functional>
 
 #include "common/text.hpp"
-#include "server/cluster/address.hpp"
-#include "server/net/reactor.hpp"
-#include "server/net/site.hpp"
-#include "server/world/toml_field.hpp"
+#include "common/toml_field.hpp"
+#include "server/cluster/etcd/address.hpp"
+#include "server/net/admin/site.hpp"
+#include "server/net/transport/reactor.hpp"
 
 namespace busbar::app {
 namespace {

@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "server/app/log.hpp"
-#include "server/cluster/settings.hpp"
-#include "server/host/settings.hpp"
-#include "server/net/settings.hpp"
+#include "server/cluster/config.hpp"
+#include "server/host/config.hpp"
+#include "server/net/config.hpp"
 
 namespace busbar::app {
 

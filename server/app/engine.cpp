@@ -4,8 +4,8 @@
 
 #include "server/cluster/commands.hpp"
 #include "server/console/render.hpp"
-#include "server/net/door.hpp"
-#include "server/world/content_pack.hpp"
+#include "server/net/session/admission.hpp"
+#include "server/simulation/content/pack.hpp"
 
 namespace busbar::app {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "server/cluster/orders.hpp"
+#include "server/cluster/operations.hpp"
 
 namespace busbar::cluster {
 namespace {

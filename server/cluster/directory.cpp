@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
-#include "server/cluster/orders.hpp"
+#include "server/cluster/operations.hpp"
 
 namespace busbar::cluster {
 namespace {

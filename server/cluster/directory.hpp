@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "server/cluster/member.hpp"
+#include "server/cluster/ownership/member.hpp"
 
 namespace busbar::cluster {
 

@@ -4,9 +4,9 @@
 
 #include "server/cluster/commands.hpp"
 #include "server/cluster/directory.hpp"
-#include "server/cluster/identity.hpp"
-#include "server/cluster/orders.hpp"
-#include "server/cluster/roster_keys.hpp"
+#include "server/cluster/membership/identity.hpp"
+#include "server/cluster/membership/roster_keys.hpp"
+#include "server/cluster/operations.hpp"
 
 namespace busbar::cluster {
 namespace {

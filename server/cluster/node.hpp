@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "server/cluster/settings.hpp"
+#include "server/cluster/config.hpp"
 #include "server/console/registry.hpp"
 #include "server/net/server.hpp"
 

@@ -5,9 +5,9 @@
 #include "server/codec/blueprint.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
-#include "server/codec/strokes.hpp"
+#include "server/codec/placements.hpp"
 #include "server/codec/trigger.hpp"
-#include "server/world/tick.hpp"
+#include "server/simulation/tick/tick.hpp"
 
 namespace busbar::codec {
 namespace {

@@ -7,7 +7,7 @@
 #include "common/text.hpp"
 #include "common/wire.hpp"
 #include "server/codec/blob.hpp"
-#include "server/codec/strokes.hpp"
+#include "server/codec/placements.hpp"
 #include "server/codec/trigger.hpp"
 
 namespace busbar::codec {

@@ -5,7 +5,7 @@
 
 #include "busbar/save/v1/save.pb.h"
 #include "common/error.hpp"
-#include "server/world/effect.hpp"
+#include "server/simulation/batch.hpp"
 
 namespace busbar::codec {
 

@@ -4,7 +4,7 @@
 
 #include "server/codec/blob.hpp"
 #include "server/codec/view.hpp"
-#include "server/world/bodies.hpp"
+#include "server/simulation/state/bodies.hpp"
 
 namespace busbar::codec {
 namespace {

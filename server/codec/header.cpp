@@ -7,10 +7,10 @@
 #include "server/codec/chunk.hpp"
 #include "server/codec/trigger.hpp"
 #include "server/codec/view.hpp"
-#include "server/editing/replay.hpp"
-#include "server/flow/problem.hpp"
-#include "server/world/content_pack.hpp"
-#include "server/world/tick.hpp"
+#include "server/simulation/content/pack.hpp"
+#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/flow/problem.hpp"
+#include "server/simulation/tick/tick.hpp"
 
 namespace busbar::codec {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "busbar/save/v1/save.pb.h"
 #include "common/error.hpp"
-#include "server/world/image.hpp"
+#include "server/simulation/chunks/saving.hpp"
 
 namespace busbar::codec {
 

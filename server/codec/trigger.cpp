@@ -2,8 +2,8 @@
 
 #include "server/codec/blob.hpp"
 #include "server/codec/view.hpp"
-#include "server/events/rule.hpp"
-#include "server/world/tick.hpp"
+#include "server/simulation/tick/tick.hpp"
+#include "server/simulation/triggers/rule.hpp"
 
 namespace busbar::codec {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "server/world/bodies.hpp"
-#include "server/world/machines.hpp"
+#include "server/simulation/grid/machines.hpp"
+#include "server/simulation/state/bodies.hpp"
 
 namespace busbar::codec {
 

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "common/wire.hpp"
-#include "server/world/why.hpp"
-#include "server/world/world.hpp"
+#include "server/simulation/state/world.hpp"
+#include "server/simulation/tick/why.hpp"
 
 namespace busbar::codec {
 

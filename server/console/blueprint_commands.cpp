@@ -1,6 +1,6 @@
 #include "server/codec/blueprint.hpp"
 #include "server/console/commands.hpp"
-#include "server/editing/blueprints.hpp"
+#include "server/simulation/edits/blueprints.hpp"
 
 namespace busbar::console {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "server/console/commands.hpp"
-#include "server/world/tick.hpp"
+#include "server/simulation/tick/tick.hpp"
 
 namespace busbar::console {
 namespace {

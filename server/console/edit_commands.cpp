@@ -5,10 +5,10 @@
 
 #include "common/text.hpp"
 #include "server/console/commands.hpp"
-#include "server/editing/order_text.hpp"
-#include "server/editing/orders.hpp"
-#include "server/editing/reversal.hpp"
-#include "server/world/properties.hpp"
+#include "server/simulation/edit_grammar.hpp"
+#include "server/simulation/edits/apply.hpp"
+#include "server/simulation/edits/reversal.hpp"
+#include "server/simulation/grid/properties.hpp"
 
 namespace busbar::console {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "common/text.hpp"
 #include "server/console/commands.hpp"
-#include "server/editing/blueprints.hpp"
-#include "server/editing/trigger_commands.hpp"
-#include "server/events/triggers.hpp"
+#include "server/simulation/edits/blueprints.hpp"
+#include "server/simulation/triggers/commands.hpp"
+#include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar::console {
 namespace {

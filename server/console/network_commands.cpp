@@ -4,8 +4,8 @@
 
 #include "common/text.hpp"
 #include "server/console/commands.hpp"
-#include "server/world/networks.hpp"
-#include "server/world/why.hpp"
+#include "server/simulation/grid/networks.hpp"
+#include "server/simulation/tick/why.hpp"
 
 namespace busbar::console {
 namespace {

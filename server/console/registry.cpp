@@ -6,7 +6,7 @@
 
 #include "common/text.hpp"
 #include "server/console/commands.hpp"
-#include "server/world/properties.hpp"
+#include "server/simulation/grid/properties.hpp"
 
 namespace busbar::console {
 namespace {

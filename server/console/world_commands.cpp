@@ -6,9 +6,9 @@
 
 #include "common/text.hpp"
 #include "server/console/commands.hpp"
-#include "server/world/digest.hpp"
-#include "server/world/loading.hpp"
-#include "server/world/properties.hpp"
+#include "server/simulation/chunks/digest.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/grid/properties.hpp"
 
 namespace busbar::console {
 namespace {

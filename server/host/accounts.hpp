@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "server/simulation/batch.hpp"
 #include "server/storage/account_file.hpp"
-#include "server/world/effect.hpp"
 
 namespace busbar::host {
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "common/text.hpp"
-#include "server/storage/custody.hpp"
+#include "server/storage/copy_status.hpp"
 
 namespace busbar::host {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/editing/replay.hpp"
-#include "server/events/triggers.hpp"
-#include "server/world/loading.hpp"
-#include "server/world/tick.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/tick/tick.hpp"
+#include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar::host {
 namespace {

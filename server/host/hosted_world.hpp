@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "server/events/bus.hpp"
+#include "server/host/config.hpp"
+#include "server/host/event_bus.hpp"
 #include "server/host/executor.hpp"
-#include "server/host/keeper.hpp"
-#include "server/host/settings.hpp"
+#include "server/host/persister.hpp"
+#include "server/host/task_queue.hpp"
 #include "server/host/tick_meter.hpp"
 #include "server/host/trigger_runner.hpp"
-#include "server/world/task_queue.hpp"
 
 namespace busbar::host {
 

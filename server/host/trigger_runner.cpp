@@ -1,7 +1,7 @@
 #include "server/host/trigger_runner.hpp"
 
 #include "common/text.hpp"
-#include "server/editing/trigger_commands.hpp"
+#include "server/simulation/triggers/commands.hpp"
 
 namespace busbar::host {
 namespace {

@@ -5,10 +5,10 @@
 #include <functional>
 #include <string>
 
-#include "server/editing/editor.hpp"
 #include "server/host/accounts.hpp"
-#include "server/host/settings.hpp"
-#include "server/world/task_queue.hpp"
+#include "server/host/config.hpp"
+#include "server/host/task_queue.hpp"
+#include "server/simulation/edits/editor.hpp"
 
 namespace busbar::host {
 

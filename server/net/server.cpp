@@ -6,10 +6,10 @@
 #include <thread>
 
 #include "common/text.hpp"
-#include "server/net/gateway.hpp"
-#include "server/net/metrics.hpp"
-#include "server/net/rcon.hpp"
-#include "server/net/site.hpp"
+#include "server/net/admin/metrics.hpp"
+#include "server/net/admin/rcon.hpp"
+#include "server/net/admin/site.hpp"
+#include "server/net/session/gateway.hpp"
 
 namespace busbar::net {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "server/console/registry.hpp"
 #include "server/host/host.hpp"
-#include "server/net/settings.hpp"
+#include "server/net/config.hpp"
 
 namespace busbar::net {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "server/storage/custody.hpp"
+#include "server/simulation/chunks/digest.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/storage/copy_status.hpp"
 #include "server/storage/world_files.hpp"
-#include "server/world/digest.hpp"
-#include "server/world/loading.hpp"
 
 namespace busbar::storage {
 namespace {

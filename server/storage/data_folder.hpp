@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "common/error.hpp"
-#include "server/world/content.hpp"
+#include "server/simulation/content.hpp"
 
 namespace busbar::storage {
 

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "server/simulation/batch.hpp"
 #include "server/storage/database.hpp"
-#include "server/world/effect.hpp"
 
 namespace busbar::storage {
 

@@ -7,8 +7,8 @@
 #include "server/codec/blob.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
-#include "server/codec/strokes.hpp"
-#include "server/world/digest.hpp"
+#include "server/codec/placements.hpp"
+#include "server/simulation/chunks/digest.hpp"
 
 namespace busbar::storage {
 namespace {

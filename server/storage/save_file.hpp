@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "server/simulation/chunks/saving.hpp"
 #include "server/storage/database.hpp"
-#include "server/world/image.hpp"
 
 namespace busbar::storage {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "server/editing/replay.hpp"
-#include "server/events/triggers.hpp"
-#include "server/world/loading.hpp"
-#include "server/world/repack.hpp"
+#include "server/simulation/chunks/content_change.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar::storage {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "server/simulation/state/world.hpp"
 #include "server/storage/journal.hpp"
 #include "server/storage/save_file.hpp"
-#include "server/world/world.hpp"
 
 namespace busbar::storage {
 

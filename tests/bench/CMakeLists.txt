@@ -14,9 +14,9 @@ function(busbar_bench name)
 endfunction()
 
 busbar_bench(building busbar_codec)
-busbar_bench(solver busbar_flow)
-busbar_bench(tick busbar_world)
-busbar_bench(topology busbar_topology)
+busbar_bench(solver busbar_simulation)
+busbar_bench(tick busbar_simulation)
+busbar_bench(topology busbar_simulation)
 busbar_bench(server busbar_bot busbar_net busbar_programs nlohmann_json::nlohmann_json
   ${fast_allocator})
 target_sources(server_bench PRIVATE ../cluster/cluster.cpp ../cluster/etcd_server.cpp

@@ -1,4 +1,4 @@
-#include "client-test/client/connection.hpp"
+#include "sdk/cpp/connection.hpp"
 
 #include <gmock/gmock.h>
 
@@ -9,8 +9,8 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/write.hpp>
 
-#include "client-test/client/client.hpp"
 #include "common/framing.hpp"
+#include "sdk/cpp/client.hpp"
 #include "tests/client/messages.hpp"
 
 namespace busbar::client {

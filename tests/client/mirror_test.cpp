@@ -1,4 +1,4 @@
-#include "client-test/client/mirror.hpp"
+#include "sdk/cpp/mirror.hpp"
 
 #include <gmock/gmock.h>
 

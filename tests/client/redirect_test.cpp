@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "client-test/client/backlog.hpp"
-#include "client-test/client/client.hpp"
-#include "client-test/client/search.hpp"
+#include "sdk/cpp/backlog.hpp"
+#include "sdk/cpp/client.hpp"
+#include "sdk/cpp/search.hpp"
 #include "tests/client/mock_node.hpp"
 
 namespace busbar::client {

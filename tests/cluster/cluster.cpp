@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include "client-test/client/requests.hpp"
+#include "sdk/cpp/requests.hpp"
 #include "tests/integration/raw_socket.hpp"
 
 namespace busbar::test {

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "server/cluster/etcd.hpp"
+#include "server/cluster/etcd/etcd.hpp"
 #include "tests/cluster/scribe.hpp"
 #include "tests/integration/player.hpp"
 #include "tests/operations/clients.hpp"

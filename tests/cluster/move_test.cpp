@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "server/cluster/peer.hpp"
+#include "server/cluster/membership/peer.hpp"
 #include "tests/cluster/scribe.hpp"
 #include "tests/integration/player.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <random>
 
-#include "server/cluster/roster_keys.hpp"
-#include "server/cluster/verdict.hpp"
-#include "server/cluster/view.hpp"
+#include "server/cluster/membership/roster_keys.hpp"
+#include "server/cluster/membership/view.hpp"
+#include "server/cluster/ownership/copy_action.hpp"
 
 namespace busbar::cluster {
 namespace {

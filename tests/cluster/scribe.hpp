@@ -4,7 +4,7 @@
 #include <thread>
 #include <vector>
 
-#include "client-test/client/client.hpp"
+#include "sdk/cpp/client.hpp"
 #include "tests/cluster/cluster.hpp"
 
 namespace busbar::test {

@@ -3,7 +3,7 @@
 
 #include "server/console/registry.hpp"
 #include "server/console/render.hpp"
-#include "server/world/content_pack.hpp"
+#include "server/simulation/content/pack.hpp"
 
 namespace busbar::console {
 namespace {

@@ -3,7 +3,7 @@
 #include <boost/multiprecision/cpp_int.hpp>
 #include <vector>
 
-#include "server/flow/problem.hpp"
+#include "server/simulation/flow/problem.hpp"
 
 namespace busbar::flow {
 

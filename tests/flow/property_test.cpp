@@ -4,7 +4,7 @@
 #include <numeric>
 #include <string>
 
-#include "server/flow/solver.hpp"
+#include "server/simulation/flow/solver.hpp"
 #include "tests/flow/exact_solver.hpp"
 #include "tests/flow/random_problem.hpp"
 

@@ -1,4 +1,4 @@
-#include "server/flow/solver.hpp"
+#include "server/simulation/flow/solver.hpp"
 
 #include <gmock/gmock.h>
 

@@ -11,10 +11,10 @@
 #include "server/codec/blob.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
-#include "server/codec/strokes.hpp"
-#include "server/editing/order_text.hpp"
-#include "server/editing/replay.hpp"
-#include "server/world/repack.hpp"
+#include "server/codec/placements.hpp"
+#include "server/simulation/chunks/content_change.hpp"
+#include "server/simulation/edit_grammar.hpp"
+#include "server/simulation/edits/effects.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {

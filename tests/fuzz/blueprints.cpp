@@ -6,7 +6,7 @@
 
 #include "server/codec/blob.hpp"
 #include "server/codec/blueprint.hpp"
-#include "server/editing/blueprints.hpp"
+#include "server/simulation/edits/blueprints.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {

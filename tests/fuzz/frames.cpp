@@ -1,8 +1,8 @@
 // A client's bytes: cut into frames, parsed, and run as requests on a world.
 
 #include "common/framing.hpp"
-#include "server/events/triggers.hpp"
-#include "server/net/requests.hpp"
+#include "server/net/requests/requests.hpp"
+#include "server/simulation/triggers/triggers.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "server/net/rcon_format.hpp"
+#include "server/net/admin/rcon_format.hpp"
 
 namespace busbar::fuzz {
 namespace {

@@ -8,14 +8,14 @@
 #include <string_view>
 #include <utility>
 
-#include "server/editing/orders.hpp"
-#include "server/editing/trigger_commands.hpp"
-#include "server/events/triggers.hpp"
-#include "server/world/content_pack.hpp"
-#include "server/world/digest.hpp"
-#include "server/world/loading.hpp"
-#include "server/world/properties.hpp"
-#include "server/world/tick.hpp"
+#include "server/simulation/chunks/digest.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/content/pack.hpp"
+#include "server/simulation/edits/apply.hpp"
+#include "server/simulation/grid/properties.hpp"
+#include "server/simulation/tick/tick.hpp"
+#include "server/simulation/triggers/commands.hpp"
+#include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar::fuzz {
 

@@ -1,6 +1,6 @@
 // An HTTP request's path, Host and Origin, one to a line. Beast parses the rest.
 
-#include "server/net/site.hpp"
+#include "server/net/admin/site.hpp"
 
 #include <absl/strings/str_split.h>
 

@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "server/world/receipts.hpp"
+#include "server/storage/receipts.hpp"
 #include "tests/host/rig.hpp"
 
 namespace busbar::test {

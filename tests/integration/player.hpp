@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "client-test/client/client.hpp"
+#include "sdk/cpp/client.hpp"
 #include "tests/integration/server.hpp"
 
 namespace busbar::test {

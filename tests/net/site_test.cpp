@@ -1,4 +1,4 @@
-#include "server/net/site.hpp"
+#include "server/net/admin/site.hpp"
 
 #include <gtest/gtest.h>
 

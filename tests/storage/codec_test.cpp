@@ -5,10 +5,10 @@
 #include "server/codec/batch.hpp"
 #include "server/codec/blob.hpp"
 #include "server/codec/header.hpp"
-#include "server/editing/replay.hpp"
-#include "server/world/building.hpp"
-#include "server/world/content_pack.hpp"
-#include "server/world/loading.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/content/pack.hpp"
+#include "server/simulation/edits/building.hpp"
+#include "server/simulation/edits/effects.hpp"
 
 namespace busbar::codec {
 namespace {

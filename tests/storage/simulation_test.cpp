@@ -9,14 +9,14 @@
 #include <map>
 #include <random>
 
-#include "server/editing/replay.hpp"
+#include "server/simulation/chunks/digest.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/content/pack.hpp"
+#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/grid/properties.hpp"
+#include "server/simulation/tick/tick.hpp"
 #include "server/storage/check.hpp"
 #include "server/storage/world_files.hpp"
-#include "server/world/content_pack.hpp"
-#include "server/world/digest.hpp"
-#include "server/world/loading.hpp"
-#include "server/world/properties.hpp"
-#include "server/world/tick.hpp"
 #include "tests/storage/kit/faulty_disk.hpp"
 #include "tests/storage/kit/files.hpp"
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "server/topology/topology.hpp"
+#include "server/simulation/topology/topology.hpp"
 #include "tests/baseline/networks.hpp"
 
 namespace busbar::topology {

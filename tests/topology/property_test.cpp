@@ -7,7 +7,7 @@
 #include <ostream>
 #include <random>
 
-#include "server/topology/rank.hpp"
+#include "server/simulation/topology/rank.hpp"
 #include "tests/topology/checked_topology.hpp"
 
 namespace busbar::topology {

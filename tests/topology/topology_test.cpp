@@ -1,4 +1,4 @@
-#include "server/topology/topology.hpp"
+#include "server/simulation/topology/topology.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -4,11 +4,11 @@
 #include <fmt/core.h>
 
 #include "server/codec/batch.hpp"
-#include "server/editing/orders.hpp"
-#include "server/editing/replay.hpp"
-#include "server/events/triggers.hpp"
-#include "server/world/content_pack.hpp"
-#include "server/world/tick.hpp"
+#include "server/simulation/content/pack.hpp"
+#include "server/simulation/edits/apply.hpp"
+#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/tick/tick.hpp"
+#include "server/simulation/triggers/triggers.hpp"
 #include "tests/bench/measure.hpp"
 
 namespace busbar::bench {

@@ -5,11 +5,11 @@
 
 #include <random>
 
-#include "server/net/feed.hpp"
-#include "server/world/building.hpp"
-#include "server/world/content_pack.hpp"
-#include "server/world/loading.hpp"
-#include "server/world/tick.hpp"
+#include "server/net/replication/replicator.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/content/pack.hpp"
+#include "server/simulation/edits/building.hpp"
+#include "server/simulation/tick/tick.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/server/tables.hpp"
 

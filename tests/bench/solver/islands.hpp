@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "server/flow/problem.hpp"
+#include "server/simulation/flow/problem.hpp"
 
 namespace busbar::flow {
 

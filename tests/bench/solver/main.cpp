@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "server/flow/solver.hpp"
+#include "server/simulation/flow/solver.hpp"
 #include "tests/bench/solver/islands.hpp"
 
 namespace busbar::flow {

@@ -6,8 +6,8 @@
 #include <random>
 #include <string_view>
 
-#include "server/world/content_pack.hpp"
-#include "server/world/edits.hpp"
+#include "server/simulation/content/pack.hpp"
+#include "server/simulation/edits/adjusting.hpp"
 
 namespace busbar::bench {
 namespace {

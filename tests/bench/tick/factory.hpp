@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "server/world/world.hpp"
+#include "server/simulation/state/world.hpp"
 #include "tests/baseline/tick.hpp"
 
 namespace busbar::bench {

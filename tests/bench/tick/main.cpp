@@ -10,8 +10,8 @@
 #include <random>
 #include <string_view>
 
-#include "server/world/edits.hpp"
-#include "server/world/tick.hpp"
+#include "server/simulation/edits/adjusting.hpp"
+#include "server/simulation/tick/tick.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/tick/factory.hpp"
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-#include "server/topology/topology.hpp"
+#include "server/simulation/topology/topology.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/topology/shapes.hpp"
 #include "tests/bench/topology/tables.hpp"

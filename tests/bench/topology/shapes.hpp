@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/topology/brick.hpp"
+#include "server/simulation/brick.hpp"
 #include "tests/baseline/networks.hpp"
 
 namespace busbar::bench {

@@ -1,0 +1,85 @@
+#include "common/toml_field.hpp"
+
+#include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+
+namespace busbar::world {
+namespace {
+
+// toml++ bounds the nesting of values but not of dotted keys, which it walks by recursion.
+constexpr ptrdiff_t max_dots_a_line = 1000;
+
+std::unexpected<Error> refuse_at(std::string_view file, size_t line, std::string_view why) {
+  return invalid(fmt::format("{}:{}: {}", file, line, why));
+}
+
+}  // namespace
+
+Result<toml::table> parse_toml(std::string_view text, std::string_view file) {
+  size_t line = 1;
+  ptrdiff_t dots = 0;
+  for (const char c : text) {
+    if (c == '\n') ++line, dots = 0;
+    if (c == '.' && ++dots > max_dots_a_line) return refuse_at(file, line, "nested too deeply");
+  }
+  try {
+    return toml::parse(text, file);
+  } catch (const toml::parse_error& error) {
+    return refuse_at(file, error.source().begin.line, printable(error.description()));
+  }
+}
+
+std::unexpected<Error> Field::refuse(std::string_view why) const {
+  return refuse_at(*node->source().path, node->source().begin.line, why);
+}
+
+Result<std::vector<Field>> Field::fields(const std::vector<std::string_view>& known) const {
+  if (!node->is_table()) return refuse(fmt::format("{} must be a table", quote(key)));
+  std::vector<Field> all;
+  for (const auto& [name, value] : *node->as_table()) all.push_back({lower_case(name), &value});
+  std::ranges::sort(all, [](const Field& a, const Field& b) {
+    return a.node->source().begin < b.node->source().begin;
+  });
+
+  absl::flat_hash_set<std::string_view> seen;
+  for (const Field& field : all) {
+    if (!known.empty()) TRY(field.locate(find_name("key", field.key, known)));
+    if (!seen.insert(field.key).second) {
+      return field.refuse(
+          fmt::format("{} is given twice, in different letter case", quote(field.key)));
+    }
+  }
+  return all;
+}
+
+Result<std::string> Field::text() const {
+  if (const auto value = node->value_exact<std::string>()) return *value;
+  return refuse(fmt::format("{} must be text in quotes", key));
+}
+
+Result<bool> Field::flag() const {
+  if (const auto value = node->value_exact<bool>()) return *value;
+  return refuse(fmt::format("{} must be true or false", key));
+}
+
+Result<int64_t> Field::integer(int64_t min, int64_t max) const {
+  const auto value = node->value_exact<int64_t>();
+  if (value && *value >= min && *value <= max) return *value;
+  return refuse(fmt::format("{} must be a whole number from {} to {}", key, min, max));
+}
+
+Result<Amount> Field::amount(Amount max) const {
+  // The shortest text that gives a double back is the decimal number that was written.
+  std::optional<Wide> value;
+  if (const auto whole = node->value_exact<int64_t>()) value = Wide{*whole} * unit;
+  if (const auto real = node->value_exact<double>()) value = parse_amount(fmt::format("{}", *real));
+  if (value && *value >= 0 && *value <= max) return static_cast<Amount>(*value);
+  return refuse(
+      fmt::format("{} must be a number from 0 to {}, with up to three decimals", key, max / unit));
+}
+
+}  // namespace busbar::world

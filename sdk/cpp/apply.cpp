@@ -1,0 +1,197 @@
+#include "sdk/cpp/apply.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "common/wire.hpp"
+#include "sdk/cpp/validate.hpp"
+
+namespace busbar::client {
+namespace {
+
+// Networks that no label may name by the end of the message.
+using Suspects = std::vector<uint64_t>;
+
+Result<> advance_clock(MirrorState& state, uint64_t tick) {
+  TRY(validate_tick(tick));
+  state.tick = std::max(state.tick, static_cast<Tick>(tick));
+  return {};
+}
+
+void release_label(MirrorState& state, uint64_t id, Suspects& suspects) {
+  if (--state.networks.at(id).labels == 0) suspects.push_back(id);
+}
+
+void release_labels(MirrorState& state, Section& section, Suspects& suspects) {
+  for (const auto& [index, id] : std::exchange(section.labels, {}))
+    release_label(state, id, suspects);
+}
+
+void forget_chunk(MirrorState& state, ChunkPos position, Suspects& suspects) {
+  auto chunk = state.chunks.extract(position);
+  if (chunk.empty()) return;
+  for (auto& [y, section] : chunk.mapped()) release_labels(state, section, suspects);
+}
+
+void forget_unnamed(MirrorState& state, const Suspects& suspects) {
+  for (const uint64_t id : suspects) {
+    const auto named = state.networks.find(id);
+    if (named != state.networks.end() && named->second.labels == 0) state.networks.erase(named);
+  }
+}
+
+Result<> apply_network(MirrorState& state, const v1::Network& network, Suspects& suspects) {
+  TRY(validate(network, *state.content));
+  MirrorState::NamedNetwork& named = state.networks[network.id()];
+  named.network = {.id = network.id(),
+                   .type = static_cast<TypeId>(network.type()),
+                   .size = network.size(),
+                   .root = decode(network.root()),
+                   .pool = decode(network.pool()),
+                   .supply = decode(network.supply()),
+                   .demand = decode(network.demand()),
+                   .flow = decode(network.flow())};
+  if (named.labels == 0) suspects.push_back(network.id());
+  return {};
+}
+
+SparseArray<Block> unpack(const v1::Section::Blocks& packed) {
+  SparseArray<Block> blocks;
+  uint32_t end = 0;
+  for (int i = 0; i < packed.runs_size(); i += 2) {
+    const Block block = decode(packed.palette(static_cast<int>(packed.runs(i))));
+    const uint32_t start = std::exchange(end, end + packed.runs(i + 1));
+    if (block.type == air) continue;
+    for (uint32_t index = start; index < end; ++index) blocks[index] = block;
+  }
+  blocks.shrink_to_fit();
+  return blocks;
+}
+
+void apply_blocks(Section& section, const v1::Section& message) {
+  if (message.has_blocks()) {
+    section.blocks = unpack(message.blocks());
+    section.machines = {};
+  }
+  for (const v1::Section::Change& change : message.changes()) {
+    section.machines.erase(change.index());
+    if (change.block().type() == air) {
+      section.blocks.erase(change.index());
+    } else {
+      section.blocks[change.index()] = decode(change.block());
+    }
+  }
+}
+
+Result<> apply_labels(MirrorState& state, Section& section, const v1::Section::Labels& labels,
+                      Suspects& suspects) {
+  for (int i = 0; i < labels.indices_size(); ++i) {
+    const uint64_t id = labels.networks(i);
+    if (const uint64_t* old = section.labels.find(labels.indices(i)))
+      release_label(state, *old, suspects);
+    if (id == 0) {
+      section.labels.erase(labels.indices(i));
+      continue;
+    }
+    const auto named = state.networks.find(id);
+    if (named == state.networks.end()) {
+      section.labels.erase(labels.indices(i));
+      return nonsense(fmt::format("a label names network {}, which the client does not have", id));
+    }
+    ++named->second.labels;
+    section.labels[labels.indices(i)] = id;
+  }
+  return {};
+}
+
+Result<> apply_machine(Chunk& chunk, const v1::Machine& machine, const v1::Content& content) {
+  const Position position = decode(machine.position());
+  const uint32_t index = index_in_section(position);
+  const auto section = chunk.find(position.y >> 4);
+  const TypeId type = section != chunk.end() ? block_in(section->second, index).type : air;
+  if (type == air || is_conduit(content, type) ||
+      machine.ports_size() != content.types(type).ports_size()) {
+    return nonsense(fmt::format("the machine at {} does not fit its block", to_string(position)));
+  }
+  machine.SerializeToString(&section->second.machines[index]);
+  return {};
+}
+
+Result<> apply_chunk(MirrorState& state, const v1::Chunk& message, Suspects& suspects) {
+  TRY(validate(message, *state.content));
+  const ChunkPos position = decode(message.position());
+  const auto held = state.chunks.find(position);
+  if (held == state.chunks.end()) {
+    return nonsense(fmt::format("chunk {} changed, but is not in view", to_string(position)));
+  }
+  Chunk& chunk = held->second;
+  for (const v1::Section& change : message.sections()) {
+    Section& section = chunk[change.y()];
+    apply_blocks(section, change);
+    if (change.has_labels()) release_labels(state, section, suspects);
+    TRY(apply_labels(state, section, change.labels(), suspects));
+    TRY(apply_labels(state, section, change.label_changes(), suspects));
+    if (section.blocks.empty() && section.labels.empty()) chunk.erase(change.y());
+  }
+  for (const v1::Machine& machine : message.machines()) {
+    TRY(apply_machine(chunk, machine, *state.content));
+  }
+  return {};
+}
+
+Result<> apply_delta(MirrorState& state, const v1::Delta& delta) {
+  TRY(advance_clock(state, delta.tick()));
+  Suspects suspects;
+  for (const v1::ChunkPosition& chunk : delta.dropped()) {
+    forget_chunk(state, decode(chunk), suspects);
+  }
+  for (const v1::Network& network : delta.networks()) TRY(apply_network(state, network, suspects));
+  for (const v1::Chunk& chunk : delta.chunks()) TRY(apply_chunk(state, chunk, suspects));
+  forget_unnamed(state, suspects);
+  return {};
+}
+
+Result<> apply_reply(MirrorState& state, const v1::Reply& reply) {
+  if (reply.has_joined()) {
+    TRY(validate(reply.joined().content()));
+    // A redirect joins again unasked, which must not spoil a program's references to the content.
+    const v1::Content& content = reply.joined().content();
+    const bool is_same = content.SerializeAsString() == state.content->SerializeAsString();
+    state = {.world = reply.joined().world(),
+             .content = is_same ? state.content : std::make_shared<v1::Content>(content)};
+  }
+  return advance_clock(state, reply.tick());
+}
+
+}  // namespace
+
+Result<> apply_snapshot(MirrorState& state, const v1::Snapshot& snapshot) {
+  const ChunkPos position = decode(snapshot.chunk().position());
+  if (state.content->types().empty()) return nonsense("a snapshot came before a join");
+  TRY(advance_clock(state, snapshot.tick()));
+  Suspects suspects;
+  forget_chunk(state, position, suspects);
+  if (inside_world(position)) state.chunks.try_emplace(position);
+  for (const v1::Network& network : snapshot.networks()) {
+    TRY(apply_network(state, network, suspects));
+  }
+  TRY(apply_chunk(state, snapshot.chunk(), suspects));
+  forget_unnamed(state, suspects);
+  return {};
+}
+
+Result<> apply_message(MirrorState& state, const v1::ServerMessage& message) {
+  switch (message.message_case()) {
+    case v1::ServerMessage::kReply: return apply_reply(state, message.reply());
+    case v1::ServerMessage::kSnapshot: return apply_snapshot(state, message.snapshot());
+    case v1::ServerMessage::kDelta: return apply_delta(state, message.delta());
+    case v1::ServerMessage::kClock:
+      state.frozen = message.clock().frozen();
+      return advance_clock(state, message.clock().tick());
+    default: return {};
+  }
+}
+
+}  // namespace busbar::client

@@ -1,0 +1,161 @@
+#include "sdk/cpp/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "common/text.hpp"
+#include "common/wire.hpp"
+#include "sdk/cpp/apply.hpp"
+
+namespace busbar::client {
+namespace {
+
+// The keys that either of two maps has, in order.
+template <typename Key>
+std::set<Key> keys_of_either(const auto& ours, const auto& theirs) {
+  std::set<Key> keys;
+  for (const auto& [key, value] : ours) keys.insert(key);
+  for (const auto& [key, value] : theirs) keys.insert(key);
+  return keys;
+}
+
+std::string describe(Block block, const v1::Content& content) {
+  std::string text = printable(content.types(block.type).name());
+  if (!block.enabled) text += " enabled=false";
+  if (block.facing != Block{}.facing) {
+    text += fmt::format(" facing={}", face_names[index_of(block.facing)]);
+  }
+  for (const Face face : all_faces) {
+    if (block.mode(face) == FaceMode::both) continue;
+    text += fmt::format(" {}={}", face_names[index_of(face)],
+                        face_mode_names[static_cast<size_t>(block.mode(face))]);
+  }
+  return text;
+}
+
+// Two levels that agree at every tick read the same, whenever each was sent.
+std::string describe(const Level& level, Tick tick) {
+  if (level.rate == 0) return format_amount(level.amount);
+  return fmt::format("{} changing by {}", format_amount(level.at(tick)), format_amount(level.rate));
+}
+
+std::string describe(const Machine& machine, Tick tick) {
+  std::string text = fmt::format("efficiency {}, load {}, priority {}, total {}, budget {}",
+                                 format_amount(machine.efficiency), format_amount(machine.load),
+                                 machine.priority, describe(machine.total, tick),
+                                 machine.budget ? describe(*machine.budget, tick) : "none");
+  for (const Machine::Port& port : machine.ports) {
+    text += fmt::format("; flow {}, stored {} of {}", format_amount(port.flow),
+                        describe(port.stored, tick), format_amount(port.capacity));
+  }
+  if (machine.low != machine.high) {
+    text += fmt::format("; from {} to {}", to_string(machine.low), to_string(machine.high));
+  }
+  return "(" + text + ")";
+}
+
+std::string describe(const Network& network, Tick tick) {
+  return fmt::format("(type {}, size {}, root {}, pool {}, supply {}, demand {}, flow {})",
+                     network.type, network.size, to_string(network.root),
+                     describe(network.pool, tick), format_amount(network.supply),
+                     format_amount(network.demand), format_amount(network.flow));
+}
+
+struct Comparison {
+  const MirrorState& ours;
+  const MirrorState& theirs;
+  bool shares_ids = false;
+  Tick tick = std::max(ours.tick, theirs.tick);
+  Differences found;
+
+  void chunk(ChunkPos position) {
+    const auto our = ours.chunks.find(position);
+    const auto their = theirs.chunks.find(position);
+    if (our == ours.chunks.end() || their == theirs.chunks.end()) {
+      found.push_back(fmt::format("chunk {} is {}", to_string(position),
+                                  our == ours.chunks.end() ? "missing" : "extra"));
+      return;
+    }
+    const Section empty;
+    for (const int32_t y : keys_of_either<int32_t>(our->second, their->second)) {
+      const Section& our_section = our->second.contains(y) ? our->second.at(y) : empty;
+      const Section& their_section = their->second.contains(y) ? their->second.at(y) : empty;
+      const Position corner = section_corner(position, y);
+      blocks(corner, our_section, their_section);
+      machines(corner, our_section, their_section);
+      networks(corner, our_section, their_section);
+      unlabelled_conduits(corner, our_section);
+    }
+  }
+
+  void blocks(Position corner, const Section& our, const Section& their) {
+    if (our.blocks == their.blocks) return;
+    for (const uint32_t index : keys_of_either<uint32_t>(our.blocks, their.blocks)) {
+      note(position_in_section(corner, index), "block",
+           describe(block_in(our, index), *ours.content),
+           describe(block_in(their, index), *theirs.content));
+    }
+  }
+
+  void machines(Position corner, const Section& our, const Section& their) {
+    if (our.machines == their.machines) return;
+    for (const uint32_t index : keys_of_either<uint32_t>(our.machines, their.machines)) {
+      const auto text = [&](const Section& section) -> std::string {
+        const std::string* encoded = section.machines.find(index);
+        return encoded != nullptr ? describe(decode_machine(*encoded), tick) : "none";
+      };
+      note(position_in_section(corner, index), "machine", text(our), text(their));
+    }
+  }
+
+  void networks(Position corner, const Section& our, const Section& their) {
+    for (const uint32_t index : keys_of_either<uint32_t>(our.labels, their.labels)) {
+      const auto text = [&](const MirrorState& state, const Section& section) -> std::string {
+        const uint64_t* id = section.labels.find(index);
+        if (id == nullptr) return "none";
+        const std::string fields = describe(state.networks.at(*id).network, tick);
+        return shares_ids ? fmt::format("{} {}", *id, fields) : fields;
+      };
+      note(position_in_section(corner, index), "network", text(ours, our), text(theirs, their));
+    }
+  }
+
+  // Both sides can agree on labels that leave a conduit in no network.
+  void unlabelled_conduits(Position corner, const Section& section) {
+    std::bitset<section_volume> reached;
+    for (const auto& [index, block] : section.blocks) {
+      if (reached[index] || !is_conduit(*ours.content, block.type)) continue;
+      if (section.labels.find(flood(section, index, reached)) != nullptr) continue;
+      note(position_in_section(corner, index), "conduit", "unlabelled", "in a network");
+    }
+  }
+
+  void note(Position where, std::string_view what, std::string_view our, std::string_view their) {
+    if (our == their) return;
+    found.push_back(fmt::format("{}: the {} is {}, not {}", to_string(where), what, our, their));
+  }
+};
+
+}  // namespace
+
+Differences compare_with_snapshot(const MirrorState& ours, const v1::Snapshot& fresh) {
+  MirrorState theirs{.content = ours.content};
+  if (const Result<> applied = apply_snapshot(theirs, fresh); !applied) {
+    return {"the snapshot makes no sense: " + applied.error().message};
+  }
+  Comparison comparison{.ours = ours, .theirs = theirs, .shares_ids = true};
+  comparison.chunk(decode(fresh.chunk().position()));
+  return std::move(comparison.found);
+}
+
+Differences compare_mirrors(const MirrorState& ours, const MirrorState& theirs) {
+  Comparison comparison{.ours = ours, .theirs = theirs};
+  for (const ChunkPos chunk : keys_of_either<ChunkPos>(ours.chunks, theirs.chunks)) {
+    comparison.chunk(chunk);
+  }
+  return std::move(comparison.found);
+}
+
+}  // namespace busbar::client

@@ -1,0 +1,68 @@
+#pragma once
+
+// Connections whose calls block, for threads that have nothing else to do. No wait is unbounded.
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/cluster/etcd/address.hpp"
+
+namespace busbar::cluster {
+
+struct Patience {
+  host::Clock::duration limit{};    // For one call.
+  std::function<bool()> cancelled;  // Asked ten times a second while it waits. May be empty.
+};
+
+struct TlsContext;
+using Tls = std::shared_ptr<TlsContext>;
+
+// A client that checks the server's certificate. Each path may be empty.
+Result<Tls> tls_by_certificate(const std::string& ca, const std::string& certificate,
+                               const std::string& key);
+// Either end. The handshake succeeds only if both know the secret.
+Tls tls_by_secret(std::string secret);
+
+// After an error it is of no more use.
+class Channel {
+ public:
+  // `tls` may be null.
+  static Result<Channel> connect(const Endpoint& endpoint, Tls tls, const Patience& patience);
+  Channel(Channel&&) noexcept;
+  Channel& operator=(Channel&&) noexcept;
+  ~Channel();
+
+  Result<> accept_tls(Tls tls, const Patience& patience);
+  Result<> write(std::string_view bytes, const Patience& patience);
+  // At least one byte. They last until the next call.
+  Result<std::string_view> read(const Patience& patience);
+
+ private:
+  friend class Acceptor;
+  Channel();
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+class Acceptor {
+ public:
+  static Result<Acceptor> listen(const Endpoint& endpoint);
+  Acceptor(Acceptor&&) noexcept;
+  ~Acceptor();
+
+  [[nodiscard]] uint16_t port() const;
+  Result<Channel> accept(const Patience& patience);
+
+ private:
+  Acceptor();
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace busbar::cluster

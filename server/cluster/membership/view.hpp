@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/cluster/membership/records.hpp"
+#include "server/host/accounts.hpp"
+
+namespace busbar::cluster {
+
+// The cluster as etcd had it at one revision.
+struct View {
+  Revision revision = 0;                    // 0 until etcd has been reached.
+  std::map<std::string, Advert> nodes;      // Those that are up, by volume.
+  std::map<std::string, Ownership> worlds;  // By name in lower case, the deleted too.
+  std::shared_ptr<const host::Roster> roster = std::make_shared<host::Roster>();
+  Revision roster_revision = 0;  // 0 while the cluster has never had one.
+};
+
+void apply(const Entries& changes, View& view);
+
+// An empty record of that name, if there is none.
+Ownership record_of(const View& view, std::string_view name);
+// One that exists. An empty name is "world", or if there is none of that name, the first.
+Result<Ownership> find_world(const View& view, std::string_view name);
+Result<Advert> find_node(const View& view, std::string_view name);
+// Fails as `unavailable` if it is down.
+Result<Advert> owner_of(const View& view, const Ownership& record);
+// Whether its node is up, and has its present copy.
+bool is_available(const View& view, const Ownership& record);
+bool is_loaded(const View& view, const Ownership& record);
+
+struct Load {
+  size_t worlds = 0;
+  size_t players = 0;
+
+  // An empty world is not free, and its players are yet to come.
+  [[nodiscard]] size_t score() const { return players + 10 * worlds; }
+};
+
+// Of each node that is up, by volume.
+std::map<std::string, Load> loads(const View& view);
+// Those that are not draining, but for one volume, with the least loaded first. Fails if none is.
+Result<std::vector<Advert>> takers(const View& view, std::string_view except = {});
+
+}  // namespace busbar::cluster

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "server/simulation/content.hpp"
+#include "server/storage/account_file.hpp"
+#include "server/storage/world_files.hpp"
+
+namespace busbar::host {
+
+// docs/configuration.md explains each.
+struct Settings {
+  std::filesystem::path data;  // Empty: worlds are kept in memory.
+  world::Content content;
+  std::optional<storage::Role> guest_role = storage::Role::admin;  // As the door gives it.
+  bool clustered = false;  // The cluster says which of the folder's worlds run.
+  bool frozen = false;
+  bool journal = true;
+  size_t autosave_seconds = 60;  // 0: never.
+  size_t max_loaded_chunks = 250'000;
+  size_t max_uncommitted_batches = 100;
+  size_t max_journal_effects = 1'000'000;
+  size_t max_unpacked_bytes = storage::default_max_unpacked_bytes;
+  size_t blocks_per_tick = 8192;
+  size_t triggers_per_player = 256;
+  size_t blueprints_per_player = 64;
+  size_t history_days = 7;
+  size_t history_entries = 1'000'000;
+};
+
+}  // namespace busbar::host

@@ -1,0 +1,80 @@
+#include "server/host/event_bus.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace busbar::events {
+
+SubscriptionId Bus::subscribe(Topic topic, Listener listener) {
+  subscriptions_[++last_id_] = {topic, std::make_shared<const Listener>(std::move(listener))};
+  by_topic_.insert({topic, last_id_});
+  by_network_.reset();
+  world_.events.wanted = true;
+  return last_id_;
+}
+
+void Bus::unsubscribe(SubscriptionId id) {
+  if (const auto found = subscriptions_.extract(id)) by_topic_.erase({found.mapped().topic, id});
+  world_.events.wanted = !subscriptions_.empty();
+}
+
+auto Bus::between(Topic first, Topic last) const {
+  return std::ranges::subrange(by_topic_.lower_bound({first, 0}),
+                               by_topic_.upper_bound({last, last_id_}));
+}
+
+const Bus::ByNetwork& Bus::by_network() {
+  if (by_network_) return *by_network_;
+  by_network_.emplace();
+  for (const auto& [topic, id] :
+       between({Topic::Kind::network, {INT32_MIN}}, {Topic::Kind::network, {INT32_MAX}})) {
+    if (const auto network = world_.topology.network_at(topic.position))
+      (*by_network_)[*network].push_back(id);
+  }
+  return *by_network_;
+}
+
+std::vector<SubscriptionId> Bus::hearers_of(const world::Event& event) {
+  std::vector<SubscriptionId> hearers;
+  if (const auto* box = std::get_if<world::Box>(&event.source)) {
+    for (const auto& [topic, id] :
+         between({Topic::Kind::block, box->low}, {Topic::Kind::block, box->high})) {
+      if (encloses(*box, {topic.position, topic.position})) hearers.push_back(id);
+    }
+  } else if (const auto* source = std::get_if<world::NetworkSource>(&event.source)) {
+    const auto first = world_.topology.network_at(source->conduit);
+    const auto second = source->other ? world_.topology.network_at(*source->other) : std::nullopt;
+    for (const auto& network : {first, second != first ? second : std::nullopt}) {
+      const auto found = network ? by_network().find(*network) : by_network().end();
+      if (found != by_network().end())
+        std::ranges::copy(found->second, std::back_inserter(hearers));
+    }
+  }
+  for (const auto& [topic, id] : between({}, {})) hearers.push_back(id);
+  return hearers;
+}
+
+uint64_t Bus::deliver() {
+  for (const world::Event& event : std::exchange(world_.events.raised, {})) {
+    for (const SubscriptionId id : hearers_of(event)) {
+      const auto found = subscriptions_.find(id);
+      if (found == subscriptions_.end()) continue;
+      // A copy, since it may unsubscribe itself.
+      const std::shared_ptr<const Listener> listener = found->second.listener;
+      (*listener)(event);
+    }
+  }
+  by_network_.reset();
+  return std::exchange(world_.events.dropped, 0);
+}
+
+std::optional<world::Box> place_of(const world::Event& event) {
+  if (const auto* box = std::get_if<world::Box>(&event.source)) return *box;
+  if (const auto* chunk = std::get_if<ChunkPos>(&event.source)) return world::box_of(*chunk);
+  if (const auto* network = std::get_if<world::NetworkSource>(&event.source)) {
+    return world::Box{network->conduit, network->conduit};
+  }
+  return std::nullopt;
+}
+
+}  // namespace busbar::events

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <absl/container/btree_set.h>
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::events {
+
+// A world's pool, which gets every event, or one source.
+struct Topic {
+  enum class Kind : uint8_t { pool, block, network };
+
+  Kind kind = Kind::pool;
+  Position position;  // For a network: whichever the conduit there is in at the time.
+
+  friend auto operator<=>(const Topic&, const Topic&) = default;
+};
+
+using SubscriptionId = uint64_t;
+using Listener = std::function<void(const world::Event&)>;
+
+// Delivers one world's events. A listener may subscribe or unsubscribe anyone while it is called:
+// who leaves gets nothing more, and who comes starts with the next event.
+class Bus {
+ public:
+  explicit Bus(world::World& world) : world_(world) {}
+
+  SubscriptionId subscribe(Topic topic, Listener listener);
+  void unsubscribe(SubscriptionId id);
+
+  // Hands out all that the world has raised. Gives the number that it had no room for.
+  uint64_t deliver();
+
+ private:
+  struct Subscription {
+    Topic topic;
+    std::shared_ptr<const Listener> listener;
+  };
+  using ByNetwork = absl::flat_hash_map<world::NetworkId, std::vector<SubscriptionId>>;
+
+  // Those whose topics lie in first..last.
+  [[nodiscard]] auto between(Topic first, Topic last) const;
+  std::vector<SubscriptionId> hearers_of(const world::Event& event);
+  const ByNetwork& by_network();
+
+  world::World& world_;
+  absl::flat_hash_map<SubscriptionId, Subscription> subscriptions_;
+  absl::btree_set<std::pair<Topic, SubscriptionId>> by_topic_;
+  std::optional<ByNetwork> by_network_;  // It lasts for one delivery at most.
+  SubscriptionId last_id_ = 0;
+};
+
+// The blocks at which it happened, unless it is the world's own.
+std::optional<world::Box> place_of(const world::Event& event);
+
+}  // namespace busbar::events

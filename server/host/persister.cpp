@@ -1,0 +1,181 @@
+#include "server/host/persister.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/state/capture.hpp"
+
+namespace busbar::host {
+namespace {
+
+constexpr auto retry_delay = std::chrono::milliseconds(250);
+constexpr size_t machines_a_slice = 16'384;  // Under a millisecond.
+
+}  // namespace
+
+Keeper::Keeper(std::string name, world::World& world, std::shared_ptr<storage::WorldFiles> files,
+               Strand& home, Disks disks)
+    : name_(std::move(name)),
+      world_(world),
+      files_(std::move(files)),
+      home_(home),
+      save_strand_(disks.saving),
+      journal_strand_(disks.committing),
+      last_batch_(world.last_batch),
+      committed_(world.last_batch) {}
+
+// Does `work` on a disk strand, and `then` with its result back on the world's.
+template <typename Work, typename Then>
+void Keeper::run(Strand& strand, Work work, Then then) {
+  ++jobs_;
+  strand.post([this, work = std::move(work), then = std::move(then)]() mutable {
+    home_.post([this, result = work(), then = std::move(then)]() mutable {
+      then(std::move(result));
+      if (--jobs_ == 0 && stopped_) std::exchange(stopped_, nullptr)();
+    });
+  });
+}
+
+void Keeper::commit(world::Batch batch) {
+  last_batch_ = batch.number;
+  waiting_.push_back(std::move(batch));
+  retry();
+}
+
+void Keeper::retry() {
+  if (!committing_ && !stopped_ && !waiting_.empty() && Clock::now() >= retry_at_) start_commit();
+}
+
+void Keeper::start_commit() {
+  committing_ = true;
+  const auto batches = std::make_shared<std::vector<world::Batch>>(std::exchange(waiting_, {}));
+  run(
+      journal_strand_, [this, batches] { return files_->journal.append(*batches); },
+      [this, batches, start = Clock::now()](const Result<>& result) {
+        commits_.add(Clock::now() - start);
+        committing_ = false;
+        if (result) {
+          if (!std::exchange(last_failure_, {}).empty())
+            spdlog::info("{}: the journal can be written again", name_);
+          mark_committed(batches->back().number);
+        } else {
+          if (std::exchange(last_failure_, result.error().message).empty()) {
+            spdlog::error("{}: answers wait until the journal can be written: {}", name_,
+                          last_failure_);
+          }
+          retry_at_ = Clock::now() + retry_delay;
+          waiting_.insert(waiting_.begin(), std::move_iterator(batches->begin()),
+                          std::move_iterator(batches->end()));
+          mark_committed(committed_);
+        }
+        retry();
+      });
+}
+
+void Keeper::mark_committed(uint64_t batch) {
+  committed_ = std::max(committed_, batch);
+  std::erase_if(waiting_, [&](const world::Batch& each) { return each.number <= committed_; });
+  while (!held_.empty() && held_.front().first <= committed_) {
+    Action action = std::move(held_.front().second);
+    held_.pop_front();
+    action();
+  }
+}
+
+void Keeper::after_commit(Action action) {
+  held_.emplace_back(last_batch_, std::move(action));
+  mark_committed(committed_);
+}
+
+void Keeper::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
+  std::vector<ChunkPos> wanted;
+  for (const ChunkPos chunk : chunks) {
+    if (fetching_.insert(chunk).second) wanted.push_back(chunk);
+  }
+  if (wanted.empty()) return;
+
+  using Images = std::vector<Result<world::ChunkImage>>;
+  run(
+      save_strand_,
+      [this, wanted, content = world_.content] {
+        Images images;
+        for (const ChunkPos chunk : wanted)
+          images.push_back(files_->save.read_chunk(*content, chunk));
+        return images;
+      },
+      [this, wanted, delivered = std::move(delivered)](Images images) mutable {
+        for (size_t i = 0; i < wanted.size(); ++i) {
+          if (!images[i])
+            spdlog::error("{}: {}", name_,
+                          world::damage_report(wanted[i], images[i].error().message));
+          fetching_.erase(wanted[i]);
+          deliver(world_, wanted[i], std::move(images[i]));
+        }
+        delivered();
+      });
+}
+
+void Keeper::save(SaveOptions options, Done<> done) {
+  if (pending_save_) write_save();
+  pending_save_ = {begin_image(world_, options.last ? world::Pools::divided : world::Pools::whole),
+                   options.tidy, Clock::now(), std::move(done)};
+  options.last ? write_save() : continue_save();
+}
+
+void Keeper::continue_save() {
+  if (pending_save_ && capture_some(world_, machines_a_slice)) write_save();
+}
+
+void Keeper::write_save() {
+  PendingSave pending = *std::exchange(pending_save_, std::nullopt);
+  const bool tidy = pending.tidy;
+  const Clock::time_point start = pending.start;
+  const uint64_t batch = pending.draft.image.header.last_batch;
+  const world::Epoch epoch = pending.draft.image.epoch;
+  const auto tidy_journal = [this, batch]() -> Result<> {
+    TRY(files_->journal.trim(batch));
+    return files_->journal.database().checkpoint();
+  };
+  run(
+      save_strand_,
+      [this, tidy, draft = std::move(pending.draft),
+       capture = end_capture(world_)]() mutable -> Result<> {
+        TRY(files_->save.write(complete_image(std::move(draft), std::move(capture))));
+        return tidy ? files_->save.database().checkpoint() : Result<>();
+      },
+      [=, this, done = std::move(pending.done)](const Result<>& result) mutable {
+        saves_.add(Clock::now() - start);
+        if (result) confirm_saved(world_, epoch);
+        if (result && tidy) {
+          // Otherwise the journal must get every batch: a copy may pair it with an older save.
+          mark_committed(batch);
+          run(journal_strand_, tidy_journal, std::move(done));
+        } else {
+          done(result);
+        }
+      });
+}
+
+void Keeper::hold_files(bool hold, Done<> done) {
+  if (pending_save_) write_save();
+  // By way of the save's strand, so that a save that is under way has tidied up by then.
+  run(
+      save_strand_, [] { return true; },
+      [this, hold, done = std::move(done)](bool) mutable {
+        run(
+            journal_strand_,
+            [this, hold] { return files_->journal.database().set_automatic_checkpoints(!hold); },
+            std::move(done));
+      });
+}
+
+void Keeper::use_save(SaveWork work, Done<> done) {
+  run(save_strand_, [this, work = std::move(work)] { return work(files_->save); }, std::move(done));
+}
+
+void Keeper::stop(Action stopped) {
+  stopped_ = std::move(stopped);
+  run(journal_strand_, [] { return true; }, [](bool) {});
+}
+
+}  // namespace busbar::host

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+// A connection, a console, or anything else whose tasks must keep their order.
+using SenderId = uint64_t;
+
+using Needs = std::function<std::vector<ChunkPos>(const World&)>;
+
+struct Task {
+  std::string actor;
+  // It waits until these chunks are at hand, and those that their large machines reach into.
+  Needs needs;
+  std::move_only_function<void(World&)> run;
+};
+
+// The start phase of a tick.
+class TaskQueue {
+ public:
+  void push(SenderId sender, Task task);
+
+  // Runs one batch: senders take turns, each in its own order, until none can go on. Gives the
+  // chunks that tasks are waiting for.
+  std::vector<ChunkPos> run_batch(World& world);
+
+  [[nodiscard]] bool empty() const { return turns_.empty(); }
+  [[nodiscard]] size_t size() const { return size_; }
+
+ private:
+  absl::flat_hash_map<SenderId, std::deque<Task>> tasks_;
+  std::deque<SenderId> turns_;  // Those with tasks.
+  size_t size_ = 0;
+};
+
+}  // namespace busbar::world

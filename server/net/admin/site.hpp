@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+
+#include "common/error.hpp"
+#include "server/net/transport/http.hpp"
+
+namespace busbar::net {
+
+// What the HTTP port answers: the browser client, its WebSocket, and reports for monitors.
+struct Site {
+  std::vector<std::string> allowed_hosts;
+  bool on_loopback = true;
+  std::set<std::string> node_urls;  // The pages of a cluster's nodes follow their worlds here.
+  std::map<std::string_view, std::function<HttpResponse()>> reports;  // By path.
+};
+
+HttpResponse respond(const Site& site, const HttpRequest& request);
+
+// A name for `allowed_hosts`: no scheme, no port and no path.
+Result<> check_host_name(std::string_view name);
+
+}  // namespace busbar::net

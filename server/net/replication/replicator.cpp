@@ -1,0 +1,294 @@
+#include "server/net/replication/replicator.hpp"
+
+#include <google/protobuf/io/coded_stream.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/framing.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/state/bodies.hpp"
+
+namespace busbar::net {
+
+using world::NetworkSerial;
+using world::World;
+
+// Beyond this many, a whole section is shorter than its changes.
+constexpr size_t max_single_changes = 256;
+
+struct Feed::SectionChange {
+  std::vector<Position> blocks;  // Up to `max_single_changes`, and then one more to say "all".
+
+  [[nodiscard]] bool covers(Position position) const {
+    return blocks.size() > max_single_changes || std::ranges::count(blocks, position) > 0;
+  }
+};
+
+struct Feed::ChunkChange {
+  absl::btree_map<int32_t, SectionChange> sections;  // Their labels may have changed too.
+  std::vector<Position> machines;
+};
+
+struct Feed::NetworkNews {
+  bool changed = false;          // Then all who see it are told.
+  std::vector<ChunkPos> new_in;  // Otherwise only the viewers of these.
+};
+
+namespace {
+
+constexpr size_t max_kept_bytes = 4096;  // Of a viewer's buffer, between ticks.
+constexpr size_t room_for_a_reply = 64;
+
+// A part of a delta is dozens of small objects. This way a usual one needs no allocation.
+template <typename Message>
+struct Scratch {
+  alignas(std::max_align_t) std::array<char, 8192> bytes;
+  google::protobuf::Arena arena{bytes.data(), bytes.size()};
+  Message& message = *google::protobuf::Arena::CreateMessage<Message>(&arena);
+};
+
+// A ServerMessage whose `delta` is these fields.
+void append_delta_frame(std::string& out, Tick tick, const std::string& fields) {
+  using google::protobuf::io::CodedOutputStream;
+  v1::Delta head;
+  head.set_tick(tick);
+  constexpr uint8_t length_delimited = 2;
+  std::array<uint8_t, 11> key{v1::ServerMessage::kDeltaFieldNumber << 3 | length_delimited};
+  const size_t size = head.ByteSizeLong() + fields.size();
+  uint8_t* end = CodedOutputStream::WriteVarint64ToArray(size, &key[1]);
+  out.reserve(size + room_for_a_reply);
+  append_frame_header(out, end - key.data() + size);
+  out.append(key.data(), end);
+  head.AppendToString(&out);
+  out += fields;
+}
+
+void encode_changes(const world::Section* blocks, std::vector<Position> changed, v1::Section& out) {
+  std::ranges::sort(changed);
+  changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
+  for (const Position position : changed) {
+    v1::Section::Change& change = *out.add_changes();
+    change.set_index(index_in_section(position));
+    if (blocks != nullptr) encode(blocks->at(position), *change.mutable_block());
+  }
+}
+
+}  // namespace
+
+void Feed::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chunks) {
+  Viewer& viewer = viewers_[id];
+  viewer.id = id;
+  absl::flat_hash_set<ChunkPos> before;
+  before.swap(viewer.view);
+  viewer.view.insert(chunks.begin(), chunks.end());
+  viewer.bounds.reset();
+  for (const ChunkPos chunk : viewer.view) {
+    viewer.bounds = hull(viewer.bounds.value_or(world::box_of(chunk)), world::box_of(chunk));
+    if (before.contains(chunk)) continue;
+    hold(world, chunk);
+    viewer.unsent.insert(chunk);
+    with_unsent_.insert(id);
+  }
+
+  v1::Delta dropped;
+  for (const ChunkPos chunk : before) {
+    if (viewer.view.contains(chunk)) continue;
+    release(world, chunk);
+    if (viewer.unsent.erase(chunk) > 0) continue;
+    unwatch(viewer, chunk);
+    encode(chunk, *dropped.add_dropped());
+  }
+  if (dropped.dropped_size() > 0) add_to_delta(viewer, dropped.SerializeAsString());
+}
+
+void Feed::remove(World& world, ViewerId id) {
+  set_view(world, id, {});
+  viewers_.erase(id);
+  with_delta_.erase(id);
+  with_unsent_.erase(id);
+}
+
+bool Feed::sees(ViewerId id, ChunkPos chunk) const {
+  const auto viewer = viewers_.find(id);
+  return viewer != viewers_.end() && viewer->second.view.contains(chunk);
+}
+
+std::optional<world::Box> Feed::view_of(ViewerId id) const {
+  const auto viewer = viewers_.find(id);
+  return viewer != viewers_.end() ? viewer->second.bounds : std::nullopt;
+}
+
+void Feed::watch(const World& world, Viewer& viewer, ChunkPos chunk) {
+  const auto [watched, is_new] = watched_.try_emplace(chunk);
+  watched->second.push_back(&viewer);
+  if (!is_new) return;
+  for (const world::SectionSlot& slot : world.chunks.at(chunk).sections)
+    labels_.reread(world, origin_of(chunk, slot), [](const codec::Label&) { return false; });
+}
+
+void Feed::unwatch(Viewer& viewer, ChunkPos chunk) {
+  std::vector<Viewer*>& viewers = watched_.at(chunk);
+  std::erase(viewers, &viewer);
+  if (!viewers.empty()) return;
+  labels_.forget(chunk);
+  watched_.erase(chunk);
+}
+
+void Feed::add_to_delta(Viewer& viewer, const std::string& fields) {
+  if (viewer.delta.empty()) with_delta_.insert(viewer.id);
+  viewer.delta += fields;
+}
+
+Feed::ChunkChanges Feed::gather(const World& world, const LabelBook::Serials& regrouped) const {
+  ChunkChanges changes;
+  for (const topology::Selection& selection : world.changes.blocks) {
+    if (!watched_.contains(chunk_of(selection.brick))) continue;
+    auto& blocks =
+        changes[chunk_of(selection.brick)].sections[section_of(selection.brick).y].blocks;
+    world::for_each_position(selection, [&](Position position) {
+      if (blocks.size() <= max_single_changes) blocks.push_back(position);
+    });
+  }
+  const auto note_body = [&](world::Box body) {
+    for (const Position part : parts_of(body)) {
+      if (watched_.contains(chunk_of(part)) && body_at(world, part) == body &&
+          is_machine(world.type(block_at(world, part).type).kind)) {
+        changes[chunk_of(part)].machines.push_back(part);
+      }
+    }
+  };
+  std::ranges::for_each(world.changes.bodies, note_body);
+  for (const world::MachineId id : world.changes.machines) {
+    const world::Machine& machine = world.machines[id];
+    if (machine.extent != world::Extent()) {
+      note_body(body_of(machine));
+    } else if (machine.type != air && watched_.contains(chunk_of(machine.position))) {
+      changes[chunk_of(machine.position)].machines.push_back(machine.position);
+    }
+  }
+
+  for (const NetworkSerial serial : regrouped) {
+    const LabelBook::Sections* sections = labels_.showing(serial);
+    if (sections == nullptr) continue;
+    for (const auto& [section, count] : *sections)
+      changes[chunk_of(section)].sections.try_emplace(section.y);
+  }
+  return changes;
+}
+
+void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change,
+                      const LabelBook::Serials& regrouped, News& news) {
+  Scratch<v1::Delta> scratch;
+  v1::Delta& part = scratch.message;
+  v1::Chunk& message = *part.add_chunks();
+  std::vector<Position> machines = change.machines;
+  absl::flat_hash_set<int32_t> sent_whole;  // Viewers drop the machines of these sections.
+  for (const auto& [y, section] : change.sections) {
+    const Position origin{chunk.x * 16, y, chunk.z * 16};
+    const auto holds = [&, &edited = section](const codec::Label& label) {
+      return !regrouped.contains(label.serial) &&
+             !edited.covers(position_in_section(origin, label.index));
+    };
+    const auto [labels, newcomers] = section.blocks.empty()
+                                         ? labels_.follow(world, origin, regrouped)
+                                         : labels_.reread(world, origin, holds);
+    for (const world::NetworkId id : newcomers) news[id].new_in.push_back(chunk);
+    if (labels.empty() && section.blocks.empty()) continue;
+    v1::Section& out = *message.add_sections();
+    out.set_y(y >> 4);
+    if (!labels.empty()) codec::encode_labels(labels, *out.mutable_label_changes());
+    if (section.blocks.size() <= max_single_changes) {
+      encode_changes(find_section(world, origin), section.blocks, out);
+      continue;
+    }
+    codec::encode_blocks(find_section(world, origin), *out.mutable_blocks());
+    sent_whole.insert(y);
+  }
+  if (!sent_whole.empty()) {
+    for (const Position place : codec::machine_places(world, chunk)) {
+      if (sent_whole.contains(section_of(place).y)) machines.push_back(place);
+    }
+  }
+  std::ranges::sort(machines);
+  machines.erase(std::unique(machines.begin(), machines.end()), machines.end());
+  for (const Position place : machines)
+    codec::encode_machine(world, place, *message.add_machines());
+  if (message.sections().empty() && machines.empty()) return;
+
+  encode(chunk, *message.mutable_position());
+  const std::string fields = part.SerializeAsString();
+  for (Viewer* viewer : watched_.at(chunk)) add_to_delta(*viewer, fields);
+}
+
+void Feed::tell_networks(const World& world, News& news, const Kinship& kinship) {
+  for (const world::NetworkId id : world.changes.networks) {
+    if (labels_.showing(world.networks[id].serial) != nullptr) news[id].changed = true;
+  }
+  for (const auto& [id, item] : news) {
+    const NetworkSerial serial = world.networks[id].serial;
+    Scratch<v1::Delta> scratch;
+    v1::Delta& part = scratch.message;
+    v1::Network& message = *part.add_networks();
+    codec::encode_network(world, id, message);
+    kinship.describe(message);
+    const std::string fields = part.SerializeAsString();
+
+    ++last_part_;
+    const auto tell = [&](ChunkPos chunk) {
+      for (Viewer* viewer : watched_.at(chunk)) {
+        if (std::exchange(viewer->last_part, last_part_) != last_part_)
+          add_to_delta(*viewer, fields);
+      }
+    };
+    if (item.changed) {
+      for (const auto& [section, count] : *labels_.showing(serial)) tell(chunk_of(section));
+    } else {
+      std::ranges::for_each(item.new_in, tell);
+    }
+  }
+}
+
+absl::flat_hash_map<ViewerId, std::string> Feed::publish(const World& world) {
+  if (!watched_.empty()) {
+    const Kinship kinship(world.changes,
+                          [&](NetworkSerial serial) { return labels_.showing(serial) != nullptr; });
+    LabelBook::Serials regrouped;
+    for (const world::Lineage& merge : world.changes.merges) regrouped.insert(merge.other);
+    for (const world::Lineage& split : world.changes.splits) regrouped.insert(split.survivor);
+    News news;
+    for (const auto& [chunk, change] : gather(world, regrouped))
+      tell_chunk(world, chunk, change, regrouped, news);
+    tell_networks(world, news, kinship);
+  }
+
+  absl::flat_hash_map<ViewerId, std::string> frames;
+  frames.reserve(with_delta_.size());
+  for (const ViewerId id : std::exchange(with_delta_, {})) {
+    std::string& delta = viewers_.at(id).delta;
+    append_delta_frame(frames[id], world.tick, delta);
+    delta.clear();
+    if (delta.capacity() > max_kept_bytes) delta.shrink_to_fit();
+  }
+
+  absl::flat_hash_map<ChunkPos, std::string> snapshots;
+  absl::erase_if(with_unsent_, [&](ViewerId id) {
+    Viewer& viewer = viewers_.at(id);
+    absl::erase_if(viewer.unsent, [&](ChunkPos chunk) {
+      if (!world.chunks.contains(chunk)) return false;
+      std::string& snapshot = snapshots[chunk];
+      if (snapshot.empty()) {
+        v1::ServerMessage message;
+        codec::encode_snapshot(world, chunk, *message.mutable_snapshot());
+        append_frame(snapshot, message);
+      }
+      frames[id] += snapshot;
+      watch(world, viewer, chunk);
+      return true;
+    });
+    return viewer.unsent.empty();
+  });
+  return frames;
+}
+
+}  // namespace busbar::net

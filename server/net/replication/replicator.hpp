@@ -1,0 +1,71 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/container/node_hash_map.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/codec/view.hpp"
+#include "server/host/task_queue.hpp"
+#include "server/net/replication/label_index.hpp"
+#include "server/net/replication/lineage.hpp"
+
+namespace busbar::net {
+
+using ViewerId = world::SenderId;
+
+// Turns one world's changes into each viewer's deltas and snapshots.
+//
+// Encoded Protobuf messages can be joined, so a chunk's change or a network's state is encoded once
+// and a viewer's delta is those bytes, copied. A split or a merge costs only the watched chunks in
+// which the network shows.
+class Feed {
+ public:
+  // The view holds its chunks. One that is not loaded is sent when it is.
+  void set_view(world::World& world, ViewerId id, const std::vector<ChunkPos>& chunks);
+  void remove(world::World& world, ViewerId id);
+  [[nodiscard]] bool sees(ViewerId id, ChunkPos chunk) const;
+  [[nodiscard]] std::optional<world::Box> view_of(ViewerId id) const;
+
+  // The frames of each viewer that has any. The caller then clears the world's changes.
+  absl::flat_hash_map<ViewerId, std::string> publish(const world::World& world);
+
+ private:
+  struct Viewer {
+    ViewerId id = 0;
+    absl::flat_hash_set<ChunkPos> view;
+    std::optional<world::Box> bounds;
+    absl::flat_hash_set<ChunkPos> unsent;  // Of the view: those due a snapshot.
+    std::string delta;                     // The fields of the next one.
+    uint64_t last_part = 0;                // Keeps a network from going into it twice.
+  };
+
+  struct SectionChange;
+  struct ChunkChange;
+  struct NetworkNews;
+  using ChunkChanges = absl::flat_hash_map<ChunkPos, ChunkChange>;
+  using News = absl::flat_hash_map<world::NetworkId, NetworkNews>;
+
+  void watch(const world::World& world, Viewer& viewer, ChunkPos chunk);
+  void unwatch(Viewer& viewer, ChunkPos chunk);
+  void add_to_delta(Viewer& viewer, const std::string& fields);
+
+  [[nodiscard]] ChunkChanges gather(const world::World& world,
+                                    const LabelBook::Serials& regrouped) const;
+  void tell_chunk(const world::World& world, ChunkPos chunk, const ChunkChange& change,
+                  const LabelBook::Serials& regrouped, News& news);
+  void tell_networks(const world::World& world, News& news, const Kinship& kinship);
+
+  absl::node_hash_map<ViewerId, Viewer> viewers_;
+  absl::flat_hash_set<ViewerId> with_delta_;
+  absl::flat_hash_set<ViewerId> with_unsent_;
+  absl::flat_hash_map<ChunkPos, std::vector<Viewer*>> watched_;  // Those who have the chunk.
+  LabelBook labels_;
+  uint64_t last_part_ = 0;
+};
+
+}  // namespace busbar::net

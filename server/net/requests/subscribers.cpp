@@ -1,0 +1,113 @@
+#include "server/net/requests/subscribers.hpp"
+
+#include <fmt/core.h>
+
+#include "common/framing.hpp"
+#include "common/text.hpp"
+
+namespace busbar::net {
+namespace {
+
+using events::Topic;
+
+constexpr int max_filters = 64;
+constexpr int max_filter_names = 64;
+constexpr int max_events_a_tick = 4096;
+
+using Names = absl::flat_hash_set<std::string>;
+
+Topic topic_of(const v1::Subscribe::Filter& filter) {
+  if (filter.has_block()) return {Topic::Kind::block, decode(filter.block())};
+  if (filter.has_network()) return {Topic::Kind::network, decode(filter.network())};
+  return {};
+}
+
+// Filters of one topic become one. No names stand for all.
+Result<std::map<Topic, Names>> read_filters(const editing::Editor& editor,
+                                            const v1::Subscribe& request) {
+  std::map<Topic, Names> filters;
+  for (const v1::Subscribe::Filter& filter : request.filters()) {
+    if (request.filters_size() > max_filters || filter.names_size() > max_filter_names) {
+      return fail(ErrorCode::too_large, fmt::format("a client has up to {} filters of {} names",
+                                                    max_filters, max_filter_names));
+    }
+    const Topic topic = topic_of(filter);
+    if (topic.kind != Topic::Kind::pool) TRY(check_reach(editor, topic.position));
+    const auto [entry, is_new] = filters.try_emplace(topic);
+    const bool all = filter.names().empty() || (!is_new && entry->second.empty());
+    for (const std::string& name : filter.names()) {
+      TRY(check_name(name, "an event's name"));
+      entry->second.insert(lower_case(name));
+    }
+    if (all) entry->second.clear();
+  }
+  return filters;
+}
+
+}  // namespace
+
+Result<> Subscribers::subscribe(events::Bus& bus, const Player& player,
+                                const v1::Subscribe& request) {
+  const editing::Editor editor = TRY(editor_for(feed_, player));
+  std::map<Topic, Names> filters = TRY(read_filters(editor, request));
+  remove(bus, player.id);
+  if (filters.empty()) return {};
+  Subscriber& subscriber = subscribers_[player.id] = {player};
+  for (auto& [topic, names] : filters) {
+    subscriber.subscriptions.push_back(bus.subscribe(
+        topic,
+        [this, &subscriber, topic = topic, names = std::move(names)](const world::Event& event) {
+          if ((names.empty() || names.contains(std::string(event.name()))) &&
+              may_hear(subscriber.player, topic, event)) {
+            hear(subscriber, event);
+          }
+        }));
+  }
+  return {};
+}
+
+void Subscribers::remove(events::Bus& bus, ViewerId id) {
+  const auto found = subscribers_.find(id);
+  if (found == subscribers_.end()) return;
+  for (const events::SubscriptionId subscription : found->second.subscriptions)
+    bus.unsubscribe(subscription);
+  subscribers_.erase(found);
+}
+
+void Subscribers::set_role(ViewerId id, host::Role role) {
+  if (const auto found = subscribers_.find(id); found != subscribers_.end())
+    found->second.player.role = role;
+}
+
+bool Subscribers::may_hear(const Player& player, Topic topic, const world::Event& event) const {
+  if (player.role >= host::Role::backend) return true;
+  if (!event.trigger.empty() && same_word(event.owner, player.name)) return true;
+  if (event.type == world::EventType::trigger_failed) return false;
+  const std::optional<world::Box> place = topic.kind == Topic::Kind::pool
+                                              ? events::place_of(event)
+                                              : world::Box{topic.position, topic.position};
+  return !place || meet(*place, feed_.view_of(player.id).value_or(editing::nowhere));
+}
+
+void Subscribers::hear(Subscriber& subscriber, const world::Event& event) {
+  if (std::exchange(subscriber.last, &event) == &event) return;
+  v1::Events& heard = *subscriber.heard.mutable_events();
+  if (heard.events_size() < max_events_a_tick) {
+    codec::encode_event(event, *heard.add_events());
+  } else {
+    heard.set_dropped(heard.dropped() + 1);
+  }
+}
+
+std::vector<std::pair<ViewerId, std::string>> Subscribers::take_frames(uint64_t lost) {
+  std::vector<std::pair<ViewerId, std::string>> frames;
+  for (auto& [id, subscriber] : subscribers_) {
+    if (std::exchange(subscriber.last, nullptr) == nullptr && lost == 0) continue;
+    v1::Events& heard = *subscriber.heard.mutable_events();
+    heard.set_dropped(heard.dropped() + lost);
+    append_frame(frames.emplace_back(id, "").second, std::exchange(subscriber.heard, {}));
+  }
+  return frames;
+}
+
+}  // namespace busbar::net

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+#include <string>
+
+#include "busbar/v1/protocol.pb.h"
+#include "server/net/config.hpp"
+#include "server/net/session/world_service.hpp"
+
+namespace busbar::net {
+
+// Who gets in and how much they may ask: the settings, with the counts that they limit.
+class Door {
+ public:
+  static Result<Door> from(const Settings& settings);
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] bool on_loopback() const { return on_loopback_; }
+  // None if tokens are required.
+  [[nodiscard]] std::optional<host::Role> guest_role() const { return guest_role_; }
+
+  // A connection counts from here until `disconnect`, also when it is refused.
+  Result<> connect(const std::string& address);
+  void disconnect(const std::string& address);
+  // Whether so many are being refused that there is no time to tell them why.
+  [[nodiscard]] bool is_swamped(const std::string& address) const;
+
+  Result<> add_player();
+  void remove_player() { --players_; }
+
+  [[nodiscard]] v1::Welcome welcome(host::Role role) const;
+
+  // What the request weighs, if the client may add that to what it has `waiting`.
+  [[nodiscard]] Result<Load> weigh(const v1::Request& request, size_t bytes, host::Role role,
+                                   Load waiting) const;
+
+ private:
+  [[nodiscard]] Load allowance(host::Role role) const;
+
+  Settings settings_;
+  bool on_loopback_ = true;
+  std::optional<host::Role> guest_role_;
+  size_t max_per_address_ = 0;
+  absl::flat_hash_map<std::string, size_t> by_address_;
+  size_t connections_ = 0;
+  size_t players_ = 0;
+};
+
+}  // namespace busbar::net

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "common/framing.hpp"
+#include "server/net/session/world_service.hpp"
+#include "server/net/transport/byte_stream.hpp"
+
+namespace busbar::net {
+
+// A world as the network thread knows it.
+struct Stage {
+  std::shared_ptr<Room> room;
+  std::string world;
+  std::optional<v1::Joined> welcome;  // Once the room is open.
+  v1::Clock clock;
+};
+
+// One client, on the network thread.
+struct Connection {
+  enum class State : uint8_t {
+    greeting,  // Its hello is due.
+    lobby,     // In no world.
+    leaving,   // It asked to join, and its present world is finishing its requests.
+    queued,    // It asked to join, and waits for its turn.
+    playing,
+    closing,
+  };
+
+  std::shared_ptr<Link> link;
+  std::string address;
+  FrameReader reader;
+  State state = State::greeting;
+  Player player;
+  host::Credentials credentials;
+  std::shared_ptr<Stage> stage;
+
+  uint64_t last_number = 0;
+  Load waiting;
+  Load in_world;                  // The part of `waiting` that its world has.
+  std::deque<Pending> held;       // The rest: a join or a command, and all that came behind it.
+  bool commanding = false;        // The first of `held` is running.
+  std::optional<Error> farewell;  // Its world has closed, and it leaves once that command ends.
+  std::optional<host::Clock::time_point> join_deadline;  // Its join waits for a world to open.
+
+  host::Clock::time_point deadline;  // For its hello, its next message, or its hanging up.
+  host::Clock::time_point last_sent;
+  host::Clock::time_point caught_up;   // When it last had nothing waiting to be sent.
+  host::Clock::time_point chat_clock;  // Runs ahead of the time as it talks.
+
+  [[nodiscard]] Tick tick() const { return stage ? static_cast<Tick>(stage->clock.tick()) : 0; }
+  [[nodiscard]] bool is_player() const {
+    return state != State::greeting && state != State::closing;
+  }
+};
+
+}  // namespace busbar::net

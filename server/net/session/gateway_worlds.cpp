@@ -1,0 +1,221 @@
+// The part of the gateway that takes clients into and out of worlds, passes their requests on in
+// order, and hands out their mail.
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "server/net/session/gateway.hpp"
+
+namespace busbar::net {
+namespace {
+
+using State = Connection::State;
+
+constexpr size_t max_join_wait_ticks = size_t{5} * ticks_per_second;
+
+}  // namespace
+
+// Moves its held requests on, as far as a join or a command that has to wait.
+void Gateway::pass_on(Connection& connection) {
+  std::deque<Pending>& held = connection.held;
+  while (!held.empty() && !connection.commanding &&
+         (connection.state == State::lobby || connection.state == State::playing)) {
+    const uint64_t number = held.front().request.number();
+    if (!held.front().request.has_join() && connection.state == State::lobby) {
+      answer_held(connection,
+                  reply_to(number, 0, fail(ErrorCode::not_joined, "join a world first")));
+    } else if (held.front().request.has_command()) {
+      if (connection.in_world.requests > 0) return;
+      run_command(connection);
+    } else if (!held.front().request.has_join()) {
+      submit_held(connection);
+    } else if (!begin_join(connection)) {
+      return;
+    }
+  }
+}
+
+// Takes the first held request, a join, one step on. It tells whether it could.
+bool Gateway::begin_join(Connection& connection) {
+  const v1::Request& request = connection.held.front().request;
+  const auto refuse = [&](Error why) {
+    answer_held(connection,
+                reply_to(request.number(), connection.tick(), std::unexpected(std::move(why))));
+  };
+  const Result<host::Place> place = host_.directory().locate(request.join().world());
+  const host::Clock::time_point now = host::Clock::now();
+  const auto deadline =
+      std::exchange(connection.join_deadline, {}).value_or(now + host::opening_patience);
+  if (!place) {
+    refuse(place.error());
+  } else if (place->is_opening() && now >= deadline) {
+    refuse(absence(*place));
+  } else if (place->is_opening()) {
+    connection.join_deadline = deadline;
+    awaiting_worlds_.insert(connection.player.id);
+    return false;
+  } else if (connection.state == State::playing) {
+    connection.state = State::leaving;
+    connection.stage->room->leave(connection.player.id);
+  } else if (place->elsewhere) {
+    redirect(connection, *place);
+  } else if (join_queue_.size() >= door_.settings().joins_per_tick * max_join_wait_ticks) {
+    refuse({ErrorCode::busy, "too many are joining; try again"});
+  } else {
+    connection.state = State::queued;
+    connection.stage = stage_for(place->hosted);
+    join_queue_.push_back(connection.player.id);
+  }
+  return true;
+}
+
+void Gateway::retry_joins() {
+  for (const ViewerId id : std::exchange(awaiting_worlds_, {})) {
+    if (const auto found = connections_.find(id); found != connections_.end())
+      pass_on(found->second);
+  }
+}
+
+void Gateway::submit_held(Connection& connection) {
+  std::vector<Pending> requests;
+  for (auto& held = connection.held; !held.empty(); held.pop_front()) {
+    if (held.front().request.has_join() || held.front().request.has_command()) break;
+    connection.in_world += held.front().load;
+    requests.push_back(std::move(held.front()));
+  }
+  connection.stage->room->submit(connection.player, std::move(requests));
+}
+
+void Gateway::run_command(Connection& connection) {
+  const ViewerId id = connection.player.id;
+  const v1::Request& request = connection.held.front().request;
+  if (connection.player.role < host::Role::admin) {
+    return answer_held(connection,
+                       reply_to(request.number(), connection.tick(),
+                                fail(ErrorCode::not_allowed, "only admins may run commands")));
+  }
+  log_.info("{} runs {}", connection.player.name, quote(request.command().line()));
+  connection.commanding = true;
+  const std::string& world = connection.stage->world;
+  const auto session = std::make_shared<console::Session>(host_, world);
+  console_.run(session, request.command().line(),
+               [this, id, session, world](Result<v1::CommandOutput> output) {
+                 if (session->world != world)
+                   output = invalid("commands run in your own world; join the other instead");
+                 finish_command(id, std::move(output));
+               });
+}
+
+void Gateway::finish_command(ViewerId id, Result<v1::CommandOutput> output) {
+  const auto found = connections_.find(id);
+  if (found == connections_.end() || found->second.state == State::closing) return;
+  Connection& connection = found->second;
+  v1::ServerMessage reply = reply_to(connection.held.front().request.number(), connection.tick(),
+                                     output ? Result<>() : std::unexpected(output.error()));
+  if (output) *reply.mutable_reply()->mutable_command() = *std::move(output);
+  connection.commanding = false;
+  answer_held(connection, reply);
+  if (connection.farewell) see_off(connection, *connection.farewell);
+  pass_on(connection);
+  admit_joiners();
+}
+
+void Gateway::admit_joiners() {
+  while (!join_queue_.empty() && joins_this_beat_ < door_.settings().joins_per_tick) {
+    const auto found = connections_.find(join_queue_.front());
+    const bool waits = found != connections_.end() && found->second.state == State::queued;
+    if (waits && !found->second.stage->welcome) return;
+    join_queue_.pop_front();
+    if (!waits) continue;
+
+    ++joins_this_beat_;
+    Connection& connection = found->second;
+    v1::ServerMessage reply = reply_to(connection.held.front().request.number(), connection.tick());
+    *reply.mutable_reply()->mutable_joined() = *connection.stage->welcome;
+    connection.state = State::playing;
+    connection.stage->room->enter(connection.player);
+    answer_held(connection, reply);
+    if (connection.state == State::playing) send_clock(connection);
+    pass_on(connection);
+  }
+}
+
+void Gateway::answer_held(Connection& connection, const v1::ServerMessage& message) {
+  connection.waiting -= connection.held.front().load;
+  connection.held.pop_front();
+  send(connection, message);
+}
+
+std::shared_ptr<Stage> Gateway::stage_for(const std::shared_ptr<host::HostedWorld>& hosted) {
+  std::shared_ptr<Stage>& stage = stages_[hosted];
+  if (stage) return stage;
+  stage = std::make_shared<Stage>(
+      std::make_shared<Room>(hosted, door_.settings().effort_per_tick,
+                             [this, hosted](Outbox outbox) {
+                               reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
+                                 hand_out(hosted, std::move(outbox));
+                               });
+                             }),
+      hosted->name());
+  stage->room->open();
+  return stage;
+}
+
+void Gateway::hand_over(ViewerId id, Mail& mail) {
+  const auto found = connections_.find(id);
+  if (found == connections_.end()) return;
+  Connection& connection = found->second;
+  connection.waiting -= mail.answered;
+  connection.in_world -= mail.answered;
+  send(connection, std::move(mail.frames));
+  if (mail.left && connection.state == State::leaving) {
+    connection.state = State::lobby;
+    connection.stage = nullptr;
+  }
+  pass_on(connection);
+}
+
+void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox) {
+  const std::shared_ptr<Stage> stage = stages_.at(hosted);
+  if (outbox.welcome) stage->welcome = std::move(outbox.welcome);
+  if (outbox.clock) stage->clock = *outbox.clock;
+  // Thousands of writes take a good part of a tick, so those who wait for a reply come first.
+  for (const bool waiting : {true, false}) {
+    for (auto& [id, mail] : outbox.mail) {
+      if ((mail.answered.requests > 0) == waiting) hand_over(id, mail);
+    }
+  }
+  if (outbox.announce_clock || outbox.farewell) {
+    for (auto& [id, connection] : connections_) {
+      if (connection.stage != stage) continue;
+      if (connection.state == State::playing && outbox.announce_clock) send_clock(connection);
+      if (outbox.farewell) see_off(connection, *outbox.farewell);
+    }
+  }
+  if (outbox.farewell) stages_.erase(hosted);
+  admit_joiners();
+}
+
+// From a world that has closed: after it, if it has moved.
+void Gateway::see_off(Connection& connection, const Error& farewell) {
+  if (connection.state == State::closing) return;
+  const Result<host::Place> place = host_.directory().locate(connection.stage->world);
+  if (!place || !place->elsewhere) {
+    dismiss(connection, farewell);
+  } else if (connection.commanding) {
+    connection.farewell = farewell;  // Without its reply, the command would be sent again.
+  } else {
+    redirect(connection, *place);
+  }
+}
+
+void Gateway::redirect(Connection& connection, const host::Place& place) {
+  v1::Redirect to;
+  to.set_node(place.elsewhere->name);
+  to.set_host(place.elsewhere->host);
+  to.set_port(place.elsewhere->port);
+  to.set_url(place.elsewhere->url);
+  dismiss(connection, absence(place), &to);
+}
+
+}  // namespace busbar::net

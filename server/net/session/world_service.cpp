@@ -1,0 +1,185 @@
+#include "server/net/session/world_service.hpp"
+
+#include "common/framing.hpp"
+
+namespace busbar::net {
+namespace {
+
+void raise_for_player(world::World& world, world::EventType type, const std::string& name) {
+  world.raise([&] { return world::Event{type, {}, {{"player", name}}}; });
+}
+
+}  // namespace
+
+v1::ServerMessage reply_to(uint64_t number, Tick tick, const Result<>& outcome) {
+  v1::ServerMessage message;
+  message.mutable_reply()->set_number(number);
+  message.mutable_reply()->set_tick(tick);
+  if (!outcome) encode(outcome.error(), *message.mutable_reply()->mutable_error());
+  return message;
+}
+
+void Room::open() {
+  // If the world has closed, the action is dropped, and with it this.
+  std::shared_ptr<void> unless_opened(nullptr, [self = shared_from_this()](void*) {
+    if (!self->opened_)
+      self->deliver_({.farewell = Error{ErrorCode::unavailable, "the world was closed"}});
+  });
+  hosted_->post([self = shared_from_this(), unless_opened = std::move(unless_opened)] {
+    self->opened_ = true;
+    self->hosted_->set_audience({
+        .publish = [self](world::World& world,
+                          uint64_t lost) { return self->publish(world, lost); },
+        .say =
+            [self](const std::string& from, const std::string& text) {
+              v1::ServerMessage message;
+              message.mutable_chat()->set_from(from);
+              message.mutable_chat()->set_text(text);
+              append_frame(self->chat_, message);
+            },
+        .dismiss = [self](const Error& farewell) { self->deliver_({.farewell = farewell}); },
+    });
+    Outbox outbox{.welcome = v1::Joined(), .clock = self->read_clock()};
+    outbox.welcome->set_world(self->hosted_->name());
+    outbox.welcome->set_max_blocks_per_tick(
+        static_cast<uint32_t>(self->hosted_->settings().blocks_per_tick));
+    codec::encode_content(*self->hosted_->world().content, *outbox.welcome->mutable_content());
+    self->deliver_(std::move(outbox));
+  });
+}
+
+void Room::enter(const Player& player) {
+  hosted_->post_for_tick([self = shared_from_this(), id = player.id, name = player.name] {
+    self->hosted_->enqueue(id, {.run = [room = self.get(), id, name](world::World& world) {
+                             room->names_[id] = name;
+                             raise_for_player(world, world::EventType::player_joined, name);
+                           }});
+  });
+}
+
+void Room::submit(Player player, std::vector<Pending> requests) {
+  hosted_->post_for_tick([self = shared_from_this(),
+                          player = std::make_shared<const Player>(std::move(player)),
+                          requests = std::move(requests)]() mutable {
+    self->subscribers_.set_role(player->id, player->role);
+    const Result<> admitted = self->hosted_->admits_tasks();
+    if (admitted) {
+      for (Pending& pending : requests) self->enqueue(player, std::move(pending));
+    } else {
+      self->refuse(player, std::move(requests), admitted);
+    }
+  });
+}
+
+void Room::enqueue(const std::shared_ptr<const Player>& player, Pending given) {
+  const auto pending = std::make_shared<const Pending>(std::move(given));
+  world::Task task{player->name, [this, player, pending](const world::World& world) {
+                     return needs_of(world, feed_, *player, pending->request);
+                   }};
+  if (pending->request.has_edits() && !player->client.empty()) {
+    uint64_t& highest = highest_queued_[player->client];
+    highest = std::max(highest, pending->request.number());
+  }
+  task.run = [this, player, pending](world::World& world) {
+    const v1::Request& request = pending->request;
+    if (const auto queued = highest_queued_.find(player->client);
+        queued != highest_queued_.end() && queued->second == request.number()) {
+      highest_queued_.erase(queued);
+    }
+    Answered answered{player->id, reply_to(request.number(), 0), pending->load};
+    v1::Reply& reply = *answered.message.mutable_reply();
+    if (const Result<> outcome = run(world, *player, request, reply); !outcome) {
+      encode(outcome.error(), *reply.mutable_error());
+    } else if (request.has_chunk()) {
+      answered.chunk = decode(request.chunk().position());
+    }
+    answered_.push_back(std::move(answered));
+  };
+  hosted_->enqueue(player->id, std::move(task));
+}
+
+Result<> Room::run(world::World& world, const Player& player, const v1::Request& request,
+                   v1::Reply& reply) {
+  if (request.has_subscribe())
+    return subscribers_.subscribe(hosted_->bus(), player, request.subscribe());
+  Caller caller{world, feed_, hosted_->allowances(), player};
+  if (player.role >= host::Role::backend || !takes_effort(request))
+    return run_request(caller, request, reply);
+
+  TRY(debts_.check(player.name));
+  Result<> outcome = run_request(caller, request, reply);
+  debts_.charge(player.name, caller.effort);
+  return outcome;
+}
+
+void Room::refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
+                  const Result<>& why) {
+  const auto queued = highest_queued_.find(player->client);
+  const uint64_t highest = queued != highest_queued_.end() ? queued->second : 0;
+  Outbox outbox;
+  for (Pending& pending : requests) {
+    // One that is sent again may have been applied, or be queued still, and then must not fail.
+    const uint64_t number = pending.request.number();
+    if (pending.request.has_edits() &&
+        (number <= highest || hosted_->world().receipts.find(player->client, number))) {
+      enqueue(player, std::move(pending));
+      continue;
+    }
+    Mail& mail = outbox.mail[player->id];
+    append_frame(mail.frames, reply_to(number, 0, why));
+    mail.answered += pending.load;
+  }
+  deliver_(std::move(outbox));
+}
+
+void Room::leave(ViewerId id) {
+  hosted_->post_for_tick([self = shared_from_this(), id] {
+    self->hosted_->enqueue(id, {.run = [room = self.get(), id](world::World& world) {
+                             room->feed_.remove(world, id);
+                             room->subscribers_.remove(room->hosted_->bus(), id);
+                             if (const auto name = room->names_.extract(id))
+                               raise_for_player(world, world::EventType::player_left,
+                                                name.mapped());
+                             room->left_.push_back(id);
+                           }});
+  });
+}
+
+v1::Clock Room::read_clock() {
+  clock_.set_tick(hosted_->world().tick);
+  clock_.set_frozen(hosted_->frozen());
+  return clock_;
+}
+
+host::Action Room::publish(world::World& world, uint64_t lost_events) {
+  debts_.end_tick();
+  const v1::Clock before = clock_;
+  Outbox outbox{.clock = read_clock()};
+  const uint64_t unremarkable = before.tick() + (clock_.frozen() ? 0 : 1);
+  outbox.announce_clock = clock_.frozen() != before.frozen() || clock_.tick() > unremarkable;
+
+  auto deltas = feed_.publish(world);
+  outbox.mail.reserve(deltas.size() + answered_.size());
+  for (auto& [id, frames] : deltas) outbox.mail[id].frames = std::move(frames);
+  for (const auto& [id, frames] : subscribers_.take_frames(lost_events))
+    outbox.mail[id].frames += frames;
+  if (const std::string chat = std::exchange(chat_, {}); !chat.empty()) {
+    for (const auto& [id, name] : names_) outbox.mail[id].frames += chat;
+  }
+  for (Answered& answered : std::exchange(answered_, {})) {
+    v1::Reply& reply = *answered.message.mutable_reply();
+    reply.set_tick(world.tick);
+    if (answered.chunk && world.chunks.contains(*answered.chunk)) {
+      codec::encode_snapshot(world, *answered.chunk, *reply.mutable_chunk());
+    } else if (answered.chunk) {
+      encode(Error{ErrorCode::not_loaded, "the chunk is not loaded"}, *reply.mutable_error());
+    }
+    Mail& mail = outbox.mail[answered.id];
+    append_frame(mail.frames, answered.message);
+    mail.answered += answered.load;
+  }
+  for (const ViewerId id : std::exchange(left_, {})) outbox.mail[id].left = true;
+  return [this, outbox = std::move(outbox)]() mutable { deliver_(std::move(outbox)); };
+}
+
+}  // namespace busbar::net

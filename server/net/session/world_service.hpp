@@ -1,0 +1,96 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/host/hosted_world.hpp"
+#include "server/net/requests/effort.hpp"
+#include "server/net/requests/requests.hpp"
+#include "server/net/requests/subscribers.hpp"
+
+namespace busbar::net {
+
+// What a request takes of its client's allowance until it is answered.
+struct Load {
+  size_t requests = 0;
+  size_t edits = 0;
+
+  Load& operator+=(Load other) { return *this = {requests + other.requests, edits + other.edits}; }
+  Load& operator-=(Load other) { return *this = {requests - other.requests, edits - other.edits}; }
+};
+
+struct Pending {
+  v1::Request request;
+  Load load;
+};
+
+struct Mail {
+  std::string frames;
+  Load answered;
+  bool left = false;  // It is the last that this world sends the client.
+};
+
+// What a world sends at once, for the network thread to hand out.
+struct Outbox {
+  absl::flat_hash_map<ViewerId, Mail> mail;
+  std::optional<v1::Joined> welcome;
+  std::optional<v1::Clock> clock;  // The mail brings every mirror to this tick.
+  bool announce_clock = false;
+  std::optional<Error> farewell;  // The world has closed.
+};
+
+// The clients' side of one world. Its methods are for the network thread: they pass the work to the
+// world's strand, where all of its state lives.
+class Room : public std::enable_shared_from_this<Room> {
+ public:
+  using Deliver = std::function<void(Outbox)>;
+
+  Room(std::shared_ptr<host::HostedWorld> hosted, size_t effort_per_tick, Deliver deliver)
+      : hosted_(std::move(hosted)), deliver_(std::move(deliver)), debts_(effort_per_tick) {}
+
+  // It answers with a welcome, or a farewell.
+  void open();
+  void enter(const Player& player);
+  void submit(Player player, std::vector<Pending> requests);
+  // After its requests so far.
+  void leave(ViewerId id);
+
+ private:
+  struct Answered {
+    ViewerId id = 0;
+    v1::ServerMessage message;
+    Load load;
+    std::optional<ChunkPos> chunk;  // Of a chunk query.
+  };
+
+  void enqueue(const std::shared_ptr<const Player>& player, Pending given);
+  Result<> run(world::World& world, const Player& player, const v1::Request& request,
+               v1::Reply& reply);
+  void refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
+              const Result<>& why);
+  v1::Clock read_clock();
+  host::Action publish(world::World& world, uint64_t lost_events);
+
+  std::shared_ptr<host::HostedWorld> hosted_;
+  Deliver deliver_;
+  Feed feed_;
+  Subscribers subscribers_{feed_};
+  absl::flat_hash_map<ViewerId, std::string> names_;  // Of those who are in the world.
+  std::string chat_;                                  // Frames for them all.
+  EffortDebts debts_;
+  std::vector<Answered> answered_;
+  std::vector<ViewerId> left_;
+  absl::flat_hash_map<std::string, uint64_t>
+      highest_queued_;  // By client, while it has edits queued.
+  v1::Clock clock_;
+  bool opened_ = false;
+};
+
+v1::ServerMessage reply_to(uint64_t number, Tick tick, const Result<>& outcome = {});
+
+}  // namespace busbar::net

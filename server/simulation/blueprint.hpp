@@ -1,0 +1,37 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/simulation/patch.hpp"
+#include "server/simulation/state/trigger.hpp"
+
+namespace busbar::world {
+
+inline constexpr uint64_t max_blueprint_blocks = uint64_t{1} << 20;
+
+// Whether a box of that size spans few enough chunks.
+constexpr bool fits_blueprint(Position size) {
+  constexpr int64_t max_chunks = 1 << 21;
+  return size.x > 0 && size.y > 0 && size.z > 0 && size.y <= max_y - min_y + 1 &&
+         int64_t{size.x / 16 + 1} * (size.z / 16 + 1) <= max_chunks;
+}
+
+// Blocks apart from any world, in a box whose lowest corner is 0 0 0.
+struct Blueprint {
+  Position size;
+  std::vector<std::string> types;  // Its blocks' types index this.
+  Strokes strokes;
+};
+
+// No less than it takes in a save.
+inline size_t saved_bytes(const Blueprint& blueprint) {
+  return 128 + 40 * blueprint.types.size() + 80 * blueprint.strokes.size();
+}
+
+using Blueprints = absl::btree_map<OwnedName, std::shared_ptr<const Blueprint>>;
+
+}  // namespace busbar::world

@@ -1,0 +1,291 @@
+#include "server/simulation/chunks/loading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/simulation/box.hpp"
+#include "server/simulation/chunks/digest.hpp"
+#include "server/simulation/chunks/saving.hpp"
+#include "server/simulation/grid/contacts.hpp"
+#include "server/simulation/grid/machines.hpp"
+#include "server/simulation/grid/networks.hpp"
+#include "server/simulation/grid/structure.hpp"
+#include "server/simulation/state/capture.hpp"
+
+namespace busbar::world {
+namespace {
+
+using How = ChunksChanged::How;
+
+void record_chunks(World& world, How how, std::vector<ChunkPos> chunks) {
+  if (!chunks.empty()) world.record(ChunksChanged{how, std::move(chunks)});
+}
+
+void restore_machine(World& world, const MachineImage& image) {
+  const BlockType& type = world.type(block_at(world, image.position).type);
+  if (type.missing) world.chunks.at(chunk_of(image.position)).dormant_machines.push_back(image);
+  if (!is_machine(type.kind) || body_at(world, image.position).low != image.position) return;
+  Machine& machine = world.machines[machine_at(world, image.position)];
+  Settings settings = image.settings;
+  if (holds_amounts(type.kind)) {
+    settings.budget.reset();
+  } else {
+    machine.ports[0].level.set(world.tick, image.total);
+  }
+  configure(machine, settings, world.tick);
+}
+
+// The pack may have changed since it was put away: what no longer fits is spilled.
+void restore_holding(World& world, const Holding& holding) {
+  const BlockType& type = world.type(block_at(world, holding.position).type);
+  if (type.missing) {
+    world.chunks.at(chunk_of(holding.position)).dormant_holdings.push_back(holding);
+    return;
+  }
+  const std::optional<size_t> port = find_port(type, holding.use, holding.resource);
+  Wide kept = 0;
+  if (port && type.kind == Kind::conduit) {
+    const NetworkId id = *world.topology.network_at(holding.position);
+    kept =
+        std::min(holding.amount, pool_capacity(world, id) - world.networks[id].pool.at(world.tick));
+    add_to_pool(world, id, kept);
+  } else if (port && holds_amounts(type.kind) &&
+             body_at(world, holding.position).low == holding.position) {
+    const bool may_overfill = type.kind == Kind::converter;
+    kept =
+        may_overfill ? holding.amount : std::min<Wide>(holding.amount, type.ports[*port].capacity);
+    add_to_port(world, machine_at(world, holding.position), *port, kept);
+  }
+  world.ledger[holding.resource].spilled += holding.amount - kept;
+}
+
+void announce(World& world, EventType type, ChunkPos chunk) {
+  stir(world.triggers, Watched::chunk(chunk));
+  world.raise([&] { return Event{type, chunk}; });
+}
+
+// All but its holdings, which the image that it gives has.
+std::shared_ptr<const ChunkImage> load_blocks(World& world, ChunkPos position) {
+  Chunk& chunk = world.chunks[position];
+  chunk.capture_mark = world.capture_mark;
+  world.released.push_back(position);
+  announce(world, EventType::chunk_loaded, position);
+  const auto shelved = world.shelf.extract(position);
+  if (!shelved) return nullptr;
+
+  const ChunkImage& image = *shelved.mapped().image;
+  chunk.sections = image.sections;
+  chunk.bodies = image.bodies;
+  // The pack may have made a conduit of a large machine.
+  absl::erase_if(chunk.bodies, [&](const auto& entry) {
+    return world.type(block_at(world, entry.first).type).kind == Kind::conduit;
+  });
+  chunk.ever_filled = true;
+  std::vector<topology::Selection> blocks;
+  select_all(position, chunk.sections, blocks);
+  attach(world, blocks);
+  for (const MachineImage& machine : image.machines) restore_machine(world, machine);
+  for (const Box body : distinct_bodies(position, image.bodies)) body_changed(world, body);
+  return shelved.mapped().image;
+}
+
+void shelve(World& world, ChunkImage chunk) {
+  const auto image = std::make_shared<const ChunkImage>(std::move(chunk));
+  world.shelf[image->position] = {summarize(*world.content, *image), image, world.epoch};
+}
+
+bool stays(const World& world, ChunkPos position) {
+  if (world.pins.contains(position) || world.view_counts.contains(position)) return true;
+  const auto chunk = world.chunks.find(position);
+  return world.options.keep_loaded && chunk != world.chunks.end() &&
+         !chunk->second.sections.empty();
+}
+
+template <typename Map>
+std::vector<ChunkPos> sorted_keys(const Map& map) {
+  std::vector<ChunkPos> keys;
+  keys.reserve(map.size());
+  for (const auto& entry : map) keys.push_back(entry.first);
+  std::ranges::sort(keys);
+  return keys;
+}
+
+}  // namespace
+
+bool at_hand(const World& world, ChunkPos chunk) {
+  const auto shelved = world.shelf.find(chunk);
+  return shelved == world.shelf.end() || shelved->second.image || shelved->second.damage;
+}
+
+bool is_damaged(const World& world, ChunkPos chunk) {
+  const auto shelved = world.shelf.find(chunk);
+  return shelved != world.shelf.end() && shelved->second.damage;
+}
+
+void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image) {
+  if (at_hand(world, chunk)) return;
+  ShelvedChunk& shelved = world.shelf.at(chunk);
+  if (image) {
+    shelved.image = std::make_shared<const ChunkImage>(*std::move(image));
+  } else {
+    shelved.damage = image.error();
+    // A read that failed for want of the disk is tried again when the chunk is next needed.
+    if (image.error().code == ErrorCode::unavailable) world.misread.push_back(chunk);
+  }
+}
+
+std::string damage_report(ChunkPos chunk, std::string_view cause) {
+  return fmt::format("chunk {} cannot be read: {}", to_string(chunk), cause);
+}
+
+Result<> check_at_hand(const World& world, std::span<const ChunkPos> chunks) {
+  for (const ChunkPos chunk : chunks) {
+    const auto shelved = world.shelf.find(chunk);
+    if (shelved == world.shelf.end() || shelved->second.image) continue;
+    const std::optional<Error>& damage = shelved->second.damage;
+    return fail(ErrorCode::unavailable,
+                damage_report(chunk, damage ? damage->message : "try again"));
+  }
+  return {};
+}
+
+Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const ChunkPos> chunks) {
+  std::vector<ChunkPos> wanted;
+  std::ranges::copy_if(chunks, std::back_inserter(wanted),
+                       [&](ChunkPos chunk) { return !world.chunks.contains(chunk); });
+  TRY(check_at_hand(world, wanted));
+  if (!wanted.empty() && world.chunks.size() + wanted.size() > world.limits.loaded_chunks) {
+    return fail(ErrorCode::too_large,
+                fmt::format("{} more chunks would pass the limit of {} loaded chunks",
+                            wanted.size(), world.limits.loaded_chunks));
+  }
+  return wanted;
+}
+
+Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, const Progress& progress) {
+  std::vector<ChunkPos> wanted = TRY(plan_loading(world, chunks));
+  // Holdings come last, since one conduit may hold the pool of a network that spans them all.
+  std::vector<Holding> holdings;
+  for (size_t done = 0; const ChunkPos chunk : wanted) {
+    if (const auto image = load_blocks(world, chunk))
+      std::ranges::copy(image->holdings, std::back_inserter(holdings));
+    if (progress) progress(++done, wanted.size());
+  }
+  for (const Holding& holding : holdings) restore_holding(world, holding);
+  record_chunks(world, How::loaded, std::move(wanted));
+  return {};
+}
+
+Result<> pin(World& world, std::span<const ChunkPos> chunks) {
+  TRY(load_chunks(world, chunks));
+  std::vector<ChunkPos> pinned;
+  for (const ChunkPos chunk : chunks) {
+    if (world.pins.insert(chunk).second) pinned.push_back(chunk);
+  }
+  record_chunks(world, How::pinned, std::move(pinned));
+  return {};
+}
+
+void unpin(World& world, std::vector<ChunkPos> chunks) {
+  std::erase_if(chunks, [&](ChunkPos chunk) { return world.pins.erase(chunk) == 0; });
+  world.released.insert(world.released.end(), chunks.begin(), chunks.end());
+  record_chunks(world, How::unpinned, std::move(chunks));
+}
+
+void hold(World& world, ChunkPos chunk) { ++world.view_counts[chunk]; }
+
+void release(World& world, ChunkPos chunk) {
+  if (--world.view_counts.at(chunk) > 0) return;
+  world.view_counts.erase(chunk);
+  world.released.push_back(chunk);
+}
+
+void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
+  std::erase_if(chunks, [&](ChunkPos chunk) { return !world.chunks.contains(chunk); });
+  if (chunks.empty()) return;
+  chunks = distinct(std::move(chunks));
+
+  std::vector<topology::Selection> blocks;
+  std::vector<Box> bodies;
+  for (ChunkImage& image : images_of(world, chunks)) {
+    std::ranges::copy(distinct_bodies(image.position, image.bodies), std::back_inserter(bodies));
+    select_all(image.position, image.sections, blocks);
+    shelve(world, std::move(image));
+  }
+  const Detached detached = detach(world, blocks);
+  for (const ChunkPos chunk : chunks) {
+    before_change(world, chunk, world.chunks.at(chunk));
+    world.chunks.erase(chunk);
+    announce(world, EventType::chunk_unloaded, chunk);
+  }
+  for (const Box body : bodies) body_changed(world, body);
+  for (const Position position : detached.touched) contacts_changed(world, position);
+  record_chunks(world, How::unloaded, std::move(chunks));
+}
+
+void unload_released(World& world) {
+  for (const ChunkPos chunk : std::exchange(world.misread, {})) {
+    if (world.shelf.contains(chunk)) world.shelf.at(chunk).damage.reset();
+  }
+  std::erase_if(world.released, [&](ChunkPos chunk) { return stays(world, chunk); });
+  unload_chunks(world, std::exchange(world.released, {}));
+}
+
+void release_restored(World& world) {
+  if (!std::exchange(world.has_ticked, true)) world.released = loaded_chunks(world);
+}
+
+void discard_chunk(World& world, ChunkPos chunk) {
+  if (!world.shelf.contains(chunk)) return;
+  shelve(world, {.position = chunk});
+  // Its summary may be lost too, so the books have to tell what it held.
+  const std::vector<Balance> balances = audit(world);
+  for (size_t i = 0; i < balances.size(); ++i) world.ledger[i].spilled -= balances[i].surplus();
+  record_chunks(world, How::reset, {chunk});
+}
+
+Result<> reset_chunk(World& world, ChunkPos chunk) {
+  if (!is_damaged(world, chunk)) {
+    return invalid(fmt::format("chunk {} is not damaged", to_string(chunk)));
+  }
+  if (const Error& damage = *world.shelf.at(chunk).damage; damage.code != ErrorCode::malformed) {
+    return fail(damage.code, damage_report(chunk, damage.message + "; it may yet be whole"));
+  }
+  discard_chunk(world, chunk);
+  return stays(world, chunk) ? load_chunks(world, {&chunk, 1}) : Result<>();
+}
+
+Result<> check_loaded(const World& world, Position position) {
+  TRY(check_inside_world(position));
+  const ChunkPos chunk = chunk_of(position);
+  if (world.chunks.contains(chunk)) return {};
+  // Such a world lets go of empty chunks only.
+  const auto shelved = world.shelf.find(chunk);
+  const bool empty = shelved == world.shelf.end() || shelved->second.summary.digest == 0;
+  if (world.options.keep_loaded && empty) return {};
+  if (!empty && shelved->second.damage) {
+    return fail(ErrorCode::unavailable, damage_report(chunk, shelved->second.damage->message),
+                position);
+  }
+  return fail(ErrorCode::not_loaded, fmt::format("chunk {} is not loaded", to_string(chunk)),
+              position);
+}
+
+Result<> set_options(World& world, const Options& options) {
+  if (options.keep_loaded && !world.options.keep_loaded) {
+    std::vector<ChunkPos> whole = shelved_chunks(world);
+    std::erase_if(whole, [&](ChunkPos chunk) { return is_damaged(world, chunk); });
+    TRY(load_chunks(world, whole));
+  }
+  if (world.options.keep_loaded && !options.keep_loaded) world.released = loaded_chunks(world);
+  world.options = options;
+  world.record(options);
+  return {};
+}
+
+std::vector<ChunkPos> loaded_chunks(const World& world) { return sorted_keys(world.chunks); }
+
+std::vector<ChunkPos> shelved_chunks(const World& world) { return sorted_keys(world.shelf); }
+
+}  // namespace busbar::world

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/amount.hpp"
+#include "common/block.hpp"
+#include "common/error.hpp"
+#include "server/simulation/box.hpp"
+
+namespace busbar::world {
+
+// An index into the content's resources.
+using ResourceId = uint16_t;
+
+struct Resource {
+  std::string name;
+  std::string unit;
+
+  friend bool operator==(const Resource&, const Resource&) = default;
+};
+
+// The numbers of both are those of the protocol and the save format.
+enum class Kind : uint8_t { inert, conduit, producer, consumer, converter, storage };
+enum class Use : uint8_t { conducts = 1, consumes, produces, stores };
+
+inline constexpr std::array<std::string_view, 6> kind_names{"inert",    "conduit",   "producer",
+                                                            "consumer", "converter", "storage"};
+
+constexpr bool is_machine(Kind kind) { return kind != Kind::inert && kind != Kind::conduit; }
+
+// One resource that a block type handles in one way.
+struct PortType {
+  Use use = Use::conducts;
+  ResourceId resource = 0;
+  Amount rate = 0;
+  Amount capacity = 0;  // A conduit's buffer or a storage's capacity.
+
+  friend bool operator==(const PortType&, const PortType&) = default;
+};
+
+struct BlockType {
+  std::string name;
+  Kind kind = Kind::inert;
+  std::vector<PortType> ports;  // Inputs come before outputs.
+  int16_t priority = 0;
+  Extent size;           // When it faces north or south.
+  bool missing = false;  // A save has it and the pack does not: it is kept, inert.
+
+  friend bool operator==(const BlockType&, const BlockType&) = default;
+};
+
+inline constexpr int max_priority = 1000;
+
+// Names are in lower case.
+struct Content {
+  std::vector<Resource> resources;
+  std::vector<BlockType> types{{.name = "air"}};
+
+  friend bool operator==(const Content&, const Content&) = default;
+};
+
+// Both match in any letter case.
+Result<TypeId> find_type(const Content& content, std::string_view name);
+Result<ResourceId> find_resource(const Content& content, std::string_view name);
+
+// The ports are sorted by use.
+Result<Kind> kind_of(const std::vector<PortType>& ports);
+
+std::optional<size_t> find_port(const BlockType& type, Use use, ResourceId resource);
+
+// The resource that is named, if the type handles it, or else its only one.
+Result<ResourceId> choose_resource(const Content& content, const BlockType& type,
+                                   std::string_view name);
+
+}  // namespace busbar::world

@@ -1,0 +1,162 @@
+#include "server/simulation/edit_grammar.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "common/text.hpp"
+#include "server/simulation/grid/properties.hpp"
+
+namespace busbar::editing {
+namespace {
+
+template <bool replace, bool area, Shape shape = Shape::box>
+Result<Order> read_place(Arguments& arguments) {
+  Place place{.shape = shape, .from = TRY(arguments.position()), .replace = replace};
+  place.to = area ? TRY(arguments.position()) : place.from;
+  place.type = arguments.word();
+  if (parse_integer(place.type, "TYPE", INT32_MIN, INT32_MAX))
+    return invalid(
+        "expected a type, not a number; fill, place line and place box take two positions");
+  while (!arguments.empty()) {
+    if (!replace && arguments.take("replace")) {
+      place.replace = true;
+      continue;
+    }
+    const std::string_view setting = arguments.word();
+    const size_t equals = setting.find('=');
+    if (equals == std::string_view::npos) {
+      return invalid(
+          fmt::format("expected PROPERTY=VALUE, with no spaces, not {}", quote(setting)));
+    }
+    place.properties.emplace_back(setting.substr(0, equals), setting.substr(equals + 1));
+  }
+  place.replace = place.replace || same_word(place.type, "air");
+  return place;
+}
+
+Result<Order> read_paste(Arguments& arguments) {
+  constexpr std::array<std::string_view, 4> angles{"0", "90", "180", "270"};
+  Paste paste{
+      .name = std::string(arguments.word()), .at = TRY(arguments.position()), .replace = true};
+  if (arguments.take("rotate")) {
+    const auto angle = std::ranges::find(angles, arguments.word());
+    if (angle == angles.end()) return invalid("rotate takes 90, 180 or 270");
+    paste.turning.quarter_turns = static_cast<uint32_t>(angle - angles.begin());
+  }
+  if (arguments.take("mirror")) {
+    const std::string axis = lower_case(arguments.word());
+    if (axis != "x" && axis != "z") return invalid("mirror takes x or z");
+    paste.turning.mirror = axis == "x" ? Mirror::x : Mirror::z;
+  }
+  if (!arguments.empty()) {
+    return invalid(fmt::format("a paste takes one rotate and one mirror, in that order, not {}",
+                               quote(arguments.word())));
+  }
+  return paste;
+}
+
+template <world::Purpose purpose>
+Result<Order> read_revert(Arguments& /*none*/) {
+  return Revert{purpose};
+}
+
+Result<int64_t> parse_seconds(std::string_view text) {
+  constexpr std::string_view units = "smhd";
+  constexpr std::array<int64_t, 4> seconds{1, 60, 3600, 86400};
+  const size_t unit = units.find(lower_case(text).back());
+  const bool bare = unit == std::string_view::npos;
+  const Result<int64_t> count =
+      parse_integer(text.substr(0, text.size() - !bare), "TIME", 0, INT32_MAX);
+  if (!count)
+    return invalid(fmt::format("expected a time such as 90s, 15m, 2h or 1d, not {}", quote(text)));
+  return *count * (bare ? 1 : seconds[unit]);
+}
+
+Result<Order> read_rollback(Arguments& arguments) {
+  Rollback rollback{.player = std::string(arguments.word())};
+  rollback.seconds = TRY(parse_seconds(arguments.word()));
+  if (arguments.empty()) return rollback;
+  if (arguments.size() != 4) return invalid("a rollback's area is X Y Z RADIUS");
+  rollback.centre = TRY(arguments.position());
+  rollback.radius = static_cast<uint32_t>(TRY(arguments.integer("RADIUS", 0, max_horizontal)));
+  return rollback;
+}
+
+Result<Order> read_set(Arguments& arguments) {
+  return Set{TRY(arguments.position()), std::string(arguments.word()),
+             std::string(arguments.word())};
+}
+
+template <world::Transfer::Direction direction>
+Result<Order> read_move(Arguments& arguments) {
+  Move move{.position = TRY(arguments.position()), .direction = direction};
+  move.amount = TRY(world::parse_decimal(arguments.word(), "the amount"));
+  if (move.amount < 0) return invalid("the amount must not be negative");
+  while (!arguments.empty()) {
+    if (arguments.take("simulate")) {
+      move.simulate = true;
+    } else if (move.resource.empty()) {
+      move.resource = arguments.word();
+    } else {
+      return unknown("word", arguments.word(), {"simulate"});
+    }
+  }
+  return move;
+}
+
+Result<Order> read_copy(Arguments& arguments) {
+  const Position from = TRY(arguments.position());
+  return Copy{from, TRY(arguments.position()), std::string(arguments.word())};
+}
+
+using enum world::Transfer::Direction;
+constexpr std::string_view block_usage = "X Y Z TYPE [PROPERTY=VALUE...]";
+constexpr std::string_view area_usage = "X1 Y1 Z1 X2 Y2 Z2 TYPE [PROPERTY=VALUE...]";
+constexpr std::string_view shape_usage = "X1 Y1 Z1 X2 Y2 Z2 TYPE [PROPERTY=VALUE...] [replace]";
+constexpr std::string_view move_usage = "X Y Z AMOUNT [RESOURCE] [simulate]";
+
+// Where one name begins with another, the longer comes first.
+constexpr auto syntaxes = std::to_array<OrderSyntax>({
+    {"setblock", block_usage, "replaces a block; air breaks it", read_place<true, false>},
+    {"fill", area_usage, "replaces all blocks of a box", read_place<true, true>},
+    {"place line", shape_usage, "places a line", read_place<false, true, Shape::line>},
+    {"place box", shape_usage, "places a box", read_place<false, true>},
+    {"place hollow", shape_usage, "places the sides of a box",
+     read_place<false, true, Shape::hollow>},
+    {"place route", shape_usage, "lays a conduit around what is in the way",
+     read_place<false, true, Shape::route>},
+    {"place", "X Y Z TYPE [PROPERTY=VALUE...] [replace]", "places where nothing is",
+     read_place<false, false>},
+    {"set", "X Y Z PROPERTY VALUE", "changes a property", read_set},
+    {"insert", move_usage, "adds to a pool or a storage", read_move<insert>},
+    {"extract", move_usage, "takes from a pool or a storage", read_move<extract>},
+    {"copy", "X1 Y1 Z1 X2 Y2 Z2 NAME", "keeps a box as a blueprint", read_copy},
+    {"paste", "BLUEPRINT X Y Z [rotate 90|180|270] [mirror x|z]",
+     "builds a blueprint from its lowest corner", read_paste},
+    {"undo", "", "takes back the console's last edit", read_revert<world::Purpose::undo>},
+    {"redo", "", "takes back the last undo", read_revert<world::Purpose::redo>},
+    {"rollback", "PLAYER TIME [X Y Z RADIUS]",
+     "takes back a player's edits of the last 90s, 15m, 2h", read_rollback},
+});
+
+}  // namespace
+
+std::span<const OrderSyntax> order_syntaxes() { return syntaxes; }
+
+Result<Order> parse_order(std::string_view line) {
+  const Words words = split_words(line.substr(line.starts_with('/') ? 1 : 0));
+  Words known;
+  for (const OrderSyntax& syntax : syntaxes) {
+    Arguments arguments(words);
+    const Words name = split_words(syntax.name);
+    known.push_back(name[0]);
+    if (!std::ranges::all_of(name, [&](std::string_view word) { return arguments.take(word); }))
+      continue;
+    if (fits_usage(syntax.usage, arguments.size())) return syntax.read(arguments);
+    return invalid(fmt::format("usage: {} {}", syntax.name, syntax.usage));
+  }
+  return unknown("edit", Arguments(words).word(), known);
+}
+
+}  // namespace busbar::editing

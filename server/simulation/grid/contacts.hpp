@@ -1,0 +1,31 @@
+#pragma once
+
+// Where resources can pass between blocks that are not linked.
+
+#include "server/simulation/state/bodies.hpp"
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+// Whether a port could give to a port of another block, if their faces allow it.
+constexpr bool could_give(const PortType& from, const PortType& to) {
+  return from.resource == to.resource && from.use != Use::consumes && to.use != Use::produces &&
+         (from.use != Use::stores || to.use != Use::stores);
+}
+
+// Whether resources may cross from a block to the one at its `face`.
+constexpr bool passes(Block from, Face face, Block to) {
+  return from.lets_out(face) && to.lets_in(opposite(face));
+}
+
+// Whether a block has a contact, in either direction, with the one at its `face`.
+bool in_contact(const Content& content, Block block, Face face, Block other);
+
+// To be called for each block that stays when a contact of it comes or goes. The topology marks
+// the conduits that have one.
+void contacts_changed(World& world, Position position);
+
+// To be called for a large machine when a chunk of it has come or gone.
+void body_changed(World& world, Box body);
+
+}  // namespace busbar::world

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+// What some blocks are to the topology and to their neighbours.
+struct Layout {
+  std::vector<topology::Addition> conduits;
+  std::vector<Position> machines;
+  std::vector<Position> touched;  // Blocks outside that have a contact with one inside.
+};
+
+// No brick is named twice.
+Layout layout_of(const World& world, std::span<const topology::Selection> selections);
+
+}  // namespace busbar::world

@@ -1,0 +1,86 @@
+#include "server/simulation/grid/machines.hpp"
+
+#include "server/simulation/state/bodies.hpp"
+#include "server/simulation/state/capture.hpp"
+#include "server/simulation/state/schedule.hpp"
+
+namespace busbar::world {
+
+MachineId add_machine(World& world, Position position, TypeId type, const Settings& settings) {
+  const MachineId id = world.machines.allocate();
+  Machine& machine = world.machines[id];
+  machine.position = position;
+  machine.type = type;
+  machine.capture_mark = world.capture_mark;
+  machine.extent = extent_of(body_at(world, position));
+  machine.whole = is_whole(world, body_of(machine));
+  machine.ports.resize(world.type(type).ports.size());
+  machine.efficiency = world.type(type).kind == Kind::storage ? unit : 0;
+  configure(machine, settings, world.tick);
+  world.chunks.at(chunk_of(position)).machines.emplace(position, id);
+  unsettle_machine(world, id);
+  note_machine(world, id);
+  return id;
+}
+
+void remove_machine(World& world, MachineId id) {
+  Machine& machine = world.machines[id];
+  before_change(world, machine);
+  for (size_t port = 0; port < machine.ports.size(); ++port) set_port(world, id, port, 0, 0);
+  if (machine.island != no_island) unsettle_machine(world, id);
+  if (machine.watched) stir(world.triggers, Watched::machine(id));
+  world.chunks.at(chunk_of(machine.position)).machines.erase(machine.position);
+  world.machines.release(id);
+}
+
+void note_machine(World& world, MachineId id) {
+  Machine& machine = world.machines[id];
+  if (machine.watched) {
+    machine.watched = false;
+    stir(world.triggers, Watched::machine(id));
+  }
+  if (std::exchange(machine.noted_in, world.changes.serial) != world.changes.serial) {
+    world.changes.machines.push_back(id);
+  }
+}
+
+void set_port(World& world, MachineId id, size_t port, Amount flow, Amount worked) {
+  Port& state = world.machines[id].ports[port];
+  if (state.flow == flow && state.worked == worked) return;
+  before_change(world, world.machines[id]);
+
+  const BlockType& type = world.type(world.machines[id].type);
+  const bool makes = type.ports[port].use == Use::produces;
+  Account& account = world.ledger[type.ports[port].resource];
+  Level& booked = makes ? account.produced : account.consumed;
+  booked.set_rate(world.tick, booked.rate + worked - state.worked);
+
+  const Amount gain = (makes ? worked : -worked) - flow;
+  state.level.set_rate(world.tick, holds_amounts(type.kind) ? gain : worked);
+  state.flow = flow;
+  state.worked = worked;
+  note_machine(world, id);
+}
+
+void add_to_port(World& world, MachineId id, size_t port, Wide change) {
+  before_change(world, world.machines[id]);
+  world.machines[id].ports[port].level.add(world.tick, change);
+  note_machine(world, id);
+  wake(world.islands, world.machines[id].island);
+}
+
+Amount capacity_of(const World& world, const Machine& machine, size_t port) {
+  return capacity_of(world.type(machine.type), port, machine.load, world.scales[machine.type]);
+}
+
+MachineImage image_of(const BlockType& type, const Machine& machine, Tick now) {
+  return {machine.position, settings_of(machine, now),
+          holds_amounts(type.kind) ? 0 : machine.ports[0].level.at(now)};
+}
+
+void append_holdings(const World& world, const Machine& machine, std::vector<Holding>& holdings) {
+  for_each_holding(world.type(machine.type), machine, world.tick,
+                   [&](const Holding& holding) { holdings.push_back(holding); });
+}
+
+}  // namespace busbar::world

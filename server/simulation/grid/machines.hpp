@@ -1,0 +1,39 @@
+#pragma once
+
+// Machines in their world: how they come and go, and what that books in the ledger.
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+// Its block must be there already. It starts empty.
+MachineId add_machine(World& world, Position position, TypeId type, const Settings& settings);
+
+// The caller has dealt with what it holds.
+void remove_machine(World& world, MachineId id);
+
+// Lists it for viewers.
+void note_machine(World& world, MachineId id);
+
+// From this tick on, the port passes `flow` and makes or uses up `worked`.
+void set_port(World& world, MachineId id, size_t port, Amount flow, Amount worked);
+
+// The caller books the change in the ledger.
+void add_to_port(World& world, MachineId id, size_t port, Wide change);
+
+Amount capacity_of(const World& world, const Machine& machine, size_t port);
+
+MachineImage image_of(const BlockType& type, const Machine& machine, Tick now);
+
+void for_each_holding(const BlockType& type, const Machine& machine, Tick now, auto&& visit) {
+  if (!holds_amounts(type.kind)) return;
+  for (size_t i = 0; i < type.ports.size(); ++i) {
+    if (const Wide amount = machine.ports[i].level.at(now); amount > 0) {
+      visit(Holding{machine.position, type.ports[i].use, type.ports[i].resource, amount});
+    }
+  }
+}
+
+void append_holdings(const World& world, const Machine& machine, std::vector<Holding>& holdings);
+
+}  // namespace busbar::world

@@ -1,0 +1,124 @@
+#include "server/simulation/grid/networks.hpp"
+
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/state/blocks.hpp"
+#include "server/simulation/state/schedule.hpp"
+
+namespace busbar::world {
+namespace {
+
+void open_network(World& world, NetworkId id, TypeId type) {
+  if (id >= world.networks.size()) world.networks.resize(id + 1);
+  world.networks[id] = {.serial = ++world.last_network_serial, .type = type};
+  ++world.network_count;
+  note_network(world, id);
+}
+
+void close_network(World& world, NetworkId id) {
+  if (world.networks[id].island != no_island) unsettle_network(world, id);
+  if (world.networks[id].watched) stir(world.triggers, Watched::network(id));
+  world.networks[id] = {};
+  --world.network_count;
+}
+
+void raise_regrouping(World& world, EventType type, NetworkId survivor, NetworkId other) {
+  world.raise([&] {
+    const Position there = world.topology.root(other);
+    return Event{type, NetworkSource{world.topology.root(survivor), there}, {{"other", there}}};
+  });
+}
+
+void before_merge(World& world, NetworkId survivor, NetworkId other) {
+  raise_regrouping(world, EventType::networks_merged, survivor, other);
+  // Plain wire that joins a network changes its pool, and nothing else of its island.
+  if (world.topology.mark_count(other) > 0) unsettle_network(world, survivor);
+  add_to_pool(world, survivor, world.networks[other].pool.at(world.tick));
+  world.changes.merges.push_back({world.networks[survivor].serial, world.networks[other].serial});
+  close_network(world, other);
+}
+
+// Whoever makes the split divides the pool afterwards, among all parts at once.
+void after_split(World& world, NetworkId survivor, NetworkId other) {
+  open_network(world, other, world.networks[survivor].type);
+  if (world.topology.mark_count(other) > 0) {
+    unsettle_network(world, survivor);
+    unsettle_network(world, other);
+  }
+  raise_regrouping(world, EventType::network_split, survivor, other);
+  world.changes.splits.push_back({world.networks[survivor].serial, world.networks[other].serial});
+}
+
+}  // namespace
+
+topology::Listeners network_listeners(World& world) {
+  return {
+      .created =
+          [&world](NetworkId id) {
+            open_network(world, id, block_at(world, world.topology.root(id)).type);
+          },
+      .destroyed = [&world](NetworkId id) { close_network(world, id); },
+      .merging = [&world](NetworkId survivor,
+                          NetworkId other) { before_merge(world, survivor, other); },
+      .split = [&world](NetworkId survivor,
+                        NetworkId other) { after_split(world, survivor, other); },
+  };
+}
+
+Result<NetworkId> find_network(const World& world, Position position) {
+  TRY(check_loaded(world, position));
+  if (const std::optional<NetworkId> id = world.topology.network_at(position)) return *id;
+  return fail(ErrorCode::invalid,
+              world.type(block_at(world, position).type).name + " is not a conduit", position);
+}
+
+const PortType& conduit_of(const World& world, NetworkId id) {
+  return world.type(world.networks[id].type).ports[0];
+}
+
+Wide pool_capacity(const World& world, NetworkId id) {
+  return Wide{conduit_of(world, id).capacity} * world.topology.size(id);
+}
+
+void note_network(World& world, NetworkId id) {
+  Network& network = world.networks[id];
+  if (std::exchange(network.watched, false)) stir(world.triggers, Watched::network(id));
+  network.history.record(world.tick, network.activity, network.pool);
+  if (std::exchange(network.noted_in, world.changes.serial) != world.changes.serial) {
+    world.changes.networks.push_back(id);
+  }
+}
+
+void add_to_pool(World& world, NetworkId id, Wide change) {
+  world.networks[id].pool.add(world.tick, change);
+  note_network(world, id);
+  wake(world.islands, world.networks[id].island);
+}
+
+void share_out(World& world, Division division, std::span<const Position> stumps) {
+  absl::flat_hash_set<NetworkId> served;
+  for (const Position stump : stumps) {
+    const NetworkId id = *world.topology.network_at(stump);
+    if (!served.insert(id).second) continue;
+    const Wide part = division.take(world.topology.size(id));
+    add_to_pool(world, id, part - world.networks[id].pool.at(world.tick));
+  }
+}
+
+std::vector<Holding> pool_parts(const World& world, std::span<const ChunkPos> chunks) {
+  absl::flat_hash_map<NetworkId, Division> divisions;
+  std::vector<Holding> parts;
+  for (const ChunkPos chunk : chunks) {
+    for (const SectionSlot& slot : world.chunks.at(chunk).sections) {
+      for (const topology::Piece& piece : world.topology.pieces(origin_of(chunk, slot))) {
+        const NetworkId id = world.topology.network_at(piece.anchor);
+        Division& division = divisions.try_emplace(id, world, id).first->second;
+        if (const Wide part = division.take(piece.size); part > 0) {
+          parts.push_back({piece.lowest, Use::conducts, conduit_of(world, id).resource, part});
+        }
+      }
+    }
+  }
+  return parts;
+}
+
+}  // namespace busbar::world

@@ -1,0 +1,129 @@
+#include "server/simulation/grid/parties.hpp"
+
+#include <algorithm>
+
+#include "server/simulation/grid/machines.hpp"
+#include "server/simulation/state/schedule.hpp"
+
+namespace busbar::world {
+namespace {
+
+flow::Role role_of(const PortType& port, uint32_t party) {
+  if (port.use == Use::stores)
+    return party % 2 == 0 ? flow::Role::charging : flow::Role::discharging;
+  return port.use == Use::produces ? flow::Role::producer : flow::Role::consumer;
+}
+
+// What a restless machine's levels let one party move now, and how that changes each tick.
+struct Headroom {
+  Wide available = 0;
+  Wide drift = 0;
+};
+
+// A converter runs before the flow, so what it `worked` is already in or out of its tank.
+Headroom headroom(const World& world, const Machine& machine, size_t port, bool giving,
+                  Amount worked) {
+  const Level& level = machine.ports[port].level;
+  const Wide amount = level.at(world.tick);
+  if (machine.last_total) return {*machine.last_total - amount, -level.rate};
+  if (giving) return {amount + worked, level.rate};
+  return {capacity_of(world, machine, port) - amount + worked, -level.rate};
+}
+
+}  // namespace
+
+bool is_restless(const World& world, const Machine& machine) {
+  return machine.last_total || holds_amounts(world.type(machine.type).kind);
+}
+
+void offer(const World& world, const Machine& machine, Island& island) {
+  const BlockType& type = world.type(machine.type);
+  const Amount scale = world.scales[machine.type];
+  const bool converts = type.kind == Kind::converter;
+  const Conversion conversion = converts ? convert(machine, type, scale, world.tick) : Conversion{};
+  for (uint32_t i = 0; i < party_count(type); ++i) {
+    const uint32_t port = port_of(type, i);
+    flow::Party& party = island.problem.parties[machine.first_party + i];
+    party.role = role_of(type.ports[port], i);
+    party.priority = machine.priority;
+    party.weight = std::min(pace_of(type.ports[port], machine.load, scale),
+                            island.seats[machine.first_party + i].reach);
+    party.limit = party.weight;
+    if (!is_restless(world, machine)) continue;
+    const Headroom room =
+        headroom(world, machine, port, gives(party.role), converts ? conversion.worked[port] : 0);
+    party.limit = static_cast<Amount>(std::clamp<Wide>(room.available, 0, party.weight));
+  }
+}
+
+void retune(World& world, MachineId id) {
+  const Machine& machine = world.machines[id];
+  note_machine(world, id);
+  if (machine.island == no_island) return;
+  Island& island = world.islands.all[machine.island];
+  offer(world, machine, island);
+  island.amounts[machine.first_party] = untold;
+  wake(world.islands, machine.island);
+}
+
+void settle(World& world, MachineId id, std::span<const Amount> amounts) {
+  Machine& machine = world.machines[id];
+  const BlockType& type = world.type(machine.type);
+  const Amount scale = world.scales[machine.type];
+  const auto flow_of = [&](size_t port) {
+    return type.ports[port].use == Use::produces ? amounts[port] : -amounts[port];
+  };
+
+  Amount efficiency = unit;
+  if (type.kind == Kind::storage) {
+    for (size_t port = 0; port < type.ports.size(); ++port) {
+      set_port(world, id, port,
+               amounts[party_of(type, port, true)] - amounts[party_of(type, port, false)], 0);
+    }
+  } else if (type.kind == Kind::converter) {
+    const Conversion conversion = convert(machine, type, scale, world.tick);
+    for (size_t port = 0; port < type.ports.size(); ++port) {
+      set_port(world, id, port, flow_of(port), conversion.worked[port]);
+    }
+    efficiency = conversion.efficiency;
+  } else {
+    set_port(world, id, 0, flow_of(0), amounts[0]);
+    const Amount pace = pace_of(type.ports[0], machine.load, scale);
+    efficiency = pace > 0 ? amounts[0] * unit / pace : 0;
+  }
+  if (std::exchange(machine.efficiency, static_cast<int32_t>(efficiency)) != efficiency)
+    note_machine(world, id);
+}
+
+Tick ticks_unaffected(Wide available, Wide drift, Wide moved, Wide cap) {
+  if (drift == 0 || cap == 0) return never;
+  const auto ticks = [](Wide count) { return static_cast<Tick>(std::min<Wide>(count, never)); };
+  // A limit that is used up, or overdrawn as an overfull tank's is, stays 0 for a while.
+  if (available <= 0) return drift < 0 ? never : ticks(-available / drift);
+  // A limit above what moves has no say in the solution.
+  const Wide needed = std::min(cap, moved + 1);
+  if (available < needed) return 0;
+  return drift > 0 ? never : ticks((available - needed) / -drift);
+}
+
+Tick ticks_unaffected(const World& world, const Machine& machine, const Island& island) {
+  const BlockType& type = world.type(machine.type);
+  Tick ticks = never;
+  for (uint32_t i = 0; i < party_count(type); ++i) {
+    const uint32_t port = port_of(type, i);
+    const flow::Party& party = island.problem.parties[machine.first_party + i];
+    const Amount worked = machine.ports[port].worked;
+    const Headroom flowing = headroom(world, machine, port, gives(party.role), worked);
+    ticks =
+        std::min(ticks, ticks_unaffected(flowing.available, flowing.drift,
+                                         island.amounts[machine.first_party + i], party.weight));
+    if (type.kind != Kind::converter) continue;
+    // The conversion takes from the tanks that the flow fills, and fills those that it drains.
+    const Headroom working = headroom(world, machine, port, !gives(party.role), 0);
+    ticks = std::min(ticks, ticks_unaffected(working.available, working.drift, worked,
+                                             capacity_of(world, machine, port)));
+  }
+  return ticks;
+}
+
+}  // namespace busbar::world

@@ -1,0 +1,41 @@
+#pragma once
+
+// A machine as parties of its island's flow problem.
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+constexpr uint32_t party_count(const BlockType& type) {
+  return static_cast<uint32_t>(type.ports.size()) * (type.kind == Kind::storage ? 2 : 1);
+}
+
+// Counted from the machine's first party.
+constexpr uint32_t party_of(const BlockType& type, size_t port, bool giving) {
+  return static_cast<uint32_t>(type.kind == Kind::storage ? 2 * port + (giving ? 1 : 0) : port);
+}
+
+constexpr uint32_t port_of(const BlockType& type, uint32_t party) {
+  return type.kind == Kind::storage ? party / 2 : party;
+}
+
+// Whether its limits follow its levels.
+bool is_restless(const World& world, const Machine& machine);
+
+// Writes its roles, weights and limits for the coming tick.
+void offer(const World& world, const Machine& machine, Island& island);
+
+// Its load, priority, budget or scale changed.
+void retune(World& world, MachineId id);
+
+// Sets its flows, from this tick on, to what its parties move.
+void settle(World& world, MachineId id, std::span<const Amount> amounts);
+
+// For how many further ticks a flow can stay as it is, given that `available` limits it and changes
+// by `drift` a tick. `cap` is a limit that does not change.
+Tick ticks_unaffected(Wide available, Wide drift, Wide moved, Wide cap);
+
+// The same for all flows of a restless machine that has just been settled.
+Tick ticks_unaffected(const World& world, const Machine& machine, const Island& island);
+
+}  // namespace busbar::world

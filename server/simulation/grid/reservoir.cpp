@@ -1,0 +1,57 @@
+#include "server/simulation/grid/reservoir.hpp"
+
+#include <algorithm>
+
+#include "server/simulation/grid/machines.hpp"
+#include "server/simulation/grid/networks.hpp"
+#include "server/simulation/state/blocks.hpp"
+
+namespace busbar::world {
+
+Vessel vessel_at(const World& world, Position position, ResourceId resource) {
+  const std::optional<NetworkId> network = world.topology.network_at(position);
+  return {resource, network, network ? 0 : machine_at(world, position)};
+}
+
+Wide level_at(const World& world, const Vessel& vessel, Tick tick) {
+  if (vessel.network) return world.networks[*vessel.network].pool.at(tick);
+  const Machine& machine = world.machines[vessel.machine];
+  Wide level = 0;
+  for (size_t port = 0; port < machine.ports.size(); ++port) {
+    if (world.type(machine.type).ports[port].resource != vessel.resource) continue;
+    level += machine.ports[port].level.at(tick);
+  }
+  return level;
+}
+
+Wide capacity_of(const World& world, const Vessel& vessel) {
+  if (vessel.network) return pool_capacity(world, *vessel.network);
+  const Machine& machine = world.machines[vessel.machine];
+  return capacity_for(world.type(machine.type), vessel.resource, machine.load,
+                      world.scales[machine.type]);
+}
+
+Wide capacity_for(const BlockType& type, ResourceId resource, Amount load, Amount scale) {
+  Wide capacity = 0;
+  for (size_t port = 0; port < type.ports.size(); ++port) {
+    if (type.ports[port].resource == resource) capacity += capacity_of(type, port, load, scale);
+  }
+  return capacity;
+}
+
+void add_to(World& world, const Vessel& vessel, Wide change) {
+  if (vessel.network) {
+    add_to_pool(world, *vessel.network, change);
+    return;
+  }
+  const Machine& machine = world.machines[vessel.machine];
+  Wide rest = level_of(world, vessel) + change;
+  for (size_t port = 0; port < machine.ports.size(); ++port) {
+    if (world.type(machine.type).ports[port].resource != vessel.resource) continue;
+    const Wide level = std::min<Wide>(rest, capacity_of(world, machine, port));
+    add_to_port(world, vessel.machine, port, level - machine.ports[port].level.at(world.tick));
+    rest -= level;
+  }
+}
+
+}  // namespace busbar::world

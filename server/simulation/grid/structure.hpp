@@ -1,0 +1,25 @@
+#pragma once
+
+// Keeps networks, machines and contacts in step with the blocks.
+
+#include <span>
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+// Brings blocks to life that have just been written. They start empty, with default settings.
+void attach(World& world, std::span<const topology::Selection> blocks);
+
+struct Detached {
+  std::vector<Wide> held;         // By resource.
+  std::vector<Position> touched;  // Each is due a `contacts_changed` once the blocks are gone.
+};
+
+// Takes blocks out of their networks and islands, as one split, while they can still be read.
+Detached detach(World& world, std::span<const topology::Selection> blocks);
+
+// Changes the faces, the facing or the switch of a block that stays, and of all its body.
+void reshape(World& world, Position position, Block block);
+
+}  // namespace busbar::world

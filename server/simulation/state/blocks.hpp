@@ -1,0 +1,60 @@
+#pragma once
+
+// Reading and writing the blocks of loaded chunks, with no regard for networks or machines.
+
+#include <span>
+#include <vector>
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+// Null if it is empty or not loaded.
+const Section* find_section(const World& world, Position position);
+const Section* find_section(const std::vector<SectionSlot>& sections, Position position);
+
+// Air where the chunk is not loaded.
+Block block_at(const World& world, Position position);
+
+// There must be one, at any of its blocks.
+MachineId machine_at(const World& world, Position position);
+
+// The chunk must be loaded.
+void write_blocks(World& world, topology::Selection selection, Block block);
+
+// Appends all blocks that are not air.
+void select_all(ChunkPos chunk, const std::vector<SectionSlot>& sections,
+                std::vector<topology::Selection>& selections);
+
+// `block_at` for many positions near each other. It does not outlast a write.
+class BlockReader {
+ public:
+  explicit BlockReader(const World& world) : world_(world) {}
+
+  Block operator()(Position position) {
+    const Section* section = section_at(position);
+    return section != nullptr ? section->at(position) : Block{};
+  }
+
+  std::span<const Alike> in_brick(Position position) {
+    const Section* section = section_at(position);
+    return section != nullptr ? section->in_brick(position) : std::span<const Alike>();
+  }
+
+  // Whether the chunk of the last block has any large machine.
+  [[nodiscard]] bool has_bodies() const { return has_bodies_; }
+
+ private:
+  const Section* section_at(Position position) {
+    if (const Position origin = section_of(position); origin != origin_) move_to(origin);
+    return section_;
+  }
+  void move_to(Position origin);
+
+  const World& world_;
+  Position origin_{1, 1, 1};  // That of no section.
+  const Section* section_ = nullptr;
+  bool has_bodies_ = false;
+};
+
+}  // namespace busbar::world

@@ -1,0 +1,28 @@
+#pragma once
+
+// Takes the loaded chunks and machines as they were at one moment, a few at a time, while the world
+// runs on. What is about to change is taken first.
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+// No other may be under way.
+void begin_capture(World& world);
+// Takes up to that many more machines, and their share of chunks. Tells whether it has all.
+bool capture_some(World& world, size_t machines);
+Capture end_capture(World& world);
+
+void take_machine(World& world, Machine& machine);
+void take_chunk(World& world, ChunkPos position, Chunk& chunk);
+
+// To be called before anything that a save holds of it changes.
+inline void before_change(World& world, Machine& machine) {
+  if (machine.capture_mark != world.capture_mark) take_machine(world, machine);
+}
+
+inline void before_change(World& world, ChunkPos position, Chunk& chunk) {
+  if (chunk.capture_mark != world.capture_mark) take_chunk(world, position, chunk);
+}
+
+}  // namespace busbar::world

@@ -1,0 +1,100 @@
+#pragma once
+
+// Who changed which blocks: what undo, history and rollback go by.
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/simulation/patch.hpp"
+
+namespace busbar::world {
+
+// The numbers are those of the save format.
+enum class Purpose : uint8_t { edit, undo, redo, trigger, rollback };
+inline constexpr std::array<std::string_view, 5> purpose_names{"edit", "undo", "redo", "trigger",
+                                                               "rollback"};
+
+constexpr std::string_view name_of(Purpose purpose) {
+  return purpose_names[static_cast<size_t>(purpose)];
+}
+
+struct LogEntry {
+  uint64_t number = 0;
+  Box bounds;
+  Tick tick = 0;
+  int64_t unix_seconds = 0;
+  Purpose purpose = Purpose::edit;
+  std::string player;  // In lower case.
+  Strokes before;      // Neither holds air.
+  Strokes after;
+};
+
+// Entries with numbers in a row. Once it is closed, a save can write it from another thread.
+using LogPage = std::vector<LogEntry>;
+using LogPages = std::vector<std::shared_ptr<const LogPage>>;
+
+class Logbook {
+ public:
+  static constexpr size_t undo_depth = 100;
+
+  // It gives the entry its number and its bounds.
+  void add(LogEntry entry);
+  // Only before any `add`, and in order.
+  void restore(std::shared_ptr<const LogPage> page);
+
+  // New entries get numbers above this one.
+  void skip_to(uint64_t number) { last_number_ = std::max(last_number_, number); }
+
+  // What the player's next undo, or redo, takes back. Null if there is nothing.
+  [[nodiscard]] const LogEntry* next_to_revert(const std::string& player, Purpose purpose) const;
+
+  // Calls `visit(entry)`, newest first, while it gives true.
+  template <typename Visit>
+  void look_back(Visit&& visit) const {
+    const auto look_at = [&](const LogPage& page) {
+      return std::ranges::all_of(page | std::views::reverse, std::ref(visit));
+    };
+    if (!look_at(open_)) return;
+    for (const auto& page : pages_ | std::views::reverse) {
+      if (!look_at(*page)) return;
+    }
+  }
+
+  // Closes the open page.
+  const LogPages& pages();
+
+  // Forgets whole pages, oldest first, that end before that time, or pass that many strokes.
+  void trim(int64_t before_unix_seconds, size_t max_strokes);
+
+  [[nodiscard]] size_t strokes() const { return strokes_; }
+
+ private:
+  struct Stacks {
+    std::vector<uint64_t> done;
+    std::vector<uint64_t> undone;
+  };
+
+  void enter(const LogEntry& entry);
+  [[nodiscard]] const LogEntry* find(uint64_t number) const;
+
+  LogPages pages_;
+  LogPage open_;
+  size_t strokes_ = 0;
+  size_t open_strokes_ = 0;
+  uint64_t last_number_ = 0;
+  absl::flat_hash_map<std::string, Stacks> stacks_;
+};
+
+// The blocks that an entry changed.
+Region area_of(const LogEntry& entry);
+Box bounds_of(const LogEntry& entry);
+
+}  // namespace busbar::world

@@ -1,0 +1,67 @@
+#include "server/simulation/state/machine.hpp"
+
+#include <algorithm>
+
+#include "server/simulation/flow/problem.hpp"
+
+namespace busbar::world {
+
+std::optional<Amount> budget_of(const Machine& machine, Tick now) {
+  if (!machine.last_total) return std::nullopt;
+  return static_cast<Amount>(*machine.last_total - machine.ports[0].level.at(now));
+}
+
+Settings settings_of(const Machine& machine, Tick now) {
+  return {machine.load, machine.priority, budget_of(machine, now)};
+}
+
+void configure(Machine& machine, const Settings& settings, Tick now) {
+  machine.load = settings.load;
+  machine.priority = settings.priority;
+  machine.last_total.reset();
+  if (settings.budget) machine.last_total = machine.ports[0].level.at(now) + *settings.budget;
+}
+
+Amount pace_of(const PortType& port, Amount load, Amount scale) {
+  if (port.use == Use::stores || (load == unit && scale == unit)) return port.rate;
+  // A pack can raise a rate under a load that was in bounds before.
+  return static_cast<Amount>(
+      std::min<Wide>(Wide{port.rate} * load * scale / (Wide{unit} * unit), flow::max_rate));
+}
+
+Amount capacity_of(const BlockType& type, size_t port, Amount load, Amount scale) {
+  return type.kind == Kind::converter ? pace_of(type.ports[port], load, scale)
+                                      : type.ports[port].capacity;
+}
+
+Conversion convert(const Machine& machine, const BlockType& type, Amount scale, Tick now) {
+  // The largest fraction, up to 1, that each tank allows.
+  Wide numerator = machine.whole ? 1 : 0;
+  Wide denominator = 1;
+  bool has_pace = false;
+  Conversion conversion;
+  for (size_t i = 0; i < type.ports.size(); ++i) {
+    const Amount pace = pace_of(type.ports[i], machine.load, scale);
+    conversion.worked.push_back(pace);
+    if (pace == 0) continue;
+    has_pace = true;
+    const Wide level = machine.ports[i].level.at(now);
+    const Wide allowed =
+        type.ports[i].use == Use::consumes ? level : std::max<Wide>(pace - level, 0);
+    if (allowed * denominator < numerator * pace) {
+      numerator = allowed;
+      denominator = pace;
+      conversion.slowed_by = i;
+    }
+  }
+
+  conversion.efficiency = has_pace ? static_cast<Amount>(numerator * unit / denominator) : 0;
+  for (size_t i = 0; i < type.ports.size(); ++i) {
+    const Wide rounding = type.ports[i].use == Use::consumes ? denominator - 1 : 0;
+    conversion.worked[i] =
+        static_cast<Amount>((conversion.worked[i] * numerator + rounding) / denominator);
+  }
+  return conversion;
+}
+
+}  // namespace busbar::world

@@ -1,0 +1,77 @@
+#include "server/simulation/tick/flow_events.hpp"
+
+#include "server/simulation/grid/networks.hpp"
+
+namespace busbar::world {
+namespace {
+
+void raise_for_machine(World& world, const Machine& machine) {
+  const BlockType& type = world.type(machine.type);
+  if (type.kind == Kind::storage) {
+    for (size_t port = 0; port < type.ports.size(); ++port) {
+      raise_if_at_end(world, machine, type.ports[port].resource, machine.ports[port].level.rate);
+    }
+  } else if (machine.ports[0].level.rate > 0 && budget_of(machine, world.tick) == 0) {
+    world.raise([&] { return Event{EventType::budget_spent, body_of(machine)}; });
+  }
+}
+
+}  // namespace
+
+void note_shortages(World& world, const Island& island) {
+  const flow::Problem& problem = island.problem;
+  std::vector<uint8_t>& lacking = world.islands.lacking;
+  lacking.assign(problem.nodes.size(), 0);
+  for (size_t i = 0; i < problem.parties.size(); ++i) {
+    const flow::Party& party = problem.parties[i];
+    if (island.amounts[i] < party.limit && party.role == flow::Role::consumer)
+      lacking[party.node] = 1;
+  }
+  // A consumer on several networks has a node of its own.
+  for (const flow::Contact& contact : problem.contacts) {
+    if (contact.to >= island.networks.size()) lacking[contact.from] |= lacking[contact.to];
+  }
+  for (size_t node = 0; node < island.networks.size(); ++node) {
+    set_lacking(world, island.networks[node], lacking[node] != 0);
+  }
+}
+
+void set_lacking(World& world, NetworkId id, bool lacking) {
+  if (std::exchange(world.networks[id].lacking, lacking) == lacking) return;
+  world.raise(
+      [&] {
+        return Event{lacking ? EventType::shortage_begun : EventType::shortage_ended,
+                     NetworkSource{world.topology.root(id)},
+                     {{"resource", world.content->resources[conduit_of(world, id).resource].name}}};
+      },
+      world.tick + 1);
+}
+
+// A level reaches its bound only in an island that stays awake, or whose alarm is due.
+void raise_level_events(World& world) {
+  if (!world.events.wanted) return;
+  const Islands& islands = world.islands;
+  const auto look_at = [&](IslandId id) {
+    for (const MachineId machine : islands.all[id].restless)
+      raise_for_machine(world, world.machines[machine]);
+  };
+  for (const IslandId id : islands.awake) look_at(id);
+  for (const auto& [due, id] : islands.alarms) {
+    if (due > world.tick) break;
+    look_at(id);
+  }
+}
+
+void raise_if_at_end(World& world, const Machine& storage, ResourceId resource, Wide change) {
+  const BlockType& type = world.type(storage.type);
+  const size_t port = *find_port(type, Use::stores, resource);
+  const Wide end = change > 0 ? type.ports[port].capacity : 0;
+  if (change == 0 || storage.ports[port].level.at(world.tick) != end) return;
+  world.raise([&] {
+    return Event{change > 0 ? EventType::storage_full : EventType::storage_empty,
+                 body_of(storage),
+                 {{"resource", world.content->resources[resource].name}}};
+  });
+}
+
+}  // namespace busbar::world

@@ -1,0 +1,169 @@
+#include "server/simulation/triggers/triggers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "server/simulation/state/bodies.hpp"
+#include "server/simulation/tick/tick.hpp"
+#include "server/simulation/triggers/condition.hpp"
+#include "server/simulation/triggers/rule.hpp"
+
+namespace busbar::events {
+namespace {
+
+using world::Trigger;
+using world::TriggerId;
+using world::Watched;
+using world::World;
+
+void unschedule(world::Triggers& triggers, TriggerId id) {
+  Trigger& trigger = triggers.all[id];
+  for (const Watched& watched : trigger.watched) triggers.watchers.erase({watched, id});
+  trigger.watched.clear();
+  triggers.alarms.erase({trigger.due_at, id});
+}
+
+void watch_block(World& world, Position position, std::vector<Watched>& watched) {
+  watched.push_back(Watched::brick(position));
+  watched.push_back(Watched::chunk(chunk_of(position)));
+  if (const std::optional<world::NetworkId> network = world.topology.network_at(position)) {
+    world.networks[*network].watched = true;
+    watched.push_back(Watched::network(*network));
+  } else if (const std::optional<world::MachineId> machine = find_machine(world, position)) {
+    world.machines[*machine].watched = true;
+    watched.push_back(Watched::machine(*machine));
+  } else {
+    watched.push_back(Watched::chunk(chunk_of(body_at(world, position).low)));
+  }
+}
+
+void schedule(World& world, TriggerId id, Tick due_at) {
+  world::Triggers& triggers = world.triggers;
+  unschedule(triggers, id);
+  Trigger& trigger = triggers.all[id];
+  for (const world::Comparison* comparison : comparisons_of(trigger.rule)) {
+    watch_block(world, comparison->position, trigger.watched);
+  }
+  for (const Watched& watched : trigger.watched) triggers.watchers.insert({watched, id});
+  trigger.due_at = due_at;
+  if (due_at != world::never) triggers.alarms.insert({due_at, id});
+}
+
+// Moves the trigger on by one test, and gives the tick of its next.
+Tick test(const World& world, Trigger& trigger) {
+  world::TriggerImage& state = trigger.image;
+  if (std::exchange(trigger.counting, false)) state.held += world.tick - 1 - trigger.tested_at;
+  // What is stirred tick after tick is not worth foreseeing.
+  const bool restless =
+      std::exchange(trigger.stirred, false) && trigger.tested_at == world.tick - 1;
+  trigger.tested_at = world.tick;
+  const Result<Verdict> when = judge(world, trigger.rule.when, restless ? 1 : horizon);
+  const Result<Verdict> until = judge(world, trigger.rule.until, restless ? 1 : horizon);
+  if (!when || !until) return world::never;
+
+  if (!state.armed) {
+    const bool plain = trigger.rule.until.steps.empty();
+    state.armed = plain ? !when->holds : until->holds;
+    return state.armed ? world.tick + 1 : (plain ? when : until)->lasts_until;
+  }
+  state.held = when->holds ? state.held + 1 : 0;
+  if (state.held >= trigger.rule.hold) {
+    state.armed = false;
+    state.held = 0;
+    ++state.fired;
+    return world.tick + 1;
+  }
+  trigger.counting = when->holds;
+  return std::min(when->lasts_until,
+                  when->holds ? world.tick + trigger.rule.hold - state.held : world::never);
+}
+
+void fire(World& world, const Trigger& trigger) {
+  const world::OwnedName& key = trigger.image.key;
+  world.raise([&] {
+    return world::Event{world::EventType::trigger_fired,
+                        body_at(world, trigger.rule.when.comparisons[0].position),
+                        {{"owner", key.owner}},
+                        key.name,
+                        key.owner};
+  });
+  if (trigger.rule.command.empty()) return;
+  world.triggers.commands.push_back({key, trigger.image.warrant, trigger.rule.command});
+}
+
+}  // namespace
+
+Result<> add_trigger(World& world, const world::TriggerImage& image) {
+  world::Triggers& triggers = world.triggers;
+  if (triggers.by_name.contains(image.key)) {
+    return invalid(
+        fmt::format("there is a trigger {} already; remove it first", quote(image.key.name)));
+  }
+  world::Rule rule = TRY(parse_rule(image.text));
+  const TriggerId id = triggers.all.allocate();
+  triggers.all[id] = {image, std::move(rule)};
+  triggers.by_name.emplace(image.key, id);
+  world.kept_bytes += saved_bytes(image);
+  schedule(world, id, world.tick + 1);
+  world.record(image);
+  return {};
+}
+
+Result<> remove_trigger(World& world, const world::OwnedName& key) {
+  const auto found = world.triggers.by_name.extract(key);
+  if (!found)
+    return fail(ErrorCode::not_found, fmt::format("there is no trigger {}", quote(key.name)));
+  unschedule(world.triggers, found.mapped());
+  std::erase(world.triggers.stirred, found.mapped());
+  world.kept_bytes -= saved_bytes(world.triggers.all[found.mapped()].image);
+  world.triggers.all.release(found.mapped());
+  world.record(world::TriggerRemoved{key});
+  return {};
+}
+
+Result<> check_readable(const World& world, const Trigger& trigger) {
+  TRY(judge(world, trigger.rule.when, 1));
+  TRY(judge(world, trigger.rule.until, 1));
+  return {};
+}
+
+std::string_view state_of(const World& world, const Trigger& trigger) {
+  if (!check_readable(world, trigger)) return "waiting";
+  return trigger.image.armed ? "armed" : "fired";
+}
+
+bool test_triggers(World& world) {
+  world::Triggers& triggers = world.triggers;
+  std::vector<TriggerId> due = std::exchange(triggers.stirred, {});
+  for (const auto& [tick, id] : triggers.alarms) {
+    if (tick > world.tick) break;
+    due.push_back(id);
+  }
+  // By name, so that commands run in an order that no restart changes.
+  std::ranges::sort(due, {},
+                    [&](TriggerId id) -> const auto& { return triggers.all[id].image.key; });
+  due.erase(std::unique(due.begin(), due.end()), due.end());
+
+  bool any_fired = false;
+  for (const TriggerId id : due) {
+    Trigger& trigger = triggers.all[id];
+    const uint64_t fired_before = trigger.image.fired;
+    schedule(world, id, test(world, trigger));
+    if (trigger.image.fired == fired_before) continue;
+    fire(world, trigger);
+    any_fired = true;
+  }
+  return any_fired;
+}
+
+bool advance(World& world, Tick last) {
+  end_tick(world);
+  if (test_triggers(world)) return true;
+  const auto& alarms = world.triggers.alarms;
+  skip_idle_ticks(world, alarms.empty() ? last : std::min(last, alarms.begin()->first));
+  return test_triggers(world);
+}
+
+}  // namespace busbar::events

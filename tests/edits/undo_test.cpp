@@ -1,0 +1,120 @@
+#include "server/simulation/edits/reversal.hpp"
+#include "tests/edits/workshop.hpp"
+
+namespace busbar::editing {
+namespace {
+
+using Undo = Workshop;
+
+TEST_F(Undo, IsEachPlayersOwn) {
+  run("place 0 0 0 wire");
+  run("place 1 0 0 stone", builder);
+  run("undo");
+  EXPECT_EQ(type_at({0, 0, 0}), "air");
+  EXPECT_EQ(type_at({1, 0, 0}), "stone");
+  EXPECT_EQ(refusal("undo").code, ErrorCode::not_found);
+  EXPECT_EQ(refusal("redo", builder).code, ErrorCode::not_found);
+
+  run("place 2 0 0 wire");
+  EXPECT_EQ(refusal("redo").code, ErrorCode::not_found);
+}
+
+TEST_F(Undo, LeavesAndReportsWhatOthersHaveChanged) {
+  run("place line 0 0 0 4 0 0 wire");
+  run("setblock 1 0 0 stone", builder);
+  run("set 3 0 0 enabled false", builder);
+  const Outcome outcome = try_order(world, {"ada"}, "undo").value();
+  EXPECT_EQ(outcome.blocks, 3);
+  EXPECT_THAT(outcome.skipped_at, testing::ElementsAre(Position{1, 0, 0}, Position{3, 0, 0}));
+  EXPECT_EQ(type_at({1, 0, 0}), "stone");
+  EXPECT_EQ(type_at({3, 0, 0}), "wire");
+}
+
+TEST_F(Undo, RestoresNoPartOfALargeMachineWhoseRoomIsTaken) {
+  run("place 0 0 0 station");
+  run("setblock 0 0 0 air");
+  run("place 2 0 1 stone", builder);
+  EXPECT_EQ(run("undo"), 0);
+  EXPECT_EQ(type_at({0, 0, 0}), "air");
+}
+
+TEST_F(Undo, BringsABlockBackEmpty) {
+  run("place 0 0 0 cell stored=200 priority=4");
+  run("setblock 0 0 0 air");
+  run("undo");
+  EXPECT_EQ(get(world, {0, 0, 0}, "stored"), "0.000");
+  EXPECT_EQ(get(world, {0, 0, 0}, "priority"), "4");
+  run("undo");
+  run("redo");
+  EXPECT_EQ(get(world, {0, 0, 0}, "stored"), "0.000");
+}
+
+TEST_F(Undo, OfASettingKeepsTheContents) {
+  run("place 0 0 0 cell stored=200");
+  run("set 0 0 0 priority 4");
+  run("undo");
+  EXPECT_EQ(get(world, {0, 0, 0}, "priority"), "0");
+  EXPECT_EQ(get(world, {0, 0, 0}, "stored"), "200.000");
+}
+
+TEST_F(Undo, GoesBackOnlySoFar) {
+  for (size_t x = 0; x <= world::Logbook::undo_depth; ++x)
+    run(fmt::format("place {} 0 0 stone", x));
+  for (size_t i = 0; i < world::Logbook::undo_depth; ++i) run("undo");
+  refusal("undo");
+  EXPECT_EQ(type_at({0, 0, 0}), "stone");
+}
+
+TEST_F(Undo, ARollbackKeepsToItsPlayerTimeAndRadius) {
+  run("place line 0 0 0 9 0 0 wire");
+  run("place 0 1 0 stone", builder);
+  world.unix_seconds += 3600;
+  run("fill 0 0 0 9 0 0 air", builder);
+  run("place 1 0 0 cell", builder);
+
+  EXPECT_EQ(refusal("rollback ada 1d", builder).code, ErrorCode::not_allowed);
+  EXPECT_EQ(run("rollback Bob 10m 0 0 0 4"), 5);
+  EXPECT_EQ(get(world, {1, 0, 0}, "size"), "5");
+  EXPECT_EQ(type_at({0, 1, 0}), "stone");
+  run("rollback bob 2h");
+  EXPECT_EQ(get(world, {1, 0, 0}, "size"), "10");
+  EXPECT_EQ(type_at({0, 1, 0}), "air");
+
+  std::vector<std::string> history;
+  for (const auto& [entry, before, after] : changes_at(world, {0, 1, 0})) {
+    history.push_back(
+        fmt::format("{} {} {}", entry->player, name_of(entry->purpose), world.type(after).name));
+  }
+  EXPECT_THAT(history, testing::ElementsAre("ada rollback air", "bob edit stone"));
+}
+
+TEST_F(Undo, ReachesBlocksWhoseLaterChangesWereTakenBack) {
+  run("place line 0 0 0 4 0 0 wire", {"cyd"});
+  run("fill 0 0 0 4 0 0 stone");
+  run("setblock 1 0 0 station", builder);
+  run("setblock 4 0 0 stone", builder);
+  EXPECT_EQ(run("rollback bob 1h", {"admin"}), 7);
+  EXPECT_EQ(run("rollback ada 1h", {"admin"}), 5);
+  run("undo", {"admin"});
+  EXPECT_EQ(run("rollback ada 1h", {"admin"}), 5);
+  EXPECT_EQ(get(world, {0, 0, 0}, "size"), "5");
+
+  run("setblock 0 0 0 stone", builder);
+  run("undo", builder);
+  run("setblock 1 0 0 wire", builder);
+  EXPECT_EQ(run("undo", {"cyd"}), 4);
+}
+
+TEST_F(Undo, ForgetsWhatIsPastTheRetention) {
+  run("place 0 0 0 stone");
+  world.logbook.pages();
+  world.unix_seconds = 100;
+  run("place 1 0 0 stone");
+  world.logbook.trim(50, SIZE_MAX);
+  EXPECT_TRUE(changes_at(world, {0, 0, 0}).empty());
+  run("undo");
+  refusal("undo");
+}
+
+}  // namespace
+}  // namespace busbar::editing

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "server/simulation/chunks/digest.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/edit_grammar.hpp"
+#include "server/simulation/edits/apply.hpp"
+#include "server/simulation/state/survey.hpp"
+#include "tests/simulation/kit/sandbox.hpp"
+
+namespace busbar::editing {
+
+// What stands where: each piece by its lowest corner, with its settings but not its contents.
+using Layout = std::map<Position, world::Style>;
+
+inline Layout layout_of(const world::World& world, world::Box box) {
+  Layout layout;
+  for_each_piece(
+      survey(world, selections_of(box)),
+      [&](world::Box piece, const world::Style& style) { layout[piece.low - box.low] = style; });
+  return layout;
+}
+
+inline Result<Outcome> try_order(world::World& world, Editor editor, std::string_view line) {
+  world.actor = editor.player;
+  return carry_out(world, editor, TRY(parse_order(line)));
+}
+
+// A world in which players give orders in the console's words.
+struct Workshop : testing::Test {
+  Workshop() { world.options.keep_loaded = true; }
+
+  // The number of blocks changed. It must succeed.
+  uint64_t run(std::string_view line, const Editor& editor = {"ada"}) {
+    const Result<Outcome> outcome = try_order(world, editor, line);
+    EXPECT_TRUE(outcome) << line << ": " << outcome.error().message;
+    return outcome ? outcome->blocks : 0;
+  }
+
+  // It must fail, and change nothing.
+  Error refusal(std::string_view line, const Editor& editor = {"ada"}) {
+    const uint64_t before = hash(world);
+    const Result<Outcome> outcome = try_order(world, editor, line);
+    EXPECT_FALSE(outcome) << line;
+    EXPECT_EQ(hash(world), before) << line;
+    return outcome ? Error() : outcome.error();
+  }
+
+  [[nodiscard]] std::string type_at(Position position) const {
+    return get(world, position, "block");
+  }
+
+  world::World world{world::large_pack()};
+  const Editor builder{
+      "bob", false, world::Box{{-16, min_y, -16}, {15, max_y, 15}}, {.limit = 100}};
+};
+
+MATCHER_P2(is_refused, code, position, "") {
+  *result_listener << arg.message;
+  return arg.code == code && arg.position == position;
+}
+
+}  // namespace busbar::editing

@@ -1,0 +1,260 @@
+#include "server/net/replication/replicator.hpp"
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <set>
+
+#include "common/framing.hpp"
+#include "sdk/cpp/mirror.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/tick/tick.hpp"
+#include "tests/simulation/kit/random_edits.hpp"
+#include "tests/simulation/kit/sandbox.hpp"
+
+namespace busbar::net {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::SizeIs;
+using world::Box;
+
+// A world, its feed, and viewers who keep mirrors.
+class Stage {
+ public:
+  world::World world{world::large_pack()};
+
+  void look(ViewerId id, std::vector<ChunkPos> chunks) {
+    std::ranges::sort(chunks);
+    if (!viewers_.contains(id)) {
+      v1::ServerMessage welcome;
+      codec::encode_content(*world.content,
+                            *welcome.mutable_reply()->mutable_joined()->mutable_content());
+      viewers_[id].mirror.apply(welcome).value();
+    }
+    load_chunks(world, chunks).value();
+    feed_.set_view(world, id, chunks);
+    viewers_[id].view = std::move(chunks);
+  }
+
+  void leave(ViewerId id) {
+    feed_.remove(world, id);
+    viewers_.erase(id);
+  }
+
+  // Gives the messages that each viewer got.
+  std::map<ViewerId, std::vector<v1::ServerMessage>> publish() {
+    std::map<ViewerId, std::vector<v1::ServerMessage>> received;
+    for (const auto& [id, bytes] : feed_.publish(world)) {
+      FrameReader reader(bytes.size());
+      reader.feed(bytes);
+      while (const std::optional<std::string_view> frame = reader.next().value()) {
+        v1::ServerMessage& message = received[id].emplace_back();
+        EXPECT_TRUE(message.ParseFromString(std::string(*frame)));
+        const Result<> applied = viewers_.at(id).mirror.apply(message);
+        EXPECT_TRUE(applied) << applied.error().message;
+      }
+      EXPECT_LE(std::ranges::count_if(received[id], &v1::ServerMessage::has_delta), 1);
+    }
+    world.changes.clear();
+    return received;
+  }
+
+  // What keeps the mirrors from being exact.
+  [[nodiscard]] client::Differences differences() const {
+    client::Differences all;
+    for (const auto& [id, viewer] : viewers_) {
+      if (viewer.mirror.chunks() != viewer.view) all.emplace_back("the chunks are not the view's");
+      for (const ChunkPos chunk : viewer.view) {
+        v1::Snapshot fresh;
+        codec::encode_snapshot(world, chunk, fresh);
+        std::ranges::move(viewer.mirror.compare(fresh), std::back_inserter(all));
+      }
+    }
+    return all;
+  }
+
+  [[nodiscard]] uint64_t serial_at(Position position) const {
+    return world.networks[world.topology.network_at(position).value()].serial;
+  }
+
+ private:
+  struct Viewer {
+    client::Mirror mirror;
+    std::vector<ChunkPos> view;
+  };
+
+  Feed feed_;
+  std::map<ViewerId, Viewer> viewers_;
+};
+
+void move_a_viewer(Stage& stage, world::RandomEdits& random, Box arena) {
+  const ViewerId id = 1 + random.below(3);
+  if (random.below(8) == 0) return stage.leave(id);
+  std::vector<ChunkPos> view = chunks_of(arena);
+  std::erase_if(view, [&](ChunkPos) { return random.below(2) == 0; });
+  stage.look(id, view);
+}
+
+void expect_exact_mirrors(Box arena, uint64_t seeds, int publishes) {
+  const uint64_t first = seeds * GTEST_FLAG_GET(random_seed);
+  for (uint64_t seed = first; seed < first + seeds; ++seed) {
+    Stage stage;
+    world::RandomEdits random(seed, arena);
+    std::string script;
+    for (int i = 0; i < publishes; ++i) {
+      for (int64_t tasks = random.below(6); tasks > 0; --tasks) {
+        if (random.below(6) == 0) move_a_viewer(stage, random, arena);
+        const world::Edit edit = random.any(stage.world);
+        script += edit.command + "\n";
+        edit.apply(stage.world);
+        if (random.below(2) == 0) unload_released(stage.world);
+        if (random.below(8) == 0) step(stage.world, 1 + random.below(9));
+      }
+      unload_released(stage.world);
+      step(stage.world, random.below(2));
+      script += "# published\n";
+      stage.publish();
+      ASSERT_THAT(stage.differences(), IsEmpty()) << "seed " << seed << "\n" << script;
+    }
+  }
+}
+
+TEST(Feed, KeepsMirrorsExactWhereEightSectionsMeet) {
+  expect_exact_mirrors({{-3, -1, -3}, {2, 1, 2}}, 25, 100);
+}
+
+TEST(Feed, KeepsMirrorsExactAlongLinesThatLeaveTheView) {
+  expect_exact_mirrors({{-33, 0, 0}, {32, 0, 1}}, 15, 100);
+}
+
+TEST(Feed, KeepsMirrorsExactUnderLargeFills) {
+  expect_exact_mirrors({{-2, -1, -2}, {15, 5, 15}}, 4, 50);
+}
+
+TEST(Feed, SendsTheMachinesOfASectionThatItSendsWhole) {
+  Stage stage;
+  put_row(stage.world, {"source", "cell stored=5"});
+  stage.look(1, {{0, 0}});
+  stage.publish();
+  for (const std::string_view what : {"wire stored=1", "sink", "air"}) {
+    put(stage.world, Box{{0, 2, 0}, {15, 20, 15}}, what);
+    EXPECT_TRUE(stage.publish().at(1).at(0).delta().chunks(0).sections(0).has_blocks());
+    EXPECT_THAT(stage.differences(), IsEmpty()) << what;
+  }
+}
+
+TEST(Feed, CopesWithATowerOfNetworksThatAllMerge) {
+  Stage stage;
+  const Box tower{{0, 0, 0}, {15, 255, 15}};
+  put(stage.world, tower, "wire east=off south=off up=off");
+  stage.look(1, {{0, 0}});
+  stage.publish();
+  for (const Position position : positions_in(tower)) {
+    for (const std::string_view face : {"east", "south", "up"}) {
+      set(stage.world, position, face, "both");
+    }
+  }
+  const v1::Delta delta = stage.publish().at(1).at(0).delta();
+  ASSERT_THAT(delta.networks(), SizeIs(1));
+  EXPECT_EQ(delta.networks(0).merged_size(), volume_of(tower) - 1);
+  EXPECT_THAT(stage.differences(), IsEmpty());
+}
+
+TEST(Feed, SendsNothingForASteadyFactoryWhoseBatteryCharges) {
+  Stage stage;
+  put_row(stage.world, {"source", "cable", "pump", "pipe", "drain"});
+  put(stage.world, Position{1, 1, 0}, "cell");
+  stage.look(1, {{0, 0}});
+  step(stage.world, 10);
+  stage.publish();
+  const std::string level_before = get(stage.world, {1, 1, 0}, "stored");
+  for (int i = 0; i < 20; ++i) {
+    step(stage.world);
+    ASSERT_THAT(stage.publish(), IsEmpty());
+    ASSERT_THAT(stage.differences(), IsEmpty());
+  }
+  EXPECT_NE(get(stage.world, {1, 1, 0}, "stored"), level_before);
+}
+
+class FeedOfALine : public testing::Test {
+ protected:
+  FeedOfALine() {
+    put(stage.world, Box{{0, 0, 0}, {999, 0, 0}}, "wire stored=1");
+    stage.look(1, {{0, 0}});
+    stage.publish();
+  }
+
+  // The networks in the viewer's next delta, by id.
+  std::map<uint64_t, v1::Network> news() {
+    std::map<uint64_t, v1::Network> networks;
+    const v1::Delta delta = stage.publish().at(1).at(0).delta();
+    for (const v1::Network& network : delta.networks()) networks[network.id()] = network;
+    return networks;
+  }
+
+  Stage stage;
+};
+
+TEST_F(FeedOfALine, ReportsASplitAndAMerge) {
+  const uint64_t whole = stage.serial_at({0, 0, 0});
+  put(stage.world, Position{8, 0, 0}, "air");
+  std::set parts{stage.serial_at({7, 0, 0}), stage.serial_at({9, 0, 0})};
+  ASSERT_TRUE(parts.contains(whole));
+  const uint64_t offshoot = *parts.rbegin();
+  const auto split = news();
+  EXPECT_EQ(split.at(offshoot).split_from(), whole);
+  EXPECT_EQ(split.at(whole).split_from(), 0);
+
+  put(stage.world, Position{8, 0, 0}, "wire");
+  const uint64_t survivor = stage.serial_at({8, 0, 0});
+  ASSERT_EQ(parts.erase(survivor), 1);
+  EXPECT_THAT(news().at(survivor).merged(), ElementsAre(*parts.begin()));
+}
+
+TEST_F(FeedOfALine, TracesASecondSplitToTheNetworkThatTheViewerKnew) {
+  const uint64_t whole = stage.serial_at({0, 0, 0});
+  for (const int32_t x : {12, 4, 8}) put(stage.world, Position{x, 0, 0}, "air");
+  const auto networks = news();
+  EXPECT_THAT(networks, SizeIs(4));
+  for (const auto& [id, network] : networks) {
+    EXPECT_EQ(network.split_from(), id == whole ? 0 : whole);
+  }
+}
+
+TEST_F(FeedOfALine, LeavesOutANetworkThatCameAndWentBetweenDeltas) {
+  put(stage.world, Position{8, 0, 0}, "air");
+  put(stage.world, Position{8, 0, 0}, "wire");
+  const auto networks = news();
+  ASSERT_THAT(networks, SizeIs(1));
+  EXPECT_THAT(networks.begin()->second.merged(), IsEmpty());
+  EXPECT_EQ(networks.begin()->second.split_from(), 0);
+}
+
+TEST_F(FeedOfALine, TellsOfACutOutOfViewWithoutSendingItsChunk) {
+  put(stage.world, Position{900, 0, 0}, "air");
+  const v1::Delta delta = stage.publish().at(1).at(0).delta();
+  ASSERT_THAT(delta.networks(), SizeIs(1));
+  EXPECT_EQ(delta.networks(0).size(), 900);
+  EXPECT_THAT(delta.chunks(), IsEmpty());
+}
+
+TEST_F(FeedOfALine, SendsNothingOfEditsThatNobodySees) {
+  put(stage.world, Position{100, 5, 0}, "wire");
+  EXPECT_THAT(stage.publish(), IsEmpty());
+}
+
+TEST_F(FeedOfALine, LetsAChunkUnloadWhenItsLastViewerHasLeft) {
+  stage.look(2, {{0, 0}});
+  unpin(stage.world, loaded_chunks(stage.world));
+  stage.leave(1);
+  unload_released(stage.world);
+  EXPECT_EQ(get(stage.world, {0, 0, 0}, "size"), "16");
+  stage.leave(2);
+  unload_released(stage.world);
+  EXPECT_THAT(loaded_chunks(stage.world), IsEmpty());
+}
+
+}  // namespace
+}  // namespace busbar::net

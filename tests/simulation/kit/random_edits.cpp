@@ -1,0 +1,150 @@
+#include "tests/simulation/kit/random_edits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/grid/properties.hpp"
+#include "server/simulation/grid/reservoir.hpp"
+#include "server/simulation/state/blocks.hpp"
+#include "tests/simulation/kit/sandbox.hpp"
+
+namespace busbar::world {
+namespace {
+
+Edit fill_edit(Box box, const std::string& what) {
+  return {fmt::format("fill {} {} {}", to_string(box.low), to_string(box.high), what),
+          [=](World& world) { put(world, box, what); }};
+}
+
+Edit set_edit(Position position, const std::string& property, const std::string& value) {
+  return {fmt::format("set {} {} {}", to_string(position), property, value),
+          [=](World& world) { std::ignore = set_property(world, position, property, value); }};
+}
+
+}  // namespace
+
+Position RandomEdits::position() {
+  const auto between = [&](int32_t low, int32_t high) {
+    return low + static_cast<int32_t>(below(high - low + 1));
+  };
+  const auto [low, high] = arena_;
+  return {between(low.x, high.x), between(low.y, high.y), between(low.z, high.z)};
+}
+
+// Mostly a block, sometimes a line or a sheet, and seldom a solid.
+Box RandomEdits::box() {
+  const Position a = position();
+  Position b = position();
+  for (const auto axis : {&Position::x, &Position::y, &Position::z}) {
+    if (below(4) != 0) b.*axis = a.*axis;
+  }
+  return box_between(a, b).value();
+}
+
+std::string RandomEdits::part_of(Wide whole) {
+  return format_amount(whole * std::min<int64_t>(below(1200), 997) / 997);
+}
+
+std::pair<std::string, std::string> RandomEdits::setting(const World& world, TypeId id) {
+  const BlockType& type = world.type(id);
+  const bool conducts = type.kind == Kind::conduit;
+  const PortType port = pick(type.ports);
+  switch (below(conducts ? 3 : 6)) {
+    case 0: return {"enabled", below(3) == 0 ? "false" : "true"};
+    case 1:
+      return {std::string(pick(face_names)),
+              std::string(conducts ? pick(std::array{"both", "off"}) : pick(face_mode_names))};
+    case 3: return {"priority", std::to_string(below(3) - 1)};
+    case 4: return {"load", part_of(unit)};
+    default: break;
+  }
+  if (!conducts && !holds_amounts(type.kind)) {
+    return {"budget", below(5) == 0 ? "none" : part_of(Wide{port.rate} * 60)};
+  }
+  return {"stored." + world.content->resources[port.resource].name,
+          part_of(capacity_for(type, port.resource, unit, world.scales[id]))};
+}
+
+Edit RandomEdits::placement(const World& world, Box where) {
+  constexpr std::array conduits{"wire", "wire", "wire", "cable", "cable", "tube", "pipe", "tank"};
+  const Content& content = *world.content;
+  std::string what = below(2) == 0 ? pick(conduits) : pick(content.types).name;
+  const TypeId type = find_type(content, what).value();
+  if (world.type(type).size != Extent()) {
+    where.high = where.low;
+    what += fmt::format(" facing={}", pick(face_names));
+  }
+  if (world.type(type).kind != Kind::inert && below(2) == 0) {
+    const auto [property, value] = setting(world, type);
+    what += fmt::format(" {}={}", property, value);
+  }
+  return fill_edit(where, what);
+}
+
+Edit RandomEdits::change(const World& world) {
+  const Position where = position();
+  const TypeId type = block_at(world, where).type;
+  if (world.type(type).kind == Kind::inert) return placement(world, {where, where});
+  const auto [property, value] = setting(world, type);
+  return set_edit(where, property, value);
+}
+
+Edit RandomEdits::exchange(const World& world) {
+  const Position where = position();
+  const BlockType& type = world.type(block_at(world, where).type);
+  if (type.kind != Kind::conduit && type.kind != Kind::storage) return change(world);
+  const PortType port = pick(type.ports);
+  const bool inward = below(2) == 0;
+  const Transfer request{where, inward ? Transfer::Direction::insert : Transfer::Direction::extract,
+                         below(2 * port.rate), world.content->resources[port.resource].name};
+  return {fmt::format("{} {} {} {}", inward ? "insert" : "extract", to_string(where),
+                      format_amount(request.amount), request.resource),
+          [=](World& target) { std::ignore = transfer(target, request); }};
+}
+
+Edit RandomEdits::rescale(const World& world) {
+  const auto type = static_cast<TypeId>(below(std::ssize(world.content->types)));
+  const Amount factor = pick(std::array<Amount, 5>{0, 1, 333, unit, unit});
+  return {fmt::format("scale {} {}", world.type(type).name, format_amount(factor)),
+          [=](World& target) { std::ignore = set_scale(target, type, factor); }};
+}
+
+Edit RandomEdits::pinning(bool pinned) {
+  const ChunkPos chunk = chunk_of(position());
+  if (!pinned) {
+    return {"chunk unpin " + to_string(chunk), [=](World& world) { unpin(world, {chunk}); }};
+  }
+  return {"chunk pin " + to_string(chunk), [=](World& world) { pin(world, {&chunk, 1}).value(); }};
+}
+
+Edit RandomEdits::any(const World& world) {
+  const int64_t percent = below(100);
+  if (percent < 30) return placement(world, box());
+  if (percent < 40) return cut();
+  if (percent < 72) return change(world);
+  if (percent < 86) return exchange(world);
+  if (percent < 92) return rescale(world);
+  return pinning(percent < 97);
+}
+
+Edit RandomEdits::cut() {
+  const int64_t percent = below(100);
+  if (percent < 50) return fill_edit(box(), "air");
+  if (percent < 60) return pinning(false);
+  const Position where = position();
+  return percent < 80 ? set_edit(where, "enabled", "false")
+                      : set_edit(where, std::string(pick(face_names)), "off");
+}
+
+std::vector<Edit> RandomEdits::factory(const World& world) {
+  std::vector<Edit> edits;
+  for (const Position where : positions_in(arena_)) {
+    edits.push_back(placement(world, {where, where}));
+  }
+  return edits;
+}
+
+}  // namespace busbar::world

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar::world {
+
+// Something that can be done to each of several equal worlds. They may refuse it.
+struct Edit {
+  std::string command;  // The same in the console's words, for a test that fails.
+  std::function<void(World&)> apply;
+};
+
+// Makes up edits inside a box, for any pack of the sandbox. A seed always gives the same ones.
+class RandomEdits {
+ public:
+  RandomEdits(uint64_t seed, Box arena) : random_(seed), arena_(arena) {}
+
+  // Anything but a tick.
+  Edit any(const World& world);
+  // One that can only split networks.
+  Edit cut();
+  // One placement for each position of the arena.
+  std::vector<Edit> factory(const World& world);
+
+  int64_t below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
+  template <typename Choices>
+  auto pick(const Choices& choices) {
+    return choices[below(std::ssize(choices))];
+  }
+
+  Position position();
+  Box box();
+
+ private:
+  std::string part_of(Wide whole);
+  std::pair<std::string, std::string> setting(const World& world, TypeId id);
+
+  Edit placement(const World& world, Box where);
+  Edit change(const World& world);
+  Edit exchange(const World& world);
+  Edit rescale(const World& world);
+  Edit pinning(bool pinned);
+
+  std::mt19937_64 random_;
+  Box arena_;
+};
+
+}  // namespace busbar::world

@@ -1,0 +1,88 @@
+#include "tests/simulation/kit/twins.hpp"
+
+#include <fmt/core.h>
+
+#include "server/simulation/chunks/digest.hpp"
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/state/bodies.hpp"
+#include "server/simulation/state/capture.hpp"
+#include "tests/simulation/kit/sandbox.hpp"
+
+namespace busbar::world {
+namespace {
+
+// What the hash leaves out: the last tick's flows, and the ledger.
+std::vector<std::string> gauges(const World& world, Box arena) {
+  std::vector<std::string> lines;
+  for (const Position position : positions_in(arena)) {
+    if (const std::optional<NetworkId> id = world.topology.network_at(position)) {
+      const auto [supply, demand, flow] = world.networks[*id].activity;
+      lines.push_back(fmt::format("{}: supply {} demand {} flow {}", to_string(position), supply,
+                                  demand, flow));
+    } else if (const std::optional<MachineId> found = find_machine(world, position)) {
+      const Machine& machine = world.machines[*found];
+      for (const Port& port : machine.ports) {
+        lines.push_back(fmt::format("{}: flow {} efficiency {}", to_string(position), port.flow,
+                                    machine.efficiency));
+      }
+    }
+  }
+  for (const Balance& b : audit(world)) {
+    lines.push_back(fmt::format("ledger: {} {} {} {} {}", b.produced, b.inserted, b.consumed,
+                                b.extracted, b.spilled));
+  }
+  return lines;
+}
+
+}  // namespace
+
+SavedWorld::SavedWorld(const Content& pack)
+    : files_(storage::create_world_files({}, pack).value()) {
+  recover();
+}
+
+void SavedWorld::commit() {
+  files_.journal.append(std::vector{editing::take_batch(*world_)}).value();
+}
+
+void SavedWorld::save() {
+  storage::save_now(files_, *world_).value();
+  fetch_shelf();
+}
+
+void SavedWorld::save_slowly(const std::function<void()>& meanwhile) {
+  Draft draft = begin_image(*world_, Pools::whole);
+  do {
+    meanwhile();
+  } while (!capture_some(*world_, 4));
+  const WorldImage image = complete_image(std::move(draft), end_capture(*world_));
+  files_.save.write(image).value();
+  confirm_saved(*world_, image.epoch);
+  fetch_shelf();
+}
+
+void SavedWorld::recover() {
+  storage::Recovered recovered = storage::recover(files_).value();
+  EXPECT_EQ(recovered.warnings, std::vector<std::string>());
+  world_ = std::move(recovered.world);
+  fetch_shelf();
+}
+
+void SavedWorld::fetch_shelf() {
+  for (const ChunkPos chunk : shelved_chunks(*world_)) {
+    if (at_hand(*world_, chunk)) continue;
+    deliver(*world_, chunk, files_.save.read_chunk(*world_->content, chunk));
+  }
+}
+
+testing::AssertionResult are_twins(const World& a, const World& b, Box arena) {
+  const std::vector<std::string> ours = gauges(a, arena);
+  const std::vector<std::string> theirs = gauges(b, arena);
+  const auto [our, their] = std::ranges::mismatch(ours, theirs);
+  if (our != ours.end()) return testing::AssertionFailure() << *our << " against " << *their;
+  if (hash(a) != hash(b)) return testing::AssertionFailure() << "their hashes differ";
+  return testing::AssertionSuccess();
+}
+
+}  // namespace busbar::world
