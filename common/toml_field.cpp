@@ -7,7 +7,7 @@
 
 #include "common/text.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // toml++ bounds the nesting of values but not of dotted keys, which it walks by recursion.
@@ -33,20 +33,20 @@ Result<toml::table> parse_toml(std::string_view text, std::string_view file) {
   }
 }
 
-std::unexpected<Error> Field::refuse(std::string_view why) const {
+std::unexpected<Error> TomlField::refuse(std::string_view why) const {
   return refuse_at(*node->source().path, node->source().begin.line, why);
 }
 
-Result<std::vector<Field>> Field::fields(const std::vector<std::string_view>& known) const {
+Result<std::vector<TomlField>> TomlField::fields(const std::vector<std::string_view>& known) const {
   if (!node->is_table()) return refuse(fmt::format("{} must be a table", quote(key)));
-  std::vector<Field> all;
+  std::vector<TomlField> all;
   for (const auto& [name, value] : *node->as_table()) all.push_back({lower_case(name), &value});
-  std::ranges::sort(all, [](const Field& a, const Field& b) {
+  std::ranges::sort(all, [](const TomlField& a, const TomlField& b) {
     return a.node->source().begin < b.node->source().begin;
   });
 
   absl::flat_hash_set<std::string_view> seen;
-  for (const Field& field : all) {
+  for (const TomlField& field : all) {
     if (!known.empty()) TRY(field.locate(find_name("key", field.key, known)));
     if (!seen.insert(field.key).second) {
       return field.refuse(
@@ -56,23 +56,23 @@ Result<std::vector<Field>> Field::fields(const std::vector<std::string_view>& kn
   return all;
 }
 
-Result<std::string> Field::text() const {
+Result<std::string> TomlField::text() const {
   if (const auto value = node->value_exact<std::string>()) return *value;
   return refuse(fmt::format("{} must be text in quotes", key));
 }
 
-Result<bool> Field::flag() const {
+Result<bool> TomlField::flag() const {
   if (const auto value = node->value_exact<bool>()) return *value;
   return refuse(fmt::format("{} must be true or false", key));
 }
 
-Result<int64_t> Field::integer(int64_t min, int64_t max) const {
+Result<int64_t> TomlField::integer(int64_t min, int64_t max) const {
   const auto value = node->value_exact<int64_t>();
   if (value && *value >= min && *value <= max) return *value;
   return refuse(fmt::format("{} must be a whole number from {} to {}", key, min, max));
 }
 
-Result<Amount> Field::amount(Amount max) const {
+Result<Amount> TomlField::amount(Amount max) const {
   // The shortest text that gives a double back is the decimal number that was written.
   std::optional<Wide> value;
   if (const auto whole = node->value_exact<int64_t>()) value = Wide{*whole} * unit;
@@ -82,4 +82,4 @@ Result<Amount> Field::amount(Amount max) const {
       fmt::format("{} must be a number from 0 to {}, with up to three decimals", key, max / unit));
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

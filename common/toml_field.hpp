@@ -9,7 +9,7 @@
 #include "common/amount.hpp"
 #include "common/error.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 inline constexpr size_t max_toml_bytes = size_t{1} << 20;
 
@@ -17,7 +17,7 @@ inline constexpr size_t max_toml_bytes = size_t{1} << 20;
 Result<toml::table> parse_toml(std::string_view text, std::string_view file);
 
 // One key of a TOML file and its value, read with errors that say where it stands.
-struct Field {
+struct TomlField {
   std::string key;  // In lower case.
   const toml::node* node = nullptr;
 
@@ -30,7 +30,7 @@ struct Field {
   }
 
   // A table's fields, in the order of the file. With `known`, other keys are refused.
-  [[nodiscard]] Result<std::vector<Field>> fields(
+  [[nodiscard]] Result<std::vector<TomlField>> fields(
       const std::vector<std::string_view>& known = {}) const;
   [[nodiscard]] Result<std::string> text() const;
   [[nodiscard]] Result<bool> flag() const;
@@ -38,4 +38,4 @@ struct Field {
   [[nodiscard]] Result<Amount> amount(Amount max) const;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

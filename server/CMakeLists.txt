@@ -20,6 +20,7 @@ endfunction()
 
 busbar_library_of_folders(simulation busbar_toml absl::btree absl::flat_hash_map absl::inlined_vector
   Boost::headers PkgConfig::xxhash)
+target_sources(busbar_simulation PRIVATE storage/receipts.cpp)
 busbar_embed(busbar_simulation default_pack server/simulation/content/default_pack.toml)
 # The topology and the solver have namespaces of their own, and so are units of their own.
 set_target_properties(busbar_simulation PROPERTIES UNITY_BUILD_MODE GROUP)

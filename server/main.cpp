@@ -56,7 +56,7 @@ std::string from_environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-void override_cluster(cluster::Settings& cluster, const Flags& flags) {
+void override_cluster(cluster::ClusterConfig& cluster, const Flags& flags) {
   if (!flags.etcd.empty()) cluster.etcd = flags.etcd;
   if (flags.node) cluster.node = *flags.node;
   if (flags.public_address) cluster.public_address = *flags.public_address;

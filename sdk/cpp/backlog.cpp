@@ -26,7 +26,7 @@ void Backlog::add(v1::Request request, Connection::ReplyHandler on_reply) {
   entry.on_reply = std::move(on_reply);
 }
 
-Backlog::Load Backlog::load_of(const Entry& entry) {
+Backlog::RequestCost Backlog::load_of(const Entry& entry) {
   const v1::Request& request = entry.request();
   const bool is_heavy = request.has_view() || request.has_chunk() || request.has_why();
   return {
@@ -38,7 +38,7 @@ const v1::ClientMessage* Backlog::next() {
   const auto unsent = open_.upper_bound(sent_up_to_);
   if (unsent == open_.end()) return nullptr;
   sent_up_to_ = unsent->first;
-  const Load load = load_of(unsent->second);
+  const RequestCost load = load_of(unsent->second);
   in_flight_.requests += load.requests;
   in_flight_.edits += load.edits;
   return &unsent->second.message;
@@ -56,7 +56,7 @@ bool Backlog::must_wait(const Entry& entry, const v1::Welcome& limits) const {
   // A join goes alone, since the server runs what follows a failed one in the world before.
   if (entry.request().has_join() || open_.begin()->second.request().has_join()) return true;
   if (is_restoring() && !entry.restores) return true;
-  const Load load = load_of(entry);
+  const RequestCost load = load_of(entry);
   return in_flight_.requests + load.requests > limits.max_waiting_requests() ||
          in_flight_.edits + load.edits > limits.max_waiting_edits();
 }
@@ -70,7 +70,7 @@ Backlog::Entry Backlog::take(uint64_t number) {
   Entry entry = std::move(open_.extract(number).mapped());
   if (entry.restores) --restoring_;
   if (number <= sent_up_to_) {
-    const Load load = load_of(entry);
+    const RequestCost load = load_of(entry);
     in_flight_.requests -= load.requests;
     in_flight_.edits -= load.edits;
   }

@@ -55,11 +55,11 @@ class Backlog {
 
  private:
   // As the server weighs what waits.
-  struct Load {
+  struct RequestCost {
     size_t requests = 0;
     size_t edits = 0;
   };
-  static Load load_of(const Entry& entry);
+  static RequestCost load_of(const Entry& entry);
   [[nodiscard]] bool must_wait(const Entry& entry, const v1::Welcome& limits) const;
   template <typename Predicate>
   std::vector<Entry> take_if(Predicate wanted);
@@ -70,7 +70,7 @@ class Backlog {
   uint64_t sent_up_to_ = 0;
   uint64_t delayed_up_to_ = 0;
   size_t restoring_ = 0;
-  Load in_flight_;
+  RequestCost in_flight_;
 
   // They keep their numbers, which are below those of the open requests.
   std::optional<v1::Request> join_;

@@ -71,19 +71,19 @@ struct Connection::State : std::enable_shared_from_this<State> {
   Backlog backlog;
   std::optional<Move> move;
   Visit visit;
-  std::optional<Link> link;
+  std::optional<ByteStream> link;
   Timer keep_alive{io};
   Timer next_attempt{io};
   Timer next_beat{io};
 
   void open(const Login& to) {
-    link.emplace(
-        io, to, traffic,
-        Link::Handlers{.on_message =
-                           [this](const v1::ServerMessage& message) {
-                             return shared_from_this()->take(message);
-                           },
-                       .on_end = [this](const Error& why) { shared_from_this()->lose(why); }});
+    link.emplace(io, to, traffic,
+                 ByteStream::Handlers{
+                     .on_message =
+                         [this](const v1::ServerMessage& message) {
+                           return shared_from_this()->take(message);
+                         },
+                     .on_end = [this](const Error& why) { shared_from_this()->lose(why); }});
     link->send(hello);
   }
 

@@ -31,7 +31,7 @@ constexpr size_t max_server_frame_bytes = size_t{1} << 28;
 
 }  // namespace
 
-struct Link::State : std::enable_shared_from_this<State> {
+struct ByteStream::State : std::enable_shared_from_this<State> {
   State(asio::io_context& io, Login to, Traffic& count, Handlers tell)
       : login(std::move(to)), traffic(count), handlers(std::move(tell)), resolver(io), socket(io) {}
 
@@ -176,15 +176,15 @@ struct Link::State : std::enable_shared_from_this<State> {
   }
 };
 
-Link::Link(asio::io_context& io, const Login& to, Traffic& traffic, Handlers handlers)
+ByteStream::ByteStream(asio::io_context& io, const Login& to, Traffic& traffic, Handlers handlers)
     : state_(std::make_shared<State>(io, to, traffic, std::move(handlers))) {
   state_->resolve();
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): closing throws only when memory runs out.
-Link::~Link() { state_->close(); }
+ByteStream::~ByteStream() { state_->close(); }
 
-void Link::send(const v1::ClientMessage& message) {
+void ByteStream::send(const v1::ClientMessage& message) {
   append_frame(state_->queued, message);
   state_->write();
 }

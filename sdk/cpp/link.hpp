@@ -11,7 +11,7 @@
 namespace busbar::client {
 
 // One socket to one server. Nothing is called once it is destroyed, which a handler may do.
-class Link {
+class ByteStream {
  public:
   struct Handlers {
     // An error says how the message breaks the protocol, and ends the link.
@@ -20,10 +20,10 @@ class Link {
   };
 
   // Starts to connect. Messages may follow at once.
-  Link(boost::asio::io_context& io, const Login& to, Traffic& traffic, Handlers handlers);
-  Link(const Link&) = delete;
-  Link& operator=(const Link&) = delete;
-  ~Link();
+  ByteStream(boost::asio::io_context& io, const Login& to, Traffic& traffic, Handlers handlers);
+  ByteStream(const ByteStream&) = delete;
+  ByteStream& operator=(const ByteStream&) = delete;
+  ~ByteStream();
 
   void send(const v1::ClientMessage& message);
 

@@ -15,9 +15,8 @@ namespace busbar::app {
 namespace {
 
 namespace fs = std::filesystem;
-using world::Field;
 
-using Reader = std::function<Result<>(const Field&)>;
+using Reader = std::function<Result<>(const TomlField&)>;
 
 struct Key {
   std::string_view name;
@@ -25,10 +24,10 @@ struct Key {
 };
 
 Reader table(std::vector<Key> keys) {
-  return [keys = std::move(keys)](const Field& parent) -> Result<> {
+  return [keys = std::move(keys)](const TomlField& parent) -> Result<> {
     std::vector<std::string_view> names(keys.size());
     std::ranges::transform(keys, names.begin(), &Key::name);
-    for (const Field& field : TRY(parent.fields(names))) {
+    for (const TomlField& field : TRY(parent.fields(names))) {
       TRY(std::ranges::find(keys, field.key, &Key::name)->read(field));
     }
     return {};
@@ -38,7 +37,7 @@ Reader table(std::vector<Key> keys) {
 // Stores what `read`, given the field, gives.
 template <typename Target, typename Read>
 Reader into(Target& target, Read read) {
-  return [&target, read = std::move(read)](const Field& field) -> Result<> {
+  return [&target, read = std::move(read)](const TomlField& field) -> Result<> {
     target = TRY(std::invoke(read, field));
     return {};
   };
@@ -46,29 +45,29 @@ Reader into(Target& target, Read read) {
 
 template <typename Target>
 Reader count(Target& target, int64_t min, int64_t max) {
-  return into(target, [=](const Field& field) { return field.integer(min, max); });
+  return into(target, [=](const TomlField& field) { return field.integer(min, max); });
 }
 
 template <typename Target>
 Reader path(Target& target, const fs::path& base) {
-  return into(target, [base](const Field& field) -> Result<fs::path> {
+  return into(target, [base](const TomlField& field) -> Result<fs::path> {
     const std::string text = TRY(field.text());
     if (text.empty()) return field.refuse(field.key + " must not be empty");
     return base / text;
   });
 }
 
-Result<host::Role> read_role(const Field& field) {
+Result<host::Role> read_role(const TomlField& field) {
   return field.locate(storage::parse_role(TRY(field.text())));
 }
 
-Result<LogFormat> read_log_format(const Field& field) {
+Result<LogFormat> read_log_format(const TomlField& field) {
   return field.locate(parse_log_format(TRY(field.text())));
 }
 
 // Text that `check` gives no error for.
 Reader checked(std::string& target, auto check) {
-  return [&target, check](const Field& field) -> Result<> {
+  return [&target, check](const TomlField& field) -> Result<> {
     target = TRY(field.text());
     TRY(field.locate(check(target)));
     return {};
@@ -77,7 +76,7 @@ Reader checked(std::string& target, auto check) {
 
 Reader texts(std::vector<std::string>& target, const std::string& what, const std::string& example,
              auto check) {
-  return [=, &target](const Field& field) -> Result<> {
+  return [=, &target](const TomlField& field) -> Result<> {
     const toml::array* list = field.node->as_array();
     if (list == nullptr)
       return field.refuse(fmt::format("{} must be a list, such as ['{}']", field.key, example));
@@ -86,15 +85,15 @@ Reader texts(std::vector<std::string>& target, const std::string& what, const st
   };
 }
 
-Reader cluster_table(cluster::Settings& cluster, const fs::path& base) {
+Reader cluster_table(cluster::ClusterConfig& cluster, const fs::path& base) {
   const auto check_node = [](std::string_view name) { return check_name(name, "a node's name"); };
   return table({
       {"etcd", texts(cluster.etcd, "a URL", "http://10.0.0.1:2379", cluster::parse_url)},
       {"etcd_ca", path(cluster.etcd_ca, base)},
       {"etcd_certificate", path(cluster.etcd_certificate, base)},
       {"etcd_key", path(cluster.etcd_key, base)},
-      {"etcd_user", into(cluster.etcd_user, &Field::text)},
-      {"prefix", into(cluster.prefix, &Field::text)},
+      {"etcd_user", into(cluster.etcd_user, &TomlField::text)},
+      {"prefix", into(cluster.prefix, &TomlField::text)},
       {"node", checked(cluster.node, check_node)},
       {"public_address", checked(cluster.public_address, cluster::parse_endpoint)},
       {"public_url", checked(cluster.public_url, cluster::parse_url)},
@@ -104,7 +103,7 @@ Reader cluster_table(cluster::Settings& cluster, const fs::path& base) {
   });
 }
 
-Reader limits(host::Settings& host, net::Settings& net) {
+Reader limits(host::HostConfig& host, net::NetConfig& net) {
   constexpr int64_t million = 1'000'000;
   constexpr int64_t gibibyte = int64_t{1} << 30;
   constexpr int64_t day_seconds = 86'400;
@@ -137,7 +136,7 @@ Reader limits(host::Settings& host, net::Settings& net) {
 }  // namespace
 
 Result<Config> parse_config(std::string_view toml, const std::string& file) {
-  const toml::table root = TRY(world::parse_toml(toml, file));
+  const toml::table root = TRY(parse_toml(toml, file));
   const fs::path base = fs::path(file).parent_path();
   Config config;
   const Reader read = table({
@@ -150,9 +149,9 @@ Result<Config> parse_config(std::string_view toml, const std::string& file) {
        texts(config.net.allowed_hosts, "a host name", "game.example", net::check_host_name)},
       {"rcon_port", count(config.net.rcon_port, 0, UINT16_MAX)},
       {"log_format", into(config.log_format, read_log_format)},
-      {"frozen", into(config.host.frozen, &Field::flag)},
+      {"frozen", into(config.host.frozen, &TomlField::flag)},
       {"autosave_seconds", count(config.host.autosave_seconds, 0, 86'400)},
-      {"require_tokens", into(config.net.require_tokens, &Field::flag)},
+      {"require_tokens", into(config.net.require_tokens, &TomlField::flag)},
       {"guest_role", into(config.net.guest_role, read_role)},
       {"tls", table({{"certificate", path(config.net.tls_certificate, base)},
                      {"key", path(config.net.tls_key, base)}})},
@@ -164,7 +163,7 @@ Result<Config> parse_config(std::string_view toml, const std::string& file) {
 }
 
 Result<Config> read_config(const std::string& path) {
-  return parse_config(TRY(read_file(path, world::max_toml_bytes)), path);
+  return parse_config(TRY(read_file(path, max_toml_bytes)), path);
 }
 
 }  // namespace busbar::app

@@ -13,9 +13,9 @@ namespace busbar::app {
 struct Config {
   std::string content;  // The path of a pack, or empty for the built-in one.
   LogFormat log_format = LogFormat::text;
-  host::Settings host{.data = "data"};
-  net::Settings net;
-  cluster::Settings cluster;
+  host::HostConfig host{.data = "data"};
+  net::NetConfig net;
+  cluster::ClusterConfig cluster;
 };
 
 // Reads the TOML of docs/configuration.md. Its paths start from the folder of `file`.

@@ -28,8 +28,8 @@ void print_line(const std::string& line) {
 
 Result<Engine> start_engine(Config config) {
   config.host.content =
-      config.content.empty() ? world::default_content() : TRY(world::read_content(config.content));
-  config.host.guest_role = TRY(net::Door::from(config.net)).guest_role();
+      config.content.empty() ? default_content() : TRY(read_content(config.content));
+  config.host.guest_role = TRY(net::Admission::from(config.net)).guest_role();
   config.host.clustered = !config.cluster.etcd.empty();
   if (!config.host.clustered && !config.cluster.node.empty())
     return invalid("a node's name is for a cluster, which needs --etcd URL");

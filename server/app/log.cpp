@@ -15,19 +15,18 @@ namespace {
 // Writes a log line over the prompt, and has the prompt drawn again below it.
 class PromptSink : public spdlog::sinks::base_sink<std::mutex> {
  public:
-  explicit PromptSink(std::shared_ptr<const console::Doorbell> doorbell)
-      : doorbell_(std::move(doorbell)) {}
+  explicit PromptSink(std::shared_ptr<const console::Wakeup> wakeup) : wakeup_(std::move(wakeup)) {}
 
  private:
   void sink_it_(const spdlog::details::log_msg& message) override {
     spdlog::memory_buf_t line;
     formatter_->format(message, line);
     std::ignore = std::fputs(("\r\x1b[K" + fmt::to_string(line)).c_str(), stderr);
-    doorbell_->ring();
+    wakeup_->ring();
   }
   void flush_() override {}
 
-  std::shared_ptr<const console::Doorbell> doorbell_;
+  std::shared_ptr<const console::Wakeup> wakeup_;
 };
 
 // The flag of a pattern that writes the message as a JSON string.
@@ -50,7 +49,7 @@ Result<LogFormat> parse_log_format(std::string_view word) {
   return static_cast<LogFormat>(TRY(find_name("log format", word, names)));
 }
 
-void log_over_prompt(std::shared_ptr<const console::Doorbell> redraw) {
+void log_over_prompt(std::shared_ptr<const console::Wakeup> redraw) {
   spdlog::default_logger()->sinks() = {std::make_shared<PromptSink>(std::move(redraw))};
 }
 

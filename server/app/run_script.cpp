@@ -30,7 +30,7 @@ Result<int> run_script(Config config, const std::string& script, bool json) {
   const Engine engine = TRY(start_engine(std::move(config)));
 
   // A signal ends the command that is running too, be it a step of a year.
-  console::Doorbell interrupted;
+  console::Wakeup interrupted;
   Result<> saved;
   std::once_flag closing;
   const auto close = [&] { std::call_once(closing, [&] { saved = engine.host->close(); }); };

@@ -44,14 +44,14 @@ void await_cluster(const Engine& engine, bool demo) {
   if (const Result<> built = build_demo(engine); !built) spdlog::error("{}", built.error().message);
 }
 
-// Until `stop`, the end of input, or the doorbell's closing. Tells whether it was `stop`.
+// Until `stop`, the end of input, or the wakeup's closing. Tells whether it was `stop`.
 bool run_console(const Engine& engine, const Config& config,
-                 const std::shared_ptr<const console::Doorbell>& doorbell, bool json) {
+                 const std::shared_ptr<const console::Wakeup>& wakeup, bool json) {
   console::Session session{*engine.host};
-  session.notify = [doorbell, json](const console::Answer& event) {
+  session.notify = [wakeup, json](const console::Answer& event) {
     if (at_terminal()) std::ignore = std::fputs("\r\x1b[K", stdout);
     print_event(event, json);
-    doorbell->ring();
+    wakeup->ring();
   };
   const auto run = [&](const Result<std::string>& line) {
     const auto answer =
@@ -64,7 +64,7 @@ bool run_console(const Engine& engine, const Config& config,
 
   if (at_terminal()) {
     console::LineEditor editor(
-        *doorbell, [&](std::string_view line) { return engine.commands->complete(session, line); },
+        *wakeup, [&](std::string_view line) { return engine.commands->complete(session, line); },
         config.host.data / "console_history");
     const auto prompt = [&] {
       return (session.world.empty() ? engine.host->directory().default_world() : session.world) +
@@ -72,11 +72,11 @@ bool run_console(const Engine& engine, const Config& config,
     };
     for (std::optional<std::string> line; !session.stop_asked && (line = editor.next(prompt()));)
       run(*line);
-    if (!session.stop_asked && !doorbell->closed()) {
+    if (!session.stop_asked && !wakeup->closed()) {
       spdlog::info("the console is closed; Ctrl-C stops the server");
     }
   } else {
-    console::LineReader reader(STDIN_FILENO, *doorbell);
+    console::LineReader reader(STDIN_FILENO, *wakeup);
     for (std::optional<Result<std::string>> line; !session.stop_asked && (line = reader.next());)
       run(*line);
   }
@@ -86,12 +86,12 @@ bool run_console(const Engine& engine, const Config& config,
 }  // namespace
 
 Result<int> serve(const Config& config, ServeOptions options) {
-  const auto doorbell = std::make_shared<console::Doorbell>();
-  if (at_terminal() && isatty(STDERR_FILENO) == 1) log_over_prompt(doorbell);
+  const auto wakeup = std::make_shared<console::Wakeup>();
+  if (at_terminal() && isatty(STDERR_FILENO) == 1) log_over_prompt(wakeup);
   set_log_format(config.log_format);
   raise_file_limit();
 
-  console::Doorbell stop;
+  console::Wakeup stop;
   const Engine engine = TRY(start_engine(config));
   if (options.demo && engine.host->is_new()) TRY(build_demo(engine));
   const net::Ports ports = TRY(engine.server->listen([&stop] { stop.close(); }));
@@ -101,11 +101,11 @@ Result<int> serve(const Config& config, ServeOptions options) {
   const StopSignal signal([&] { stop.close(); });
   const std::jthread console_thread([&] {
     if (engine.node) await_cluster(engine, options.demo);
-    if (run_console(engine, config, doorbell, options.json)) stop.close();
+    if (run_console(engine, config, wakeup, options.json)) stop.close();
   });
   while (!stop.closed()) std::ignore = stop.wait(-1);
 
-  doorbell->close();
+  wakeup->close();
   engine.server->announce_stop();
   if (engine.node) engine.node->stop();
   const Result<> closed = engine.host->close();

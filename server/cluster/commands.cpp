@@ -12,13 +12,13 @@ using console::Json;
 
 Result<Answer> world_move(const Member& member, Arguments& arguments) {
   const std::string world(arguments.word());
-  return order_owner(member, {peer::Order::KIND_MOVE, world, std::string(arguments.word())});
+  return ask_owner(member, {peer::Operation::KIND_MOVE, world, std::string(arguments.word())});
 }
 
 // Those that are up, and those that are down with worlds.
-Json node_rows(const View& view) {
+Json node_rows(const ClusterView& view) {
   std::map<std::pair<std::string, std::string>, Json> rows;
-  const auto add = [&](const Advert& node, std::string_view state, Load load) {
+  const auto add = [&](const NodeRecord& node, std::string_view state, NodeLoad load) {
     const bool up = view.nodes.contains(node.volume);
     rows[{node.address.name, node.volume}] = {
         {"name", node.address.name},
@@ -29,13 +29,13 @@ Json node_rows(const View& view) {
         {"volume", node.volume}};
   };
   for (const auto& [volume, load] : loads(view)) {
-    const Advert& node = view.nodes.at(volume);
+    const NodeRecord& node = view.nodes.at(volume);
     add(node, node.draining ? "draining" : "up", load);
   }
-  std::map<std::string, std::pair<std::string, Load>> down;
+  std::map<std::string, std::pair<std::string, NodeLoad>> down;
   for (const auto& [key, record] : view.worlds) {
     if (!record.exists() || view.nodes.contains(record.volume)) continue;
-    ++down.try_emplace(record.volume, record.node, Load{}).first->second.second.worlds;
+    ++down.try_emplace(record.volume, record.node, NodeLoad{}).first->second.second.worlds;
   }
   for (const auto& [volume, node] : down)
     add({.volume = volume, .address = {node.first}}, "down", node.second);
@@ -46,7 +46,7 @@ Json node_rows(const View& view) {
 }
 
 Result<Answer> cluster_status(const Member& member, Arguments& /*none*/) {
-  const std::shared_ptr<const View> view = member.board.view();
+  const std::shared_ptr<const ClusterView> view = member.cluster.view();
   Json moves = Json::array();
   Json unavailable = Json::array();
   for (const auto& [key, record] : view->worlds) {
@@ -54,7 +54,7 @@ Result<Answer> cluster_status(const Member& member, Arguments& /*none*/) {
       moves.push_back({{"world", record.name}, {"from", record.node}, {"to", record.next_node}});
     if (record.exists() && !is_available(*view, record)) unavailable.push_back(record.name);
   }
-  const Result<> fresh = member.board.check_fresh();
+  const Result<> fresh = member.cluster.check_fresh();
   return Answer{.value = {{"node", member.settings.node},
                           {"etcd_reachable", fresh.has_value()},
                           {"unavailable", std::move(unavailable)},
@@ -63,21 +63,21 @@ Result<Answer> cluster_status(const Member& member, Arguments& /*none*/) {
                 .note = fresh ? "" : "this is as it was last heard; " + fresh.error().message};
 }
 
-template <peer::Order::Kind kind>
-Result<Answer> order_node(const Member& member, Arguments& arguments) {
-  if (arguments.empty()) return give_order(member, {member.volume}, {kind});
-  return give_order(member, TRY(find_node(*member.board.view(), arguments.word())), {kind});
+template <peer::Operation::Kind kind>
+Result<Answer> ask_named_node(const Member& member, Arguments& arguments) {
+  if (arguments.empty()) return ask_node(member, {member.volume}, {kind});
+  return ask_node(member, TRY(find_node(*member.cluster.view(), arguments.word())), {kind});
 }
 
 Result<Answer> cluster_forget(const Member& member, Arguments& arguments) {
-  TRY(member.board.check_fresh());
-  const std::shared_ptr<const View> view = member.board.view();
+  TRY(member.cluster.check_fresh());
+  const std::shared_ptr<const ClusterView> view = member.cluster.view();
   const Ownership record = TRY(find_world(*view, arguments.word()));
   if (is_available(*view, record)) {
     return invalid(
         fmt::format("{} is available, on {}; 'world delete' deletes it", record.name, record.node));
   }
-  TRY(member.board.replace(deleted(record)));
+  TRY(member.cluster.replace(deleted(record)));
   std::string note =
       fmt::format("first make sure that {} is stopped, and not just cut off", record.node);
   if (record.is_moving())
@@ -102,12 +102,12 @@ void add_commands(console::Registry& registry, const Member* member) {
   add("world move", "WORLD NODE", "moves a live world to another node", world_move);
   add("cluster status", "", "lists the nodes, and what is amiss", cluster_status);
   add("cluster drain", "[NODE]", "moves all worlds off a node",
-      order_node<peer::Order::KIND_DRAIN>);
+      ask_named_node<peer::Operation::KIND_DRAIN>);
   add("cluster resume", "[NODE]", "lets a drained node take worlds",
-      order_node<peer::Order::KIND_RESUME>);
+      ask_named_node<peer::Operation::KIND_RESUME>);
   add("cluster forget", "WORLD", "frees the name of a world whose volume is lost", cluster_forget);
   if (member == nullptr) return;
-  registry.set_forward([member](const host::Place& place, std::string_view line) {
+  registry.set_forward([member](const host::WorldLocation& place, std::string_view line) {
     return forward_command(*member, place, line);
   });
 }

@@ -7,7 +7,7 @@
 namespace busbar::cluster {
 
 // docs/cluster.md explains each, and what holds where one is empty.
-struct Settings {
+struct ClusterConfig {
   std::vector<std::string> etcd;  // Empty: no cluster.
   std::string etcd_ca;
   std::string etcd_certificate;

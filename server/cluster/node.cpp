@@ -25,17 +25,17 @@ void sleep_unless(const std::stop_token& stopped, Clock::duration time) {
 }  // namespace
 
 struct Node::State {
-  State(host::Host& its_host, const console::Registry& its_commands, Settings its_settings,
-        std::unique_ptr<Etcd> its_etcd, Advert its_advert, Acceptor its_acceptor)
+  State(host::Host& its_host, const console::Registry& its_commands, ClusterConfig its_settings,
+        std::unique_ptr<Etcd> its_etcd, NodeRecord its_record, Acceptor its_acceptor)
       : host(its_host),
         commands(its_commands),
         settings(std::move(its_settings)),
         etcd(std::move(its_etcd)),
-        advert(std::move(its_advert)),
+        node_record(std::move(its_record)),
         acceptor(std::move(its_acceptor)) {}
 
-  [[nodiscard]] Advert describe() const {
-    Advert now = advert;
+  [[nodiscard]] NodeRecord describe() const {
+    NodeRecord now = node_record;
     now.players = server->player_count();
     now.draining = draining;
     for (const auto& [name, hosted] : host.list()) now.worlds[name] = hosted != nullptr;
@@ -47,7 +47,7 @@ struct Node::State {
     const auto own = host.accounts().roster();
     if (!is_new_volume || *own == host::Roster{} || *own == clusters) return;
     const std::filesystem::path copy =
-        data / storage::aside_folder_name / fmt::format("accounts.{}.db", advert.volume);
+        data / storage::aside_folder_name / fmt::format("accounts.{}.db", node_record.volume);
     Result<> kept = storage::make_folder(copy.parent_path());
     if (kept) kept = host.accounts().copy_to(copy);
     spdlog::warn("the cluster's accounts replace this folder's; {}",
@@ -56,15 +56,15 @@ struct Node::State {
 
   Result<> beat() {
     // Not before etcd has answered, so that a start that never joins leaves the folder as it was.
-    if (board.view()->revision == 0) return board.check_fresh();
-    if (!has_volume_file) TRY(storage::write_volume_id(data, advert.volume));
+    if (cluster.view()->revision == 0) return cluster.check_fresh();
+    if (!has_volume_file) TRY(storage::write_volume_id(data, node_record.volume));
     has_volume_file = true;
     return presence.beat();
   }
 
   void keep_lease(const std::stop_token& left) {
-    std::ignore = board.await([](const View& view) { return view.revision > 0; },
-                              std::chrono::seconds(2), left);
+    std::ignore = cluster.await([](const ClusterView& view) { return view.revision > 0; },
+                                std::chrono::seconds(2), left);
     std::optional<std::string> last_failure;
     while (!left.stop_requested()) {
       const Result<> outcome = beat();
@@ -78,21 +78,21 @@ struct Node::State {
   }
 
   Result<> bring_own_roster() {
-    if (board.view()->roster_revision != 0 || *host.accounts().roster() == host::Roster{})
+    if (cluster.view()->roster_revision != 0 || *host.accounts().roster() == host::Roster{})
       return {};
-    return board.change_roster([](host::Roster& /*as it is*/) { return Result<>(); });
+    return cluster.change_roster([](host::Roster& /*as it is*/) { return Result<>(); });
   }
 
   Result<> become_ready() {
-    if (is_new_volume && !find_world(*board.view(), {}) &&
-        !steward.has_copy(host::default_world_name)) {
-      const Result<> made = steward.create(std::string(host::default_world_name));
+    if (is_new_volume && !find_world(*cluster.view(), {}) &&
+        !reconciler.has_copy(host::default_world_name)) {
+      const Result<> made = reconciler.create(std::string(host::default_world_name));
       if (!made && made.error().code != ErrorCode::invalid)
         return made;  // Or another node was first.
       made_default_world = made.has_value();
     }
-    const Revision advertised = TRY(presence.advertise());
-    TRY(board.await_revision(advertised));
+    const Revision published = TRY(presence.publish());
+    TRY(cluster.await_revision(published));
     ready = true;
     spdlog::info("ready, with {} of the cluster's worlds", host.list().size());
     return {};
@@ -100,19 +100,19 @@ struct Node::State {
 
   void keep_house() {
     while (!member.stopped.stop_requested()) {
-      const std::shared_ptr<const View> seen = board.view();
+      const std::shared_ptr<const ClusterView> seen = cluster.view();
       const bool in_touch =
-          presence.standing() == Presence::Standing::present && board.check_fresh();
+          presence.standing() == Presence::Standing::present && cluster.check_fresh();
       opening = in_touch;
-      steward.settle_all();
+      reconciler.reconcile_all();
       if (in_touch) {
         std::ignore = bring_own_roster();
         if (!ready) std::ignore = become_ready();
-        if (advertised_worlds() != host.list().size()) std::ignore = presence.advertise();
+        if (published_worlds() != host.list().size()) std::ignore = presence.publish();
       }
       opening = false;
-      std::ignore = board.await([&](const View& view) { return &view != seen.get(); },
-                                ready ? retry_period : milliseconds(20), member.stopped);
+      std::ignore = cluster.await([&](const ClusterView& view) { return &view != seen.get(); },
+                                  ready ? retry_period : milliseconds(20), member.stopped);
     }
   }
 
@@ -128,18 +128,18 @@ struct Node::State {
     }
   }
 
-  [[nodiscard]] size_t advertised_worlds() const {
-    const std::shared_ptr<const View> view = board.view();
-    const auto own = view->nodes.find(advert.volume);
+  [[nodiscard]] size_t published_worlds() const {
+    const std::shared_ptr<const ClusterView> view = cluster.view();
+    const auto own = view->nodes.find(node_record.volume);
     return own != view->nodes.end() ? own->second.worlds.size() : 0;
   }
 
   host::Host& host;
   const console::Registry& commands;
-  const Settings settings;
+  const ClusterConfig settings;
   const std::filesystem::path data = host.settings().data;
   const std::unique_ptr<Etcd> etcd;
-  Advert advert;  // The part that stays.
+  NodeRecord node_record;  // The part that stays.
   Acceptor acceptor;
   const net::Server* server = nullptr;
   bool tls = false;
@@ -152,11 +152,11 @@ struct Node::State {
   std::atomic<bool> made_default_world = false;
   std::stop_source stop;
 
-  Board board{*etcd, host.accounts()};
+  ClusterState cluster{*etcd, host.accounts()};
   Presence presence{*etcd, settings.lease_seconds, [this] { return describe(); }};
-  Steward steward{host, board, presence, advert.volume, settings.node};
-  const Member member{settings, advert.volume, host,  board,           presence,
-                      steward,  draining,      ready, stop.get_token()};
+  Reconciler reconciler{host, cluster, presence, node_record.volume, settings.node};
+  const Member member{settings,   node_record.volume, host,  cluster,         presence,
+                      reconciler, draining,           ready, stop.get_token()};
   const std::unique_ptr<host::Directory> directory = cluster_directory(member);
 
   std::optional<PeerServer> peers;
@@ -169,26 +169,27 @@ Node::Node(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Node::~Node() = default;
 
 Result<std::unique_ptr<Node>> Node::create(host::Host& host, console::Registry& commands,
-                                           const Settings& settings, const net::Settings& net) {
+                                           const ClusterConfig& settings,
+                                           const net::NetConfig& net) {
   const std::filesystem::path& data = host.settings().data;
-  Advert advert = TRY(draft_advert(settings, net, data));
+  NodeRecord node_record = TRY(draft_node_record(settings, net, data));
   std::unique_ptr<Etcd> etcd = TRY(Etcd::create(settings));
   if (const auto probe = etcd->get(std::string(roster_guard_key));
       !probe && probe.error().code == ErrorCode::not_allowed) {
     return std::unexpected(probe.error());
   }
-  Acceptor acceptor = TRY(Acceptor::listen({net.bind, advert.peer_address.port}));
-  advert.peer_address.port = acceptor.port();
+  Acceptor acceptor = TRY(Acceptor::listen({net.bind, node_record.peer_address.port}));
+  node_record.peer_address.port = acceptor.port();
 
-  auto state = std::make_unique<State>(host, commands, settings, std::move(etcd), std::move(advert),
-                                       std::move(acceptor));
+  auto state = std::make_unique<State>(host, commands, settings, std::move(etcd),
+                                       std::move(node_record), std::move(acceptor));
   state->tls = !net.tls_key.empty();
   state->has_volume_file = TRY(storage::read_volume_id(data)).has_value();
   state->is_new_volume = !state->has_volume_file;
   TRY(storage::clear_partial_worlds(data));
-  TRY(state->steward.scan());
+  TRY(state->reconciler.scan());
   host.set_directory(*state->directory);
-  host.accounts().delegate(std::bind_front(&Board::change_roster, &state->board));
+  host.accounts().delegate(std::bind_front(&ClusterState::change_roster, &state->cluster));
   add_commands(commands, &state->member);
   return std::unique_ptr<Node>(new Node(std::move(state)));
 }
@@ -196,12 +197,13 @@ Result<std::unique_ptr<Node>> Node::create(host::Host& host, console::Registry& 
 void Node::join(const net::Server& server, net::Ports ports) {
   State& state = *state_;
   state.server = &server;
-  fill_in_ports(state.advert, ports, state.tls);
-  spdlog::info("other nodes reach this one at {}", to_string(state.advert.peer_address));
-  state.peers.emplace(
-      std::move(state.acceptor), state.advert.secret, state.member.stopped,
-      [&state](PeerLink& link) { answer_peer(state.member, state.commands, link); });
-  state.board.start(std::bind_front(&State::keep_own_roster, &state));
+  fill_in_ports(state.node_record, ports, state.tls);
+  spdlog::info("other nodes reach this one at {}", to_string(state.node_record.peer_address));
+  state.peers.emplace(std::move(state.acceptor), state.node_record.secret, state.member.stopped,
+                      [&state](PeerConnection& connection) {
+                        answer_peer(state.member, state.commands, connection);
+                      });
+  state.cluster.start(std::bind_front(&State::keep_own_roster, &state));
   state.lease_thread =
       std::jthread([&state](const std::stop_token& left) { state.keep_lease(left); });
   state.house_thread = std::jthread(&State::keep_house, &state);
@@ -222,11 +224,11 @@ void Node::stop() {
   if (state_->settings.stop_drain_seconds > 0 && state_->ready) state_->drain_in_time();
   state_->draining = true;
   state_->stop.request_stop();
-  state_->steward.stop();
+  state_->reconciler.stop();
 }
 
 void Node::leave() {
-  state_->board.stop();
+  state_->cluster.stop();
   state_->house_thread = {};
   state_->peers.reset();
   state_->lease_thread = {};

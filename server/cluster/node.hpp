@@ -14,7 +14,8 @@ class Node {
  public:
   // It fails if a setting is wrong or etcd refuses the user, but not if etcd is away.
   static Result<std::unique_ptr<Node>> create(host::Host& host, console::Registry& commands,
-                                              const Settings& settings, const net::Settings& net);
+                                              const ClusterConfig& settings,
+                                              const net::NetConfig& net);
   ~Node();
 
   // Goes on trying in the background, for as long as it takes. Call `leave` before the server goes.

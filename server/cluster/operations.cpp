@@ -14,7 +14,7 @@ using console::Json;
 // A target can fail or refuse, so each pass tries the next least loaded.
 constexpr size_t drain_passes = 3;
 
-peer::Response encode_answer(const Answer& answer) {
+peer::Response encode_receipt(const Answer& answer) {
   peer::Response response;
   response.set_json(answer.value.dump(-1, ' ', false, Json::error_handler_t::replace));
   response.set_text(answer.text);
@@ -22,19 +22,19 @@ peer::Response encode_answer(const Answer& answer) {
   return response;
 }
 
-Result<Answer> call_node(const Member& member, const Advert& node, const peer::Call& call) {
-  PeerLink link = TRY(PeerLink::connect(node, member.board, member.stopped));
-  const peer::Response response = TRY(link.call(call));
-  std::ignore = member.board.await_revision(response.revision());
+Result<Answer> call_node(const Member& member, const NodeRecord& node, const peer::Call& call) {
+  PeerConnection connection = TRY(PeerConnection::connect(node, member.cluster, member.stopped));
+  const peer::Response response = TRY(connection.call(call));
+  std::ignore = member.cluster.await_revision(response.revision());
   return Answer{Json::parse(response.json(), nullptr, /*allow_exceptions=*/false), response.text(),
                 response.note()};
 }
 
 // A world that is not loaded is loaded for the move, and ends up unloaded again.
-Result<Answer> move_to(const Member& member, const std::string& name, const Advert& target) {
-  const Steward::Reservation reserved = TRY(member.steward.reserve(name));
-  TRY(member.board.check_fresh());
-  const Ownership record = TRY(member.steward.owned(name));
+Result<Answer> move_to(const Member& member, const std::string& name, const NodeRecord& target) {
+  const Reconciler::Reservation reserved = TRY(member.reconciler.reserve(name));
+  TRY(member.cluster.check_fresh());
+  const Ownership record = TRY(member.reconciler.owned(name));
   const std::string& node = target.address.name;
   if (target.volume == member.volume) {
     return Answer{{{"world", record.name}, {"node", node}, {"epoch", record.epoch}},
@@ -50,7 +50,7 @@ Result<Answer> move_to(const Member& member, const std::string& name, const Adve
   const Result<Moved> moved = send_world(member, record, target);
   if (!was_loaded && !moved) std::ignore = member.host.unload(name);
   if (!moved) return std::unexpected(moved.error());
-  if (!was_loaded) TRY(give_order(member, target, {peer::Order::KIND_UNLOAD, record.name}));
+  if (!was_loaded) TRY(ask_node(member, target, {peer::Operation::KIND_UNLOAD, record.name}));
 
   const auto pause_ms = moved->pause / std::chrono::milliseconds(1);
   return Answer{{{"world", record.name},
@@ -64,11 +64,11 @@ Result<Answer> move_to(const Member& member, const std::string& name, const Adve
 
 Result<Answer> move_away(const Member& member, const std::string& name, size_t pass) {
   if (member.stopped.stop_requested()) return fail(ErrorCode::unavailable, "it is stopping");
-  const std::vector<Advert> targets = TRY(takers(*member.board.view(), member.volume));
+  const std::vector<NodeRecord> targets = TRY(takers(*member.cluster.view(), member.volume));
   return move_to(member, name, targets[pass % targets.size()]);
 }
 
-Result<Answer> carry_out(const Member& member, const Order& order) {
+Result<Answer> apply_edit(const Member& member, const Operation& operation) {
   if (!member.ready) {
     return fail(ErrorCode::unavailable,
                 fmt::format("the node {} is still starting", member.settings.node));
@@ -77,17 +77,18 @@ Result<Answer> carry_out(const Member& member, const Order& order) {
     TRY(std::move(result));
     return Answer{true};
   };
-  switch (order.kind) {
-    case peer::Order::KIND_CREATE:
+  switch (operation.kind) {
+    case peer::Operation::KIND_CREATE:
       if (member.draining) return fail(ErrorCode::busy, member.settings.node + " is draining");
-      return plain(member.steward.create(order.world));
-    case peer::Order::KIND_LOAD: return plain(member.steward.load(order.world));
-    case peer::Order::KIND_UNLOAD: return plain(member.steward.unload(order.world));
-    case peer::Order::KIND_DELETE: return plain(member.steward.remove(order.world));
-    case peer::Order::KIND_MOVE:
-      return move_to(member, order.world, TRY(find_node(*member.board.view(), order.target)));
-    case peer::Order::KIND_DRAIN: return drain(member);
-    case peer::Order::KIND_RESUME:
+      return plain(member.reconciler.create(operation.world));
+    case peer::Operation::KIND_LOAD: return plain(member.reconciler.load(operation.world));
+    case peer::Operation::KIND_UNLOAD: return plain(member.reconciler.unload(operation.world));
+    case peer::Operation::KIND_DELETE: return plain(member.reconciler.remove(operation.world));
+    case peer::Operation::KIND_MOVE:
+      return move_to(member, operation.world,
+                     TRY(find_node(*member.cluster.view(), operation.target)));
+    case peer::Operation::KIND_DRAIN: return drain(member);
+    case peer::Operation::KIND_RESUME:
       member.draining = false;
       return Answer{true, member.settings.node + " takes worlds"};
     default:
@@ -97,14 +98,14 @@ Result<Answer> carry_out(const Member& member, const Order& order) {
 
 // Gives a revision that shows what this node has just done, or 0.
 Revision publish_state(const Member& member) {
-  if (!member.board.check_fresh()) return 0;
-  return std::max(member.presence.advertise().value_or(0), member.board.view()->revision);
+  if (!member.cluster.check_fresh()) return 0;
+  return std::max(member.presence.publish().value_or(0), member.cluster.view()->revision);
 }
 
-Result<peer::Response> answer_order(const Member& member, const peer::Order& order) {
-  std::ignore = member.board.await_revision(order.revision());
-  peer::Response response =
-      encode_answer(TRY(carry_out(member, {order.kind(), order.world(), order.node()})));
+Result<peer::Response> answer_operation(const Member& member, const peer::Operation& operation) {
+  std::ignore = member.cluster.await_revision(operation.revision());
+  peer::Response response = encode_receipt(
+      TRY(apply_edit(member, {operation.kind(), operation.world(), operation.node()})));
   response.set_revision(publish_state(member));
   return response;
 }
@@ -112,11 +113,11 @@ Result<peer::Response> answer_order(const Member& member, const peer::Order& ord
 Result<peer::Response> answer_command(const Member& member, const console::Registry& commands,
                                       const peer::Command& command) {
   console::Session session{.host = member.host, .world = command.world(), .forwarded = true};
-  return encode_answer(TRY(commands.execute(session, command.line()).value_or(Answer{})));
+  return encode_receipt(TRY(commands.execute(session, command.line()).value_or(Answer{})));
 }
 
 // Also those on their way there, since their source may have given them up.
-std::vector<std::string> worlds_on(const View& view, const std::string& volume) {
+std::vector<std::string> worlds_on(const ClusterView& view, const std::string& volume) {
   std::vector<std::string> names;
   for (const auto& [key, record] : view.worlds) {
     if (record.volume == volume || record.next_volume == volume) names.push_back(record.name);
@@ -126,43 +127,43 @@ std::vector<std::string> worlds_on(const View& view, const std::string& volume) 
 
 }  // namespace
 
-Result<Answer> give_order(const Member& member, const Advert& node, const Order& order) {
+Result<Answer> ask_node(const Member& member, const NodeRecord& node, const Operation& operation) {
   if (node.volume == member.volume) {
-    Result<Answer> answer = carry_out(member, order);
-    std::ignore = member.board.await_revision(publish_state(member));
+    Result<Answer> answer = apply_edit(member, operation);
+    std::ignore = member.cluster.await_revision(publish_state(member));
     return answer;
   }
   peer::Call call;
-  call.mutable_order()->set_kind(order.kind);
-  call.mutable_order()->set_world(order.world);
-  call.mutable_order()->set_node(order.target);
-  call.mutable_order()->set_revision(member.board.view()->revision);
+  call.mutable_operation()->set_kind(operation.kind);
+  call.mutable_operation()->set_world(operation.world);
+  call.mutable_operation()->set_node(operation.target);
+  call.mutable_operation()->set_revision(member.cluster.view()->revision);
   return call_node(member, node, call);
 }
 
-Result<Answer> order_owner(const Member& member, Order order) {
+Result<Answer> ask_owner(const Member& member, Operation operation) {
   TRY(member.host.directory().check_ready());
-  const std::shared_ptr<const View> view = member.board.view();
-  const Ownership record = TRY(find_world(*view, order.world));
-  order.world = record.name;
-  if (record.volume == member.volume) return give_order(member, {member.volume}, order);
-  return give_order(member, TRY(owner_of(*view, record)), order);
+  const std::shared_ptr<const ClusterView> view = member.cluster.view();
+  const Ownership record = TRY(find_world(*view, operation.world));
+  operation.world = record.name;
+  if (record.volume == member.volume) return ask_node(member, {member.volume}, operation);
+  return ask_node(member, TRY(owner_of(*view, record)), operation);
 }
 
-Result<Answer> forward_command(const Member& member, const host::Place& place,
+Result<Answer> forward_command(const Member& member, const host::WorldLocation& place,
                                std::string_view line) {
   peer::Call call;
   call.mutable_command()->set_world(place.world);
   call.mutable_command()->set_line(std::string(line));
-  return call_node(member, TRY(find_node(*member.board.view(), place.elsewhere->name)), call);
+  return call_node(member, TRY(find_node(*member.cluster.view(), place.elsewhere->name)), call);
 }
 
 Result<Answer> drain(const Member& member) {
-  TRY(member.board.check_fresh());
+  TRY(member.cluster.check_fresh());
   member.draining = true;
-  TRY(member.presence.advertise());
+  TRY(member.presence.publish());
   // A world that is already on its way here is refused, or lands.
-  std::ignore = member.board.await([&](const View& view) {
+  std::ignore = member.cluster.await([&](const ClusterView& view) {
     return std::ranges::none_of(
         view.worlds, [&](const auto& each) { return each.second.next_volume == member.volume; });
   });
@@ -170,15 +171,15 @@ Result<Answer> drain(const Member& member) {
   Json moves = Json::array();
   Error last_failure{ErrorCode::busy, "a move to it has not ended"};
   for (size_t pass = 0; pass < drain_passes; ++pass) {
-    for (const std::string& name : worlds_on(*member.board.view(), member.volume)) {
-      if (record_of(*member.board.view(), name).volume != member.volume) continue;
+    for (const std::string& name : worlds_on(*member.cluster.view(), member.volume)) {
+      if (record_of(*member.cluster.view(), name).volume != member.volume) continue;
       const Result<Answer> moved = move_away(member, name, pass);
       if (moved) moves.push_back(moved->value);
       if (!moved) last_failure = moved.error();
     }
   }
   const std::string& node = member.settings.node;
-  if (const auto left = worlds_on(*member.board.view(), member.volume); !left.empty()) {
+  if (const auto left = worlds_on(*member.cluster.view(), member.volume); !left.empty()) {
     return fail(last_failure.code, fmt::format("{} is draining, but still has {}: {}", node,
                                                fmt::join(left, ", "), last_failure.message));
   }
@@ -186,12 +187,14 @@ Result<Answer> drain(const Member& member) {
       moves, fmt::format("{} is empty, and takes no worlds; it gave away {}", node, moves.size())};
 }
 
-void answer_peer(const Member& member, const console::Registry& commands, PeerLink& link) {
+void answer_peer(const Member& member, const console::Registry& commands,
+                 PeerConnection& connection) {
   peer::Call call;
-  if (!link.receive(call)) return;
-  std::ignore = link.respond(call.has_offer()     ? receive_world(member, link, call.offer())
-                             : call.has_command() ? answer_command(member, commands, call.command())
-                                                  : answer_order(member, call.order()));
+  if (!connection.receive(call)) return;
+  std::ignore =
+      connection.respond(call.has_offer()     ? receive_world(member, connection, call.offer())
+                         : call.has_command() ? answer_command(member, commands, call.command())
+                                              : answer_operation(member, call.operation()));
 }
 
 }  // namespace busbar::cluster

@@ -13,74 +13,71 @@ namespace busbar::codec {
 namespace {
 
 using save::v1::Effect;
-using world::Content;
 
-using StoredList = google::protobuf::RepeatedPtrField<save::v1::Design::Stored>;
+using StoredList = google::protobuf::RepeatedPtrField<save::v1::BlockState::Stored>;
 
-void encode_stored(const world::Stored& stored, StoredList& out) {
+void encode_stored(const Stored& stored, StoredList& out) {
   for (const auto& [resource, amount] : stored) {
-    save::v1::Design::Stored& entry = *out.Add();
+    save::v1::BlockState::Stored& entry = *out.Add();
     entry.set_resource(resource);
     encode(amount, *entry.mutable_amount());
   }
 }
 
-void encode_design(const world::Design& design, save::v1::Design& out) {
-  encode(design.block, *out.mutable_block());
-  encode_settings(design.settings, *out.mutable_settings());
-  encode_stored(design.stored, *out.mutable_stored());
+void encode_state(const BlockState& state, save::v1::BlockState& out) {
+  encode(state.block, *out.mutable_block());
+  encode_settings(state.settings, *out.mutable_settings());
+  encode_stored(state.stored, *out.mutable_stored());
 }
 
-void encode_change(const world::Patched& patched, Effect& out) {
-  encode_strokes(patched.patch.strokes, *out.mutable_patched()->mutable_strokes());
+void encode_change(const Patched& patched, Effect& out) {
+  encode_placements(patched.patch.placements, *out.mutable_patched()->mutable_placements());
   encode_stored(patched.patch.stored, *out.mutable_patched()->mutable_stored());
   out.mutable_patched()->set_purpose(static_cast<save::v1::Purpose>(patched.purpose));
 }
 
-void encode_change(const world::Redesigned& redesigned, Effect& out) {
-  encode(redesigned.position, *out.mutable_redesigned()->mutable_position());
-  encode_design(redesigned.design, *out.mutable_redesigned()->mutable_design());
+void encode_change(const StateSet& state_set, Effect& out) {
+  encode(state_set.position, *out.mutable_state_set()->mutable_position());
+  encode_state(state_set.state, *out.mutable_state_set()->mutable_state());
 }
 
-void encode_change(const world::Transferred& transferred, Effect& out) {
+void encode_change(const Transferred& transferred, Effect& out) {
   encode(transferred.position, *out.mutable_transferred()->mutable_position());
   out.mutable_transferred()->set_resource(transferred.resource);
   out.mutable_transferred()->set_amount(transferred.amount);
 }
 
-void encode_change(const world::Scaled& scaled, Effect& out) {
+void encode_change(const Scaled& scaled, Effect& out) {
   out.mutable_scaled()->set_type(scaled.type);
   out.mutable_scaled()->set_factor(static_cast<uint32_t>(scaled.factor));
 }
 
-void encode_change(const world::ChunksChanged& changed, Effect& out) {
+void encode_change(const ChunksChanged& changed, Effect& out) {
   out.mutable_chunks()->set_how(static_cast<Effect::ChunksChanged::How>(changed.how));
   for (const ChunkPos chunk : changed.chunks) encode(chunk, *out.mutable_chunks()->add_chunks());
 }
 
-void encode_change(const world::Options& options, Effect& out) {
+void encode_change(const WorldOptions& options, Effect& out) {
   encode_options(options, *out.mutable_options());
 }
 
-void encode_change(const world::Answer& answer, Effect& out) {
-  encode_answer(answer, *out.mutable_answer());
+void encode_change(const Receipt& receipt, Effect& out) {
+  encode_receipt(receipt, *out.mutable_receipt());
 }
 
-void encode_change(const world::BlueprintKept& kept, Effect& out) {
+void encode_change(const BlueprintKept& kept, Effect& out) {
   encode_kept(kept, *out.mutable_blueprint());
 }
 
-void encode_change(const world::TriggerImage& trigger, Effect& out) {
+void encode_change(const TriggerImage& trigger, Effect& out) {
   encode_trigger(trigger, *out.mutable_trigger_added());
 }
 
-void encode_change(const world::TriggerRemoved& removed, Effect& out) {
+void encode_change(const TriggerRemoved& removed, Effect& out) {
   encode_name(removed.key, *out.mutable_trigger_removed());
 }
 
-void encode_change(const world::CommandRan& outcome, Effect& out) {
-  out.set_command_ran(outcome.error);
-}
+void encode_change(const CommandRan& outcome, Effect& out) { out.set_command_ran(outcome.error); }
 
 template <typename Id, typename Items>
 Result<Id> decode_index(uint32_t index, const Items& items) {
@@ -88,56 +85,56 @@ Result<Id> decode_index(uint32_t index, const Items& items) {
   return static_cast<Id>(index);
 }
 
-Result<world::Stored> decode_stored(const Content& content, const StoredList& list) {
-  world::Stored stored;
-  for (const save::v1::Design::Stored& entry : list) {
-    const auto resource = TRY(decode_index<world::ResourceId>(entry.resource(), content.resources));
+Result<Stored> decode_stored(const Content& content, const StoredList& list) {
+  Stored stored;
+  for (const save::v1::BlockState::Stored& entry : list) {
+    const auto resource = TRY(decode_index<ResourceId>(entry.resource(), content.resources));
     stored.emplace_back(resource, TRY(decode_amount(entry.amount())));
   }
   return stored;
 }
 
-Result<world::Design> decode_design(const Content& content, const save::v1::Design& message) {
+Result<BlockState> decode_state(const Content& content, const save::v1::BlockState& message) {
   TRY(decode_index<TypeId>(message.block().type(), content.types));
-  world::Design design{decode(message.block()), TRY(decode_settings(message.settings()))};
-  design.stored = TRY(decode_stored(content, message.stored()));
-  return design;
+  BlockState state{decode(message.block()), TRY(decode_settings(message.settings()))};
+  state.stored = TRY(decode_stored(content, message.stored()));
+  return state;
 }
 
-Result<world::Change> decode_change(const Content& content, const Effect& effect) {
+Result<Change> decode_change(const Content& content, const Effect& effect) {
   switch (effect.change_case()) {
     case Effect::kPatched: {
-      world::Patched patched{.purpose = TRY(decode_purpose(effect.patched().purpose()))};
-      patched.patch.strokes = TRY(decode_strokes(effect.patched().strokes(), content.types.size()));
+      Patched patched{.purpose = TRY(decode_purpose(effect.patched().purpose()))};
+      patched.patch.placements =
+          TRY(decode_placements(effect.patched().placements(), content.types.size()));
       patched.patch.stored = TRY(decode_stored(content, effect.patched().stored()));
       return patched;
     }
-    case Effect::kRedesigned: {
-      world::Design design = TRY(decode_design(content, effect.redesigned().design()));
-      if (content.types[design.block.type].kind == world::Kind::inert) {
+    case Effect::kStateSet: {
+      BlockState state = TRY(decode_state(content, effect.state_set().state()));
+      if (content.types[state.block.type].kind == Kind::inert) {
         return malformed("it changes the settings of a block that has none");
       }
-      return world::Redesigned{decode(effect.redesigned().position()), std::move(design)};
+      return StateSet{decode(effect.state_set().position()), std::move(state)};
     }
     case Effect::kTransferred:
-      return world::Transferred{
+      return Transferred{
           decode(effect.transferred().position()),
-          TRY(decode_index<world::ResourceId>(effect.transferred().resource(), content.resources)),
+          TRY(decode_index<ResourceId>(effect.transferred().resource(), content.resources)),
           effect.transferred().amount()};
     case Effect::kScaled:
-      return world::Scaled{TRY(decode_index<TypeId>(effect.scaled().type(), content.types)),
-                           effect.scaled().factor()};
+      return Scaled{TRY(decode_index<TypeId>(effect.scaled().type(), content.types)),
+                    effect.scaled().factor()};
     case Effect::kChunks:
       if (!Effect::ChunksChanged::How_IsValid(effect.chunks().how())) break;
-      return world::ChunksChanged{static_cast<world::ChunksChanged::How>(effect.chunks().how()),
-                                  TRY(decode_chunks(effect.chunks().chunks()))};
+      return ChunksChanged{static_cast<ChunksChanged::How>(effect.chunks().how()),
+                           TRY(decode_chunks(effect.chunks().chunks()))};
     case Effect::kOptions: return decode_options(effect.options());
-    case Effect::kAnswer: return decode_answer(effect.answer());
+    case Effect::kReceipt: return decode_receipt(effect.receipt());
     case Effect::kBlueprint: return TRY(decode_kept(effect.blueprint()));
     case Effect::kTriggerAdded: return TRY(decode_trigger(effect.trigger_added()));
-    case Effect::kTriggerRemoved:
-      return world::TriggerRemoved{decode_name(effect.trigger_removed())};
-    case Effect::kCommandRan: return world::CommandRan{effect.command_ran()};
+    case Effect::kTriggerRemoved: return TriggerRemoved{decode_name(effect.trigger_removed())};
+    case Effect::kCommandRan: return CommandRan{effect.command_ran()};
     case Effect::CHANGE_NOT_SET: break;
   }
   return fail(ErrorCode::unsupported, "it holds an effect of a newer version of Busbar");
@@ -145,12 +142,12 @@ Result<world::Change> decode_change(const Content& content, const Effect& effect
 
 }  // namespace
 
-save::v1::Batch encode_batch(const world::Batch& batch) {
+save::v1::Batch encode_batch(const Batch& batch) {
   save::v1::Batch message;
   message.set_number(batch.number);
   message.set_tick(batch.tick);
   message.set_unix_seconds(batch.unix_seconds);
-  for (const world::Effect& effect : batch.effects) {
+  for (const busbar::Effect& effect : batch.effects) {
     Effect& out = *message.add_effects();
     out.set_actor(effect.actor);
     std::visit([&](const auto& change) { encode_change(change, out); }, effect.change);
@@ -158,12 +155,11 @@ save::v1::Batch encode_batch(const world::Batch& batch) {
   return message;
 }
 
-Result<world::Batch> decode_batch(const Content& content, const save::v1::Batch& message) {
-  if (message.tick() > world::max_tick) return malformed("its tick is out of bounds");
-  world::Batch batch{
-      message.number(), static_cast<Tick>(message.tick()), {}, message.unix_seconds()};
+Result<Batch> decode_batch(const Content& content, const save::v1::Batch& message) {
+  if (message.tick() > max_tick) return malformed("its tick is out of bounds");
+  Batch batch{message.number(), static_cast<Tick>(message.tick()), {}, message.unix_seconds()};
   for (const Effect& effect : message.effects()) {
-    world::Change change = TRY(decode_change(content, effect));
+    Change change = TRY(decode_change(content, effect));
     batch.effects.push_back({effect.actor(), std::move(change)});
   }
   return batch;

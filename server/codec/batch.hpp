@@ -8,7 +8,7 @@
 
 namespace busbar::codec {
 
-save::v1::Batch encode_batch(const world::Batch& batch);
-Result<world::Batch> decode_batch(const world::Content& content, const save::v1::Batch& message);
+save::v1::Batch encode_batch(const Batch& batch);
+Result<Batch> decode_batch(const Content& content, const save::v1::Batch& message);
 
 }  // namespace busbar::codec

@@ -12,7 +12,7 @@
 
 namespace busbar::codec {
 
-enum class BlobKind : uint8_t { header = 1, section, amounts, summary, batch, logbook, blueprint };
+enum class BlobKind : uint8_t { header = 1, section, amounts, summary, batch, history, blueprint };
 
 std::string seal(BlobKind kind, const google::protobuf::MessageLite& message);
 

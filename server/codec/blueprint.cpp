@@ -16,31 +16,30 @@ namespace {
 constexpr std::string_view blueprint_family = "busbar";
 constexpr std::string_view blueprint_prefix = "busbar1:";
 
-// No block takes more unpacked, with a stroke and a type of its own.
+// No block takes more unpacked, with a placement and a type of its own.
 constexpr size_t max_bytes_a_block = 128;
 
-void encode_blueprint(const world::Blueprint& blueprint, save::v1::Blueprint& out) {
+void encode_blueprint(const Blueprint& blueprint, save::v1::Blueprint& out) {
   encode(blueprint.size, *out.mutable_size());
   for (const std::string& name : blueprint.types) out.add_types(name);
-  encode_strokes(blueprint.strokes, *out.mutable_strokes());
+  encode_placements(blueprint.placements, *out.mutable_placements());
 }
 
-Result<world::Blueprint> decode_blueprint(const save::v1::Blueprint& message) {
-  world::Blueprint blueprint{decode(message.size()),
-                             {message.types().begin(), message.types().end()}};
-  if (!world::fits_blueprint(blueprint.size)) return malformed("its size is out of bounds");
+Result<Blueprint> decode_blueprint(const save::v1::Blueprint& message) {
+  Blueprint blueprint{decode(message.size()), {message.types().begin(), message.types().end()}};
+  if (!fits_blueprint(blueprint.size)) return malformed("its size is out of bounds");
   for (const std::string& name : blueprint.types) {
     if (!check_name(name, "a type") || name == "air")
       return malformed("it names an impossible type");
   }
-  blueprint.strokes = TRY(decode_strokes(message.strokes(), blueprint.types.size()));
-  if (volume_of(blueprint.strokes) > world::max_blueprint_blocks ||
-      blueprint.types.size() > blueprint.strokes.size()) {
+  blueprint.placements = TRY(decode_placements(message.placements(), blueprint.types.size()));
+  if (volume_of(blueprint.placements) > max_blueprint_blocks ||
+      blueprint.types.size() > blueprint.placements.size()) {
     return malformed("it holds too much");
   }
-  const world::Box box{{}, blueprint.size - Position{1, 1, 1}};
+  const Box box{{}, blueprint.size - Position{1, 1, 1}};
   bool inside = true;
-  for_each_piece(blueprint.strokes, [&](world::Box piece, const world::Style& /*style*/) {
+  for_each_piece(blueprint.placements, [&](Box piece, const BlockSpec& /*spec*/) {
     inside = inside && encloses(box, piece);
   });
   if (!inside) return malformed("some of its blocks lie outside it");
@@ -49,27 +48,26 @@ Result<world::Blueprint> decode_blueprint(const save::v1::Blueprint& message) {
 
 }  // namespace
 
-void encode_kept(const world::BlueprintKept& kept, save::v1::KeptBlueprint& out) {
+void encode_kept(const BlueprintKept& kept, save::v1::KeptBlueprint& out) {
   encode_name(kept.key, *out.mutable_key());
   if (kept.blueprint) encode_blueprint(*kept.blueprint, *out.mutable_blueprint());
 }
 
-Result<world::BlueprintKept> decode_kept(const save::v1::KeptBlueprint& message) {
-  world::BlueprintKept kept{decode_name(message.key())};
+Result<BlueprintKept> decode_kept(const save::v1::KeptBlueprint& message) {
+  BlueprintKept kept{decode_name(message.key())};
   if (message.has_blueprint()) {
-    kept.blueprint =
-        std::make_shared<const world::Blueprint>(TRY(decode_blueprint(message.blueprint())));
+    kept.blueprint = std::make_shared<const Blueprint>(TRY(decode_blueprint(message.blueprint())));
   }
   return kept;
 }
 
-std::string export_blueprint(const world::Blueprint& blueprint) {
+std::string export_blueprint(const Blueprint& blueprint) {
   save::v1::Blueprint message;
   encode_blueprint(blueprint, message);
   return std::string(blueprint_prefix) + absl::Base64Escape(seal(BlobKind::blueprint, message));
 }
 
-Result<world::Blueprint> import_blueprint(std::string_view text, uint64_t max_blocks) {
+Result<Blueprint> import_blueprint(std::string_view text, uint64_t max_blocks) {
   // Chat programs put in no-break spaces too.
   const std::string packed = absl::StrReplaceAll(
       std::string(text), {{" ", ""}, {"\t", ""}, {"\r", ""}, {"\n", ""}, {"\u00a0", ""}});
@@ -96,9 +94,9 @@ Result<world::Blueprint> import_blueprint(std::string_view text, uint64_t max_bl
       !read) {
     return read.error().code == ErrorCode::too_large ? too_large() : damaged(read.error().message);
   }
-  Result<world::Blueprint> blueprint = decode_blueprint(message);
+  Result<Blueprint> blueprint = decode_blueprint(message);
   if (!blueprint) return damaged(blueprint.error().message);
-  if (volume_of(blueprint->strokes) > max_blocks) return too_large();
+  if (volume_of(blueprint->placements) > max_blocks) return too_large();
   return blueprint;
 }
 

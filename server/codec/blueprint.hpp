@@ -9,13 +9,13 @@
 
 namespace busbar::codec {
 
-void encode_kept(const world::BlueprintKept& kept, save::v1::KeptBlueprint& out);
-Result<world::BlueprintKept> decode_kept(const save::v1::KeptBlueprint& message);
+void encode_kept(const BlueprintKept& kept, save::v1::KeptBlueprint& out);
+Result<BlueprintKept> decode_kept(const save::v1::KeptBlueprint& message);
 
 // "busbar1:" and Base64.
-std::string export_blueprint(const world::Blueprint& blueprint);
+std::string export_blueprint(const Blueprint& blueprint);
 // Spaces and line breaks do no harm. One of more blocks is refused, and quickly.
-Result<world::Blueprint> import_blueprint(std::string_view text,
-                                          uint64_t max_blocks = world::max_blueprint_blocks);
+Result<Blueprint> import_blueprint(std::string_view text,
+                                   uint64_t max_blocks = max_blueprint_blocks);
 
 }  // namespace busbar::codec

@@ -9,8 +9,6 @@
 namespace busbar::codec {
 namespace {
 
-using world::Content;
-
 constexpr uint32_t chunk_volume = (max_y - min_y + 1) * 256;
 
 uint32_t place_of(Position p) {
@@ -37,14 +35,14 @@ Result<std::vector<Block>> decode_palette(const Content& content,
   return palette;
 }
 
-Result<> decode_body(const v1::Box& message, world::ChunkImage& chunk) {
-  const world::Box body = TRY(world::box_between(decode(message.low()), decode(message.high())));
+Result<> decode_body(const v1::Box& message, ChunkImage& chunk) {
+  const Box body = TRY(box_between(decode(message.low()), decode(message.high())));
   const auto [x, y, z] = size_of(body);
-  const world::Box column = world::box_of(chunk.position);
-  if (std::max({x, y, z}) > world::max_extent || !meet(body, column))
+  const Box column = box_of(chunk.position);
+  if (std::max({x, y, z}) > max_extent || !meet(body, column))
     return malformed("a large machine is out of bounds");
   const size_t before = chunk.bodies.size();
-  world::add_body(chunk.position, chunk.bodies, body);
+  add_body(chunk.position, chunk.bodies, body);
   if (chunk.bodies.size() - before != volume_of(overlap(body, column)))
     return malformed("large machines overlap");
   return {};
@@ -52,8 +50,7 @@ Result<> decode_body(const v1::Box& message, world::ChunkImage& chunk) {
 
 }  // namespace
 
-save::v1::Section encode_section(const Content& content, ChunkPos chunk,
-                                 const world::SectionSlot& slot) {
+save::v1::Section encode_section(const Content& content, ChunkPos chunk, const SectionSlot& slot) {
   save::v1::Section message;
   encode(origin_of(chunk, slot), *message.mutable_origin());
   encode_blocks(slot.blocks.get(), *message.mutable_blocks());
@@ -63,12 +60,12 @@ save::v1::Section encode_section(const Content& content, ChunkPos chunk,
   return message;
 }
 
-Result<world::SectionSlot> decode_section(const Content& content, Position origin,
-                                          const save::v1::Section& message) {
+Result<SectionSlot> decode_section(const Content& content, Position origin,
+                                   const save::v1::Section& message) {
   if (decode(message.origin()) != origin) return malformed("it belongs elsewhere");
   const std::vector<Block> palette = TRY(decode_palette(content, message));
   const auto& runs = message.blocks().runs();
-  world::SectionSlot slot{.y = origin.y, .blocks = std::make_shared<world::Section>()};
+  SectionSlot slot{.y = origin.y, .blocks = std::make_shared<Section>()};
   uint32_t index = 0;
   for (int i = 0; i + 1 < runs.size(); i += 2) {
     if (runs[i] >= palette.size() || runs[i + 1] > section_volume - index) {
@@ -76,7 +73,7 @@ Result<world::SectionSlot> decode_section(const Content& content, Position origi
     }
     const uint32_t end = index + runs[i + 1];
     for (; palette[runs[i]].type != air && index < end; ++index) {
-      slot.blocks->set(world::selection_of(position_in_section(origin, index)), palette[runs[i]]);
+      slot.blocks->set(selection_of(position_in_section(origin, index)), palette[runs[i]]);
     }
     index = end;
   }
@@ -84,17 +81,17 @@ Result<world::SectionSlot> decode_section(const Content& content, Position origi
   return slot;
 }
 
-save::v1::Amounts encode_amounts(const Content& content, const world::ChunkImage& chunk) {
+save::v1::Amounts encode_amounts(const Content& content, const ChunkImage& chunk) {
   save::v1::Amounts message;
   encode(chunk.position, *message.mutable_position());
-  for (const world::SectionSlot& slot : chunk.sections) message.add_sections(slot.y);
-  for (const world::MachineImage& machine : chunk.machines) {
+  for (const SectionSlot& slot : chunk.sections) message.add_sections(slot.y);
+  for (const MachineImage& machine : chunk.machines) {
     save::v1::Amounts::Machine& entry = *message.add_machines();
     entry.set_place(place_of(machine.position));
     encode_settings(machine.settings, *entry.mutable_settings());
     if (machine.total != 0) encode(machine.total, *entry.mutable_total());
   }
-  for (const world::Holding& holding : chunk.holdings) {
+  for (const Holding& holding : chunk.holdings) {
     save::v1::Amounts::Holding& entry = *message.add_holdings();
     entry.set_place(place_of(holding.position));
     entry.set_use(static_cast<v1::BlockType::Port::Use>(holding.use));
@@ -102,15 +99,15 @@ save::v1::Amounts encode_amounts(const Content& content, const world::ChunkImage
         intern(*message.mutable_resources(), content.resources[holding.resource].name));
     encode(holding.amount, *entry.mutable_amount());
   }
-  for (const world::Box body : world::distinct_bodies(chunk.position, chunk.bodies))
+  for (const Box body : distinct_bodies(chunk.position, chunk.bodies))
     encode_box(body, *message.add_bodies());
   return message;
 }
 
-Result<world::ChunkImage> decode_amounts(const Content& content, ChunkPos chunk,
-                                         const save::v1::Amounts& message) {
+Result<ChunkImage> decode_amounts(const Content& content, ChunkPos chunk,
+                                  const save::v1::Amounts& message) {
   if (decode(message.position()) != chunk) return malformed("it belongs elsewhere");
-  world::ChunkImage image{.position = chunk};
+  ChunkImage image{.position = chunk};
   for (const int32_t y : message.sections()) {
     if (y < min_y || y > max_y || y % 16 != 0 ||
         (!image.sections.empty() && y <= image.sections.back().y)) {
@@ -120,24 +117,24 @@ Result<world::ChunkImage> decode_amounts(const Content& content, ChunkPos chunk,
   }
   for (const save::v1::Amounts::Machine& entry : message.machines()) {
     const Position position = TRY(position_of(chunk, entry.place()));
-    const world::Settings settings = TRY(decode_settings(entry.settings()));
+    const MachineSettings settings = TRY(decode_settings(entry.settings()));
     image.machines.push_back({position, settings, TRY(decode_amount(entry.total()))});
   }
-  std::vector<world::ResourceId> resources;
+  std::vector<ResourceId> resources;
   for (const std::string& name : message.resources())
     resources.push_back(TRY(find_resource(content, name)));
   for (const save::v1::Amounts::Holding& entry : message.holdings()) {
     if (entry.resource() >= resources.size()) return malformed("a holding names no resource");
     const Position position = TRY(position_of(chunk, entry.place()));
-    image.holdings.push_back({position, static_cast<world::Use>(entry.use()),
-                              resources[entry.resource()], TRY(decode_amount(entry.amount()))});
+    image.holdings.push_back({position, static_cast<Use>(entry.use()), resources[entry.resource()],
+                              TRY(decode_amount(entry.amount()))});
   }
   for (const v1::Box& entry : message.bodies()) TRY(decode_body(entry, image));
   return image;
 }
 
 save::v1::Summary encode_summary(const Content& content, ChunkPos chunk,
-                                 const world::Summary& summary) {
+                                 const ChunkSummary& summary) {
   save::v1::Summary message;
   encode(chunk, *message.mutable_position());
   message.set_digest(summary.digest);
@@ -149,12 +146,12 @@ save::v1::Summary encode_summary(const Content& content, ChunkPos chunk,
   return message;
 }
 
-Result<world::Summary> decode_summary(const Content& content, ChunkPos chunk,
-                                      const save::v1::Summary& message) {
+Result<ChunkSummary> decode_summary(const Content& content, ChunkPos chunk,
+                                    const save::v1::Summary& message) {
   if (decode(message.position()) != chunk) return malformed("it belongs elsewhere");
-  world::Summary summary{.digest = message.digest()};
+  ChunkSummary summary{.digest = message.digest()};
   for (const save::v1::Summary::Stored& entry : message.stored()) {
-    const world::ResourceId resource = TRY(find_resource(content, entry.resource()));
+    const ResourceId resource = TRY(find_resource(content, entry.resource()));
     summary.stored.emplace_back(resource, TRY(decode_amount(entry.amount())));
   }
   return summary;
@@ -166,27 +163,26 @@ uint32_t intern(google::protobuf::RepeatedPtrField<std::string>& names, const st
   return index;
 }
 
-Result<world::Extent> decode_extent(const v1::Position& message) {
+Result<Extent> decode_extent(const v1::Position& message) {
   const Position size = decode(message);
-  if (!encloses(world::box_at({1, 1, 1}, {world::max_extent, world::max_extent, world::max_extent}),
-                {size, size})) {
+  if (!encloses(box_at({1, 1, 1}, {max_extent, max_extent, max_extent}), {size, size})) {
     return malformed("a machine's size is out of bounds");
   }
-  return world::extent_of({{1, 1, 1}, size});
+  return extent_of({{1, 1, 1}, size});
 }
 
-void encode_settings(const world::Settings& settings, save::v1::Settings& out) {
+void encode_settings(const MachineSettings& settings, save::v1::MachineSettings& out) {
   out.set_load(static_cast<uint32_t>(settings.load));
   out.set_priority(settings.priority);
   if (settings.budget) out.set_budget(*settings.budget);
 }
 
-Result<world::Settings> decode_settings(const save::v1::Settings& message) {
-  if (message.load() > world::max_load || message.budget() > world::max_budget ||
-      message.priority() < -world::max_priority || message.priority() > world::max_priority) {
+Result<MachineSettings> decode_settings(const save::v1::MachineSettings& message) {
+  if (message.load() > max_load || message.budget() > max_budget ||
+      message.priority() < -max_priority || message.priority() > max_priority) {
     return malformed("a machine's settings are out of bounds");
   }
-  world::Settings settings{message.load(), static_cast<int16_t>(message.priority())};
+  MachineSettings settings{message.load(), static_cast<int16_t>(message.priority())};
   if (message.has_budget()) settings.budget = static_cast<Amount>(message.budget());
   return settings;
 }

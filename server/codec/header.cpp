@@ -15,50 +15,49 @@
 namespace busbar::codec {
 namespace {
 
-Result<world::PortType> decode_port(const v1::BlockType::Port& port, size_t resources) {
+Result<PortType> decode_port(const v1::BlockType::Port& port, size_t resources) {
   const bool conducts = port.use() == v1::BlockType::Port::USE_CONDUCTS;
   if (port.use() < v1::BlockType::Port::USE_CONDUCTS ||
       port.use() > v1::BlockType::Port::USE_STORES || port.resource() >= resources ||
       port.rate() > flow::max_rate ||
-      std::cmp_greater(port.capacity(), conducts ? world::max_buffer : world::max_capacity)) {
+      std::cmp_greater(port.capacity(), conducts ? max_buffer : max_capacity)) {
     return malformed("a type's port is out of bounds");
   }
-  return world::PortType{static_cast<world::Use>(port.use()),
-                         static_cast<world::ResourceId>(port.resource()),
-                         static_cast<Amount>(port.rate()), static_cast<Amount>(port.capacity())};
+  return PortType{static_cast<Use>(port.use()), static_cast<ResourceId>(port.resource()),
+                  static_cast<Amount>(port.rate()), static_cast<Amount>(port.capacity())};
 }
 
-Result<world::BlockType> decode_type(const v1::BlockType& message, size_t resources) {
-  world::BlockType type{.name = message.name(),
-                        .priority = static_cast<int16_t>(message.priority()),
-                        .missing = message.missing()};
+Result<BlockType> decode_type(const v1::BlockType& message, size_t resources) {
+  BlockType type{.name = message.name(),
+                 .priority = static_cast<int16_t>(message.priority()),
+                 .missing = message.missing()};
   for (const auto& port : message.ports()) type.ports.push_back(TRY(decode_port(port, resources)));
   if (message.has_size()) type.size = TRY(decode_extent(message.size()));
-  type.kind = TRY(world::kind_of(type.ports));
-  if (!std::ranges::is_sorted(type.ports, {}, &world::PortType::use) ||
-      (type.kind == world::Kind::conduit && type.ports.size() > 1) ||
+  type.kind = TRY(kind_of(type.ports));
+  if (!std::ranges::is_sorted(type.ports, {}, &PortType::use) ||
+      (type.kind == Kind::conduit && type.ports.size() > 1) ||
       (type.missing && !type.ports.empty())) {
     return malformed("a type's ports do not go together");
   }
   return type;
 }
 
-Result<world::Content> decode_content(const v1::Content& message) {
-  world::Content content{.types = {}};
+Result<Content> decode_content(const v1::Content& message) {
+  Content content{.types = {}};
   for (const v1::Resource& resource : message.resources()) {
     content.resources.push_back({resource.name(), resource.unit()});
   }
   for (const v1::BlockType& type : message.types()) {
     content.types.push_back(TRY(decode_type(type, content.resources.size())));
   }
-  if (content.types.empty() || content.types[air] != world::Content().types[air]) {
+  if (content.types.empty() || content.types[air] != Content().types[air]) {
     return malformed("its first type is not air");
   }
   return content;
 }
 
-Result<world::Account> decode_account(const save::v1::Header::Account& message) {
-  world::Account account;
+Result<LedgerEntry> decode_account(const save::v1::Header::LedgerEntry& message) {
+  LedgerEntry account;
   account.produced.amount = TRY(decode_amount(message.produced()));
   account.consumed.amount = TRY(decode_amount(message.consumed()));
   account.inserted = TRY(decode_amount(message.inserted()));
@@ -69,9 +68,9 @@ Result<world::Account> decode_account(const save::v1::Header::Account& message) 
 
 }  // namespace
 
-save::v1::Header encode_header(const world::WorldHeader& header) {
+save::v1::Header encode_header(const WorldHeader& header) {
   save::v1::Header message;
-  message.set_rules_version(editing::rules_version);
+  message.set_rules_version(rules_version);
   encode_content(*header.content, *message.mutable_content());
   encode_options(header.options, *message.mutable_options());
   message.set_tick(header.tick);
@@ -81,8 +80,8 @@ save::v1::Header encode_header(const world::WorldHeader& header) {
     entry.set_scale(static_cast<uint32_t>(header.scales[type]));
     entry.set_ever_placed(header.ever_placed[type]);
   }
-  for (const world::Account& account : header.ledger) {
-    save::v1::Header::Account& entry = *message.add_ledger();
+  for (const LedgerEntry& account : header.ledger) {
+    save::v1::Header::LedgerEntry& entry = *message.add_ledger();
     encode(account.produced.amount, *entry.mutable_produced());
     encode(account.inserted, *entry.mutable_inserted());
     encode(account.consumed.amount, *entry.mutable_consumed());
@@ -96,7 +95,7 @@ save::v1::Header encode_header(const world::WorldHeader& header) {
     entry.set_inserted(passed.in);
     entry.set_extracted(passed.out);
   }
-  for (const world::Answer& answer : header.answers) encode_answer(answer, *message.add_answers());
+  for (const Receipt& receipt : header.receipts) encode_receipt(receipt, *message.add_receipts());
   for (const ChunkPos chunk : header.pins) encode(chunk, *message.add_pins());
   for (const ChunkPos chunk : header.loaded) encode(chunk, *message.add_loaded());
   for (const auto& [key, blueprint] : header.blueprints)
@@ -106,16 +105,15 @@ save::v1::Header encode_header(const world::WorldHeader& header) {
   return message;
 }
 
-Result<world::WorldHeader> decode_header(const save::v1::Header& message) {
+Result<WorldHeader> decode_header(const save::v1::Header& message) {
   if (message.types_size() != message.content().types_size() ||
-      message.ledger_size() != message.content().resources_size() ||
-      message.tick() > world::max_tick) {
+      message.ledger_size() != message.content().resources_size() || message.tick() > max_tick) {
     return malformed("its parts do not agree");
   }
-  world::WorldHeader header{.options = decode_options(message.options()),
-                            .tick = static_cast<Tick>(message.tick()),
-                            .last_batch = message.last_batch()};
-  header.content = std::make_shared<const world::Content>(TRY(decode_content(message.content())));
+  WorldHeader header{.options = decode_options(message.options()),
+                     .tick = static_cast<Tick>(message.tick()),
+                     .last_batch = message.last_batch()};
+  header.content = std::make_shared<const Content>(TRY(decode_content(message.content())));
   for (const save::v1::Header::Type& entry : message.types()) {
     header.scales.push_back(std::min<Amount>(entry.scale(), unit));
     header.ever_placed.push_back(entry.ever_placed());
@@ -129,11 +127,11 @@ Result<world::WorldHeader> decode_header(const save::v1::Header& message) {
     header.passed[{decode(entry.position()), entry.resource()}] = {
         static_cast<Amount>(entry.inserted()), static_cast<Amount>(entry.extracted())};
   }
-  for (const auto& answer : message.answers()) header.answers.push_back(decode_answer(answer));
+  for (const auto& receipt : message.receipts()) header.receipts.push_back(decode_receipt(receipt));
   header.pins = TRY(decode_chunks(message.pins()));
   header.loaded = TRY(decode_chunks(message.loaded()));
   for (const save::v1::KeptBlueprint& entry : message.blueprints()) {
-    world::BlueprintKept kept = TRY(decode_kept(entry));
+    BlueprintKept kept = TRY(decode_kept(entry));
     if (kept.blueprint) header.blueprints[kept.key] = std::move(kept.blueprint);
   }
   for (const auto& trigger : message.triggers())
@@ -142,23 +140,23 @@ Result<world::WorldHeader> decode_header(const save::v1::Header& message) {
   return header;
 }
 
-void encode_options(const world::Options& options, save::v1::Options& out) {
+void encode_options(const WorldOptions& options, save::v1::Options& out) {
   out.set_keep_loaded(options.keep_loaded);
   out.set_backends_only(options.backends_only);
 }
 
-world::Options decode_options(const save::v1::Options& message) {
+WorldOptions decode_options(const save::v1::Options& message) {
   return {message.keep_loaded(), message.backends_only()};
 }
 
-void encode_answer(const world::Answer& answer, save::v1::Answer& out) {
-  out.set_client(answer.client);
-  out.set_number(answer.number);
-  out.set_seen(answer.seen);
-  out.set_result(answer.result);
+void encode_receipt(const Receipt& receipt, save::v1::Receipt& out) {
+  out.set_client(receipt.client);
+  out.set_number(receipt.number);
+  out.set_seen(receipt.seen);
+  out.set_result(receipt.result);
 }
 
-world::Answer decode_answer(const save::v1::Answer& message) {
+Receipt decode_receipt(const save::v1::Receipt& message) {
   return {message.client(), message.number(), message.seen(), message.result()};
 }
 

@@ -7,80 +7,80 @@
 
 namespace busbar::codec {
 
-void encode_strokes(const world::Strokes& strokes, StrokeList& out) {
-  for (const auto& [corners, style] : strokes) {
-    save::v1::Stroke& message = *out.Add();
+void encode_placements(const Placements& placements, PlacementList& out) {
+  for (const auto& [corners, spec] : placements) {
+    save::v1::Placement& message = *out.Add();
     encode(corners.brick, *message.mutable_brick());
     message.set_corners(corners.blocks);
-    encode(style.block, *message.mutable_block());
-    if (style.extent != world::Extent()) encode_extent(style.extent, *message.mutable_size());
-    if (style.settings != world::Settings())
-      encode_settings(style.settings, *message.mutable_settings());
-    message.set_stays(style.stays);
+    encode(spec.block, *message.mutable_block());
+    if (spec.extent != Extent()) encode_extent(spec.extent, *message.mutable_size());
+    if (spec.settings != MachineSettings())
+      encode_settings(spec.settings, *message.mutable_settings());
+    message.set_stays(spec.stays);
   }
 }
 
-Result<world::Strokes> decode_strokes(const StrokeList& list, size_t types) {
-  world::Strokes strokes;
-  for (const save::v1::Stroke& message : list) {
+Result<Placements> decode_placements(const PlacementList& list, size_t types) {
+  Placements placements;
+  for (const save::v1::Placement& message : list) {
     const Position brick = decode(message.brick());
-    if (!inside_world(brick) || brick != topology::brick_of(brick) || message.corners() == 0 ||
+    if (!inside_world(brick) || brick != brick_of(brick) || message.corners() == 0 ||
         message.block().type() >= types) {
       return malformed("some of its blocks are out of bounds");
     }
-    world::Style style{.block = decode(message.block()), .stays = message.stays()};
-    if (message.has_size()) style.extent = TRY(decode_extent(message.size()));
-    if (message.has_settings()) style.settings = TRY(decode_settings(message.settings()));
-    strokes.push_back({{brick, message.corners()}, style});
+    BlockSpec spec{.block = decode(message.block()), .stays = message.stays()};
+    if (message.has_size()) spec.extent = TRY(decode_extent(message.size()));
+    if (message.has_settings()) spec.settings = TRY(decode_settings(message.settings()));
+    placements.push_back({{brick, message.corners()}, spec});
   }
-  return strokes;
+  return placements;
 }
 
-Result<world::Purpose> decode_purpose(save::v1::Purpose purpose) {
+Result<Purpose> decode_purpose(save::v1::Purpose purpose) {
   if (!save::v1::Purpose_IsValid(purpose)) return malformed("it has an unknown purpose");
-  return static_cast<world::Purpose>(purpose);
+  return static_cast<Purpose>(purpose);
 }
 
-save::v1::LogPage encode_page(const world::Content& content, const world::LogPage& page) {
-  save::v1::LogPage message;
+save::v1::HistoryPage encode_page(const Content& content, const HistoryPage& page) {
+  save::v1::HistoryPage message;
   message.set_first(page[0].number);
-  for (const world::LogEntry& entry : page) {
-    save::v1::LogPage::Entry& out = *message.add_entries();
+  for (const HistoryEntry& entry : page) {
+    save::v1::HistoryPage::Entry& out = *message.add_entries();
     out.set_tick(entry.tick);
     out.set_unix_seconds(entry.unix_seconds);
     out.set_purpose(static_cast<save::v1::Purpose>(entry.purpose));
     out.set_player(entry.player);
-    encode_strokes(entry.before, *out.mutable_before());
-    encode_strokes(entry.after, *out.mutable_after());
-    for (StrokeList* list : {out.mutable_before(), out.mutable_after()}) {
-      for (save::v1::Stroke& stroke : *list) {
-        stroke.mutable_block()->set_type(
-            intern(*message.mutable_types(), content.types[stroke.block().type()].name));
+    encode_placements(entry.before, *out.mutable_before());
+    encode_placements(entry.after, *out.mutable_after());
+    for (PlacementList* list : {out.mutable_before(), out.mutable_after()}) {
+      for (save::v1::Placement& placement : *list) {
+        placement.mutable_block()->set_type(
+            intern(*message.mutable_types(), content.types[placement.block().type()].name));
       }
     }
   }
   return message;
 }
 
-Result<world::LogPage> decode_page(const world::Content& content,
-                                   const save::v1::LogPage& message) {
+Result<HistoryPage> decode_page(const Content& content, const save::v1::HistoryPage& message) {
   if (message.entries().empty() || message.first() > INT64_MAX)
     return malformed("its numbers are out of bounds");
   std::vector<TypeId> types;
   for (const std::string& name : message.types()) types.push_back(TRY(find_type(content, name)));
-  const auto read = [&](const StrokeList& list) -> Result<world::Strokes> {
-    world::Strokes strokes = TRY(decode_strokes(list, types.size()));
-    for (world::Stroke& stroke : strokes) stroke.style.block.type = types[stroke.style.block.type];
-    return strokes;
+  const auto read = [&](const PlacementList& list) -> Result<Placements> {
+    Placements placements = TRY(decode_placements(list, types.size()));
+    for (Placement& placement : placements)
+      placement.spec.block.type = types[placement.spec.block.type];
+    return placements;
   };
 
-  world::LogPage page;
-  for (const save::v1::LogPage::Entry& saved : message.entries()) {
-    world::LogEntry entry{.number = message.first() + page.size(),
-                          .tick = static_cast<Tick>(saved.tick()),
-                          .unix_seconds = saved.unix_seconds(),
-                          .purpose = TRY(decode_purpose(saved.purpose())),
-                          .player = saved.player()};
+  HistoryPage page;
+  for (const save::v1::HistoryPage::Entry& saved : message.entries()) {
+    HistoryEntry entry{.number = message.first() + page.size(),
+                       .tick = static_cast<Tick>(saved.tick()),
+                       .unix_seconds = saved.unix_seconds(),
+                       .purpose = TRY(decode_purpose(saved.purpose())),
+                       .player = saved.player()};
     entry.before = TRY(read(saved.before()));
     entry.after = TRY(read(saved.after()));
     entry.bounds = bounds_of(entry);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Strokes as saved, and the pages of the logbook that are made of them.
+// Placements as saved, and the pages of the edit history that are made of them.
 
 #include "busbar/save/v1/save.pb.h"
 #include "common/error.hpp"
@@ -9,15 +9,15 @@
 
 namespace busbar::codec {
 
-using StrokeList = google::protobuf::RepeatedPtrField<save::v1::Stroke>;
+using PlacementList = google::protobuf::RepeatedPtrField<save::v1::Placement>;
 
-void encode_strokes(const world::Strokes& strokes, StrokeList& out);
+void encode_placements(const Placements& placements, PlacementList& out);
 // Their blocks' types must be below `types`.
-Result<world::Strokes> decode_strokes(const StrokeList& list, size_t types);
+Result<Placements> decode_placements(const PlacementList& list, size_t types);
 
-Result<world::Purpose> decode_purpose(save::v1::Purpose purpose);
+Result<Purpose> decode_purpose(save::v1::Purpose purpose);
 
-save::v1::LogPage encode_page(const world::Content& content, const world::LogPage& page);
-Result<world::LogPage> decode_page(const world::Content& content, const save::v1::LogPage& message);
+save::v1::HistoryPage encode_page(const Content& content, const HistoryPage& page);
+Result<HistoryPage> decode_page(const Content& content, const save::v1::HistoryPage& message);
 
 }  // namespace busbar::codec

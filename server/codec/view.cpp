@@ -8,36 +8,34 @@
 
 namespace busbar::codec {
 
-using world::World;
-
 Label label_of(const World& world, uint32_t index, topology::Anchor anchor) {
-  const world::NetworkId network = world.topology.network_at(anchor);
+  const NetworkId network = world.topology.network_at(anchor);
   return {index, network, world.networks[network].serial, anchor};
 }
 
-void encode_box(world::Box box, v1::Box& out) {
+void encode_box(Box box, v1::Box& out) {
   encode(box.low, *out.mutable_low());
   encode(box.high, *out.mutable_high());
 }
 
-void encode_extent(world::Extent extent, v1::Position& out) {
+void encode_extent(Extent extent, v1::Position& out) {
   encode(Position{extent.x, extent.y, extent.z}, out);
 }
 
-void encode_content(const world::Content& content, v1::Content& out) {
-  for (const world::Resource& resource : content.resources) {
+void encode_content(const Content& content, v1::Content& out) {
+  for (const Resource& resource : content.resources) {
     v1::Resource& message = *out.add_resources();
     message.set_name(resource.name);
     message.set_unit(resource.unit);
   }
-  for (const world::BlockType& type : content.types) {
+  for (const BlockType& type : content.types) {
     v1::BlockType& message = *out.add_types();
     message.set_name(type.name);
     message.set_kind(static_cast<v1::BlockType::Kind>(type.kind));
     message.set_priority(type.priority);
     message.set_missing(type.missing);
-    if (type.size != world::Extent()) encode_extent(type.size, *message.mutable_size());
-    for (const world::PortType& port : type.ports) {
+    if (type.size != Extent()) encode_extent(type.size, *message.mutable_size());
+    for (const PortType& port : type.ports) {
       v1::BlockType::Port& entry = *message.add_ports();
       entry.set_use(static_cast<v1::BlockType::Port::Use>(port.use));
       entry.set_resource(port.resource);
@@ -47,7 +45,7 @@ void encode_content(const world::Content& content, v1::Content& out) {
   }
 }
 
-void encode_blocks(const world::Section* section, v1::Section::Blocks& out) {
+void encode_blocks(const Section* section, v1::Section::Blocks& out) {
   absl::flat_hash_map<uint32_t, uint32_t> palette;
   const auto add_run = [&](Block block, uint32_t length) {
     const auto [entry, is_new] =
@@ -58,8 +56,8 @@ void encode_blocks(const world::Section* section, v1::Section::Blocks& out) {
   };
   std::array<Block, section_volume> blocks;
   if (section != nullptr) {
-    section->for_each_group({}, [&](topology::Selection group, Block block) {
-      world::for_each_position(group, [&](Position at) { blocks[index_in_section(at)] = block; });
+    section->for_each_group({}, [&](Selection group, Block block) {
+      for_each_position(group, [&](Position at) { blocks[index_in_section(at)] = block; });
     });
   }
   Block current;
@@ -82,12 +80,12 @@ void encode_labels(std::span<const Label> labels, v1::Section::Labels& out) {
 }
 
 std::vector<Position> machine_places(const World& world, ChunkPos chunk) {
-  const world::Chunk& loaded = world.chunks.at(chunk);
+  const Chunk& loaded = world.chunks.at(chunk);
   std::vector<Position> places;
   places.reserve(loaded.machines.size());
   for (const auto& [position, id] : loaded.machines) places.push_back(position);
-  for (const world::Box body : world::distinct_bodies(chunk, loaded.bodies)) {
-    const Position part = overlap(body, world::box_of(chunk)).low;
+  for (const Box body : distinct_bodies(chunk, loaded.bodies)) {
+    const Position part = overlap(body, box_of(chunk)).low;
     if (part != body.low && is_machine(world.type(block_at(world, part).type).kind))
       places.push_back(part);
   }
@@ -96,15 +94,15 @@ std::vector<Position> machine_places(const World& world, ChunkPos chunk) {
 
 void encode_machine(const World& world, Position place, v1::Machine& out) {
   encode(place, *out.mutable_position());
-  const std::optional<world::MachineId> id = find_machine(world, place);
-  const world::Box body = id ? body_of(world.machines[*id]) : body_at(world, place);
+  const std::optional<MachineId> id = find_machine(world, place);
+  const Box body = id ? body_of(world.machines[*id]) : body_at(world, place);
   if (body.low != body.high) encode_box(body, *out.mutable_body());
   if (!id) {
     for (size_t i = 0; i < world.type(block_at(world, place).type).ports.size(); ++i)
       out.add_ports();
     return;
   }
-  const world::Machine& machine = world.machines[*id];
+  const Machine& machine = world.machines[*id];
   out.set_efficiency(static_cast<uint32_t>(machine.efficiency));
   out.set_load(static_cast<uint32_t>(machine.load));
   out.set_priority(machine.priority);
@@ -125,8 +123,8 @@ void encode_machine(const World& world, Position place, v1::Machine& out) {
   }
 }
 
-void encode_network(const World& world, world::NetworkId id, v1::Network& out) {
-  const world::Network& network = world.networks[id];
+void encode_network(const World& world, NetworkId id, v1::Network& out) {
+  const Network& network = world.networks[id];
   out.set_id(network.serial);
   out.set_type(network.type);
   out.set_size(world.topology.size(id));
@@ -143,9 +141,9 @@ void encode_snapshot(const World& world, ChunkPos chunk, v1::Snapshot& out) {
   v1::Chunk& message = *out.mutable_chunk();
   encode(chunk, *message.mutable_position());
 
-  const world::Chunk& loaded = world.chunks.at(chunk);
-  absl::flat_hash_set<world::NetworkId> networks;
-  for (const world::SectionSlot& slot : loaded.sections) {
+  const Chunk& loaded = world.chunks.at(chunk);
+  absl::flat_hash_set<NetworkId> networks;
+  for (const SectionSlot& slot : loaded.sections) {
     v1::Section& section = *message.add_sections();
     section.set_y(slot.y >> 4);
     encode_blocks(slot.blocks.get(), *section.mutable_blocks());
@@ -163,7 +161,7 @@ void encode_snapshot(const World& world, ChunkPos chunk, v1::Snapshot& out) {
   }
 }
 
-void encode_why(const world::Content& content, const world::Explanation& why, v1::Why& out) {
+void encode_why(const Content& content, const Explanation& why, v1::Why& out) {
   out.set_cause(static_cast<v1::Why::Cause>(why.cause));
   out.set_message(why.message);
   encode(why.place, *out.mutable_position());
@@ -171,24 +169,23 @@ void encode_why(const world::Content& content, const world::Explanation& why, v1
   encode(why.amount, *out.mutable_amount());
 }
 
-void encode_event(const world::Event& event, v1::Event& out) {
+void encode_event(const Event& event, v1::Event& out) {
   out.set_name(std::string(event.name()));
   out.set_tick(event.tick);
-  if (const auto* box = std::get_if<world::Box>(&event.source))
-    encode(box->low, *out.mutable_block());
+  if (const auto* box = std::get_if<Box>(&event.source)) encode(box->low, *out.mutable_block());
   if (const auto* chunk = std::get_if<ChunkPos>(&event.source))
     encode(*chunk, *out.mutable_chunk());
-  if (const auto* network = std::get_if<world::NetworkSource>(&event.source))
+  if (const auto* network = std::get_if<NetworkSource>(&event.source))
     encode(network->conduit, *out.mutable_network());
   for (const auto& [name, value] : event.arguments) {
     v1::Property& argument = *out.add_arguments();
     argument.set_name(std::string(name));
-    argument.set_value(world::to_string(value));
+    argument.set_value(to_string(value));
   }
 }
 
-void encode_history(std::span<const world::Sample> samples, v1::History& out) {
-  for (const world::Sample& sample : samples) {
+void encode_history(std::span<const Sample> samples, v1::History& out) {
+  for (const Sample& sample : samples) {
     v1::History::Sample& message = *out.add_samples();
     message.set_tick(sample.tick);
     encode(sample.mean.supply, *message.mutable_supply());

@@ -9,8 +9,6 @@
 namespace busbar::console {
 namespace {
 
-using world::World;
-
 Result<Answer> get_command(Session& session, Arguments& arguments) {
   const Position position = TRY(arguments.position());
   return look(session, [&](World& world) -> Result<Answer> {
@@ -18,8 +16,8 @@ Result<Answer> get_command(Session& session, Arguments& arguments) {
   });
 }
 
-bool matches(const world::Value& value, std::string_view expected, Wide tolerance) {
-  const std::string actual = world::to_string(value);
+bool matches(const Value& value, std::string_view expected, Wide tolerance) {
+  const std::string actual = to_string(value);
   const std::optional<Wide> ours = parse_amount(actual);
   const std::optional<Wide> theirs = parse_amount(expected);
   if (!ours || !theirs) return same_word(actual, expected);
@@ -31,13 +29,13 @@ Result<Answer> expect_command(Session& session, Arguments& arguments) {
   const std::string_view property = arguments.word();
   const std::string_view expected = arguments.word();
   const Wide tolerance =
-      arguments.empty() ? 0 : TRY(world::parse_decimal(arguments.word(), "the tolerance"));
+      arguments.empty() ? 0 : TRY(parse_decimal(arguments.word(), "the tolerance"));
   if (tolerance < 0) return invalid("the tolerance must not be negative");
   return look(session, [&](World& world) -> Result<Answer> {
-    const world::Value value = TRY(get_property(world, position, property));
+    const Value value = TRY(get_property(world, position, property));
     if (matches(value, expected, tolerance)) return Answer{to_json(value)};
     return invalid(fmt::format("{} at {} is {}, not {}", lower_case(property), to_string(position),
-                               world::to_string(value), quote(expected)));
+                               to_string(value), quote(expected)));
   });
 }
 
@@ -53,7 +51,7 @@ Result<Answer> inspect_command(Session& session, Arguments& arguments) {
 Result<Answer> scale_command(Session& session, Arguments& arguments) {
   return edit(session, {}, [&](World& world) -> Result<Answer> {
     const TypeId type = TRY(find_type(*world.content, arguments.word()));
-    const Wide factor = TRY(world::parse_decimal(arguments.word(), "the factor"));
+    const Wide factor = TRY(parse_decimal(arguments.word(), "the factor"));
     TRY(set_scale(world, type, factor));
     return Answer{format_amount(factor)};
   });

@@ -5,9 +5,6 @@
 namespace busbar::console {
 namespace {
 
-using editing::console_editor;
-using world::World;
-
 Result<Answer> blueprint_list(Session& session, Arguments& /*none*/) {
   return look(session, [](World& world) {
     Json list = Json::array();
@@ -15,14 +12,14 @@ Result<Answer> blueprint_list(Session& session, Arguments& /*none*/) {
       list.push_back({{"name", key.name},
                       {"owner", player_name(key.owner)},
                       {"size", to_json(blueprint->size)},
-                      {"blocks", volume_of(blueprint->strokes)}});
+                      {"blocks", volume_of(blueprint->placements)}});
     }
     return Answer{std::move(list)};
   });
 }
 
 Result<Answer> blueprint_export(Session& session, Arguments& arguments) {
-  std::shared_ptr<const world::Blueprint> blueprint;
+  std::shared_ptr<const Blueprint> blueprint;
   const auto find = [&](World& world) -> Result<Answer> {
     blueprint = TRY(find_blueprint(world, console_editor, arguments.word()));
     return Answer{};
@@ -33,10 +30,10 @@ Result<Answer> blueprint_export(Session& session, Arguments& arguments) {
 
 Result<Answer> blueprint_import(Session& session, Arguments& arguments) {
   const std::string_view name = arguments.word();
-  world::Blueprint blueprint = TRY(codec::import_blueprint(arguments.rest()));
-  const uint64_t blocks = volume_of(blueprint.strokes);
+  Blueprint blueprint = TRY(codec::import_blueprint(arguments.rest()));
+  const uint64_t blocks = volume_of(blueprint.placements);
   return edit(session, {}, [&](World& world) -> Result<Answer> {
-    TRY(editing::check_types(*world.content, blueprint));
+    TRY(check_types(*world.content, blueprint));
     TRY(keep_blueprint(world, console_editor, name, std::move(blueprint)));
     return Answer{blocks, count_of_blocks(blocks) + " imported"};
   });

@@ -36,7 +36,7 @@ Result<Answer> tick_freeze(Session& session, Arguments& /*none*/) {
 
 template <bool timed>
 Result<Answer> tick_step(Session& session, Arguments& arguments) {
-  const Tick ticks = arguments.empty() ? 1 : TRY(arguments.integer("N", 0, world::max_tick));
+  const Tick ticks = arguments.empty() ? 1 : TRY(arguments.integer("N", 0, max_tick));
   const auto start = host::Clock::now();
   return on_strand(session, [&](HostedWorld& hosted, Done<Answer> done) {
     hosted.step(ticks, [start, ticks, done = std::move(done)](const Result<Tick>& tick) mutable {
@@ -85,7 +85,7 @@ Result<Answer> profile(Session& session, Arguments& /*none*/) {
           {{"system", host::phase_names[i]}, {"ms", rounded_ms(mean.phases.times[i])}});
     }
     Json islands = Json::array();
-    for (const world::IslandCost& island : mean.islands) {
+    for (const IslandCost& island : mean.islands) {
       islands.push_back({{"at", to_json(island.place)},
                          {"networks", island.networks},
                          {"parties", island.parties},

@@ -16,7 +16,7 @@ void add_network_commands(Registry& registry);
 void add_host_commands(Registry& registry);
 void add_account_commands(Registry& registry);
 
-using WorldWork = std::function<Result<Answer>(world::World&)>;
+using WorldWork = std::function<Result<Answer>(World&)>;
 
 // Runs `work` on the strand of the session's world, and waits until it calls back.
 Result<Answer> on_strand(Session& session,
@@ -26,10 +26,10 @@ Result<Answer> on_strand(Session& session,
 Result<Answer> look(Session& session, const WorldWork& work);
 
 // Runs a task that needs these chunks, and waits until its batch is committed.
-Result<Answer> edit(Session& session, world::Needs needs, const WorldWork& work);
+Result<Answer> edit(Session& session, Needs needs, const WorldWork& work);
 
 Json to_json(Position position);
-Json to_json(const world::Value& value);
+Json to_json(const Value& value);
 
 std::string count_of_blocks(uint64_t count);
 // No player can have the name that the console goes by.

@@ -13,10 +13,7 @@
 namespace busbar::console {
 namespace {
 
-using editing::Order;
-using world::World;
-
-Answer count_answer(const editing::Outcome& outcome, std::string_view verb) {
+Answer count_answer(const Outcome& outcome, std::string_view verb) {
   Answer answer{outcome.blocks, fmt::format("{} {}", count_of_blocks(outcome.blocks), verb)};
   if (outcome.skipped == 0) return answer;
   std::vector<std::string> places;
@@ -28,31 +25,30 @@ Answer count_answer(const editing::Outcome& outcome, std::string_view verb) {
   return answer;
 }
 
-auto needs_for(const Order& order) {
-  return [&order](const World& world) { return needs_of(world, editing::console_editor, order); };
+auto needs_for(const Edit& change) {
+  return [&change](const World& world) { return needs_of(world, console_editor, change); };
 }
 
-Result<Answer> run_order(Session& session, const Order& order) {
-  return edit(session, needs_for(order), [&](World& world) -> Result<Answer> {
-    editing::Editor editor = editing::console_editor;
-    const editing::Outcome outcome = TRY(carry_out(world, editor, order));
-    if (const auto* set = std::get_if<editing::Set>(&order)) {
+Result<Answer> run_edit(Session& session, const Edit& change) {
+  return edit(session, needs_for(change), [&](World& world) -> Result<Answer> {
+    Editor editor = console_editor;
+    const Outcome outcome = TRY(apply_edit(world, editor, change));
+    if (const auto* set = std::get_if<SetProperty>(&change)) {
       return Answer{to_json(TRY(get_property(world, set->position, set->property)))};
     }
-    if (std::holds_alternative<editing::Move>(order)) return Answer{format_amount(outcome.moved)};
-    return count_answer(outcome,
-                        std::holds_alternative<editing::Copy>(order) ? "copied" : "changed");
+    if (std::holds_alternative<Move>(change)) return Answer{format_amount(outcome.moved)};
+    return count_answer(outcome, std::holds_alternative<Copy>(change) ? "copied" : "changed");
   });
 }
 
 Result<Answer> preview_command(Session& session, Arguments& arguments) {
-  const Order order = TRY(editing::parse_order(arguments.rest()));
-  const auto* build = std::get_if<editing::Build>(&order);
+  const Edit change = TRY(parse_edit(arguments.rest()));
+  const auto* build = std::get_if<Build>(&change);
   if (build == nullptr)
     return invalid("only setblock, fill, place, paste, undo, redo and rollback have a preview");
-  return edit(session, needs_for(order), [&](World& world) -> Result<Answer> {
-    editing::Editor editor = editing::console_editor;
-    const editing::Preview seen = preview(world, editor, *build);
+  return edit(session, needs_for(change), [&](World& world) -> Result<Answer> {
+    Editor editor = console_editor;
+    const Preview seen = preview(world, editor, *build);
     if (!seen.outcome) return std::unexpected(seen.outcome.error());
     return count_answer(*seen.outcome, "would change");
   });
@@ -62,7 +58,7 @@ Result<Answer> history_command(Session& session, Arguments& arguments) {
   const Position position = TRY(arguments.position());
   return look(session, [&](World& world) {
     Json changes = Json::array();
-    for (const auto& [entry, before, after] : editing::changes_at(world, position)) {
+    for (const auto& [entry, before, after] : changes_at(world, position)) {
       changes.push_back({{"time", fmt::format("{:%FT%TZ}", fmt::gmtime(entry->unix_seconds))},
                          {"tick", entry->tick},
                          {"player", player_name(entry->player)},
@@ -77,10 +73,10 @@ Result<Answer> history_command(Session& session, Arguments& arguments) {
 }  // namespace
 
 void add_edit_commands(Registry& registry) {
-  for (const editing::OrderSyntax& syntax : editing::order_syntaxes()) {
+  for (const EditSyntax& syntax : edit_syntaxes()) {
     registry.add({syntax.name, syntax.usage, syntax.help,
                   [&syntax](Session& session, Arguments& arguments) -> Result<Answer> {
-                    return run_order(session, TRY(syntax.read(arguments)));
+                    return run_edit(session, TRY(syntax.read(arguments)));
                   }});
   }
   registry.add({"preview", "COMMAND...", "tells what an edit would change, or why it cannot",

@@ -11,17 +11,13 @@
 namespace busbar::console {
 namespace {
 
-using events::Topic;
-using world::World;
-
 Result<Answer> trigger_add(Session& session, Arguments& arguments) {
   const std::string_view name = arguments.word();
   return edit(session, {}, [&](World& world) -> Result<Answer> {
-    TRY(add_trigger(world, editing::console_editor, {}, name, arguments.rest()));
-    const world::Trigger& added =
-        world.triggers.all[world.triggers.by_name.at({"", lower_case(name)})];
+    TRY(add_trigger(world, console_editor, {}, name, arguments.rest()));
+    const Trigger& added = world.triggers.all[world.triggers.by_name.at({"", lower_case(name)})];
     Answer answer{lower_case(name), "added"};
-    if (const Result<> readable = events::check_readable(world, added); !readable) {
+    if (const Result<> readable = check_readable(world, added); !readable) {
       answer.note = "it waits, since " + readable.error().message;
     }
     return answer;
@@ -30,7 +26,7 @@ Result<Answer> trigger_add(Session& session, Arguments& arguments) {
 
 Result<Answer> trigger_remove(Session& session, Arguments& arguments) {
   return edit(session, {}, [&](World& world) -> Result<Answer> {
-    TRY(events::remove_trigger(world, name_for(editing::console_editor, arguments.word())));
+    TRY(remove_trigger(world, name_for(console_editor, arguments.word())));
     return Answer{true, "removed"};
   });
 }
@@ -39,11 +35,11 @@ Result<Answer> trigger_list(Session& session, Arguments& /*none*/) {
   return look(session, [](World& world) {
     Json list = Json::array();
     for (const auto& [key, id] : world.triggers.by_name) {
-      const world::Trigger& trigger = world.triggers.all[id];
+      const Trigger& trigger = world.triggers.all[id];
       list.push_back({{"name", key.name},
                       {"fired", trigger.image.fired},
                       {"owner", player_name(key.owner)},
-                      {"state", events::state_of(world, trigger)},
+                      {"state", state_of(world, trigger)},
                       {"text", trigger.image.text},
                       {"error", trigger.image.error}});
     }
@@ -51,28 +47,28 @@ Result<Answer> trigger_list(Session& session, Arguments& /*none*/) {
   });
 }
 
-Answer event_answer(const world::Event& event) {
+Answer event_answer(const Event& event) {
   Answer answer{{{"name", event.name()}, {"tick", event.tick}},
                 fmt::format("tick {}: {}", event.tick, event.name())};
   if (const auto* chunk = std::get_if<ChunkPos>(&event.source)) {
     answer.value["chunk"] = {chunk->x, chunk->z};
     answer.text += " at chunk " + to_string(*chunk);
-  } else if (const std::optional<world::Box> place = events::place_of(event)) {
-    answer.value[std::holds_alternative<world::Box>(event.source) ? "block" : "network"] =
+  } else if (const std::optional<Box> place = place_of(event)) {
+    answer.value[std::holds_alternative<Box>(event.source) ? "block" : "network"] =
         to_json(place->low);
     answer.text += " at " + to_string(place->low);
   }
   answer.value["arguments"] = Json::object();
   for (auto [name, value] : event.arguments) {
-    if (name == "player" || name == "owner") value = player_name(world::to_string(value));
+    if (name == "player" || name == "owner") value = player_name(to_string(value));
     answer.value["arguments"][name] = to_json(value);
-    answer.text += fmt::format(" {}={}", name, printable(world::to_string(value)));
+    answer.text += fmt::format(" {}={}", name, printable(to_string(value)));
   }
   return answer;
 }
 
 bool is_event_name(const World& world, const std::string& name) {
-  return std::ranges::count(world::event_names, name) > 0 ||
+  return std::ranges::count(event_names, name) > 0 ||
          std::ranges::any_of(world.triggers.by_name,
                              [&](const auto& entry) { return entry.first.name == name; });
 }
@@ -87,8 +83,8 @@ Result<Answer> watch(Session& session, Arguments& arguments) {
   while (!arguments.empty()) names.push_back(lower_case(arguments.word()));
 
   return on_strand(session, [&](host::HostedWorld& hosted, host::Done<Answer> done) {
-    const events::SubscriptionId id = hosted.bus().subscribe(
-        topic, [&hosted, names, notify = session.notify](const world::Event& event) {
+    const SubscriptionId id = hosted.bus().subscribe(
+        topic, [&hosted, names, notify = session.notify](const Event& event) {
           if (!names.empty() && std::ranges::count(names, event.name()) == 0) return;
           hosted.answer([notify, answer = event_answer(event)] { notify(answer); });
         });

@@ -37,7 +37,7 @@ Result<Answer> world_create(Session& session, Arguments& arguments) {
 }
 
 Result<Answer> world_use(Session& session, Arguments& arguments) {
-  session.world = TRY(await_place(session.host.directory(), arguments.word())).world;
+  session.world = TRY(await_location(session.host.directory(), arguments.word())).world;
   return world_answer(session.world, "in use");
 }
 

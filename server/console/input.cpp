@@ -11,18 +11,18 @@
 
 namespace busbar::console {
 
-Doorbell::Doorbell() : bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+Wakeup::Wakeup() : bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
 
-Doorbell::~Doorbell() { ::close(bell_); }
+Wakeup::~Wakeup() { ::close(bell_); }
 
-void Doorbell::ring() const { eventfd_write(bell_, 1); }
+void Wakeup::ring() const { eventfd_write(bell_, 1); }
 
-void Doorbell::close() {
+void Wakeup::close() {
   closed_ = true;
   ring();
 }
 
-bool Doorbell::wait(int file) const {
+bool Wakeup::wait(int file) const {
   std::array<pollfd, 2> files{{{bell_, POLLIN, 0}, {file, POLLIN, 0}}};
   if (closed_ || poll(files.data(), files.size(), -1) < 0) return false;
   if (files[0].revents == 0) return true;
@@ -34,8 +34,8 @@ bool Doorbell::wait(int file) const {
 
 std::optional<char> LineReader::next_byte() {
   if (consumed_ == buffer_.size()) {
-    while (!doorbell_.wait(file_)) {
-      if (doorbell_.closed()) return std::nullopt;
+    while (!wakeup_.wait(file_)) {
+      if (wakeup_.closed()) return std::nullopt;
     }
     buffer_.resize(size_t{1} << 16);
     buffer_.resize(std::max<ssize_t>(read(file_, buffer_.data(), buffer_.size()), 0));
@@ -53,7 +53,7 @@ std::optional<Result<std::string>> LineReader::next() {
   for (; byte && byte != '\n' && byte != '\r'; byte = next_byte()) {
     if (line.size() <= max_line_bytes) line.push_back(*byte);
   }
-  if (doorbell_.closed()) return std::nullopt;
+  if (wakeup_.closed()) return std::nullopt;
   after_return_ = byte == '\r';
 
   if (line.size() > max_line_bytes) {

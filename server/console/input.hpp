@@ -13,12 +13,12 @@ namespace busbar::console {
 inline constexpr size_t max_line_bytes = size_t{1} << 20;
 
 // Lets other threads, and signal handlers, wake one that waits for input.
-class Doorbell {
+class Wakeup {
  public:
-  Doorbell();
-  ~Doorbell();
-  Doorbell(const Doorbell&) = delete;
-  Doorbell& operator=(const Doorbell&) = delete;
+  Wakeup();
+  ~Wakeup();
+  Wakeup(const Wakeup&) = delete;
+  Wakeup& operator=(const Wakeup&) = delete;
 
   void ring() const;
   // Rings, and for good.
@@ -36,7 +36,7 @@ class Doorbell {
 // The lines of a file or a pipe, however they end: LF, CRLF or CR.
 class LineReader {
  public:
-  LineReader(int file, const Doorbell& doorbell) : file_(file), doorbell_(doorbell) {}
+  LineReader(int file, const Wakeup& wakeup) : file_(file), wakeup_(wakeup) {}
 
   // Nothing at the end. A line that is too long or no text is an error, and the next one follows.
   std::optional<Result<std::string>> next();
@@ -45,7 +45,7 @@ class LineReader {
   std::optional<char> next_byte();
 
   int file_;
-  const Doorbell& doorbell_;
+  const Wakeup& wakeup_;
   std::string buffer_;
   size_t consumed_ = 0;
   bool after_return_ = false;

@@ -15,7 +15,7 @@ constexpr int history_lines = 1000;
 }  // namespace
 
 struct LineEditor::State {
-  const Doorbell& doorbell;
+  const Wakeup& wakeup;
   Completer completer;
   std::string history_path;
   std::string prompt;
@@ -32,7 +32,7 @@ struct LineEditor::State {
   static char* give_prompt(EditLine* editor) { return of(editor).prompt.data(); }
 
   static int read_character(EditLine* editor, wchar_t* character) {
-    const Doorbell& bell = of(editor).doorbell;
+    const Wakeup& bell = of(editor).wakeup;
     std::mbstate_t partial{};
     while (!bell.closed()) {
       if (!bell.wait(STDIN_FILENO)) {
@@ -69,8 +69,8 @@ struct LineEditor::State {
   }
 };
 
-LineEditor::LineEditor(const Doorbell& doorbell, Completer completer, std::string history_path)
-    : state_(std::make_unique<State>(doorbell, std::move(completer), std::move(history_path))) {
+LineEditor::LineEditor(const Wakeup& wakeup, Completer completer, std::string history_path)
+    : state_(std::make_unique<State>(wakeup, std::move(completer), std::move(history_path))) {
   history(state_->lines, &state_->event, H_SETSIZE, history_lines);
   history(state_->lines, &state_->event, H_SETUNIQUE, 1);
   history(state_->lines, &state_->event, H_LOAD, state_->history_path.c_str());
@@ -96,7 +96,7 @@ std::optional<std::string> LineEditor::next(std::string prompt) {
   state_->prompt = std::move(prompt);
   int length = 0;
   const char* typed = el_gets(state_->editor, &length);
-  if (typed == nullptr || state_->doorbell.closed()) return std::nullopt;
+  if (typed == nullptr || state_->wakeup.closed()) return std::nullopt;
   std::string line = typed;
   if (line.ends_with('\n')) line.pop_back();
   if (!line.empty()) history(state_->lines, &state_->event, H_ENTER, line.c_str());

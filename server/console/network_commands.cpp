@@ -10,10 +10,7 @@
 namespace busbar::console {
 namespace {
 
-using world::NetworkId;
-using world::World;
-
-void add_activity(Json& row, const world::Activity& activity, Wide pool) {
+void add_activity(Json& row, const Activity& activity, Wide pool) {
   row["supply"] = format_amount(activity.supply);
   row["demand"] = format_amount(activity.demand);
   row["flow"] = format_amount(activity.flow);
@@ -21,7 +18,7 @@ void add_activity(Json& row, const world::Activity& activity, Wide pool) {
 }
 
 Json describe(const World& world, NetworkId id) {
-  const world::Network& network = world.networks[id];
+  const Network& network = world.networks[id];
   Json row{{"root", to_json(world.topology.root(id))},
            {"type", world.type(network.type).name},
            {"size", world.topology.size(id)}};
@@ -63,14 +60,13 @@ Result<Answer> network_command(Session& session, Arguments& arguments) {
   const Position position = TRY(arguments.position());
   std::optional<Tick> step;
   if (!arguments.empty())
-    step =
-        world::history_steps[TRY(find_name("step", arguments.word(), world::history_step_names))];
+    step = history_steps[TRY(find_name("step", arguments.word(), history_step_names))];
   return look(session, [&](World& world) -> Result<Answer> {
     const NetworkId id = TRY(find_network(world, position));
     Json value = describe(world, id);
     if (!step) return Answer{std::move(value)};
     Json& history = value["history"] = Json::array();
-    for (const world::Sample& sample : world.networks[id].history.samples(world.tick, *step)) {
+    for (const Sample& sample : world.networks[id].history.samples(world.tick, *step)) {
       add_activity(history.emplace_back(Json{{"tick", sample.tick}}), sample.mean, sample.pool);
     }
     return Answer{std::move(value)};
@@ -80,7 +76,7 @@ Result<Answer> network_command(Session& session, Arguments& arguments) {
 Result<Answer> why_command(Session& session, Arguments& arguments) {
   const Position position = TRY(arguments.position());
   return look(session, [&](World& world) -> Result<Answer> {
-    const world::Explanation found = TRY(why(world, position));
+    const Explanation found = TRY(why(world, position));
     Json value{{"cause", name_of(found.cause)},
                {"message", found.message},
                {"position", to_json(found.place)}};

@@ -30,16 +30,16 @@ std::vector<std::string> choices_for(const Session& session, std::string_view sl
   slot = slot.substr(slot.starts_with('[') ? 1 : 0);
   slot = slot.substr(0, slot.find_first_of("].="));
   std::vector<std::string> choices;
-  const world::Content& content = session.host.content();
+  const Content& content = session.host.content();
   if (slot == "TYPE") {
-    for (const world::BlockType& type : content.types) choices.push_back(type.name);
+    for (const BlockType& type : content.types) choices.push_back(type.name);
   } else if (slot == "RESOURCE") {
-    for (const world::Resource& resource : content.resources) choices.push_back(resource.name);
+    for (const Resource& resource : content.resources) choices.push_back(resource.name);
     choices.emplace_back("simulate");
   } else if (slot == "PROPERTY") {
-    for (const std::string_view name : world::property_names()) choices.emplace_back(name);
+    for (const std::string_view name : property_names()) choices.emplace_back(name);
   } else if (slot == "EVENT") {
-    choices.assign(world::event_names.begin(), world::event_names.end());
+    choices.assign(event_names.begin(), event_names.end());
   } else if (slot == "WORLD") {
     for (const host::Listing& each : session.host.directory().list()) choices.push_back(each.name);
   } else if (slot == "NODE") {
@@ -106,7 +106,7 @@ std::optional<Result<Answer>> Registry::execute(Session& session, std::string_vi
   Arguments arguments(given);
   Result<Answer> answer = command.run(session, arguments);
   if (!std::exchange(session.missed_world, false) || session.forwarded) return answer;
-  const Result<host::Place> place = session.host.directory().locate(session.world);
+  const Result<host::WorldLocation> place = session.host.directory().locate(session.world);
   return place && place->elsewhere ? forward_(*place, line) : answer;
 }
 

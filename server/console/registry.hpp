@@ -20,7 +20,7 @@ class Registry {
   void add(Command command) { commands_.push_back(std::move(command)); }
 
   // Runs a line in a world of another node.
-  using Forward = std::function<Result<Answer>(const host::Place&, std::string_view line)>;
+  using Forward = std::function<Result<Answer>(const host::WorldLocation&, std::string_view line)>;
   void set_forward(Forward forward) { forward_ = std::move(forward); }
 
   // Nothing for a blank line or a comment.

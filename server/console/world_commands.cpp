@@ -13,8 +13,6 @@
 namespace busbar::console {
 namespace {
 
-using world::World;
-
 Answer pin_count(const World& world) {
   return {world.pins.size(), fmt::format("{} pinned", world.pins.size())};
 }
@@ -70,11 +68,11 @@ Result<Answer> chunk_reset(Session& session, Arguments& arguments) {
 
 Result<Answer> audit_command(Session& session, Arguments& /*none*/) {
   return look(session, [](World& world) -> Result<Answer> {
-    const std::vector<world::Balance> balances = audit(world);
+    const std::vector<Balance> balances = audit(world);
     TRY(check_balances(*world.content, balances));
     Json books = Json::object();
     for (size_t i = 0; i < balances.size(); ++i) {
-      const world::Balance& b = balances[i];
+      const Balance& b = balances[i];
       books[world.content->resources[i].name] = {
           {"produced", format_amount(b.produced)}, {"inserted", format_amount(b.inserted)},
           {"consumed", format_amount(b.consumed)}, {"extracted", format_amount(b.extracted)},
@@ -90,11 +88,11 @@ Result<Answer> hash_command(Session& session, Arguments& /*none*/) {
 
 struct Option {
   std::string_view name;
-  bool world::Options::* flag;
+  bool WorldOptions::* flag;
 };
 
-constexpr std::array options{Option{"keep_loaded", &world::Options::keep_loaded},
-                             Option{"backends_only", &world::Options::backends_only}};
+constexpr std::array options{Option{"keep_loaded", &WorldOptions::keep_loaded},
+                             Option{"backends_only", &WorldOptions::backends_only}};
 
 Answer option_values(const World& world) {
   Answer answer;
@@ -106,15 +104,14 @@ Result<Answer> world_option(Session& session, Arguments& arguments) {
   if (arguments.empty()) return look(session, option_values);
   const Option option = options[TRY(find_name("option", arguments.word(), options, &Option::name))];
   if (arguments.empty()) return look(session, option_values);
-  const bool value = TRY(world::parse_flag(arguments.word(), option.name));
-  const bool loads_all = option.flag == &world::Options::keep_loaded && value;
-  return edit(session, loads_all ? world::shelved_chunks : world::Needs(),
-              [&](World& world) -> Result<Answer> {
-                world::Options changed = world.options;
-                changed.*option.flag = value;
-                TRY(set_options(world, changed));
-                return option_values(world);
-              });
+  const bool value = TRY(parse_flag(arguments.word(), option.name));
+  const bool loads_all = option.flag == &WorldOptions::keep_loaded && value;
+  return edit(session, loads_all ? unloaded_chunks : Needs(), [&](World& world) -> Result<Answer> {
+    WorldOptions changed = world.options;
+    changed.*option.flag = value;
+    TRY(set_options(world, changed));
+    return option_values(world);
+  });
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ Result<Role> role_of(const Roster& roster, const std::string& name) {
   return unless_barred(roster, name, account->second);
 }
 
-Result<> check_may_edit(const world::Options& options, Role role) {
+Result<> check_may_edit(const WorldOptions& options, Role role) {
   if (role == Role::spectator) return refuse("a spectator cannot edit");
   if (role < Role::backend && options.backends_only)
     return refuse("only backends may edit this world");

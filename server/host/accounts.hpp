@@ -36,7 +36,7 @@ Result<Role> admit(const Roster& roster, const Credentials& credentials,
 // The same for one who has shown a token before. The name is in lower case.
 Result<Role> role_of(const Roster& roster, const std::string& name);
 
-Result<> check_may_edit(const world::Options& options, Role role);
+Result<> check_may_edit(const WorldOptions& options, Role role);
 
 // The roster and its file, for any thread.
 class Accounts {

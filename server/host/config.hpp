@@ -10,10 +10,10 @@
 namespace busbar::host {
 
 // docs/configuration.md explains each.
-struct Settings {
+struct HostConfig {
   std::filesystem::path data;  // Empty: worlds are kept in memory.
-  world::Content content;
-  std::optional<storage::Role> guest_role = storage::Role::admin;  // As the door gives it.
+  Content content;
+  std::optional<storage::Role> guest_role = storage::Role::admin;  // As admission gives it.
   bool clustered = false;  // The cluster says which of the folder's worlds run.
   bool frozen = false;
   bool journal = true;

@@ -13,9 +13,9 @@ class LocalDirectory final : public Directory {
  public:
   explicit LocalDirectory(Host& host) : host_(host) {}
 
-  [[nodiscard]] Result<Place> locate(std::string_view name) const override {
+  [[nodiscard]] Result<WorldLocation> locate(std::string_view name) const override {
     const std::shared_ptr<HostedWorld> hosted = TRY(host_.find(name));
-    return Place{hosted->name(), hosted};
+    return WorldLocation{hosted->name(), hosted};
   }
   [[nodiscard]] std::vector<Listing> list() const override {
     std::vector<Listing> listings;
@@ -43,20 +43,20 @@ class LocalDirectory final : public Directory {
 
 }  // namespace
 
-Error absence(const Place& place) {
-  if (!place.elsewhere)
-    return {ErrorCode::unavailable, fmt::format("the world {} is not open yet", place.world)};
-  const NodeAddress& node = *place.elsewhere;
+Error absence(const WorldLocation& location) {
+  if (!location.elsewhere)
+    return {ErrorCode::unavailable, fmt::format("the world {} is not open yet", location.world)};
+  const NodeAddress& node = *location.elsewhere;
   return {ErrorCode::unavailable, fmt::format("the world {} is on the node {}, at {}, port {}",
-                                              place.world, node.name, node.host, node.port)};
+                                              location.world, node.name, node.host, node.port)};
 }
 
-Result<Place> await_place(const Directory& directory, std::string_view name) {
-  const Clock::time_point deadline = Clock::now() + opening_patience;
+Result<WorldLocation> await_location(const Directory& directory, std::string_view name) {
+  const Clock::time_point deadline = Clock::now() + opening_timeout;
   while (true) {
-    Place place = TRY(directory.locate(name));
-    if (!place.is_opening()) return place;
-    if (Clock::now() >= deadline) return std::unexpected(absence(place));
+    WorldLocation location = TRY(directory.locate(name));
+    if (!location.is_opening()) return location;
+    if (Clock::now() >= deadline) return std::unexpected(absence(location));
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
 }

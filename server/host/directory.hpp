@@ -24,7 +24,7 @@ struct NodeAddress {
 };
 
 // With neither `hosted` nor `elsewhere` it is about to open here: ask again soon.
-struct Place {
+struct WorldLocation {
   std::string world;
   std::shared_ptr<HostedWorld> hosted;
   std::optional<NodeAddress> elsewhere;
@@ -33,10 +33,10 @@ struct Place {
 };
 
 // For how long a join or a command waits for a world that is opening.
-inline constexpr std::chrono::seconds opening_patience(5);
+inline constexpr std::chrono::seconds opening_timeout(5);
 
 // Why one who waits no longer, or cannot go elsewhere, does not get the world.
-Error absence(const Place& place);
+Error absence(const WorldLocation& location);
 
 struct Listing {
   struct Owner {
@@ -56,7 +56,7 @@ class Directory {
  public:
   virtual ~Directory() = default;
 
-  [[nodiscard]] virtual Result<Place> locate(std::string_view name) const = 0;
+  [[nodiscard]] virtual Result<WorldLocation> locate(std::string_view name) const = 0;
   [[nodiscard]] virtual std::vector<Listing> list() const = 0;
   // "world", or if there is none of that name, the first.
   [[nodiscard]] virtual std::string default_world() const = 0;
@@ -73,7 +73,7 @@ class Directory {
 };
 
 // Like `locate`, but it waits for a world that is opening, and then fails.
-Result<Place> await_place(const Directory& directory, std::string_view name);
+Result<WorldLocation> await_location(const Directory& directory, std::string_view name);
 
 std::unexpected<Error> no_cluster();
 

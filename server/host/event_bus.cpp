@@ -3,27 +3,27 @@
 #include <algorithm>
 #include <ranges>
 
-namespace busbar::events {
+namespace busbar {
 
-SubscriptionId Bus::subscribe(Topic topic, Listener listener) {
-  subscriptions_[++last_id_] = {topic, std::make_shared<const Listener>(std::move(listener))};
+SubscriptionId EventBus::subscribe(Topic topic, EventListener listener) {
+  subscriptions_[++last_id_] = {topic, std::make_shared<const EventListener>(std::move(listener))};
   by_topic_.insert({topic, last_id_});
   by_network_.reset();
   world_.events.wanted = true;
   return last_id_;
 }
 
-void Bus::unsubscribe(SubscriptionId id) {
+void EventBus::unsubscribe(SubscriptionId id) {
   if (const auto found = subscriptions_.extract(id)) by_topic_.erase({found.mapped().topic, id});
   world_.events.wanted = !subscriptions_.empty();
 }
 
-auto Bus::between(Topic first, Topic last) const {
+auto EventBus::between(Topic first, Topic last) const {
   return std::ranges::subrange(by_topic_.lower_bound({first, 0}),
                                by_topic_.upper_bound({last, last_id_}));
 }
 
-const Bus::ByNetwork& Bus::by_network() {
+const EventBus::ByNetwork& EventBus::by_network() {
   if (by_network_) return *by_network_;
   by_network_.emplace();
   for (const auto& [topic, id] :
@@ -34,14 +34,14 @@ const Bus::ByNetwork& Bus::by_network() {
   return *by_network_;
 }
 
-std::vector<SubscriptionId> Bus::hearers_of(const world::Event& event) {
+std::vector<SubscriptionId> EventBus::hearers_of(const Event& event) {
   std::vector<SubscriptionId> hearers;
-  if (const auto* box = std::get_if<world::Box>(&event.source)) {
+  if (const auto* box = std::get_if<Box>(&event.source)) {
     for (const auto& [topic, id] :
          between({Topic::Kind::block, box->low}, {Topic::Kind::block, box->high})) {
       if (encloses(*box, {topic.position, topic.position})) hearers.push_back(id);
     }
-  } else if (const auto* source = std::get_if<world::NetworkSource>(&event.source)) {
+  } else if (const auto* source = std::get_if<NetworkSource>(&event.source)) {
     const auto first = world_.topology.network_at(source->conduit);
     const auto second = source->other ? world_.topology.network_at(*source->other) : std::nullopt;
     for (const auto& network : {first, second != first ? second : std::nullopt}) {
@@ -54,13 +54,13 @@ std::vector<SubscriptionId> Bus::hearers_of(const world::Event& event) {
   return hearers;
 }
 
-uint64_t Bus::deliver() {
-  for (const world::Event& event : std::exchange(world_.events.raised, {})) {
+uint64_t EventBus::deliver() {
+  for (const Event& event : std::exchange(world_.events.raised, {})) {
     for (const SubscriptionId id : hearers_of(event)) {
       const auto found = subscriptions_.find(id);
       if (found == subscriptions_.end()) continue;
       // A copy, since it may unsubscribe itself.
-      const std::shared_ptr<const Listener> listener = found->second.listener;
+      const std::shared_ptr<const EventListener> listener = found->second.listener;
       (*listener)(event);
     }
   }
@@ -68,13 +68,13 @@ uint64_t Bus::deliver() {
   return std::exchange(world_.events.dropped, 0);
 }
 
-std::optional<world::Box> place_of(const world::Event& event) {
-  if (const auto* box = std::get_if<world::Box>(&event.source)) return *box;
-  if (const auto* chunk = std::get_if<ChunkPos>(&event.source)) return world::box_of(*chunk);
-  if (const auto* network = std::get_if<world::NetworkSource>(&event.source)) {
-    return world::Box{network->conduit, network->conduit};
+std::optional<Box> place_of(const Event& event) {
+  if (const auto* box = std::get_if<Box>(&event.source)) return *box;
+  if (const auto* chunk = std::get_if<ChunkPos>(&event.source)) return box_of(*chunk);
+  if (const auto* network = std::get_if<NetworkSource>(&event.source)) {
+    return Box{network->conduit, network->conduit};
   }
   return std::nullopt;
 }
 
-}  // namespace busbar::events
+}  // namespace busbar

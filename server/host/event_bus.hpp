@@ -11,7 +11,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::events {
+namespace busbar {
 
 // A world's pool, which gets every event, or one source.
 struct Topic {
@@ -24,15 +24,15 @@ struct Topic {
 };
 
 using SubscriptionId = uint64_t;
-using Listener = std::function<void(const world::Event&)>;
+using EventListener = std::function<void(const Event&)>;
 
 // Delivers one world's events. A listener may subscribe or unsubscribe anyone while it is called:
 // who leaves gets nothing more, and who comes starts with the next event.
-class Bus {
+class EventBus {
  public:
-  explicit Bus(world::World& world) : world_(world) {}
+  explicit EventBus(World& world) : world_(world) {}
 
-  SubscriptionId subscribe(Topic topic, Listener listener);
+  SubscriptionId subscribe(Topic topic, EventListener listener);
   void unsubscribe(SubscriptionId id);
 
   // Hands out all that the world has raised. Gives the number that it had no room for.
@@ -41,16 +41,16 @@ class Bus {
  private:
   struct Subscription {
     Topic topic;
-    std::shared_ptr<const Listener> listener;
+    std::shared_ptr<const EventListener> listener;
   };
-  using ByNetwork = absl::flat_hash_map<world::NetworkId, std::vector<SubscriptionId>>;
+  using ByNetwork = absl::flat_hash_map<NetworkId, std::vector<SubscriptionId>>;
 
   // Those whose topics lie in first..last.
   [[nodiscard]] auto between(Topic first, Topic last) const;
-  std::vector<SubscriptionId> hearers_of(const world::Event& event);
+  std::vector<SubscriptionId> hearers_of(const Event& event);
   const ByNetwork& by_network();
 
-  world::World& world_;
+  World& world_;
   absl::flat_hash_map<SubscriptionId, Subscription> subscriptions_;
   absl::btree_set<std::pair<Topic, SubscriptionId>> by_topic_;
   std::optional<ByNetwork> by_network_;  // It lasts for one delivery at most.
@@ -58,6 +58,6 @@ class Bus {
 };
 
 // The blocks at which it happened, unless it is the world's own.
-std::optional<world::Box> place_of(const world::Event& event);
+std::optional<Box> place_of(const Event& event);
 
-}  // namespace busbar::events
+}  // namespace busbar

@@ -24,7 +24,7 @@ Result<> abandon(HostedWorld& hosted, const Error& farewell) {
 }
 
 // A line each second, so that a small world needs none.
-world::Progress log_progress(const std::string& name) {
+Progress log_progress(const std::string& name) {
   static constexpr std::chrono::seconds interval(1);
   return [name, next = Clock::now() + interval](size_t done, size_t total) mutable {
     if (Clock::now() < next) return;
@@ -35,7 +35,7 @@ world::Progress log_progress(const std::string& name) {
 
 }  // namespace
 
-Host::Host(Settings settings)
+Host::Host(HostConfig settings)
     : settings_(std::move(settings)),
       ticking_(tick_threads()),
       committing_(disk_threads),
@@ -51,7 +51,7 @@ Host::~Host() {
   ticking_.finish();
 }
 
-Result<std::unique_ptr<Host>> Host::open(Settings settings) {
+Result<std::unique_ptr<Host>> Host::open(HostConfig settings) {
   std::unique_ptr<Host> host(new Host(std::move(settings)));
   TRY(host->open_folder());
   return host;
@@ -147,7 +147,7 @@ Result<> Host::start(const std::string& name) {
 Result<> Host::run(const std::string& name, std::shared_ptr<storage::WorldFiles> files,
                    storage::Recovered recovered, std::optional<bool> frozen_at_source) {
   for (const std::string& warning : recovered.warnings) spdlog::warn("{}: {}", name, warning);
-  for (const world::BlockType& type : recovered.world->content->types) {
+  for (const BlockType& type : recovered.world->content->types) {
     if (type.missing)
       spdlog::warn("{}: the pack has no type {}; any such blocks are kept, inert", name, type.name);
   }
@@ -275,8 +275,8 @@ Result<> Host::copy_world(const WorldEntry& world, const fs::path& folder) {
     }));
     if (!settings_.clustered) return {};
     // At the end of a move it is given up. A backup needs no such fence, for its epoch is old.
-    const storage::Custody custody = TRY(storage::read_custody(folder));
-    return storage::write_custody(folder, {custody.epoch});
+    const storage::CopyStatus status = TRY(storage::read_copy_status(folder));
+    return storage::write_copy_status(folder, {status.epoch});
   }
   if (settings_.data.empty()) return files_in_memory_.at(world.name)->save.database().copy_to(copy);
   storage::WorldFiles files = TRY(storage::open_world_files(

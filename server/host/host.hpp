@@ -32,12 +32,12 @@ struct Arrived {
 class Host {
  public:
   // Outside a cluster it loads every world, and a folder with none gets an empty one.
-  static Result<std::unique_ptr<Host>> open(Settings settings);
+  static Result<std::unique_ptr<Host>> open(HostConfig settings);
   ~Host();
 
   [[nodiscard]] bool is_new() const { return is_new_; }
-  [[nodiscard]] const world::Content& content() const { return settings_.content; }
-  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const Content& content() const { return settings_.content; }
+  [[nodiscard]] const HostConfig& settings() const { return settings_; }
   Accounts& accounts() { return *accounts_; }
 
   // Commands and clients go by this. Another can be set before any of them has come.
@@ -72,7 +72,7 @@ class Host {
   Result<> close();
 
  private:
-  explicit Host(Settings settings);
+  explicit Host(HostConfig settings);
 
   Result<> open_folder();
   void set_entry(const WorldEntry& entry);
@@ -84,7 +84,7 @@ class Host {
   Result<> for_all_loaded(const std::function<void(HostedWorld&, Done<>)>& operation) const;
   Result<std::unique_lock<std::mutex>> begin_operation();
 
-  Settings settings_;
+  HostConfig settings_;
   storage::OpenFile lock_{nullptr, nullptr};
   Executor ticking_;
   Executor committing_;

@@ -23,9 +23,9 @@ int64_t unix_seconds_now() {
 
 }  // namespace
 
-HostedWorld::HostedWorld(std::string name, const Settings& settings, const Accounts& accounts,
-                         std::unique_ptr<world::World> world,
-                         std::shared_ptr<storage::WorldFiles> files, Executor& ticking, Disks disks)
+HostedWorld::HostedWorld(std::string name, const HostConfig& settings, const Accounts& accounts,
+                         std::unique_ptr<World> world, std::shared_ptr<storage::WorldFiles> files,
+                         Executor& ticking, Disks disks)
     : name_(std::move(name)),
       settings_(settings),
       strand_(ticking),
@@ -34,13 +34,13 @@ HostedWorld::HostedWorld(std::string name, const Settings& settings, const Accou
                       [this](const std::string& from, const std::string& text) {
                         spdlog::info("{}: <{}> {}", name_, from.empty() ? "the server" : from,
                                      text);
-                        if (audience_.say) audience_.say(from, text);
+                        if (observer_.say) observer_.say(from, text);
                       }),
       frozen_(settings.frozen),
       saved_tick_(world_->tick) {
   world_->limits = {settings.max_loaded_chunks, settings.triggers_per_player,
                     settings.blueprints_per_player, settings.max_unpacked_bytes / 2};
-  keeper_.emplace(name_, *world_, std::move(files), strand_, disks);
+  persister_.emplace(name_, *world_, std::move(files), strand_, disks);
 }
 
 void HostedWorld::post(Action action) {
@@ -87,7 +87,7 @@ void HostedWorld::schedule_clock() {
 
 void HostedWorld::on_clock() {
   if (state_ >= State::stopping) return;
-  keeper_->retry();
+  persister_->retry();
   empty_inbox();
   const size_t queued_tasks = queue_.size();
   const bool runs = state_ == State::running && !update_pause() && !stepping_;
@@ -101,7 +101,7 @@ void HostedWorld::on_clock() {
     autosave();
   }
   if (stepping_ && std::exchange(stepping_->stalled, false)) step_slice();
-  world_->logbook.trim(unix_seconds_now() - static_cast<int64_t>(settings_.history_days) * 86'400,
+  world_->history.trim(unix_seconds_now() - static_cast<int64_t>(settings_.history_days) * 86'400,
                        settings_.history_entries);
   update_statistics(queued_tasks);
   schedule_clock();
@@ -113,14 +113,14 @@ void HostedWorld::tick() {
   const auto end_phase = [&](Phase phase) {
     phases[phase] = Clock::now() - start - phases.total();
   };
-  world::Profile profile{.by_island = TickMeter::samples(world_->tick)};
+  Profile profile{.by_island = TickMeter::samples(world_->tick)};
 
   start_tick();
   end_phase(Phase::tasks);
-  if (world_->tick < world::max_tick) end_tick(*world_, &profile);
+  if (world_->tick < max_tick) end_tick(*world_, &profile);
   phases[Phase::rebuild] = profile.rebuilding;
   end_phase(Phase::flow);
-  commit(events::test_triggers(*world_));  // Or a crash could make a trigger fire twice.
+  commit(test_triggers(*world_));  // Or a crash could make a trigger fire twice.
   end_phase(Phase::triggers);
   release(true);
   end_phase(Phase::publish);
@@ -155,22 +155,22 @@ Statistics HostedWorld::statistics() const {
 
 void HostedWorld::update_statistics(size_t queued_tasks) {
   const std::scoped_lock lock(statistics_mutex_);
-  statistics_.saves = keeper_->saves();
-  statistics_.commits = keeper_->commits();
+  statistics_.saves = persister_->saves();
+  statistics_.commits = persister_->commits();
   statistics_.ticks_a_second = meter_.ticks_a_second(Clock::now(), seconds(5));
   statistics_.loaded_chunks = world_->chunks.size();
   statistics_.networks = world_->network_count;
   statistics_.awake_islands = world_->islands.awake.size();
   statistics_.queued_tasks = queued_tasks;
-  statistics_.uncommitted_batches = keeper_->uncommitted_batches();
+  statistics_.uncommitted_batches = persister_->uncommitted_batches();
   statistics_.paused = paused_;
 }
 
 bool HostedWorld::update_pause() {
-  const bool backlogged = keeper_->actions_held() >= settings_.max_uncommitted_batches;
+  const bool backlogged = persister_->actions_held() >= settings_.max_uncommitted_batches;
   if (backlogged && !paused_) {
     spdlog::error("{}: paused, and refusing tasks, until the disk takes the last {} batches", name_,
-                  keeper_->actions_held());
+                  persister_->actions_held());
   } else if (!backlogged && paused_) {
     spdlog::info("{}: resumed", name_);
   }
@@ -188,7 +188,7 @@ Result<> HostedWorld::admits_tasks() const {
   return {};
 }
 
-void HostedWorld::enqueue(world::SenderId sender, world::Task task) {
+void HostedWorld::enqueue(SenderId sender, Task task) {
   queue_.push(sender, std::move(task));
   if (frozen_) run_soon();
 }
@@ -196,7 +196,7 @@ void HostedWorld::enqueue(world::SenderId sender, world::Task task) {
 void HostedWorld::run_soon() {
   if (std::exchange(batch_wanted_, true)) return;
   // Behind the commit that is under way, or a fast sender could fill the backlog by itself.
-  keeper_->after_commit([this] {
+  persister_->after_commit([this] {
     post([this] {
       batch_wanted_ = false;
       if (state_ != State::running || paused_) return;
@@ -209,16 +209,16 @@ void HostedWorld::run_soon() {
 void HostedWorld::run_batch() {
   world_->unix_seconds = unix_seconds_now();
   const std::vector<ChunkPos> awaited = queue_.run_batch(*world_);
-  keeper_->fetch(awaited, [this] { run_soon(); });
+  persister_->fetch(awaited, [this] { run_soon(); });
   commit(false);
 }
 
 void HostedWorld::commit(bool even_if_empty) {
   if (world_->effects.empty() && !even_if_empty) return;
-  world::Batch batch = editing::take_batch(*world_);
+  Batch batch = take_batch(*world_);
   effects_since_save_ += batch.effects.size() + 1;
-  if (trail_) extend_trail(batch);
-  if (settings_.journal) keeper_->commit(std::move(batch));
+  if (catch_up_) extend_catch_up(batch);
+  if (settings_.journal) persister_->commit(std::move(batch));
 }
 
 void HostedWorld::release(bool publish) {
@@ -228,11 +228,11 @@ void HostedWorld::release(bool publish) {
     const uint64_t lost = bus_.deliver();
     if (lost > 0) spdlog::warn("{}: {} events were dropped, as too many for one tick", name_, lost);
     std::ranges::move(replies, std::back_inserter(answers_));
-    if (audience_.publish) answers_.push_back(audience_.publish(*world_, lost));
+    if (observer_.publish) answers_.push_back(observer_.publish(*world_, lost));
     allowances_.renew();
     world_->changes.clear();
   }
-  keeper_->after_commit([actions = std::exchange(answers_, {})]() mutable {
+  persister_->after_commit([actions = std::exchange(answers_, {})]() mutable {
     for (Action& action : actions) action();
   });
 }
@@ -248,9 +248,8 @@ void HostedWorld::step(Tick ticks, Done<Tick> done) {
   if (const Result<> admitted = admits_clock_changes(); !admitted)
     return done(std::unexpected(admitted.error()));
   if (stepping_) return done(fail(ErrorCode::busy, "another step is under way"));
-  if (ticks > world::max_tick - world_->tick) {
-    return done(
-        fail(ErrorCode::too_large, fmt::format("the clock ends at tick {}", world::max_tick)));
+  if (ticks > max_tick - world_->tick) {
+    return done(fail(ErrorCode::too_large, fmt::format("the clock ends at tick {}", max_tick)));
   }
   stepping_ = {world_->tick + ticks, std::move(done)};
   step_slice();
@@ -268,7 +267,7 @@ void HostedWorld::step_slice() {
     }
     stepping_->stalled = !world_->triggers.commands.empty();
     if (stepping_->stalled) break;
-    fired |= events::advance(*world_, stepping_->last);
+    fired |= advance(*world_, stepping_->last);
   }
 
   if (world_->tick < stepping_->last) {
@@ -284,7 +283,7 @@ void HostedWorld::step_slice() {
 }
 
 void HostedWorld::autosave() {
-  keeper_->continue_save();
+  persister_->continue_save();
   if (state_ != State::running || !saving_ || autosaving_ || !settings_.journal) return;
   const bool changed = effects_since_save_ > 0 || world_->tick != saved_tick_;
   const bool due = settings_.autosave_seconds > 0 &&
@@ -303,22 +302,22 @@ void HostedWorld::save(bool flush, Done<> done) {
   effects_since_save_ = 0;
   saved_tick_ = world_->tick;
   saved_at_ = Clock::now();
-  keeper_->save({.tidy = saving_ || flush, .last = state_ == State::closing},
-                [this, done = std::move(done)](const Result<>& result) mutable {
-                  if (result && state_ == State::running && world_->events.wanted) {
-                    world_->raise([] { return world::Event{world::EventType::world_saved}; });
-                    if (frozen_) release(true);
-                  }
-                  done(result);
-                });
+  persister_->save({.tidy = saving_ || flush, .last = state_ == State::closing},
+                   [this, done = std::move(done)](const Result<>& result) mutable {
+                     if (result && state_ == State::running && world_->events.wanted) {
+                       world_->raise([] { return Event{EventType::world_saved}; });
+                       if (frozen_) release(true);
+                     }
+                     done(result);
+                   });
 }
 
 void HostedWorld::set_saving(bool saving, Done<> done) {
   saving_ = saving;
-  keeper_->hold_files(!saving, std::move(done));
+  persister_->hold_files(!saving, std::move(done));
 }
 
-void HostedWorld::use_fresh_save(Keeper::SaveWork work, Done<> done) {
+void HostedWorld::use_fresh_save(Persister::SaveWork work, Done<> done) {
   save(false,
        [this, work = std::move(work), done = std::move(done)](const Result<>& result) mutable {
          if (!result) return done(result);
@@ -355,15 +354,15 @@ void HostedWorld::abandon(Error farewell, Action done) {
   state_ = State::stopping;
   empty_inbox();
   strand_.cancel_alarm();
-  keeper_->stop([this, farewell = std::move(farewell), done = std::move(done)]() mutable {
-    // Not from within the keeper, which is about to go.
+  persister_->stop([this, farewell = std::move(farewell), done = std::move(done)]() mutable {
+    // Not from within the persister, which is about to go.
     strand_.post([self = shared_from_this(), farewell = std::move(farewell),
                   done = std::move(done)]() mutable {
-      if (self->audience_.dismiss) self->audience_.dismiss(farewell);
-      self->audience_ = {};
+      if (self->observer_.dismiss) self->observer_.dismiss(farewell);
+      self->observer_ = {};
       self->queue_ = {};
       self->stepping_.reset();
-      self->keeper_.reset();
+      self->persister_.reset();
       self->world_.reset();
       done();
     });

@@ -18,11 +18,11 @@
 namespace busbar::host {
 
 // Those who watch a world. All are called on its strand.
-struct Audience {
+struct WorldObserver {
   // After each tick, or each batch while the clock is frozen. It reads the world's changes, and
   // gives what is to be done once they are committed. The bus has just delivered all events but
   // the `lost` ones.
-  std::move_only_function<Action(world::World&, uint64_t lost)> publish;
+  std::move_only_function<Action(World&, uint64_t lost)> publish;
   TriggerRunner::Say say;
   std::move_only_function<void(const Error&)> dismiss;
 };
@@ -30,8 +30,8 @@ struct Audience {
 // A running world: its strand, its clock, its queue and its files.
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
-  HostedWorld(std::string name, const Settings& settings, const Accounts& accounts,
-              std::unique_ptr<world::World> world, std::shared_ptr<storage::WorldFiles> files,
+  HostedWorld(std::string name, const HostConfig& settings, const Accounts& accounts,
+              std::unique_ptr<World> world, std::shared_ptr<storage::WorldFiles> files,
               Executor& ticking, Disks disks);
 
   // These four are for any thread, and all that follows for the world's strand. An action that
@@ -45,17 +45,17 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // The journal holds that many batches already.
   void start(size_t batches_replayed);
 
-  world::World& world() { return *world_; }
-  events::Bus& bus() { return bus_; }
+  World& world() { return *world_; }
+  EventBus& bus() { return bus_; }
   Allowances& allowances() { return allowances_; }
-  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const HostConfig& settings() const { return settings_; }
   [[nodiscard]] const TickMeter& meter() const { return meter_; }
   [[nodiscard]] bool frozen() const { return frozen_; }
-  void set_audience(Audience audience) { audience_ = std::move(audience); }
+  void set_observer(WorldObserver observer) { observer_ = std::move(observer); }
 
   // Fails while the world is paused for its disk, or closing. Ask before `enqueue`.
   [[nodiscard]] Result<> admits_tasks() const;
-  void enqueue(world::SenderId sender, world::Task task);
+  void enqueue(SenderId sender, Task task);
   // Runs the queue without waiting for the clock. Nothing happens between two ticks, so the effect
   // is that of the next tick's start.
   void run_soon();
@@ -73,21 +73,21 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void set_saving(bool saving, Done<> done);
   void back_up(std::string path, Done<> done);
 
-  void use_save(Keeper::SaveWork work, Done<> done) {
-    keeper_->use_save(std::move(work), std::move(done));
+  void use_save(Persister::SaveWork work, Done<> done) {
+    persister_->use_save(std::move(work), std::move(done));
   }
 
   // Writes a save of this moment there, and until `resume` keeps each later batch.
-  void begin_trail(const std::string& path, Done<> done);
+  void begin_catch_up(const std::string& path, Done<> done);
   // The batches since the last call. They end at this moment.
-  Result<std::vector<world::Batch>> take_trail();
+  Result<std::vector<Batch>> take_catch_up();
   // Stops the clock and the queue, and calls back once all that ran is answered. Tasks then wait.
   void suspend(Done<> done);
   void resume();
   // Before `start`. The chunks that were in view stay loaded while their viewers come over.
   void continue_from_move(bool frozen);
 
-  // Saves, and dismisses the audience. If the save fails the world goes on, unless `regardless`.
+  // Saves, and dismisses the observer. If the save fails the world goes on, unless `regardless`.
   void close(Error farewell, bool regardless, Done<> done);
   // The same without the save.
   void abandon(Error farewell, Action done);
@@ -95,8 +95,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  private:
   enum class State : uint8_t { running, suspended, closing, stopping };
 
-  struct Trail {
-    std::vector<world::Batch> batches;
+  struct CatchUp {
+    std::vector<Batch> batches;
     size_t effects = 0;
   };
 
@@ -114,29 +114,29 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void step_slice();
   void run_batch();
   void commit(bool even_if_empty);
-  void extend_trail(const world::Batch& batch);
+  void extend_catch_up(const Batch& batch);
   void release(bool publish);
   void autosave();
-  void use_fresh_save(Keeper::SaveWork work, Done<> done);
+  void use_fresh_save(Persister::SaveWork work, Done<> done);
   bool update_pause();
   void update_statistics(size_t queued_tasks);
 
   std::string name_;
-  const Settings& settings_;
+  const HostConfig& settings_;
   Strand strand_;
-  std::unique_ptr<world::World> world_;
-  std::optional<Keeper> keeper_;
+  std::unique_ptr<World> world_;
+  std::optional<Persister> persister_;
   std::mutex inbox_mutex_;
   std::vector<Action> inbox_;
   bool inbox_closed_ = false;
-  world::TaskQueue queue_;
-  events::Bus bus_{*world_};
+  TaskQueue queue_;
+  EventBus bus_{*world_};
   Allowances allowances_{settings_.blocks_per_tick};
   TriggerRunner trigger_runner_;
-  Audience audience_;
+  WorldObserver observer_;
   std::vector<Action> answers_;
   std::optional<Stepping> stepping_;
-  std::optional<Trail> trail_;
+  std::optional<CatchUp> catch_up_;
   Clock::time_point keep_restored_until_;
 
   State state_ = State::running;

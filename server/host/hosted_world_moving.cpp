@@ -6,33 +6,33 @@
 
 namespace busbar::host {
 
-void HostedWorld::begin_trail(const std::string& path, Done<> done) {
+void HostedWorld::begin_catch_up(const std::string& path, Done<> done) {
   if (const Result<> admitted = admits_tasks(); !admitted) return done(admitted);
-  trail_ = Trail();
-  // Another save may come before the copy, and take in the first of the trail.
+  catch_up_ = CatchUp();
+  // Another save may come before the copy, and take in the first of the catch-up.
   const auto last_copied = std::make_shared<uint64_t>();
   const auto copy = [path, last_copied](storage::SaveFile& save) -> Result<> {
     *last_copied = TRY(save.read_header()).header.last_batch;
     return save.database().copy_to(path);
   };
   use_fresh_save(copy, [this, last_copied, done = std::move(done)](const Result<>& result) mutable {
-    const auto is_copied = [&](const world::Batch& batch) { return batch.number <= *last_copied; };
-    if (result && trail_) std::erase_if(trail_->batches, is_copied);
+    const auto is_copied = [&](const Batch& batch) { return batch.number <= *last_copied; };
+    if (result && catch_up_) std::erase_if(catch_up_->batches, is_copied);
     done(result);
   });
 }
 
-void HostedWorld::extend_trail(const world::Batch& batch) {
-  trail_->effects += batch.effects.size() + 1;
-  if (trail_->effects > settings_.max_journal_effects) return trail_.reset();
-  trail_->batches.push_back(batch);
+void HostedWorld::extend_catch_up(const Batch& batch) {
+  catch_up_->effects += batch.effects.size() + 1;
+  if (catch_up_->effects > settings_.max_journal_effects) return catch_up_.reset();
+  catch_up_->batches.push_back(batch);
 }
 
-Result<std::vector<world::Batch>> HostedWorld::take_trail() {
+Result<std::vector<Batch>> HostedWorld::take_catch_up() {
   if (state_ == State::running) commit(true);  // Idle ticks have to be followed too.
-  if (!trail_)
+  if (!catch_up_)
     return fail(ErrorCode::busy, fmt::format("{} changes faster than it can be sent", name_));
-  return std::exchange(*trail_, {}).batches;
+  return std::exchange(*catch_up_, {}).batches;
 }
 
 void HostedWorld::suspend(Done<> done) {
@@ -41,7 +41,7 @@ void HostedWorld::suspend(Done<> done) {
   state_ = State::suspended;
   commit(true);
   release(true);
-  keeper_->after_commit([done = std::move(done)]() mutable { done({}); });
+  persister_->after_commit([done = std::move(done)]() mutable { done({}); });
 }
 
 Result<> HostedWorld::admits_clock_changes() const {
@@ -50,7 +50,7 @@ Result<> HostedWorld::admits_clock_changes() const {
 }
 
 void HostedWorld::resume() {
-  trail_.reset();
+  catch_up_.reset();
   if (state_ == State::suspended) state_ = State::running;
 }
 

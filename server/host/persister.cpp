@@ -13,8 +13,8 @@ constexpr size_t machines_a_slice = 16'384;  // Under a millisecond.
 
 }  // namespace
 
-Keeper::Keeper(std::string name, world::World& world, std::shared_ptr<storage::WorldFiles> files,
-               Strand& home, Disks disks)
+Persister::Persister(std::string name, World& world, std::shared_ptr<storage::WorldFiles> files,
+                     Strand& home, Disks disks)
     : name_(std::move(name)),
       world_(world),
       files_(std::move(files)),
@@ -26,7 +26,7 @@ Keeper::Keeper(std::string name, world::World& world, std::shared_ptr<storage::W
 
 // Does `work` on a disk strand, and `then` with its result back on the world's.
 template <typename Work, typename Then>
-void Keeper::run(Strand& strand, Work work, Then then) {
+void Persister::run(Strand& strand, Work work, Then then) {
   ++jobs_;
   strand.post([this, work = std::move(work), then = std::move(then)]() mutable {
     home_.post([this, result = work(), then = std::move(then)]() mutable {
@@ -36,19 +36,19 @@ void Keeper::run(Strand& strand, Work work, Then then) {
   });
 }
 
-void Keeper::commit(world::Batch batch) {
+void Persister::commit(Batch batch) {
   last_batch_ = batch.number;
   waiting_.push_back(std::move(batch));
   retry();
 }
 
-void Keeper::retry() {
+void Persister::retry() {
   if (!committing_ && !stopped_ && !waiting_.empty() && Clock::now() >= retry_at_) start_commit();
 }
 
-void Keeper::start_commit() {
+void Persister::start_commit() {
   committing_ = true;
-  const auto batches = std::make_shared<std::vector<world::Batch>>(std::exchange(waiting_, {}));
+  const auto batches = std::make_shared<std::vector<Batch>>(std::exchange(waiting_, {}));
   run(
       journal_strand_, [this, batches] { return files_->journal.append(*batches); },
       [this, batches, start = Clock::now()](const Result<>& result) {
@@ -72,9 +72,9 @@ void Keeper::start_commit() {
       });
 }
 
-void Keeper::mark_committed(uint64_t batch) {
+void Persister::mark_committed(uint64_t batch) {
   committed_ = std::max(committed_, batch);
-  std::erase_if(waiting_, [&](const world::Batch& each) { return each.number <= committed_; });
+  std::erase_if(waiting_, [&](const Batch& each) { return each.number <= committed_; });
   while (!held_.empty() && held_.front().first <= committed_) {
     Action action = std::move(held_.front().second);
     held_.pop_front();
@@ -82,19 +82,19 @@ void Keeper::mark_committed(uint64_t batch) {
   }
 }
 
-void Keeper::after_commit(Action action) {
+void Persister::after_commit(Action action) {
   held_.emplace_back(last_batch_, std::move(action));
   mark_committed(committed_);
 }
 
-void Keeper::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
+void Persister::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
   std::vector<ChunkPos> wanted;
   for (const ChunkPos chunk : chunks) {
     if (fetching_.insert(chunk).second) wanted.push_back(chunk);
   }
   if (wanted.empty()) return;
 
-  using Images = std::vector<Result<world::ChunkImage>>;
+  using Images = std::vector<Result<ChunkImage>>;
   run(
       save_strand_,
       [this, wanted, content = world_.content] {
@@ -106,8 +106,7 @@ void Keeper::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
       [this, wanted, delivered = std::move(delivered)](Images images) mutable {
         for (size_t i = 0; i < wanted.size(); ++i) {
           if (!images[i])
-            spdlog::error("{}: {}", name_,
-                          world::damage_report(wanted[i], images[i].error().message));
+            spdlog::error("{}: {}", name_, damage_report(wanted[i], images[i].error().message));
           fetching_.erase(wanted[i]);
           deliver(world_, wanted[i], std::move(images[i]));
         }
@@ -115,23 +114,23 @@ void Keeper::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
       });
 }
 
-void Keeper::save(SaveOptions options, Done<> done) {
+void Persister::save(SaveOptions options, Done<> done) {
   if (pending_save_) write_save();
-  pending_save_ = {begin_image(world_, options.last ? world::Pools::divided : world::Pools::whole),
-                   options.tidy, Clock::now(), std::move(done)};
+  pending_save_ = {begin_image(world_, options.last ? Pools::divided : Pools::whole), options.tidy,
+                   Clock::now(), std::move(done)};
   options.last ? write_save() : continue_save();
 }
 
-void Keeper::continue_save() {
+void Persister::continue_save() {
   if (pending_save_ && capture_some(world_, machines_a_slice)) write_save();
 }
 
-void Keeper::write_save() {
+void Persister::write_save() {
   PendingSave pending = *std::exchange(pending_save_, std::nullopt);
   const bool tidy = pending.tidy;
   const Clock::time_point start = pending.start;
   const uint64_t batch = pending.draft.image.header.last_batch;
-  const world::Epoch epoch = pending.draft.image.epoch;
+  const Epoch epoch = pending.draft.image.epoch;
   const auto tidy_journal = [this, batch]() -> Result<> {
     TRY(files_->journal.trim(batch));
     return files_->journal.database().checkpoint();
@@ -156,7 +155,7 @@ void Keeper::write_save() {
       });
 }
 
-void Keeper::hold_files(bool hold, Done<> done) {
+void Persister::hold_files(bool hold, Done<> done) {
   if (pending_save_) write_save();
   // By way of the save's strand, so that a save that is under way has tidied up by then.
   run(
@@ -169,11 +168,11 @@ void Keeper::hold_files(bool hold, Done<> done) {
       });
 }
 
-void Keeper::use_save(SaveWork work, Done<> done) {
+void Persister::use_save(SaveWork work, Done<> done) {
   run(save_strand_, [this, work = std::move(work)] { return work(files_->save); }, std::move(done));
 }
 
-void Keeper::stop(Action stopped) {
+void Persister::stop(Action stopped) {
   stopped_ = std::move(stopped);
   run(journal_strand_, [] { return true; }, [](bool) {});
 }

@@ -19,14 +19,14 @@ struct Disks {
 };
 
 // Keeps one world on disk without ever making it wait. The save and the journal each have a strand
-// of their own; the keeper itself lives on the world's, and calls back there.
-class Keeper {
+// of their own; the persister itself lives on the world's, and calls back there.
+class Persister {
  public:
-  Keeper(std::string name, world::World& world, std::shared_ptr<storage::WorldFiles> files,
-         Strand& home, Disks disks);
+  Persister(std::string name, World& world, std::shared_ptr<storage::WorldFiles> files,
+            Strand& home, Disks disks);
 
   // Batches that pile up behind one commit share the next.
-  void commit(world::Batch batch);
+  void commit(Batch batch);
   // Runs the action once all batches so far are on the disk, in order with the others.
   void after_commit(Action action);
   // Tries a commit that failed again, if it is time to.
@@ -58,7 +58,7 @@ class Keeper {
 
  private:
   struct PendingSave {
-    world::Draft draft;
+    PartialImage draft;
     bool tidy = true;
     Clock::time_point start;
     Done<> done;
@@ -71,7 +71,7 @@ class Keeper {
   void mark_committed(uint64_t batch);
 
   std::string name_;
-  world::World& world_;
+  World& world_;
   std::shared_ptr<storage::WorldFiles> files_;
   Strand& home_;
   Strand save_strand_;
@@ -79,7 +79,7 @@ class Keeper {
 
   uint64_t last_batch_;
   uint64_t committed_;
-  std::vector<world::Batch> waiting_;
+  std::vector<Batch> waiting_;
   bool committing_ = false;
   Clock::time_point retry_at_;
   std::string last_failure_;

@@ -5,7 +5,7 @@
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/state/survey.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 void TaskQueue::push(SenderId sender, Task task) {
   std::deque<Task>& tasks = tasks_[sender];
@@ -25,7 +25,7 @@ std::vector<ChunkPos> TaskQueue::run_batch(World& world) {
     const size_t awaited_before = awaited.size();
     if (const auto& needs = tasks.front().needs) {
       std::ranges::copy_if(with_body_chunks(world, needs(world)), std::back_inserter(awaited),
-                           [&](ChunkPos chunk) { return !at_hand(world, chunk); });
+                           [&](ChunkPos chunk) { return !is_in_memory(world, chunk); });
     }
     if (awaited.size() > awaited_before) {
       waiting.push_back(sender);
@@ -49,4 +49,4 @@ std::vector<ChunkPos> TaskQueue::run_batch(World& world) {
   return awaited;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -10,7 +10,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A connection, a console, or anything else whose tasks must keep their order.
 using SenderId = uint64_t;
@@ -19,7 +19,7 @@ using Needs = std::function<std::vector<ChunkPos>(const World&)>;
 
 struct Task {
   std::string actor;
-  // It waits until these chunks are at hand, and those that their large machines reach into.
+  // It waits until these chunks are in memory, and those that their large machines reach into.
   Needs needs;
   std::move_only_function<void(World&)> run;
 };
@@ -42,4 +42,4 @@ class TaskQueue {
   size_t size_ = 0;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -8,17 +8,17 @@
 namespace busbar::host {
 namespace {
 
-void keep_dearest(std::vector<world::IslandCost>& islands) {
+void keep_dearest(std::vector<IslandCost>& islands) {
   constexpr size_t most = 10;
-  std::vector<world::IslandCost> dearest(std::min(most, islands.size()));
-  std::ranges::partial_sort_copy(islands, dearest, std::greater(), &world::IslandCost::time,
-                                 &world::IslandCost::time);
+  std::vector<IslandCost> dearest(std::min(most, islands.size()));
+  std::ranges::partial_sort_copy(islands, dearest, std::greater(), &IslandCost::time,
+                                 &IslandCost::time);
   islands = std::move(dearest);
 }
 
 }  // namespace
 
-void TickMeter::add(Clock::time_point start, const PhaseTimes& phases, world::Profile profile) {
+void TickMeter::add(Clock::time_point start, const PhaseTimes& phases, Profile profile) {
   keep_dearest(profile.islands);
   ticks_.push_back({start, phases, std::move(profile)});
   while (ticks_.front().start < start - memory) ticks_.pop_front();
@@ -52,17 +52,17 @@ TickProfile TickMeter::profile() const {
   TickProfile mean{.ticks = ticks_.size()};
   if (ticks_.empty()) return mean;
   int64_t sampled = 0;
-  std::map<Position, world::IslandCost> islands;
+  std::map<Position, IslandCost> islands;
   for (const Entry& tick : ticks_) {
     mean.phases += tick.phases;
     sampled += tick.profile.by_island;
-    for (world::IslandCost cost : tick.profile.islands) {
+    for (IslandCost cost : tick.profile.islands) {
       cost.time += islands[cost.place].time;
       islands[cost.place] = cost;
     }
   }
   for (Clock::duration& time : mean.phases.times) time /= std::ssize(ticks_);
-  for (const auto& [place, cost] : islands) mean.islands.emplace_back(cost).time /= sampled;
+  for (const auto& [location, cost] : islands) mean.islands.emplace_back(cost).time /= sampled;
   keep_dearest(mean.islands);
   return mean;
 }

@@ -21,7 +21,7 @@ struct TickTimes {
 struct TickProfile {
   size_t ticks = 0;
   PhaseTimes phases;
-  std::vector<world::IslandCost> islands;  // The dearest first.
+  std::vector<IslandCost> islands;  // The dearest first.
 };
 
 // When the ticks of the last minute began and how long they took.
@@ -34,7 +34,7 @@ class TickMeter {
   // Only some ticks time their islands.
   [[nodiscard]] static bool samples(Tick tick) { return tick % 7 == 0; }
 
-  void add(Clock::time_point start, const PhaseTimes& phases, world::Profile profile);
+  void add(Clock::time_point start, const PhaseTimes& phases, Profile profile);
 
   // Over the last `window`, or as much of it as there has been.
   [[nodiscard]] double ticks_a_second(Clock::time_point now, Clock::duration window) const;
@@ -45,7 +45,7 @@ class TickMeter {
   struct Entry {
     Clock::time_point start;
     PhaseTimes phases;
-    world::Profile profile;
+    Profile profile;
   };
 
   Clock::time_point since_;

@@ -7,17 +7,15 @@ namespace busbar::host {
 namespace {
 
 // Connections count up from 1.
-constexpr world::SenderId trigger_sender = UINT64_MAX;
+constexpr SenderId trigger_sender = UINT64_MAX;
 
 }  // namespace
 
-void TriggerRunner::enqueue(const world::World& world, world::TaskQueue& queue) {
-  const auto needs = [](const world::World& now) {
-    return editing::needs_of(now, now.triggers.commands.front());
-  };
-  const auto run_first = [this](world::World& now) {
+void TriggerRunner::enqueue(const World& world, TaskQueue& queue) {
+  const auto needs = [](const World& now) { return needs_of(now, now.triggers.commands.front()); };
+  const auto run_first = [this](World& now) {
     const Result<> outcome = run(now, now.triggers.commands.front());
-    editing::finish_command(now, {outcome ? "" : outcome.error().message});
+    finish_command(now, {outcome ? "" : outcome.error().message});
     --queued_;
   };
   for (; queued_ < world.triggers.commands.size(); ++queued_) {
@@ -25,12 +23,13 @@ void TriggerRunner::enqueue(const world::World& world, world::TaskQueue& queue) 
   }
 }
 
-Result<> TriggerRunner::run(world::World& world, const world::FiredCommand& command) {
-  editing::Editor editor = editing::editor_of(command);
-  if (const world::Warrant& warrant = command.warrant; !warrant.account.empty()) {
+Result<> TriggerRunner::run(World& world, const FiredCommand& command) {
+  Editor editor = editor_of(command);
+  if (const Authority& authority = command.authority; !authority.account.empty()) {
     const std::shared_ptr<const Roster> roster = accounts_.roster();
-    const Role role = TRY(warrant.guest ? admit(*roster, {warrant.account}, settings_.guest_role)
-                                        : role_of(*roster, warrant.account));
+    const Role role =
+        TRY(authority.guest ? admit(*roster, {authority.account}, settings_.guest_role)
+                            : role_of(*roster, authority.account));
     editor.trusted = editor.trusted && role >= Role::backend;
     TRY(check_may_edit(world.options, role));
     if (!editor.trusted && !editor.reach) {
@@ -45,7 +44,7 @@ Result<> TriggerRunner::run(world::World& world, const world::FiredCommand& comm
   return outcome;
 }
 
-Result<> TriggerRunner::speak(Tick now, const editing::Editor& editor, std::string_view text) {
+Result<> TriggerRunner::speak(Tick now, const Editor& editor, std::string_view text) {
   if (!editor.trusted) {
     absl::erase_if(last_said_,
                    [&](const auto& said) { return now - said.second >= ticks_per_second; });

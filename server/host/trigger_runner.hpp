@@ -17,14 +17,14 @@ class Allowances {
  public:
   explicit Allowances(size_t blocks_per_tick) : limit_(blocks_per_tick) {}
 
-  editing::Allowance& of(const std::string& player) {
-    return used_.try_emplace(player, editing::Allowance{limit_}).first->second;
+  Allowance& of(const std::string& player) {
+    return used_.try_emplace(player, Allowance{limit_}).first->second;
   }
   void renew() { used_.clear(); }
 
  private:
   uint64_t limit_;
-  absl::flat_hash_map<std::string, editing::Allowance> used_;
+  absl::flat_hash_map<std::string, Allowance> used_;
 };
 
 // Turns fired commands into ordinary tasks, which run in their owners' roles of the moment.
@@ -32,17 +32,18 @@ class TriggerRunner {
  public:
   using Say = std::function<void(const std::string& from, const std::string& text)>;
 
-  TriggerRunner(const Settings& settings, const Accounts& accounts, Allowances& allowances, Say say)
+  TriggerRunner(const HostConfig& settings, const Accounts& accounts, Allowances& allowances,
+                Say say)
       : settings_(settings), accounts_(accounts), allowances_(allowances), say_(std::move(say)) {}
 
   // Those that are not in the queue yet.
-  void enqueue(const world::World& world, world::TaskQueue& queue);
+  void enqueue(const World& world, TaskQueue& queue);
 
  private:
-  Result<> run(world::World& world, const world::FiredCommand& command);
-  Result<> speak(Tick now, const editing::Editor& editor, std::string_view text);
+  Result<> run(World& world, const FiredCommand& command);
+  Result<> speak(Tick now, const Editor& editor, std::string_view text);
 
-  const Settings& settings_;
+  const HostConfig& settings_;
   const Accounts& accounts_;
   Allowances& allowances_;
   Say say_;

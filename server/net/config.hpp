@@ -14,7 +14,7 @@ inline constexpr uint16_t default_http_port = 7421;
 inline constexpr uint16_t default_rcon_port = 25575;
 
 // docs/configuration.md explains each, and what holds where an optional one is not given.
-struct Settings {
+struct NetConfig {
   std::string bind = "127.0.0.1";
   size_t port = default_port;
   std::optional<size_t> http_port;

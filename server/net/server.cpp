@@ -21,12 +21,12 @@ using std::chrono::milliseconds;
 
 constexpr milliseconds farewell_time(500);
 
-void warn_of_exposure(const Door& door) {
-  const std::optional<host::Role> guest = door.guest_role();
+void warn_of_exposure(const Admission& admission) {
+  const std::optional<host::Role> guest = admission.guest_role();
   if (!guest) spdlog::info("clients need a token; 'token create NAME' makes one");
-  if (door.on_loopback()) return;
+  if (admission.on_loopback()) return;
   if (guest) spdlog::warn("anyone who reaches this address is let in, as {}", name_of(*guest));
-  if (door.settings().tls_key.empty())
+  if (admission.settings().tls_key.empty())
     spdlog::warn("without TLS, all that is sent can be read on the way");
 }
 
@@ -51,8 +51,8 @@ std::string page_url(Endpoint endpoint, bool tls) {
 }  // namespace
 
 struct Server::State {
-  State(host::Host& its_host, const console::Registry& commands, Door its_door)
-      : host(its_host), door(std::move(its_door)), console(commands, reactor) {
+  State(host::Host& its_host, const console::Registry& commands, Admission its_admission)
+      : host(its_host), admission(std::move(its_admission)), console(commands, reactor) {
     site.reports = {{"/healthz", [] { return HttpResponse{HttpStatus::ok, "ok\n"}; }},
                     {"/readyz", [this] { return report_readiness(host, stopping); }},
                     {"/metrics", [this] { return report_metrics(host, gateway.traffic()); }}};
@@ -75,37 +75,39 @@ struct Server::State {
   }
 
   Result<Endpoint> listen_for_http() {
-    const Settings& settings = door.settings();
+    const NetConfig& settings = admission.settings();
     return reactor.listen_for_http(
         {settings.bind, settings.http_port.value_or(default_http_port)},
         {.time_for_request = std::chrono::seconds(settings.handshake_seconds),
-         .enter = [this](const std::string& from) { return http_door.connect(from).has_value(); },
-         .leave = [this](const std::string& from) { http_door.disconnect(from); },
+         .enter =
+             [this](const std::string& from) { return http_admission.connect(from).has_value(); },
+         .leave = [this](const std::string& from) { http_admission.disconnect(from); },
          .respond = std::bind_front(&State::answer, this),
          .upgraded = std::bind_front(&Gateway::accept, &gateway)});
   }
 
   Result<std::optional<Endpoint>> listen_for_rcon() {
-    const Settings& settings = door.settings();
+    const NetConfig& settings = admission.settings();
     if (settings.rcon_password.empty()) {
       if (settings.rcon_port) spdlog::warn("RCON is off, as BUSBAR_RCON_PASSWORD is not set");
       return std::nullopt;
     }
-    if (!door.on_loopback()) spdlog::warn("RCON has no TLS; keep its port behind a firewall");
+    if (!admission.on_loopback()) spdlog::warn("RCON has no TLS; keep its port behind a firewall");
     return reactor.listen_without_tls(
         {settings.bind, settings.rcon_port.value_or(default_rcon_port)},
         std::bind_front(&Rcon::accept, &rcon));
   }
 
   host::Host& host;
-  const Door door;
-  Door http_door = door;  // It counts apart, so that a full server still answers its monitors.
-  Site site{door.settings().allowed_hosts, door.on_loopback()};
+  const Admission admission;
+  Admission http_admission =
+      admission;  // It counts apart, so that a full server still answers its monitors.
+  Site site{admission.settings().allowed_hosts, admission.on_loopback()};
   Reactor reactor;
   RemoteConsole console;
   ThrottledLog log;
-  Gateway gateway{host, door, reactor, console, log};
-  Rcon rcon{host, door, console, log};
+  Gateway gateway{host, admission, reactor, console, log};
+  Rcon rcon{host, admission, console, log};
   std::atomic<bool> stopping = false;
 };
 
@@ -119,8 +121,8 @@ Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {
 }
 
 Result<std::unique_ptr<Server>> Server::create(host::Host& host, console::Registry& commands,
-                                               const Settings& settings) {
-  auto state = std::make_unique<State>(host, commands, TRY(Door::from(settings)));
+                                               const NetConfig& settings) {
+  auto state = std::make_unique<State>(host, commands, TRY(Admission::from(settings)));
   std::unique_ptr<Server> server(new Server(std::move(state)));
   server->add_commands(commands);
   return server;
@@ -142,7 +144,7 @@ Server::~Server() {
 }
 
 Result<Ports> Server::listen(std::function<void()> stop) {
-  const Settings& settings = state_->door.settings();
+  const NetConfig& settings = state_->admission.settings();
   Reactor& reactor = state_->reactor;
   Gateway& gateway = state_->gateway;
   const bool tls = !settings.tls_key.empty();
@@ -159,7 +161,7 @@ Result<Ports> Server::listen(std::function<void()> stop) {
   if (!http && settings.http_port) return std::unexpected(http.error());
   const std::optional<Endpoint> rcon = TRY(state_->listen_for_rcon());
 
-  warn_of_exposure(state_->door);
+  warn_of_exposure(state_->admission);
   spdlog::info("listening on {}", to_string(game));
   if (http) {
     spdlog::info("play in a browser at {}", page_url(*http, tls));

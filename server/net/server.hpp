@@ -20,7 +20,7 @@ class Server {
  public:
   // It adds `list`, `kick` and `say` to the commands, which must outlast it.
   static Result<std::unique_ptr<Server>> create(host::Host& host, console::Registry& commands,
-                                                const Settings& settings);
+                                                const NetConfig& settings);
   // Tells the clients that are left, and gives them a moment to hear it.
   ~Server();
 

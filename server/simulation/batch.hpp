@@ -12,17 +12,17 @@
 #include "server/simulation/state/edit_history.hpp"
 #include "server/storage/receipts.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A block with all that can be set on it.
-struct Design {
+struct BlockState {
   Block block;
-  Settings settings;
+  MachineSettings settings;
   Stored stored;  // Only those that are to be set.
 };
 
 // Saved with the world.
-struct Options {
+struct WorldOptions {
   bool keep_loaded = false;
   bool backends_only = false;
 };
@@ -33,9 +33,9 @@ struct Patched {
 };
 
 // For a level or a budget. Other settings change by a patch, which can be undone.
-struct Redesigned {
+struct StateSet {
   Position position;
-  Design design;
+  BlockState state;
 };
 
 struct Transferred {
@@ -71,8 +71,8 @@ struct CommandRan {
   std::string error;
 };
 
-using Change = std::variant<Patched, Redesigned, Transferred, Scaled, ChunksChanged, Options,
-                            Answer, BlueprintKept, TriggerImage, TriggerRemoved, CommandRan>;
+using Change = std::variant<Patched, StateSet, Transferred, Scaled, ChunksChanged, WorldOptions,
+                            Receipt, BlueprintKept, TriggerImage, TriggerRemoved, CommandRan>;
 
 struct Effect {
   std::string actor;
@@ -87,4 +87,4 @@ struct Batch {
   int64_t unix_seconds = 0;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

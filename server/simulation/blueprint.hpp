@@ -9,7 +9,7 @@
 #include "server/simulation/patch.hpp"
 #include "server/simulation/state/trigger.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 inline constexpr uint64_t max_blueprint_blocks = uint64_t{1} << 20;
 
@@ -24,14 +24,14 @@ constexpr bool fits_blueprint(Position size) {
 struct Blueprint {
   Position size;
   std::vector<std::string> types;  // Its blocks' types index this.
-  Strokes strokes;
+  Placements placements;
 };
 
 // No less than it takes in a save.
 inline size_t saved_bytes(const Blueprint& blueprint) {
-  return 128 + 40 * blueprint.types.size() + 80 * blueprint.strokes.size();
+  return 128 + 40 * blueprint.types.size() + 80 * blueprint.placements.size();
 }
 
 using Blueprints = absl::btree_map<OwnedName, std::shared_ptr<const Blueprint>>;
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // The blocks of a brick whose coordinate on one axis lies in low..high, counted from its corner.
 // `first_layer` is those at 0 on that axis, and `stride` the distance between layers in bits.
-topology::Bitboard layers(int32_t low, int32_t high, topology::Bitboard first_layer, int stride) {
-  topology::Bitboard blocks = 0;
+Bitboard layers(int32_t low, int32_t high, Bitboard first_layer, int stride) {
+  Bitboard blocks = 0;
   for (int32_t i = std::max(low, 0); i <= std::min(high, 3); ++i)
     blocks |= first_layer << i * stride;
   return blocks;
@@ -61,10 +61,10 @@ std::vector<ChunkPos> distinct(std::vector<ChunkPos> chunks) {
   return chunks;
 }
 
-std::vector<topology::Selection> selections_of(Box box) {
+std::vector<Selection> selections_of(Box box) {
   const auto [low, high] = box;
-  const Position first = topology::brick_of(low);
-  std::vector<topology::Selection> selections;
+  const Position first = brick_of(low);
+  std::vector<Selection> selections;
   for (int32_t x = first.x; x <= high.x; x += 4) {
     for (int32_t y = first.y; y <= high.y; y += 4) {
       for (int32_t z = first.z; z <= high.z; z += 4) {
@@ -78,4 +78,4 @@ std::vector<topology::Selection> selections_of(Box box) {
   return selections;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

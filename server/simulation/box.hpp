@@ -10,7 +10,7 @@
 #include "common/position.hpp"
 #include "server/simulation/brick.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 inline constexpr uint64_t max_box_blocks = uint64_t{1} << 24;
 
@@ -76,14 +76,14 @@ void for_each_position(Box box, Visit&& visit) {
 
 // Calls `visit(position)` for each selected block, in order.
 template <typename Visit>
-void for_each_position(topology::Selection selection, Visit&& visit) {
-  for (topology::Bitboard rest = selection.blocks; rest != 0; rest &= rest - 1) {
-    visit(topology::position_in_brick(selection.brick, std::countr_zero(rest)));
+void for_each_position(Selection selection, Visit&& visit) {
+  for (Bitboard rest = selection.blocks; rest != 0; rest &= rest - 1) {
+    visit(position_in_brick(selection.brick, std::countr_zero(rest)));
   }
 }
 
-constexpr topology::Selection selection_of(Position position) {
-  return {topology::brick_of(position), topology::bit_of(position)};
+constexpr Selection selection_of(Position position) {
+  return {brick_of(position), bit_of(position)};
 }
 
 // From any two opposite corners inside the world, up to `max_box_blocks`.
@@ -91,11 +91,11 @@ Result<Box> box_between(Position a, Position b);
 
 uint64_t volume_of(Box box);
 std::vector<ChunkPos> chunks_of(Box box);
-std::vector<topology::Selection> selections_of(Box box);
+std::vector<Selection> selections_of(Box box);
 
 // In order, and each once.
 std::vector<ChunkPos> distinct(std::vector<ChunkPos> chunks);
 
 Result<> check_inside_world(Position position);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "common/position.hpp"
 
-namespace busbar::topology {
+namespace busbar {
 
 // A brick is a 4x4x4 cube named by its lowest corner. A bitboard holds one bit for each of its
 // blocks, in the order of positions.
@@ -27,12 +26,4 @@ struct Selection {
   Bitboard blocks = 0;
 };
 
-// New blocks of one brick. A link between two new blocks is given from both of its ends.
-struct Addition {
-  Position brick;
-  Bitboard blocks = 0;
-  std::array<Bitboard, 6> links{};  // By face: the blocks that link to their neighbour there.
-  Bitboard marks = 0;
-};
-
-}  // namespace busbar::topology
+}  // namespace busbar

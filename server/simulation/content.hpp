@@ -12,7 +12,7 @@
 #include "common/error.hpp"
 #include "server/simulation/box.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // An index into the content's resources.
 using ResourceId = uint16_t;
@@ -77,4 +77,4 @@ std::optional<size_t> find_port(const BlockType& type, Use use, ResourceId resou
 Result<ResourceId> choose_resource(const Content& content, const BlockType& type,
                                    std::string_view name);
 
-}  // namespace busbar::world
+}  // namespace busbar

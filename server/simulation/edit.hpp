@@ -11,7 +11,7 @@
 
 #include "server/simulation/edits/adjusting.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
 // The numbers of both are those of the protocol.
 enum class Shape : uint8_t { box, hollow, line, route };
@@ -40,7 +40,7 @@ struct Paste {
 };
 
 struct Revert {
-  world::Purpose purpose = world::Purpose::undo;
+  Purpose purpose = Purpose::undo;
 };
 
 struct Rollback {
@@ -53,7 +53,7 @@ struct Rollback {
 // These write a patch, and can be previewed.
 using Build = std::variant<Place, Paste, Revert, Rollback>;
 
-struct Set {
+struct SetProperty {
   Position position;
   std::string property;
   std::string value;
@@ -61,7 +61,7 @@ struct Set {
 
 struct Move {
   Position position;
-  world::Transfer::Direction direction = world::Transfer::Direction::insert;
+  Transfer::Direction direction = Transfer::Direction::insert;
   Wide amount = 0;
   std::string resource;
   bool simulate = false;
@@ -73,6 +73,6 @@ struct Copy {
   std::string name;
 };
 
-using Order = std::variant<Build, Set, Move, Copy>;
+using Edit = std::variant<Build, SetProperty, Move, Copy>;
 
-}  // namespace busbar::editing
+}  // namespace busbar

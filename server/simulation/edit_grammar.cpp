@@ -7,11 +7,11 @@
 #include "common/text.hpp"
 #include "server/simulation/grid/properties.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
 
 template <bool replace, bool area, Shape shape = Shape::box>
-Result<Order> read_place(Arguments& arguments) {
+Result<Edit> read_place(Arguments& arguments) {
   Place place{.shape = shape, .from = TRY(arguments.position()), .replace = replace};
   place.to = area ? TRY(arguments.position()) : place.from;
   place.type = arguments.word();
@@ -35,7 +35,7 @@ Result<Order> read_place(Arguments& arguments) {
   return place;
 }
 
-Result<Order> read_paste(Arguments& arguments) {
+Result<Edit> read_paste(Arguments& arguments) {
   constexpr std::array<std::string_view, 4> angles{"0", "90", "180", "270"};
   Paste paste{
       .name = std::string(arguments.word()), .at = TRY(arguments.position()), .replace = true};
@@ -56,8 +56,8 @@ Result<Order> read_paste(Arguments& arguments) {
   return paste;
 }
 
-template <world::Purpose purpose>
-Result<Order> read_revert(Arguments& /*none*/) {
+template <Purpose purpose>
+Result<Edit> read_revert(Arguments& /*none*/) {
   return Revert{purpose};
 }
 
@@ -73,7 +73,7 @@ Result<int64_t> parse_seconds(std::string_view text) {
   return *count * (bare ? 1 : seconds[unit]);
 }
 
-Result<Order> read_rollback(Arguments& arguments) {
+Result<Edit> read_rollback(Arguments& arguments) {
   Rollback rollback{.player = std::string(arguments.word())};
   rollback.seconds = TRY(parse_seconds(arguments.word()));
   if (arguments.empty()) return rollback;
@@ -83,15 +83,15 @@ Result<Order> read_rollback(Arguments& arguments) {
   return rollback;
 }
 
-Result<Order> read_set(Arguments& arguments) {
-  return Set{TRY(arguments.position()), std::string(arguments.word()),
-             std::string(arguments.word())};
+Result<Edit> read_set(Arguments& arguments) {
+  return SetProperty{TRY(arguments.position()), std::string(arguments.word()),
+                     std::string(arguments.word())};
 }
 
-template <world::Transfer::Direction direction>
-Result<Order> read_move(Arguments& arguments) {
+template <Transfer::Direction direction>
+Result<Edit> read_move(Arguments& arguments) {
   Move move{.position = TRY(arguments.position()), .direction = direction};
-  move.amount = TRY(world::parse_decimal(arguments.word(), "the amount"));
+  move.amount = TRY(parse_decimal(arguments.word(), "the amount"));
   if (move.amount < 0) return invalid("the amount must not be negative");
   while (!arguments.empty()) {
     if (arguments.take("simulate")) {
@@ -105,19 +105,19 @@ Result<Order> read_move(Arguments& arguments) {
   return move;
 }
 
-Result<Order> read_copy(Arguments& arguments) {
+Result<Edit> read_copy(Arguments& arguments) {
   const Position from = TRY(arguments.position());
   return Copy{from, TRY(arguments.position()), std::string(arguments.word())};
 }
 
-using enum world::Transfer::Direction;
+using enum Transfer::Direction;
 constexpr std::string_view block_usage = "X Y Z TYPE [PROPERTY=VALUE...]";
 constexpr std::string_view area_usage = "X1 Y1 Z1 X2 Y2 Z2 TYPE [PROPERTY=VALUE...]";
 constexpr std::string_view shape_usage = "X1 Y1 Z1 X2 Y2 Z2 TYPE [PROPERTY=VALUE...] [replace]";
 constexpr std::string_view move_usage = "X Y Z AMOUNT [RESOURCE] [simulate]";
 
 // Where one name begins with another, the longer comes first.
-constexpr auto syntaxes = std::to_array<OrderSyntax>({
+constexpr auto syntaxes = std::to_array<EditSyntax>({
     {"setblock", block_usage, "replaces a block; air breaks it", read_place<true, false>},
     {"fill", area_usage, "replaces all blocks of a box", read_place<true, true>},
     {"place line", shape_usage, "places a line", read_place<false, true, Shape::line>},
@@ -134,20 +134,20 @@ constexpr auto syntaxes = std::to_array<OrderSyntax>({
     {"copy", "X1 Y1 Z1 X2 Y2 Z2 NAME", "keeps a box as a blueprint", read_copy},
     {"paste", "BLUEPRINT X Y Z [rotate 90|180|270] [mirror x|z]",
      "builds a blueprint from its lowest corner", read_paste},
-    {"undo", "", "takes back the console's last edit", read_revert<world::Purpose::undo>},
-    {"redo", "", "takes back the last undo", read_revert<world::Purpose::redo>},
+    {"undo", "", "takes back the console's last edit", read_revert<Purpose::undo>},
+    {"redo", "", "takes back the last undo", read_revert<Purpose::redo>},
     {"rollback", "PLAYER TIME [X Y Z RADIUS]",
      "takes back a player's edits of the last 90s, 15m, 2h", read_rollback},
 });
 
 }  // namespace
 
-std::span<const OrderSyntax> order_syntaxes() { return syntaxes; }
+std::span<const EditSyntax> edit_syntaxes() { return syntaxes; }
 
-Result<Order> parse_order(std::string_view line) {
+Result<Edit> parse_edit(std::string_view line) {
   const Words words = split_words(line.substr(line.starts_with('/') ? 1 : 0));
   Words known;
-  for (const OrderSyntax& syntax : syntaxes) {
+  for (const EditSyntax& syntax : syntaxes) {
     Arguments arguments(words);
     const Words name = split_words(syntax.name);
     known.push_back(name[0]);
@@ -159,4 +159,4 @@ Result<Order> parse_order(std::string_view line) {
   return unknown("edit", Arguments(words).word(), known);
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

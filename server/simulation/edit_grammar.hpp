@@ -8,18 +8,18 @@
 #include "common/arguments.hpp"
 #include "server/simulation/edit.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
-struct OrderSyntax {
+struct EditSyntax {
   std::string_view name;
   std::string_view usage;
   std::string_view help;
-  Result<Order> (*read)(Arguments&);  // They must fit the usage.
+  Result<Edit> (*read)(Arguments&);  // They must fit the usage.
 };
 
-std::span<const OrderSyntax> order_syntaxes();
+std::span<const EditSyntax> edit_syntaxes();
 
 // From a whole command.
-Result<Order> parse_order(std::string_view line);
+Result<Edit> parse_edit(std::string_view line);
 
-}  // namespace busbar::editing
+}  // namespace busbar

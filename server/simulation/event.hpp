@@ -12,7 +12,7 @@
 #include "server/simulation/box.hpp"
 #include "server/simulation/value.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 enum class EventType : uint8_t {
   block_placed,
@@ -71,4 +71,4 @@ struct Events {
   uint64_t dropped = 0;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

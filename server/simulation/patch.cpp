@@ -3,62 +3,63 @@
 #include <algorithm>
 #include <ranges>
 
-namespace busbar::world {
+namespace busbar {
 
-void append(Strokes& strokes, const Stroke& stroke) {
-  if (stroke.corners.blocks == 0) return;
-  for (Stroke& earlier : strokes | std::views::reverse) {
-    if (earlier.corners.brick != stroke.corners.brick) break;
-    if (earlier.style != stroke.style) continue;
-    earlier.corners.blocks |= stroke.corners.blocks;
+void append(Placements& placements, const Placement& placement) {
+  if (placement.corners.blocks == 0) return;
+  for (Placement& earlier : placements | std::views::reverse) {
+    if (earlier.corners.brick != placement.corners.brick) break;
+    if (earlier.spec != placement.spec) continue;
+    earlier.corners.blocks |= placement.corners.blocks;
     return;
   }
-  strokes.push_back(stroke);
+  placements.push_back(placement);
 }
 
-Strokes compact(Strokes strokes) {
-  std::ranges::stable_sort(strokes, {}, [](const Stroke& stroke) { return stroke.corners.brick; });
-  Strokes joined;
-  for (const Stroke& stroke : strokes) append(joined, stroke);
+Placements compact(Placements placements) {
+  std::ranges::stable_sort(placements, {},
+                           [](const Placement& placement) { return placement.corners.brick; });
+  Placements joined;
+  for (const Placement& placement : placements) append(joined, placement);
   return joined;
 }
 
-std::vector<topology::Selection> selections_of(const Stroke& stroke) {
-  if (stroke.style.extent == Extent()) return {stroke.corners};
-  std::vector<topology::Selection> selections;
-  for_each_piece({&stroke, 1}, [&](Box body, const Style& /*style*/) {
+std::vector<Selection> selections_of(const Placement& placement) {
+  if (placement.spec.extent == Extent()) return {placement.corners};
+  std::vector<Selection> selections;
+  for_each_piece({&placement, 1}, [&](Box body, const BlockSpec& /*spec*/) {
     std::ranges::copy(selections_of(body), std::back_inserter(selections));
   });
   return selections;
 }
 
-Region area_of(std::span<const Stroke> strokes) {
+Region area_of(std::span<const Placement> placements) {
   Region area;
-  for (const Stroke& stroke : strokes) area.add(selections_of(stroke));
+  for (const Placement& placement : placements) area.add(selections_of(placement));
   return area;
 }
 
-uint64_t volume_of(std::span<const Stroke> strokes) {
+uint64_t volume_of(std::span<const Placement> placements) {
   uint64_t volume = 0;
-  for (const auto& [corners, style] : strokes) {
-    volume += std::popcount(corners.blocks) * volume_of(box_at({}, style.extent));
+  for (const auto& [corners, spec] : placements) {
+    volume += std::popcount(corners.blocks) * volume_of(box_at({}, spec.extent));
   }
   return volume;
 }
 
-const Style* style_at(std::span<const Stroke> strokes, Position position) {
+const BlockSpec* spec_at(std::span<const Placement> placements, Position position) {
   const Box block{position, position};
-  const Style* found = nullptr;
-  for (const Stroke& stroke : strokes) {
-    const Position brick = stroke.corners.brick;
-    if (!encloses({brick, box_at(brick + Position{3, 3, 3}, stroke.style.extent).high}, block)) {
+  const BlockSpec* found = nullptr;
+  for (const Placement& placement : placements) {
+    const Position brick = placement.corners.brick;
+    if (!encloses({brick, box_at(brick + Position{3, 3, 3}, placement.spec.extent).high}, block)) {
       continue;
     }
-    for_each_piece({&stroke, 1}, [&](Box piece, const Style& style) {
-      if (encloses(piece, block)) found = &style;
+    for_each_piece({&placement, 1}, [&](Box piece, const BlockSpec& spec) {
+      if (encloses(piece, block)) found = &spec;
     });
   }
   return found;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -9,54 +9,54 @@
 #include "server/simulation/state/machine.hpp"
 #include "server/simulation/state/region.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // What a block, or a large machine, is built as.
-struct Style {
+struct BlockSpec {
   Block block{};
   Extent extent;
   bool stays = false;  // It is there already, and keeps its contents and its budget.
-  Settings settings;
+  MachineSettings settings;
 
-  friend bool operator==(const Style&, const Style&) = default;
+  friend bool operator==(const BlockSpec&, const BlockSpec&) = default;
 };
 
-// Pieces of one style, by their lowest corners.
-struct Stroke {
-  topology::Selection corners;
-  Style style{};
+// Pieces of one spec, by their lowest corners.
+struct Placement {
+  Selection corners;
+  BlockSpec spec{};
 };
 
-using Strokes = std::vector<Stroke>;
+using Placements = std::vector<Placement>;
 using Stored = std::vector<std::pair<ResourceId, Wide>>;
 
-// Its strokes do not overlap. Those of air break what is there.
+// Its placements do not overlap. Those of air break what is there.
 struct Patch {
-  Strokes strokes;
+  Placements placements;
   Stored stored;  // What each new piece starts with.
 };
 
-// Calls `visit(box, style)` for each piece.
+// Calls `visit(box, spec)` for each piece.
 template <typename Visit>
-void for_each_piece(std::span<const Stroke> strokes, Visit&& visit) {
-  for (const Stroke& stroke : strokes) {
-    for_each_position(stroke.corners, [&](Position corner) {
-      visit(box_at(corner, stroke.style.extent), stroke.style);
+void for_each_piece(std::span<const Placement> placements, Visit&& visit) {
+  for (const Placement& placement : placements) {
+    for_each_position(placement.corners, [&](Position corner) {
+      visit(box_at(corner, placement.spec.extent), placement.spec);
     });
   }
 }
 
-// Joins it to a stroke of its style, if the last strokes are of the same brick.
-void append(Strokes& strokes, const Stroke& stroke);
-// The same pieces in order of brick, and in the fewest strokes.
-Strokes compact(Strokes strokes);
+// Joins it to a placement of its spec, if the last placements are of the same brick.
+void append(Placements& placements, const Placement& placement);
+// The same pieces in order of brick, and in the fewest placements.
+Placements compact(Placements placements);
 
 // The blocks that it covers.
-std::vector<topology::Selection> selections_of(const Stroke& stroke);
-Region area_of(std::span<const Stroke> strokes);
-uint64_t volume_of(std::span<const Stroke> strokes);
+std::vector<Selection> selections_of(const Placement& placement);
+Region area_of(std::span<const Placement> placements);
+uint64_t volume_of(std::span<const Placement> placements);
 
 // Null where none covers it.
-const Style* style_at(std::span<const Stroke> strokes, Position position);
+const BlockSpec* spec_at(std::span<const Placement> placements, Position position);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -5,7 +5,7 @@
 
 #include "common/position.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 struct IslandCost {
   Position place;  // Of its first machine, or else of its first contact.
@@ -21,4 +21,4 @@ struct Profile {
   std::vector<IslandCost> islands;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

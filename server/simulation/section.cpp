@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-namespace busbar::world {
+namespace busbar {
 
-void Section::set(topology::Selection selection, Block block) {
+void Section::set(Selection selection, Block block) {
   const size_t brick = number_of_brick(selection.brick);
   const std::ranges::subrange own(groups_.begin() + starts_[brick],
                                   groups_.begin() + starts_[brick + 1]);
-  topology::Bitboard homeless = block.type != air ? selection.blocks : 0;
-  for (Alike& group : own) {
+  Bitboard homeless = block.type != air ? selection.blocks : 0;
+  for (BlockGroup& group : own) {
     group.blocks &= ~selection.blocks;
     if (group.block == block) group.blocks |= std::exchange(homeless, 0);
   }
 
   const size_t size_before = groups_.size();
-  const auto emptied = std::ranges::remove(own, 0U, &Alike::blocks);
+  const auto emptied = std::ranges::remove(own, 0U, &BlockGroup::blocks);
   const auto end = groups_.erase(emptied.begin(), emptied.end());
   if (homeless != 0) groups_.insert(end, {homeless, block});
   if (groups_.size() == size_before) return;
@@ -23,17 +23,17 @@ void Section::set(topology::Selection selection, Block block) {
     start += groups_.size() - size_before;
 }
 
-topology::Bitboard Section::occupied(Position brick) const {
-  topology::Bitboard blocks = 0;
-  for (const Alike& group : in_brick(brick)) blocks |= group.blocks;
+Bitboard Section::occupied(Position brick) const {
+  Bitboard blocks = 0;
+  for (const BlockGroup& group : in_brick(brick)) blocks |= group.blocks;
   return blocks;
 }
 
-void Section::select_all(Position origin, std::vector<topology::Selection>& selections) const {
+void Section::select_all(Position origin, std::vector<Selection>& selections) const {
   for (int number = 0; number < brick_count; ++number) {
     const Position brick = corner_of_brick(origin, number);
-    if (const topology::Bitboard blocks = occupied(brick)) selections.push_back({brick, blocks});
+    if (const Bitboard blocks = occupied(brick)) selections.push_back({brick, blocks});
   }
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

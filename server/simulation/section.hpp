@@ -9,11 +9,11 @@
 #include "common/position.hpp"
 #include "server/simulation/box.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // The blocks of one brick that are the same `Block`.
-struct Alike {
-  topology::Bitboard blocks = 0;
+struct BlockGroup {
+  Bitboard blocks = 0;
   Block block;
 };
 
@@ -23,33 +23,32 @@ struct Alike {
 class Section {
  public:
   // In no order. None is empty, or of air.
-  [[nodiscard]] std::span<const Alike> in_brick(Position position) const {
+  [[nodiscard]] std::span<const BlockGroup> in_brick(Position position) const {
     const size_t brick = number_of_brick(position);
     return {groups_.data() + starts_[brick], groups_.data() + starts_[brick + 1]};
   }
 
   [[nodiscard]] Block at(Position position) const {
-    for (const Alike& group : in_brick(position)) {
-      if ((group.blocks & topology::bit_of(position)) != 0) return group.block;
+    for (const BlockGroup& group : in_brick(position)) {
+      if ((group.blocks & bit_of(position)) != 0) return group.block;
     }
     return Block{};
   }
 
-  void set(topology::Selection selection, Block block);
+  void set(Selection selection, Block block);
 
   [[nodiscard]] bool empty() const { return groups_.empty(); }
 
   // The blocks of one brick that are not air.
-  [[nodiscard]] topology::Bitboard occupied(Position brick) const;
+  [[nodiscard]] Bitboard occupied(Position brick) const;
   // Appends all blocks that are not air, given the section's lowest corner.
-  void select_all(Position origin, std::vector<topology::Selection>& selections) const;
+  void select_all(Position origin, std::vector<Selection>& selections) const;
 
   // Calls `visit(selection, block)` until all but air is covered, given the lowest corner.
   void for_each_group(Position origin, auto&& visit) const {
     for (int number = 0; number < brick_count; ++number) {
       const Position brick = corner_of_brick(origin, number);
-      for (const auto& [blocks, block] : in_brick(brick))
-        visit(topology::Selection{brick, blocks}, block);
+      for (const auto& [blocks, block] : in_brick(brick)) visit(Selection{brick, blocks}, block);
     }
   }
 
@@ -58,15 +57,15 @@ class Section {
 
   // Bricks lie in a section as blocks do in a brick.
   static size_t number_of_brick(Position p) {
-    return topology::index_in_brick({p.x >> 2, p.y >> 2, p.z >> 2});
+    return index_in_brick({p.x >> 2, p.y >> 2, p.z >> 2});
   }
   static Position corner_of_brick(Position origin, int number) {
-    const auto [x, y, z] = topology::position_in_brick({}, number);
+    const auto [x, y, z] = position_in_brick({}, number);
     return origin + Position{4 * x, 4 * y, 4 * z};
   }
 
-  std::vector<Alike> groups_;                       // By brick.
+  std::vector<BlockGroup> groups_;                  // By brick.
   std::array<uint16_t, brick_count + 1> starts_{};  // Where each brick's begin.
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -7,7 +7,7 @@
 #include "common/amount.hpp"
 #include "common/position.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 struct Decimal {
   Wide thousandths = 0;
@@ -18,4 +18,4 @@ using Value = std::variant<Decimal, int64_t, bool, std::string, Position>;
 
 std::string to_string(const Value& value);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -20,19 +20,20 @@ Result<> check_into(const std::filesystem::path& folder, WorldReport& report) {
   note(check_held(files.save));
 
   const Recovered recovered = TRY(recover(files));
-  const world::World& world = *recovered.world;
+  const World& world = *recovered.world;
   std::ranges::copy(recovered.warnings, std::back_inserter(report.problems));
-  for (const ChunkPos chunk : shelved_chunks(world)) {
-    if (at_hand(world, chunk)) continue;
+  for (const ChunkPos chunk : unloaded_chunks(world)) {
+    if (is_in_memory(world, chunk)) continue;
     if (const auto image = files.save.read_chunk(*world.content, chunk); !image) {
-      report.problems.push_back(world::damage_report(chunk, image.error().message));
+      report.problems.push_back(damage_report(chunk, image.error().message));
     }
   }
   report.tick = world.tick;
   report.batches = recovered.batches_replayed;
-  report.chunks = world.shelf.size() + std::ranges::count_if(world.chunks, [](const auto& entry) {
-                    return !entry.second.sections.empty();
-                  });
+  report.chunks =
+      world.unloaded.size() + std::ranges::count_if(world.chunks, [](const auto& entry) {
+        return !entry.second.sections.empty();
+      });
   return check_balances(*world.content, audit(world));
 }
 

@@ -14,48 +14,48 @@ Result<SaveFile> open_save_in(const std::filesystem::path& folder) {
 
 }  // namespace
 
-Result<Custody> read_custody(SaveFile& save) {
-  return save.database().use([&](SQLite::Database& connection) -> Result<Custody> {
-    if (!connection.tableExists("custody")) return Custody{};  // It has not been migrated.
+Result<CopyStatus> read_copy_status(SaveFile& save) {
+  return save.database().use([&](SQLite::Database& connection) -> Result<CopyStatus> {
+    if (!connection.tableExists("custody")) return CopyStatus{};  // It has not been migrated.
     SQLite::Statement row(connection, "SELECT epoch, state FROM custody");
-    if (!row.executeStep()) return Custody{};
-    const auto state = find_name("custody", row.getColumn(1).getString(), custody_names);
+    if (!row.executeStep()) return CopyStatus{};
+    const auto state = find_name("custody", row.getColumn(1).getString(), copy_state_names);
     if (!state) {
       return fail(ErrorCode::malformed,
                   fmt::format("{}: {}", save.database().path(), state.error().message));
     }
-    return Custody{row.getColumn(0).getInt64(), static_cast<Custody::State>(*state)};
+    return CopyStatus{row.getColumn(0).getInt64(), static_cast<CopyStatus::State>(*state)};
   });
 }
 
-Result<> write_custody(SaveFile& save, Custody custody) {
+Result<> write_copy_status(SaveFile& save, CopyStatus status) {
   return save.database().commit([&](SQLite::Database& connection) {
     SQLite::Statement put(connection, "REPLACE INTO custody VALUES (1, ?, ?)");
-    put.bind(1, custody.epoch);
-    put.bind(2, std::string(custody_names[static_cast<size_t>(custody.state)]));
+    put.bind(1, status.epoch);
+    put.bind(2, std::string(copy_state_names[static_cast<size_t>(status.state)]));
     put.exec();
   });
 }
 
-Result<Custody> read_custody(const std::filesystem::path& folder) {
+Result<CopyStatus> read_copy_status(const std::filesystem::path& folder) {
   SaveFile save = TRY(open_save_in(folder));
-  return read_custody(save);
+  return read_copy_status(save);
 }
 
-Result<> write_custody(const std::filesystem::path& folder, Custody custody) {
+Result<> write_copy_status(const std::filesystem::path& folder, CopyStatus status) {
   SaveFile save = TRY(open_save_in(folder));
   TRY(save.database().migrate());
-  return write_custody(save, custody);
+  return write_copy_status(save, status);
 }
 
 Result<> check_held(SaveFile& save) {
-  const Custody custody = TRY(read_custody(save));
-  if (custody.state == Custody::State::held) return {};
-  return fail(
-      ErrorCode::not_allowed,
-      fmt::format("{} {}, and cannot be served", save.database().path(),
-                  custody.state == Custody::State::given_up ? "was given up to another node"
-                                                            : "is from a move that has not ended"));
+  const CopyStatus status = TRY(read_copy_status(save));
+  if (status.state == CopyStatus::State::held) return {};
+  return fail(ErrorCode::not_allowed,
+              fmt::format("{} {}, and cannot be served", save.database().path(),
+                          status.state == CopyStatus::State::given_up
+                              ? "was given up to another node"
+                              : "is from a move that has not ended"));
 }
 
 }  // namespace busbar::storage

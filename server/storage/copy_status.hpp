@@ -11,7 +11,7 @@
 
 namespace busbar::storage {
 
-struct Custody {
+struct CopyStatus {
   // A copy passes through them in this order.
   enum class State : uint8_t {
     arriving,  // A move is filling it.
@@ -24,15 +24,15 @@ struct Custody {
   State state = State::held;
 };
 
-inline constexpr std::array<std::string_view, 4> custody_names{"arriving", "complete", "held",
-                                                               "given_up"};
+inline constexpr std::array<std::string_view, 4> copy_state_names{"arriving", "complete", "held",
+                                                                  "given_up"};
 
-Result<Custody> read_custody(SaveFile& save);
-Result<> write_custody(SaveFile& save, Custody custody);
+Result<CopyStatus> read_copy_status(SaveFile& save);
+Result<> write_copy_status(SaveFile& save, CopyStatus status);
 
 // The same for the folder of a world that is not open.
-Result<Custody> read_custody(const std::filesystem::path& folder);
-Result<> write_custody(const std::filesystem::path& folder, Custody custody);
+Result<CopyStatus> read_copy_status(const std::filesystem::path& folder);
+Result<> write_copy_status(const std::filesystem::path& folder, CopyStatus status);
 
 // Fails, and tells why, unless the copy is held.
 Result<> check_held(SaveFile& save);

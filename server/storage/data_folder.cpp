@@ -91,7 +91,7 @@ Result<std::vector<std::string>> list_worlds(const fs::path& data) {
   });
 }
 
-Result<> create_world(const fs::path& data, const std::string& name, const world::Content& pack) {
+Result<> create_world(const fs::path& data, const std::string& name, const Content& pack) {
   return build_folder(world_folder(data, name), [&](const fs::path& folder) -> Result<> {
     TRY(create_world_files(folder, pack));
     return {};

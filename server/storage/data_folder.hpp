@@ -36,7 +36,7 @@ Result<std::vector<std::string>> list_worlds(const std::filesystem::path& data);
 
 // A crash leaves either a whole world or none.
 Result<> create_world(const std::filesystem::path& data, const std::string& name,
-                      const world::Content& pack);
+                      const Content& pack);
 Result<> delete_world(const std::filesystem::path& data, const std::string& name);
 // Moves a world's folder there, and tells where it is now.
 Result<std::filesystem::path> set_world_aside(const std::filesystem::path& data,

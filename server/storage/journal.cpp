@@ -14,12 +14,12 @@ constexpr std::string_view journal_migrations[] = {
 
 }  // namespace
 
-std::string seal_batch(const world::Batch& batch) {
+std::string seal_batch(const Batch& batch) {
   return seal(codec::BlobKind::batch, codec::encode_batch(batch));
 }
 
-Result<world::Batch> unseal_batch(const world::Content& content, uint64_t number,
-                                  std::string_view blob, size_t max_unpacked_bytes) {
+Result<Batch> unseal_batch(const Content& content, uint64_t number, std::string_view blob,
+                           size_t max_unpacked_bytes) {
   save::v1::Batch message;
   TRY(unseal(codec::BlobKind::batch, blob, max_unpacked_bytes, message));
   if (message.number() != number) return codec::malformed("it is missing");
@@ -30,10 +30,10 @@ Result<Journal> Journal::open(const std::string& path, Access access, size_t max
   return Journal(TRY(Database::open(path, access, journal_migrations)), max_unpacked_bytes);
 }
 
-Result<> Journal::append(std::span<const world::Batch> batches) {
+Result<> Journal::append(std::span<const Batch> batches) {
   return database_.commit([&](SQLite::Database& connection) {
     SQLite::Statement put(connection, "REPLACE INTO batches VALUES (?, ?)");
-    for (const world::Batch& batch : batches) {
+    for (const Batch& batch : batches) {
       put.bind(1, static_cast<int64_t>(batch.number));
       bind_bytes(put, 2, seal_batch(batch));
       run(put);
@@ -41,12 +41,11 @@ Result<> Journal::append(std::span<const world::Batch> batches) {
   });
 }
 
-Result<std::vector<world::Batch>> Journal::read_after(const world::Content& content,
-                                                      uint64_t last_saved) {
-  return database_.use([&](SQLite::Database& connection) -> Result<std::vector<world::Batch>> {
+Result<std::vector<Batch>> Journal::read_after(const Content& content, uint64_t last_saved) {
+  return database_.use([&](SQLite::Database& connection) -> Result<std::vector<Batch>> {
     SQLite::Statement row(connection, "SELECT data FROM batches WHERE number > ? ORDER BY number");
     row.bind(1, static_cast<int64_t>(last_saved));
-    std::vector<world::Batch> batches;
+    std::vector<Batch> batches;
     for (uint64_t number = last_saved + 1; row.executeStep(); ++number) {
       auto batch = unseal_batch(content, number, bytes_of(row.getColumn(0)), max_unpacked_bytes_);
       if (!batch) {

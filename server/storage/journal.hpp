@@ -11,10 +11,10 @@
 namespace busbar::storage {
 
 // A batch as the journal holds it.
-std::string seal_batch(const world::Batch& batch);
+std::string seal_batch(const Batch& batch);
 // Fails unless it has that number.
-Result<world::Batch> unseal_batch(const world::Content& content, uint64_t number,
-                                  std::string_view blob, size_t max_unpacked_bytes);
+Result<Batch> unseal_batch(const Content& content, uint64_t number, std::string_view blob,
+                           size_t max_unpacked_bytes);
 
 // The batches of one world since its last save.
 class Journal {
@@ -22,10 +22,10 @@ class Journal {
   static Result<Journal> open(const std::string& path, Access access, size_t max_unpacked_bytes);
 
   // One transaction. After a failure the same batches can be given again.
-  Result<> append(std::span<const world::Batch> batches);
+  Result<> append(std::span<const Batch> batches);
 
   // Fails if one is damaged or missing.
-  Result<std::vector<world::Batch>> read_after(const world::Content& content, uint64_t last_saved);
+  Result<std::vector<Batch>> read_after(const Content& content, uint64_t last_saved);
 
   Result<> trim(uint64_t last_saved);
 

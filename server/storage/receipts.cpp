@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 constexpr size_t client_overhead_bytes = 256;
@@ -10,19 +10,19 @@ constexpr size_t result_overhead_bytes = 48;
 
 }  // namespace
 
-void Receipts::add(const Answer& answer) {
-  const auto [entry, is_new] = clients_.try_emplace(answer.client);
+void Receipts::add(const Receipt& receipt) {
+  const auto [entry, is_new] = clients_.try_emplace(receipt.client);
   Client& client = entry->second;
   if (is_new) bytes_ += client_overhead_bytes;
   by_age_.erase(client.heard);
   client.heard = ++last_heard_;
-  by_age_.emplace(client.heard, answer.client);
+  by_age_.emplace(client.heard, receipt.client);
 
   bytes_ -= client.bytes;
-  if (answer.number != 0 && client.results.emplace(answer.number, answer.result).second) {
-    client.bytes += result_overhead_bytes + answer.result.size();
+  if (receipt.number != 0 && client.results.emplace(receipt.number, receipt.result).second) {
+    client.bytes += result_overhead_bytes + receipt.result.size();
   }
-  client.forgotten = std::max(client.forgotten, answer.seen);
+  client.forgotten = std::max(client.forgotten, receipt.seen);
   while (!client.results.empty()) {
     const auto oldest = client.results.begin();
     if (oldest->first > client.forgotten && client.bytes <= max_bytes_a_client) break;
@@ -47,16 +47,16 @@ std::optional<std::string_view> Receipts::find(const std::string& client, uint64
   return result->second;
 }
 
-std::vector<Answer> Receipts::answers() const {
-  std::vector<Answer> answers;
+std::vector<Receipt> Receipts::all() const {
+  std::vector<Receipt> all;
   for (const auto& [heard, name] : by_age_) {
     const Client& client = clients_.at(name);
-    if (client.results.empty()) answers.push_back({name, 0, client.forgotten});
+    if (client.results.empty()) all.push_back({name, 0, client.forgotten});
     for (const auto& [number, result] : client.results) {
-      answers.push_back({name, number, client.forgotten, result});
+      all.push_back({name, number, client.forgotten, result});
     }
   }
-  return answers;
+  return all;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

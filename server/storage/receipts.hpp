@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-namespace busbar::world {
+namespace busbar {
 
 // That a client's request was applied, and with what result.
-struct Answer {
+struct Receipt {
   std::string client;
   uint64_t number = 0;  // 0 if it only tells of `seen`.
   uint64_t seen = 0;    // Up to this number, the results need not be kept.
@@ -26,14 +26,14 @@ class Receipts {
   static constexpr size_t max_bytes_a_client = size_t{256} << 10;
   static constexpr size_t max_bytes = size_t{16} << 20;
 
-  void add(const Answer& answer);
+  void add(const Receipt& receipt);
 
   // Nothing if the request is new. Otherwise its result, or empty text if that is forgotten.
   [[nodiscard]] std::optional<std::string_view> find(const std::string& client,
                                                      uint64_t number) const;
 
   // Adding these, in order, to new receipts gives the same again.
-  [[nodiscard]] std::vector<Answer> answers() const;
+  [[nodiscard]] std::vector<Receipt> all() const;
 
  private:
   struct Client {
@@ -49,4 +49,4 @@ class Receipts {
   size_t bytes_ = 0;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -37,7 +37,7 @@ Result<T> within(std::string_view part, Result<T> result) {
 
 class ChunkWriter {
  public:
-  ChunkWriter(SQLite::Database& connection, const world::WorldImage& image)
+  ChunkWriter(SQLite::Database& connection, const WorldImage& image)
       : image_(image),
         put_chunk_(connection, "REPLACE INTO chunks VALUES (?, ?, ?, ?)"),
         drop_chunk_(connection, "DELETE FROM chunks WHERE x = ? AND z = ?"),
@@ -45,10 +45,10 @@ class ChunkWriter {
         drop_sections_(connection,
                        "DELETE FROM sections WHERE x = ? AND z = ? AND y > ? AND y < ?") {}
 
-  void write(const world::ChunkImage& chunk, const world::Summary& summary) {
-    const world::Content& content = *image_.header.content;
+  void write(const ChunkImage& chunk, const ChunkSummary& summary) {
+    const Content& content = *image_.header.content;
     int64_t below = INT64_MIN;
-    for (const world::SectionSlot& slot : chunk.sections) {
+    for (const SectionSlot& slot : chunk.sections) {
       drop_sections_between(chunk.position, std::exchange(below, slot.y), slot.y);
       if (slot.written_in <= image_.saved_epoch) continue;
       bind_chunk(put_section_, chunk.position);
@@ -79,32 +79,32 @@ class ChunkWriter {
     run(drop_sections_);
   }
 
-  const world::WorldImage& image_;
+  const WorldImage& image_;
   SQLite::Statement put_chunk_;
   SQLite::Statement drop_chunk_;
   SQLite::Statement put_section_;
   SQLite::Statement drop_sections_;
 };
 
-Result<world::Summary> read_summary(const world::Content& content, ChunkPos chunk,
-                                    const SQLite::Column& column, size_t max_unpacked_bytes) {
+Result<ChunkSummary> read_summary(const Content& content, ChunkPos chunk,
+                                  const SQLite::Column& column, size_t max_unpacked_bytes) {
   save::v1::Summary message;
   TRY(unseal(BlobKind::summary, bytes_of(column), max_unpacked_bytes, message));
   return codec::decode_summary(content, chunk, message);
 }
 
 // Pages never change, so it adds the new ones, and drops those that the world has forgotten.
-void write_logbook(SQLite::Database& connection, const world::WorldImage& image) {
+void write_history(SQLite::Database& connection, const WorldImage& image) {
   absl::flat_hash_set<int64_t> stale;
   SQLite::Statement row(connection, "SELECT first FROM logbook");
   while (row.executeStep()) stale.insert(row.getColumn(0).getInt64());
 
   SQLite::Statement put(connection, "INSERT INTO logbook VALUES (?, ?)");
-  for (const auto& page : image.logbook) {
+  for (const auto& page : image.history) {
     const auto first = static_cast<int64_t>(page->front().number);
     if (stale.erase(first) > 0) continue;
     put.bind(1, first);
-    bind_bytes(put, 2, seal(BlobKind::logbook, codec::encode_page(*image.header.content, *page)));
+    bind_bytes(put, 2, seal(BlobKind::history, codec::encode_page(*image.header.content, *page)));
     run(put);
   }
   SQLite::Statement drop(connection, "DELETE FROM logbook WHERE first = ?");
@@ -132,9 +132,9 @@ Result<SavedHeader> SaveFile::read_header() {
   });
 }
 
-Result<absl::flat_hash_map<ChunkPos, world::ShelvedChunk>> SaveFile::read_shelf(
-    const world::Content& content) {
-  absl::flat_hash_map<ChunkPos, world::ShelvedChunk> shelf;
+Result<absl::flat_hash_map<ChunkPos, UnloadedChunk>> SaveFile::read_summaries(
+    const Content& content) {
+  absl::flat_hash_map<ChunkPos, UnloadedChunk> unloaded;
   std::vector<ChunkPos> without_summary;
   TRY(database_.use([&](SQLite::Database& connection) -> Result<> {
     // Either table can reveal a chunk, so that one that has lost a row is not taken for empty.
@@ -146,7 +146,7 @@ Result<absl::flat_hash_map<ChunkPos, world::ShelvedChunk>> SaveFile::read_shelf(
       if (!inside_world(chunk)) continue;
       if (auto summary = read_summary(content, chunk, row.getColumn(2), max_unpacked_bytes_)) {
         digests_[chunk] = summary->digest;
-        shelf[chunk].summary = *std::move(summary);
+        unloaded[chunk].summary = *std::move(summary);
       } else {
         without_summary.push_back(chunk);
       }
@@ -154,28 +154,28 @@ Result<absl::flat_hash_map<ChunkPos, world::ShelvedChunk>> SaveFile::read_shelf(
     return {};
   }));
   for (const ChunkPos chunk : without_summary) {
-    const Result<world::ChunkImage> image = read_chunk(content, chunk);
+    const Result<ChunkImage> image = read_chunk(content, chunk);
     if (!image && image.error().code == ErrorCode::unavailable)
       return std::unexpected(image.error());
     if (image) {
       // As if it had just unloaded, so that the next save writes its summary again.
-      shelf[chunk] = {summarize(content, *image), std::make_shared<world::ChunkImage>(*image), 1};
+      unloaded[chunk] = {summarize(content, *image), std::make_shared<ChunkImage>(*image), 1};
     } else {
-      shelf[chunk].summary.digest = unknown_digest;
+      unloaded[chunk].summary.digest = unknown_digest;
     }
   }
-  return shelf;
+  return unloaded;
 }
 
-Result<world::ChunkImage> SaveFile::read_chunk(const world::Content& content, ChunkPos chunk) {
+Result<ChunkImage> SaveFile::read_chunk(const Content& content, ChunkPos chunk) {
   auto image = database_.use(
       [&](SQLite::Database& connection) { return read_rows(connection, content, chunk); });
   if (!image) digests_.erase(chunk);
   return image;
 }
 
-Result<world::ChunkImage> SaveFile::read_rows(SQLite::Database& connection,
-                                              const world::Content& content, ChunkPos chunk) const {
+Result<ChunkImage> SaveFile::read_rows(SQLite::Database& connection, const Content& content,
+                                       ChunkPos chunk) const {
   SQLite::Statement row(connection, "SELECT amounts FROM chunks WHERE x = ? AND z = ?");
   bind_chunk(row, chunk);
   if (!row.executeStep()) return codec::malformed("its amounts are missing");
@@ -183,12 +183,12 @@ Result<world::ChunkImage> SaveFile::read_rows(SQLite::Database& connection,
   constexpr std::string_view part = "its record of amounts";
   TRY(within(part,
              unseal(BlobKind::amounts, bytes_of(row.getColumn(0)), max_unpacked_bytes_, amounts)));
-  world::ChunkImage image = TRY(within(part, codec::decode_amounts(content, chunk, amounts)));
+  ChunkImage image = TRY(within(part, codec::decode_amounts(content, chunk, amounts)));
 
   SQLite::Statement blocks(connection,
                            "SELECT blocks FROM sections WHERE x = ? AND z = ? AND y = ?");
   bind_chunk(blocks, chunk);
-  for (world::SectionSlot& slot : image.sections) {
+  for (SectionSlot& slot : image.sections) {
     const std::string name = fmt::format("its section at y {}", slot.y);
     blocks.bind(3, slot.y);
     if (!blocks.executeStep()) return codec::malformed(name + " is missing");
@@ -206,22 +206,22 @@ Result<world::ChunkImage> SaveFile::read_rows(SQLite::Database& connection,
   return image;
 }
 
-Result<SaveFile::SavedLog> SaveFile::read_logbook(const world::Content& content) {
-  return database_.use([&](SQLite::Database& connection) -> Result<SavedLog> {
-    SavedLog log;
+Result<SaveFile::SavedHistory> SaveFile::read_history(const Content& content) {
+  return database_.use([&](SQLite::Database& connection) -> Result<SavedHistory> {
+    SavedHistory log;
     SQLite::Statement row(connection, "SELECT first, page FROM logbook ORDER BY first");
     while (row.executeStep()) {
-      save::v1::LogPage message;
+      save::v1::HistoryPage message;
       const Result<> read =
-          unseal(BlobKind::logbook, bytes_of(row.getColumn(1)), max_unpacked_bytes_, message);
-      Result<world::LogPage> page =
+          unseal(BlobKind::history, bytes_of(row.getColumn(1)), max_unpacked_bytes_, message);
+      Result<HistoryPage> page =
           read ? codec::decode_page(content, message) : std::unexpected(read.error());
       if (page && !log.pages.empty() &&
           log.pages.back()->back().number + 1 != page->front().number) {
         log = {.damage = "a page is missing"};
       }
       if (page) {
-        log.pages.push_back(std::make_shared<const world::LogPage>(*std::move(page)));
+        log.pages.push_back(std::make_shared<const HistoryPage>(*std::move(page)));
       } else {
         log = {.damage = page.error().message};
       }
@@ -231,18 +231,18 @@ Result<SaveFile::SavedLog> SaveFile::read_logbook(const world::Content& content)
   });
 }
 
-Result<> SaveFile::write(const world::WorldImage& image) {
+Result<> SaveFile::write(const WorldImage& image) {
   std::vector<std::pair<ChunkPos, uint64_t>> written;
   TRY(database_.commit([&](SQLite::Database& connection) {
     ChunkWriter writer(connection, image);
     for (const auto& chunk : image.chunks) {
-      const world::Summary summary = summarize(*image.header.content, *chunk);
+      const ChunkSummary summary = summarize(*image.header.content, *chunk);
       const auto digest = digests_.find(chunk->position);
       if (digest != digests_.end() && digest->second == summary.digest) continue;
       writer.write(*chunk, summary);
       written.emplace_back(chunk->position, summary.digest);
     }
-    write_logbook(connection, image);
+    write_history(connection, image);
     SQLite::Statement header(connection, "REPLACE INTO header VALUES (1, ?)");
     bind_bytes(header, 1, seal(BlobKind::header, codec::encode_header(image.header)));
     header.exec();

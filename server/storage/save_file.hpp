@@ -11,7 +11,7 @@
 namespace busbar::storage {
 
 struct SavedHeader {
-  world::WorldHeader header;
+  WorldHeader header;
   uint32_t rules_version = 0;
 };
 
@@ -23,22 +23,21 @@ class SaveFile {
   Result<SavedHeader> read_header();
 
   // Every chunk that it holds, with its image only if that has replaced a damaged summary.
-  Result<absl::flat_hash_map<ChunkPos, world::ShelvedChunk>> read_shelf(
-      const world::Content& content);
+  Result<absl::flat_hash_map<ChunkPos, UnloadedChunk>> read_summaries(const Content& content);
 
   // Damage fails as `malformed`.
-  Result<world::ChunkImage> read_chunk(const world::Content& content, ChunkPos chunk);
+  Result<ChunkImage> read_chunk(const Content& content, ChunkPos chunk);
 
   // Where a page is damaged, it and all before it are left out, and `damage` tells why.
-  struct SavedLog {
-    world::LogPages pages;
+  struct SavedHistory {
+    HistoryPages pages;
     std::string damage;
     int64_t last_row = 0;
   };
-  Result<SavedLog> read_logbook(const world::Content& content);
+  Result<SavedHistory> read_history(const Content& content);
 
   // One transaction. It writes only the chunks that differ, and of those the sections that do.
-  Result<> write(const world::WorldImage& image);
+  Result<> write(const WorldImage& image);
 
   Database& database() { return database_; }
 
@@ -46,8 +45,8 @@ class SaveFile {
   SaveFile(Database database, size_t max_unpacked_bytes)
       : database_(std::move(database)), max_unpacked_bytes_(max_unpacked_bytes) {}
 
-  Result<world::ChunkImage> read_rows(SQLite::Database& connection, const world::Content& content,
-                                      ChunkPos chunk) const;
+  Result<ChunkImage> read_rows(SQLite::Database& connection, const Content& content,
+                               ChunkPos chunk) const;
 
   Database database_;
   size_t max_unpacked_bytes_;

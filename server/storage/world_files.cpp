@@ -14,40 +14,39 @@ namespace fs = std::filesystem;
 
 // Damage stays with its chunk. Any other error may pass, so it must not look like damage.
 Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks,
-               const world::Progress& progress = {}) {
-  world::World& world = *recovered.world;
+               const Progress& progress = {}) {
+  World& world = *recovered.world;
   for (size_t done = 0; const ChunkPos chunk : chunks) {
     if (progress) progress(done++, chunks.size());
-    if (at_hand(world, chunk)) continue;
-    Result<world::ChunkImage> image = save.read_chunk(*world.content, chunk);
+    if (is_in_memory(world, chunk)) continue;
+    Result<ChunkImage> image = save.read_chunk(*world.content, chunk);
     if (!image && image.error().code != ErrorCode::malformed) return std::unexpected(image.error());
-    if (!image) recovered.warnings.push_back(world::damage_report(chunk, image.error().message));
+    if (!image) recovered.warnings.push_back(damage_report(chunk, image.error().message));
     deliver(world, chunk, std::move(image));
   }
   return {};
 }
 
-Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& recovered,
-                   const world::Progress& progress) {
-  recovered.world = std::make_unique<world::World>(header.content);
-  recovered.world->shelf = TRY(save.read_shelf(*header.content));
-  for (const auto& [chunk, shelved] : recovered.world->shelf) {
-    if (!shelved.image) continue;
+Result<> load_save(SaveFile& save, const WorldHeader& header, Recovered& recovered,
+                   const Progress& progress) {
+  recovered.world = std::make_unique<World>(header.content);
+  recovered.world->unloaded = TRY(save.read_summaries(*header.content));
+  for (const auto& [chunk, unloaded] : recovered.world->unloaded) {
+    if (!unloaded.image) continue;
     recovered.warnings.push_back(fmt::format(
         "the summary of chunk {} is damaged; the next save rebuilds it", to_string(chunk)));
   }
   // Each chunk counts once as it is read, and once as it is linked up.
   TRY(fetch(save, recovered, header.loaded,
             [&](size_t done, size_t total) { progress(done, 2 * total); }));
-  world::World& world = *recovered.world;
+  World& world = *recovered.world;
   restore(world, header, [&](size_t done, size_t total) { progress(total + done, 2 * total); });
-  for (const world::TriggerImage& trigger : header.triggers)
-    TRY(events::add_trigger(world, trigger));
+  for (const TriggerImage& trigger : header.triggers) TRY(add_trigger(world, trigger));
   world.effects.clear();
 
-  const SaveFile::SavedLog log = TRY(save.read_logbook(*header.content));
-  for (const auto& page : log.pages) world.logbook.restore(page);
-  world.logbook.skip_to(log.last_row);
+  const SaveFile::SavedHistory log = TRY(save.read_history(*header.content));
+  for (const auto& page : log.pages) world.history.restore(page);
+  world.history.skip_to(log.last_row);
   if (!log.damage.empty()) {
     recovered.warnings.push_back(fmt::format(
         "older edits are lost to history and undo, since the logbook is damaged: {}", log.damage));
@@ -56,14 +55,13 @@ Result<> load_save(SaveFile& save, const world::WorldHeader& header, Recovered& 
 }
 
 Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
-                                   std::span<const world::Batch> batches,
-                                   const world::Progress& progress) {
+                                   std::span<const Batch> batches, const Progress& progress) {
   Recovered recovered;
-  if (!batches.empty() && saved.rules_version != editing::rules_version) {
+  if (!batches.empty() && saved.rules_version != rules_version) {
     recovered.warnings.push_back(fmt::format(
         "the journal was written under version {} of the rules and is replayed under {}: every "
         "edit is there, but levels may differ",
-        saved.rules_version, editing::rules_version));
+        saved.rules_version, rules_version));
   }
   TRY(load_save(files.save, saved.header, recovered, progress));
   TRY(replay_batches(files.save, batches, recovered));
@@ -78,7 +76,7 @@ Result<> migrate(WorldFiles& files) {
 
 }  // namespace
 
-Result<WorldFiles> create_world_files(const fs::path& folder, const world::Content& pack) {
+Result<WorldFiles> create_world_files(const fs::path& folder, const Content& pack) {
   const auto path = [&](std::string_view name) {
     return folder.empty() ? std::string(in_memory) : (folder / name).string();
   };
@@ -88,7 +86,7 @@ Result<WorldFiles> create_world_files(const fs::path& folder, const world::Conte
       TRY(Journal::open(path(journal_file_name), Access::create, default_max_unpacked_bytes));
   WorldFiles files{std::move(save), std::move(journal)};
   TRY(migrate(files));
-  world::World empty(std::make_shared<const world::Content>(pack));
+  World empty(std::make_shared<const Content>(pack));
   TRY(save_now(files, empty));
   return files;
 }
@@ -123,13 +121,12 @@ Result<Recovered> recover(WorldFiles& files) {
       [](size_t, size_t) {});
 }
 
-bool is_up_to_date(const SavedHeader& saved, const world::Content& pack) {
-  return *repack(saved.header, pack).content == *saved.header.content &&
-         saved.rules_version == editing::rules_version;
+bool is_up_to_date(const SavedHeader& saved, const Content& pack) {
+  return *with_content(saved.header, pack).content == *saved.header.content &&
+         saved.rules_version == rules_version;
 }
 
-Result<Recovered> recover(WorldFiles& files, const world::Content& pack,
-                          const world::Progress& progress) {
+Result<Recovered> recover(WorldFiles& files, const Content& pack, const Progress& progress) {
   SavedHeader saved = TRY(files.save.read_header());
   const auto batches =
       TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch));
@@ -139,21 +136,20 @@ Result<Recovered> recover(WorldFiles& files, const world::Content& pack,
   Recovered recovered = TRY(recover_as_saved(files, saved, batches, progress));
   TRY(save_now(files, *recovered.world));
   saved = TRY(files.save.read_header());
-  TRY(load_save(files.save, repack(saved.header, pack), recovered, progress));
+  TRY(load_save(files.save, with_content(saved.header, pack), recovered, progress));
   TRY(save_now(files, *recovered.world));
   return recovered;
 }
 
-Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
-                        Recovered& recovered) {
-  for (const world::Batch& batch : batches) {
-    for (const world::Effect& effect : batch.effects) {
-      const auto* changed = std::get_if<world::ChunksChanged>(&effect.change);
-      if (changed != nullptr && changed->how == world::ChunksChanged::How::loaded) {
+Result<> replay_batches(SaveFile& save, std::span<const Batch> batches, Recovered& recovered) {
+  for (const Batch& batch : batches) {
+    for (const Effect& effect : batch.effects) {
+      const auto* changed = std::get_if<ChunksChanged>(&effect.change);
+      if (changed != nullptr && changed->how == ChunksChanged::How::loaded) {
         TRY(fetch(save, recovered, changed->chunks));
       }
     }
-    for (const Error& error : editing::replay(*recovered.world, batch)) {
+    for (const Error& error : replay(*recovered.world, batch)) {
       recovered.warnings.push_back(
           fmt::format("an effect of batch {} is lost: {}", batch.number, error.message));
     }
@@ -162,8 +158,8 @@ Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
   return {};
 }
 
-Result<> save_now(WorldFiles& files, world::World& world) {
-  const world::WorldImage image = take_image(world);
+Result<> save_now(WorldFiles& files, World& world) {
+  const WorldImage image = take_image(world);
   TRY(files.save.write(image));
   confirm_saved(world, image.epoch);
   return files.journal.trim(image.header.last_batch);

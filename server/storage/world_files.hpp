@@ -23,15 +23,14 @@ struct WorldFiles {
 };
 
 // With an empty world in them. An empty path keeps them in memory.
-Result<WorldFiles> create_world_files(const std::filesystem::path& folder,
-                                      const world::Content& pack);
+Result<WorldFiles> create_world_files(const std::filesystem::path& folder, const Content& pack);
 
 // Neither file is touched unless both can be read. `access` is `read` or `write`.
 Result<WorldFiles> open_world_files(const std::filesystem::path& folder, Access access,
                                     size_t max_unpacked_bytes = default_max_unpacked_bytes);
 
 struct Recovered {
-  std::unique_ptr<world::World> world;
+  std::unique_ptr<World> world;
   size_t batches_replayed = 0;
   std::vector<std::string> warnings;  // Damage, and whatever else an operator should know.
 };
@@ -42,17 +41,15 @@ Result<Recovered> recover(WorldFiles& files);
 
 // The same under `pack`. If that differs it is saved, since the journal goes by the save's pack.
 Result<Recovered> recover(
-    WorldFiles& files, const world::Content& pack,
-    const world::Progress& progress = [](size_t, size_t) {});
+    WorldFiles& files, const Content& pack, const Progress& progress = [](size_t, size_t) {});
 
 // Whether it was written under this pack and these rules.
-bool is_up_to_date(const SavedHeader& saved, const world::Content& pack);
+bool is_up_to_date(const SavedHeader& saved, const Content& pack);
 
 // Takes a recovered world on through the batches that follow its last.
-Result<> replay_batches(SaveFile& save, std::span<const world::Batch> batches,
-                        Recovered& recovered);
+Result<> replay_batches(SaveFile& save, std::span<const Batch> batches, Recovered& recovered);
 
 // Saves the world and trims the journal, on this thread.
-Result<> save_now(WorldFiles& files, world::World& world);
+Result<> save_now(WorldFiles& files, World& world);
 
 }  // namespace busbar::storage

@@ -162,23 +162,24 @@ TEST(Peers, ANodeHearsOnlyThoseWhoKnowItsSecret) {
   namespace peer = busbar::peer::v1;
   test::Cluster nodes;
   nodes.start(0);
-  const Advert advert =
-      must(parse_advert({.value = nodes.etcd().control(
-                             {"get", "--prefix", "/busbar/volumes/", "--print-value-only"})}));
-  const auto order = [&](peer::Order::Kind kind, const std::string& world,
-                         const Tls& tls) -> Result<peer::Response> {
-    PeerLink link(TRY(Channel::connect(advert.peer_address, tls, {patience})), "n0", {});
+  const NodeRecord node_record =
+      must(parse_node_record({.value = nodes.etcd().control(
+                                  {"get", "--prefix", "/busbar/volumes/", "--print-value-only"})}));
+  const auto operation = [&](peer::Operation::Kind kind, const std::string& world,
+                             const Tls& tls) -> Result<peer::Response> {
+    PeerConnection connection(TRY(Channel::connect(node_record.peer_address, tls, {patience})),
+                              "n0", {});
     peer::Call call;
-    call.mutable_order()->set_kind(kind);
-    call.mutable_order()->set_world(world);
-    return link.call(call);
+    call.mutable_operation()->set_kind(kind);
+    call.mutable_operation()->set_world(world);
+    return connection.call(call);
   };
-  const auto create = std::bind_front(order, peer::Order::KIND_CREATE);
+  const auto create = std::bind_front(operation, peer::Operation::KIND_CREATE);
   EXPECT_FALSE(create("plain", nullptr));
   EXPECT_FALSE(create("guessed", tls_by_secret(host::random_hex(32))));
   EXPECT_FALSE(create("certified", must(tls_by_certificate("", "", ""))));
-  EXPECT_TRUE(create("known", tls_by_secret(advert.secret)));
-  EXPECT_FALSE(order(peer::Order::KIND_LOAD, "", tls_by_secret(advert.secret)));
+  EXPECT_TRUE(create("known", tls_by_secret(node_record.secret)));
+  EXPECT_FALSE(operation(peer::Operation::KIND_LOAD, "", tls_by_secret(node_record.secret)));
   EXPECT_EQ(nodes[0].command("world list").size(), 2);
   nodes.stop_all();
 }

@@ -11,57 +11,57 @@
 namespace busbar::cluster {
 namespace {
 
-using enum storage::Custody::State;
+using enum storage::CopyStatus::State;
 
 constexpr bool owner_up = true;
 constexpr bool owner_down = false;
 
-TEST(Verdict, FollowsAMoveStepByStep) {
+TEST(CopyAction, FollowsAMoveStepByStep) {
   const Ownership before{.volume = "a", .epoch = 4, .last_epoch = 4};
   const Ownership during{.volume = "a", .epoch = 4, .last_epoch = 5, .next_volume = "b"};
   const Ownership after = handed_over(during);
-  EXPECT_EQ(judge({4, held}, before, "a", owner_down), Verdict::serve);
-  EXPECT_EQ(judge({4, held}, during, "a", owner_down), Verdict::serve);
-  EXPECT_EQ(judge({5, arriving}, during, "b", owner_up), Verdict::discard);
-  EXPECT_EQ(judge({5, complete}, during, "b", owner_up), Verdict::keep);
-  EXPECT_EQ(judge({4, given_up}, during, "a", owner_down), Verdict::hand_over);
-  EXPECT_EQ(judge({5, complete}, after, "b", owner_down), Verdict::serve);
-  EXPECT_EQ(judge({4, given_up}, after, "a", owner_down), Verdict::keep);
-  EXPECT_EQ(judge({4, given_up}, after, "a", owner_up), Verdict::discard);
+  EXPECT_EQ(action_for({4, held}, before, "a", owner_down), CopyAction::serve);
+  EXPECT_EQ(action_for({4, held}, during, "a", owner_down), CopyAction::serve);
+  EXPECT_EQ(action_for({5, arriving}, during, "b", owner_up), CopyAction::discard);
+  EXPECT_EQ(action_for({5, complete}, during, "b", owner_up), CopyAction::keep);
+  EXPECT_EQ(action_for({4, given_up}, during, "a", owner_down), CopyAction::hand_over);
+  EXPECT_EQ(action_for({5, complete}, after, "b", owner_down), CopyAction::serve);
+  EXPECT_EQ(action_for({4, given_up}, after, "a", owner_down), CopyAction::keep);
+  EXPECT_EQ(action_for({4, given_up}, after, "a", owner_up), CopyAction::discard);
 
-  EXPECT_EQ(judge({5, complete}, without_move(during), "b", owner_up), Verdict::discard);
-  EXPECT_EQ(judge({4, held}, after, "a", owner_down), Verdict::keep);
-  EXPECT_EQ(judge({4, held}, after, "a", owner_up), Verdict::set_aside);
+  EXPECT_EQ(action_for({5, complete}, without_move(during), "b", owner_up), CopyAction::discard);
+  EXPECT_EQ(action_for({4, held}, after, "a", owner_down), CopyAction::keep);
+  EXPECT_EQ(action_for({4, held}, after, "a", owner_up), CopyAction::set_aside);
 }
 
-TEST(Verdict, ADeletedWorldStaysDeletedAndAnUnknownOneIsClaimed) {
+TEST(CopyAction, ADeletedWorldStaysDeletedAndAnUnknownOneIsClaimed) {
   const Ownership gone = deleted({.volume = "a", .epoch = 4, .last_epoch = 4});
-  EXPECT_EQ(judge({4, held}, gone, "a", owner_down), Verdict::keep);
-  EXPECT_EQ(judge({0, held}, gone, "a", owner_down), Verdict::keep);
-  EXPECT_EQ(judge({0, held}, {}, "a", owner_down), Verdict::claim);
-  EXPECT_EQ(judge({4, held}, {}, "a", owner_down), Verdict::claim);
-  EXPECT_EQ(judge({4, given_up}, {}, "a", owner_down), Verdict::keep);
+  EXPECT_EQ(action_for({4, held}, gone, "a", owner_down), CopyAction::keep);
+  EXPECT_EQ(action_for({0, held}, gone, "a", owner_down), CopyAction::keep);
+  EXPECT_EQ(action_for({0, held}, {}, "a", owner_down), CopyAction::claim);
+  EXPECT_EQ(action_for({4, held}, {}, "a", owner_down), CopyAction::claim);
+  EXPECT_EQ(action_for({4, given_up}, {}, "a", owner_down), CopyAction::keep);
 }
 
-TEST(Verdict, CopiesThatAnEmptiedEtcdNeverKnewAreSetAside) {
+TEST(CopyAction, CopiesThatAnEmptiedEtcdNeverKnewAreSetAside) {
   const Ownership other{.volume = "c", .epoch = 1, .last_epoch = 1, .first_epoch = 1};
-  EXPECT_EQ(judge({4, given_up}, other, "a", owner_up), Verdict::set_aside);
-  EXPECT_EQ(judge({5, complete}, other, "b", owner_up), Verdict::set_aside);
+  EXPECT_EQ(action_for({4, given_up}, other, "a", owner_up), CopyAction::set_aside);
+  EXPECT_EQ(action_for({5, complete}, other, "b", owner_up), CopyAction::set_aside);
 }
 
-void expect_safe(storage::Custody copy, const Ownership& record, bool is_owner_up) {
-  const Verdict verdict = judge(copy, record, "a", is_owner_up);
-  if (verdict == Verdict::serve) {
+void expect_safe(storage::CopyStatus copy, const Ownership& record, bool is_owner_up) {
+  const CopyAction action = action_for(copy, record, "a", is_owner_up);
+  if (action == CopyAction::serve) {
     EXPECT_TRUE(record.volume == "a" && copy.epoch == record.epoch);
     EXPECT_THAT(copy.state, testing::AnyOf(held, complete));
   }
-  if (verdict == Verdict::discard && copy.state != arriving) {
+  if (action == CopyAction::discard && copy.state != arriving) {
     EXPECT_TRUE(copy.state != held && is_owner_up && copy.epoch >= record.first_epoch);
   }
-  EXPECT_FALSE(verdict == Verdict::claim && record.exists());
+  EXPECT_FALSE(action == CopyAction::claim && record.exists());
 }
 
-TEST(Verdict, ServesOnlyTheCopyOnRecordAndDiscardsOnlyWhatTheOwnerHas) {
+TEST(CopyAction, ServesOnlyTheCopyOnRecordAndDiscardsOnlyWhatTheOwnerHas) {
   std::mt19937 random(1);
   const std::array<std::string, 3> volumes{"", "a", "b"};
   const auto epoch = [&] { return static_cast<int64_t>(random() % 4); };
@@ -71,7 +71,7 @@ TEST(Verdict, ServesOnlyTheCopyOnRecordAndDiscardsOnlyWhatTheOwnerHas) {
                      .next_volume = volumes[random() % 3],
                      .first_epoch = epoch()};
     record.last_epoch = record.epoch + epoch();
-    const storage::Custody copy{epoch(), static_cast<storage::Custody::State>(random() % 4)};
+    const storage::CopyStatus copy{epoch(), static_cast<storage::CopyStatus::State>(random() % 4)};
     expect_safe(copy, record, random() % 2 == 0);
   }
 }
@@ -115,8 +115,8 @@ TEST(RosterKeys, TheChangesBetweenTwoRostersTurnOneIntoTheOther) {
   }
 }
 
-TEST(View, TheLeastLoadedNodeCountsPlayersAndWorldsAndIsNotDraining) {
-  View view;
+TEST(ClusterView, TheLeastLoadedNodeCountsPlayersAndWorldsAndIsNotDraining) {
+  ClusterView view;
   view.nodes["a"] = {.volume = "a", .address = {"n0"}, .players = 5};
   view.nodes["b"] = {.volume = "b", .address = {"n1"}};
   view.nodes["c"] = {.volume = "c", .address = {"n2"}, .draining = true};

@@ -38,8 +38,7 @@ class Console : public testing::Test {
   }
 
   std::unique_ptr<host::Host> host =
-      host::Host::open(
-          {.content = world::default_content(), .frozen = true, .max_loaded_chunks = 4})
+      host::Host::open({.content = default_content(), .frozen = true, .max_loaded_chunks = 4})
           .value();
   Session session{*host};
   Registry registry;

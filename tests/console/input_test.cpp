@@ -20,8 +20,8 @@ using testing::IsEmpty;
 std::vector<std::string> lines_of(const std::string& bytes) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::tmpfile(), std::fclose);
   EXPECT_EQ(pwrite(fileno(file.get()), bytes.data(), bytes.size(), 0), std::ssize(bytes));
-  const Doorbell doorbell;
-  LineReader reader(fileno(file.get()), doorbell);
+  const Wakeup wakeup;
+  LineReader reader(fileno(file.get()), wakeup);
   std::vector<std::string> lines;
   while (const auto line = reader.next()) lines.push_back(*line ? **line : line->error().message);
   return lines;
@@ -44,10 +44,10 @@ TEST(LineReader, GivesUpHalfALineWhenTheDoorbellCloses) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
   ASSERT_EQ(write(ends[1], "stop\nworld del", 14), 14);
-  Doorbell doorbell;
-  LineReader reader(ends[0], doorbell);
+  Wakeup wakeup;
+  LineReader reader(ends[0], wakeup);
   EXPECT_EQ(reader.next().value().value(), "stop");
-  const std::jthread closer([&] { doorbell.close(); });
+  const std::jthread closer([&] { wakeup.close(); });
   EXPECT_FALSE(reader.next());
   for (const int end : ends) close(end);
 }

@@ -4,16 +4,16 @@
 #include "server/simulation/triggers/commands.hpp"
 #include "tests/edits/workshop.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
 
-struct Blueprints : Workshop {
+struct BlueprintTest : Workshop {
   std::string exported(std::string_view name) {
     return codec::export_blueprint(*find_blueprint(world, {"ada"}, name).value());
   }
 };
 
-TEST_F(Blueprints, TurnTheirFacesAndFacingButCarryNoAmounts) {
+TEST_F(BlueprintTest, TurnTheirFacesAndFacingButCarryNoAmounts) {
   run("place 0 0 0 cell stored=9 north=in east=off facing=north");
   run("place 1 0 0 wire stored=3 south=off");
   run("copy 0 0 0 1 0 0 pair");
@@ -31,7 +31,7 @@ TEST_F(Blueprints, TurnTheirFacesAndFacingButCarryNoAmounts) {
   EXPECT_EQ(get(world, {21, 0, 0}, "north"), "in");
 }
 
-TEST_F(Blueprints, SurviveSpacesAndLineBreaksButNoCutOrTypo) {
+TEST_F(BlueprintTest, SurviveSpacesAndLineBreaksButNoCutOrTypo) {
   run("place line 0 0 0 9 3 2 wire");
   run("copy 0 0 0 9 3 2 line");
   const std::string text = exported("line");
@@ -50,17 +50,17 @@ TEST_F(Blueprints, SurviveSpacesAndLineBreaksButNoCutOrTypo) {
   EXPECT_EQ(codec::import_blueprint(text, 14).error().code, ErrorCode::too_large);
 }
 
-TEST_F(Blueprints, NameTheTypesThatAnotherServerLacks) {
+TEST_F(BlueprintTest, NameTheTypesThatAnotherServerLacks) {
   run("place 0 0 0 wire");
   run("place 1 0 0 bank");
   run("copy 0 0 0 1 0 0 plant");
-  const world::Blueprint imported = codec::import_blueprint(exported("plant")).value();
-  EXPECT_THAT(check_types(*world::small_pack(), imported).error().message,
+  const Blueprint imported = codec::import_blueprint(exported("plant")).value();
+  EXPECT_THAT(check_types(*small_pack(), imported).error().message,
               testing::EndsWith("lacks: bank"));
 }
 
-TEST_F(Blueprints, AreNeverMoreThanASaveCanHold) {
-  EXPECT_FALSE(world::fits_blueprint({1 << 24, 3, 16}));
+TEST_F(BlueprintTest, AreNeverMoreThanASaveCanHold) {
+  EXPECT_FALSE(fits_blueprint({1 << 24, 3, 16}));
 
   run("place 0 0 0 bank");
   run("copy 0 0 0 0 0 0 one");
@@ -72,7 +72,7 @@ TEST_F(Blueprints, AreNeverMoreThanASaveCanHold) {
   EXPECT_EQ(world.kept_bytes, 0);
 }
 
-TEST_F(Blueprints, AreEachPlayersOwnAndLimitedInNumber) {
+TEST_F(BlueprintTest, AreEachPlayersOwnAndLimitedInNumber) {
   world.limits.blueprints_per_player = 1;
   run("place 0 0 0 wire");
   run("copy 0 0 0 0 0 0 one");
@@ -83,4 +83,4 @@ TEST_F(Blueprints, AreEachPlayersOwnAndLimitedInNumber) {
 }
 
 }  // namespace
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -1,7 +1,7 @@
 #include "server/simulation/tick/tick.hpp"
 #include "tests/edits/workshop.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
 
 using Placing = Workshop;
@@ -22,7 +22,7 @@ TEST_F(Placing, ALargeMachineTurnsWithItsFacingAndBreaksAsOne) {
 TEST_F(Placing, ALargeMachineIsOneMachineAndWorksOnlyWhileWhole) {
   world.options.keep_loaded = false;
   put(world, Position{-1, 0, 0}, "station");
-  put(world, world::Box{{-1, 1, 0}, {-1, 1, 1}}, "cable");
+  put(world, Box{{-1, 1, 0}, {-1, 1, 1}}, "cable");
   put(world, Position{-1, 2, 0}, "sink");
   step(world, 10);
   EXPECT_EQ(get(world, {1, 0, 1}, "total"), "230.000");
@@ -88,4 +88,4 @@ TEST_F(Placing, ABuilderCannotPasteALoadOrABudget) {
 }
 
 }  // namespace
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -8,12 +8,8 @@
 #include "tests/simulation/kit/random_edits.hpp"
 #include "tests/simulation/kit/twins.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
-
-using world::Box;
-using world::RandomEdits;
-using world::World;
 
 // It lies where four chunks meet, and what is built in it may stick out as far as the yard.
 constexpr Box arena{{-3, 0, -3}, {2, 1, 2}};
@@ -23,7 +19,7 @@ RandomEdits seeded(uint64_t seed) {
   return {seed + uint64_t{1000} * GTEST_FLAG_GET(random_seed), arena};
 }
 
-std::string random_build(RandomEdits& random, const world::Content& content) {
+std::string random_build(RandomEdits& random, const Content& content) {
   constexpr std::array shapes{"fill", "place line", "place box", "place hollow", "place route"};
   const std::string at = to_string(random.position());
   const std::string type = random.below(2) == 0 ? "wire" : random.pick(content.types).name;
@@ -45,7 +41,7 @@ std::string random_build(RandomEdits& random, const world::Content& content) {
 class RandomPlant : public Workshop, public testing::WithParamInterface<int> {
  protected:
   RandomPlant() {
-    for (const world::Edit& edit : random.factory(world)) edit.apply(world);
+    for (const RandomEdit& edit : random.factory(world)) edit.apply(world);
     run(fmt::format("copy {} {} plant", to_string(yard.low), to_string(yard.high)));
   }
 
@@ -93,8 +89,8 @@ TEST_P(RandomPlant, FlowsLikeItsOriginal) {
   const Box moved = paste("");
   const Box turned = paste("rotate 180");
   const auto total_at = [&](Position position) {
-    const Result<world::Value> total = get_property(world, position, "total.energy");
-    return total ? static_cast<double>(std::get<world::Decimal>(*total).thousandths) : 0.0;
+    const Result<Value> total = get_property(world, position, "total.energy");
+    return total ? static_cast<double>(std::get<Decimal>(*total).thousandths) : 0.0;
   };
   constexpr Tick ticks = 30;
   step(world, ticks);
@@ -113,7 +109,7 @@ TEST_P(RandomPlant, ComesBackByUndoAndGoesOnByRedo) {
   std::vector<Layout> layouts{layout_of(world, yard)};
   while (layouts.size() < 80) {
     const std::string line = random_build(random, *world.content);
-    const Result<Outcome> outcome = try_order(world, {"ada"}, line);
+    const Result<Outcome> outcome = try_edit(world, {"ada"}, line);
     const bool edited = outcome && !line.starts_with("copy") &&
                         (outcome->blocks > 0 || layout_of(world, yard) != layouts.back());
     if (edited) layouts.push_back(layout_of(world, yard));
@@ -137,39 +133,39 @@ TEST_P(RandomPlant, ComesBackByUndoAndGoesOnByRedo) {
 TEST_P(RandomPlant, IsPreviewedAsItIsBuilt) {
   for (int i = 0; i < 300; ++i) {
     const std::string line = random.below(4) == 0 ? "undo" : random_build(random, *world.content);
-    const Order order = parse_order(line).value();
-    const auto verdict = [](const Result<Outcome>& outcome) {
+    const Edit edit = parse_edit(line).value();
+    const auto describe = [](const Result<Outcome>& outcome) {
       return outcome ? fmt::format("{} {}", outcome->blocks, outcome->skipped)
                      : outcome.error().message;
     };
     Editor editor = random.below(2) == 0 ? builder : Editor{"ada"};
-    const auto* build = std::get_if<Build>(&order);
+    const auto* build = std::get_if<Build>(&edit);
     if (build == nullptr) {
-      std::ignore = try_order(world, editor, line);
+      std::ignore = try_edit(world, editor, line);
       continue;
     }
     Editor onlooker = editor;
-    const std::string foreseen = verdict(preview(world, onlooker, *build).outcome);
-    ASSERT_EQ(verdict(try_order(world, editor, line)), foreseen) << line;
+    const std::string foreseen = describe(preview(world, onlooker, *build).outcome);
+    ASSERT_EQ(describe(try_edit(world, editor, line)), foreseen) << line;
   }
 }
 
-TEST(RandomOrders, BalanceAndAreTheSameAfterARestart) {
+TEST(RandomPlay, BalanceAndAreTheSameAfterARestart) {
   for (uint64_t seed = 0; seed < 12; ++seed) {
     RandomEdits random = seeded(seed);
-    World steady(world::large_pack());
-    world::SavedWorld restarted(*world::large_pack());
+    World steady(large_pack());
+    SavedWorld restarted(*large_pack());
     std::string script = fmt::format("# seed {}\n", seed);
     for (int i = 0; i < 250; ++i) {
       const Editor editor{random.below(2) == 0 ? "ada" : "bob"};
       const std::string line = random.below(3) == 0
                                    ? random.pick(std::array{"undo", "undo", "redo"})
                                    : random_build(random, *steady.content);
-      const world::Edit edit = random.below(2) == 0
-                                   ? random.any(steady)
-                                   : world::Edit{line, [&](World& world) {
-                                                   std::ignore = try_order(world, editor, line);
-                                                 }};
+      const RandomEdit edit = random.below(2) == 0
+                                  ? random.any(steady)
+                                  : RandomEdit{line, [&](World& world) {
+                                                 std::ignore = try_edit(world, editor, line);
+                                               }};
       script += edit.command + "\n";
       for (World* world : {&steady, &*restarted}) {
         world->actor = editor.player;
@@ -189,4 +185,4 @@ TEST(RandomOrders, BalanceAndAreTheSameAfterARestart) {
 }
 
 }  // namespace
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -1,7 +1,7 @@
 #include "server/simulation/edits/reversal.hpp"
 #include "tests/edits/workshop.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
 
 using Undo = Workshop;
@@ -23,7 +23,7 @@ TEST_F(Undo, LeavesAndReportsWhatOthersHaveChanged) {
   run("place line 0 0 0 4 0 0 wire");
   run("setblock 1 0 0 stone", builder);
   run("set 3 0 0 enabled false", builder);
-  const Outcome outcome = try_order(world, {"ada"}, "undo").value();
+  const Outcome outcome = try_edit(world, {"ada"}, "undo").value();
   EXPECT_EQ(outcome.blocks, 3);
   EXPECT_THAT(outcome.skipped_at, testing::ElementsAre(Position{1, 0, 0}, Position{3, 0, 0}));
   EXPECT_EQ(type_at({1, 0, 0}), "stone");
@@ -58,9 +58,8 @@ TEST_F(Undo, OfASettingKeepsTheContents) {
 }
 
 TEST_F(Undo, GoesBackOnlySoFar) {
-  for (size_t x = 0; x <= world::Logbook::undo_depth; ++x)
-    run(fmt::format("place {} 0 0 stone", x));
-  for (size_t i = 0; i < world::Logbook::undo_depth; ++i) run("undo");
+  for (size_t x = 0; x <= EditHistory::undo_depth; ++x) run(fmt::format("place {} 0 0 stone", x));
+  for (size_t i = 0; i < EditHistory::undo_depth; ++i) run("undo");
   refusal("undo");
   EXPECT_EQ(type_at({0, 0, 0}), "stone");
 }
@@ -107,14 +106,14 @@ TEST_F(Undo, ReachesBlocksWhoseLaterChangesWereTakenBack) {
 
 TEST_F(Undo, ForgetsWhatIsPastTheRetention) {
   run("place 0 0 0 stone");
-  world.logbook.pages();
+  world.history.pages();
   world.unix_seconds = 100;
   run("place 1 0 0 stone");
-  world.logbook.trim(50, SIZE_MAX);
+  world.history.trim(50, SIZE_MAX);
   EXPECT_TRUE(changes_at(world, {0, 0, 0}).empty());
   run("undo");
   refusal("undo");
 }
 
 }  // namespace
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -12,22 +12,21 @@
 #include "server/simulation/state/survey.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
 // What stands where: each piece by its lowest corner, with its settings but not its contents.
-using Layout = std::map<Position, world::Style>;
+using Layout = std::map<Position, BlockSpec>;
 
-inline Layout layout_of(const world::World& world, world::Box box) {
+inline Layout layout_of(const World& world, Box box) {
   Layout layout;
-  for_each_piece(
-      survey(world, selections_of(box)),
-      [&](world::Box piece, const world::Style& style) { layout[piece.low - box.low] = style; });
+  for_each_piece(survey(world, selections_of(box)),
+                 [&](Box piece, const BlockSpec& spec) { layout[piece.low - box.low] = spec; });
   return layout;
 }
 
-inline Result<Outcome> try_order(world::World& world, Editor editor, std::string_view line) {
+inline Result<Outcome> try_edit(World& world, Editor editor, std::string_view line) {
   world.actor = editor.player;
-  return carry_out(world, editor, TRY(parse_order(line)));
+  return apply_edit(world, editor, TRY(parse_edit(line)));
 }
 
 // A world in which players give orders in the console's words.
@@ -36,7 +35,7 @@ struct Workshop : testing::Test {
 
   // The number of blocks changed. It must succeed.
   uint64_t run(std::string_view line, const Editor& editor = {"ada"}) {
-    const Result<Outcome> outcome = try_order(world, editor, line);
+    const Result<Outcome> outcome = try_edit(world, editor, line);
     EXPECT_TRUE(outcome) << line << ": " << outcome.error().message;
     return outcome ? outcome->blocks : 0;
   }
@@ -44,7 +43,7 @@ struct Workshop : testing::Test {
   // It must fail, and change nothing.
   Error refusal(std::string_view line, const Editor& editor = {"ada"}) {
     const uint64_t before = hash(world);
-    const Result<Outcome> outcome = try_order(world, editor, line);
+    const Result<Outcome> outcome = try_edit(world, editor, line);
     EXPECT_FALSE(outcome) << line;
     EXPECT_EQ(hash(world), before) << line;
     return outcome ? Error() : outcome.error();
@@ -54,9 +53,8 @@ struct Workshop : testing::Test {
     return get(world, position, "block");
   }
 
-  world::World world{world::large_pack()};
-  const Editor builder{
-      "bob", false, world::Box{{-16, min_y, -16}, {15, max_y, 15}}, {.limit = 100}};
+  World world{large_pack()};
+  const Editor builder{"bob", false, Box{{-16, min_y, -16}, {15, max_y, 15}}, {.limit = 100}};
 };
 
 MATCHER_P2(is_refused, code, position, "") {
@@ -64,4 +62,4 @@ MATCHER_P2(is_refused, code, position, "") {
   return arg.code == code && arg.position == position;
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

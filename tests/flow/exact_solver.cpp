@@ -196,10 +196,11 @@ class Island {
 
 ExactSolution solve_exactly(const Problem& problem) {
   Island island(problem);
-  std::map<Role, Step> machines{{Role::consumer, island.add_step(Verb::take_the_most)},
-                                {Role::discharging, island.add_step(Verb::give_the_least)},
-                                {Role::charging, island.add_step(Verb::take_the_most)},
-                                {Role::producer, island.add_step(Verb::give_the_least)}};
+  std::map<PartyRole, Step> machines{
+      {PartyRole::consumer, island.add_step(Verb::take_the_most)},
+      {PartyRole::discharging, island.add_step(Verb::give_the_least)},
+      {PartyRole::charging, island.add_step(Verb::take_the_most)},
+      {PartyRole::producer, island.add_step(Verb::give_the_least)}};
   Step pools_give = island.add_step(Verb::give_the_least);
   Step pools_take = island.add_step(Verb::take_the_most);
 
@@ -215,12 +216,12 @@ ExactSolution solve_exactly(const Problem& problem) {
     pools.emplace_back(taking, island.join(pools_give, node, 0, level, capacity));
   }
 
-  island.settle(machines[Role::consumer]);
-  island.settle(machines[Role::discharging]);
-  island.settle(machines[Role::charging]);
+  island.settle(machines[PartyRole::consumer]);
+  island.settle(machines[PartyRole::discharging]);
+  island.settle(machines[PartyRole::charging]);
   island.settle(pools_give);
   island.settle(pools_take);
-  island.settle(machines[Role::producer]);
+  island.settle(machines[PartyRole::producer]);
 
   ExactSolution solution;
   for (const size_t edge : parties) solution.parties.push_back(island.amount(edge));

@@ -51,7 +51,7 @@ std::vector<bool> downstream(const Problem& problem, const Solution& solution,
 
 // "Storage gives only to consumers, and a pool never to a pool."
 void expect_bans_obeyed(const Problem& problem, const Solution& solution) {
-  const auto nodes_with = [&](Role role) {
+  const auto nodes_with = [&](PartyRole role) {
     std::vector<bool> nodes(problem.nodes.size());
     for (size_t index = 0; index < problem.parties.size(); ++index) {
       const Party& party = problem.parties[index];
@@ -62,8 +62,9 @@ void expect_bans_obeyed(const Problem& problem, const Solution& solution) {
   std::vector<bool> draining(problem.nodes.size());
   for (size_t node = 0; node < draining.size(); ++node) draining[node] = solution.pools[node] < 0;
 
-  const std::vector charging = nodes_with(Role::charging);
-  const std::vector fed_by_storage = downstream(problem, solution, nodes_with(Role::discharging));
+  const std::vector charging = nodes_with(PartyRole::charging);
+  const std::vector fed_by_storage =
+      downstream(problem, solution, nodes_with(PartyRole::discharging));
   const std::vector fed_by_pool = downstream(problem, solution, draining);
   for (size_t node = 0; node < problem.nodes.size(); ++node) {
     const bool filling = solution.pools[node] > 0;

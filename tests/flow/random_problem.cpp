@@ -34,7 +34,7 @@ Problem random_problem(Random& random, const Bounds& bounds) {
   const auto any_node = [&] { return static_cast<NodeIndex>(random() % problem.nodes.size()); };
 
   // Some problems are short of supply, and some have plenty.
-  const auto favourite = static_cast<Role>(random() % 4);
+  const auto favourite = static_cast<PartyRole>(random() % 4);
   problem.parties.resize(between(random, 0, bounds.parties));
   for (Party& party : problem.parties) {
     party.weight = static_cast<Amount>(up_to(random, bounds.weight));
@@ -42,7 +42,7 @@ Problem random_problem(Random& random, const Bounds& bounds) {
     if (one_in(random, 3)) party.limit = static_cast<Amount>(up_to(random, party.weight));
     party.node = any_node();
     party.priority = static_cast<int16_t>(between(random, -bounds.priority, bounds.priority));
-    party.role = one_in(random, 2) ? favourite : static_cast<Role>(random() % 4);
+    party.role = one_in(random, 2) ? favourite : static_cast<PartyRole>(random() % 4);
   }
 
   for (auto tries = random() % (3 * problem.nodes.size()); tries > 0; --tries) {

@@ -7,14 +7,14 @@ namespace {
 
 using testing::ElementsAre;
 
-Party party(Role role, Amount pace, NodeIndex node = 0, int16_t priority = 0) {
+Party party(PartyRole role, Amount pace, NodeIndex node = 0, int16_t priority = 0) {
   return {.limit = pace, .weight = pace, .node = node, .priority = priority, .role = role};
 }
 Party producer(Amount pace, NodeIndex node = 0, int16_t priority = 0) {
-  return party(Role::producer, pace, node, priority);
+  return party(PartyRole::producer, pace, node, priority);
 }
 Party consumer(Amount pace, NodeIndex node = 0, int16_t priority = 0) {
-  return party(Role::consumer, pace, node, priority);
+  return party(PartyRole::consumer, pace, node, priority);
 }
 
 Solution solve(const Problem& problem) {
@@ -50,9 +50,10 @@ TEST(OneNode, GivesOddThousandthsToTheFirstThatWereRoundedDown) {
 
 TEST(OneNode, DrainsThePoolBeforeStorageAndFillsItAfter) {
   const auto with_supply = [](Amount supply) {
-    const Solution solution = solve({{{.capacity = 20, .level = 10}},
-                                     {producer(supply), consumer(50), party(Role::charging, 30),
-                                      party(Role::discharging, 30)}});
+    const Solution solution =
+        solve({{{.capacity = 20, .level = 10}},
+               {producer(supply), consumer(50), party(PartyRole::charging, 30),
+                party(PartyRole::discharging, 30)}});
     std::vector<Amount> amounts = solution.parties;
     amounts.push_back(static_cast<Amount>(solution.pools[0]));
     return amounts;

@@ -26,20 +26,20 @@ struct Save {
   save::v1::Amounts amounts;
   save::v1::Summary summary;
   save::v1::Batch batch;
-  save::v1::LogPage page;
+  save::v1::HistoryPage page;
 };
 
 Save sample_save() {
   const auto world = sample_world();
-  const world::Content& content = *world->content;
-  const world::WorldImage image = take_image(*world);
-  const world::ChunkImage& chunk = *image.chunks.at(0);
+  const Content& content = *world->content;
+  const WorldImage image = take_image(*world);
+  const ChunkImage& chunk = *image.chunks.at(0);
   return {codec::encode_header(image.header),
           codec::encode_section(content, chunk.position, chunk.sections.at(0)),
           codec::encode_amounts(content, chunk),
           codec::encode_summary(content, chunk.position, summarize(content, chunk)),
-          codec::encode_batch(editing::take_batch(*world)),
-          codec::encode_page(content, *world->logbook.pages().at(0))};
+          codec::encode_batch(take_batch(*world)),
+          codec::encode_page(content, *world->history.pages().at(0))};
 }
 
 bool change(Save& save, std::string_view input) {
@@ -53,36 +53,35 @@ bool change(Save& save, std::string_view input) {
 
 Result<> load_and_run(const Save& save) {
   constexpr ChunkPos chunk;
-  const world::WorldHeader header = TRY(codec::decode_header(save.header));
-  const world::Content& content = *header.content;
-  world::ChunkImage image = TRY(codec::decode_amounts(content, chunk, save.amounts));
-  for (world::SectionSlot& slot : image.sections) {
+  const WorldHeader header = TRY(codec::decode_header(save.header));
+  const Content& content = *header.content;
+  ChunkImage image = TRY(codec::decode_amounts(content, chunk, save.amounts));
+  for (SectionSlot& slot : image.sections) {
     slot = TRY(codec::decode_section(content, origin_of(chunk, slot), save.section));
   }
-  world::Batch batch = TRY(codec::decode_batch(content, save.batch));
+  Batch batch = TRY(codec::decode_batch(content, save.batch));
   // A real journal may ask for that much work too.
   batch.tick = std::min(batch.tick, header.tick + 5);
-  std::erase_if(batch.effects, [](const world::Effect& effect) {
-    const auto* patched = std::get_if<world::Patched>(&effect.change);
-    return patched != nullptr && volume_of(patched->patch.strokes) > 200;
+  std::erase_if(batch.effects, [](const Effect& effect) {
+    const auto* patched = std::get_if<Patched>(&effect.change);
+    return patched != nullptr && volume_of(patched->patch.placements) > 200;
   });
 
-  world::World world(header.content);
-  world.shelf[chunk].summary = TRY(codec::decode_summary(content, chunk, save.summary));
+  World world(header.content);
+  world.unloaded[chunk].summary = TRY(codec::decode_summary(content, chunk, save.summary));
   deliver(world, chunk, std::move(image));
   restore(world, header);
-  world.logbook.restore(
-      std::make_shared<world::LogPage>(TRY(codec::decode_page(content, save.page))));
+  world.history.restore(std::make_shared<HistoryPage>(TRY(codec::decode_page(content, save.page))));
   step(world, 2);
-  editing::replay(world, batch);
+  replay(world, batch);
   for (const char* line : {"undo", "paste row 0 1 0 rotate 90"}) {
-    editing::Editor editor{.trusted = false, .allowance = {.limit = 200}};
-    std::ignore = carry_out(world, editor, editing::parse_order(line).value());
+    Editor editor{.trusted = false, .allowance = {.limit = 200}};
+    std::ignore = apply_edit(world, editor, parse_edit(line).value());
   }
-  events::advance(world, world.tick + 2);
+  advance(world, world.tick + 2);
   hash(world);
   audit(world);
-  repack(take_image(world).header, content);
+  with_content(take_image(world).header, content);
   return {};
 }
 

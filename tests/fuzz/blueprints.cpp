@@ -15,15 +15,15 @@ namespace {
 constexpr uint64_t max_blocks = 512;
 
 bool import_and_paste(std::string_view text) {
-  const Result<world::Blueprint> blueprint = codec::import_blueprint(text, max_blocks);
+  const Result<Blueprint> blueprint = codec::import_blueprint(text, max_blocks);
   if (!blueprint) return false;
   const auto world = sample_world();
-  editing::Editor builder{"ada", false, world::Box{{0, 0, 0}, {15, 15, 15}}, {.limit = max_blocks}};
+  Editor builder{"ada", false, Box{{0, 0, 0}, {15, 15, 15}}, {.limit = max_blocks}};
   keep_blueprint(*world, builder, "theirs", *blueprint).value();
-  if (!carry_out(*world, builder, editing::Paste{"theirs", {1, 0, 0}, {1}, true})) return false;
+  if (!apply_edit(*world, builder, Paste{"theirs", {1, 0, 0}, {1}, true})) return false;
   step(*world, 2);
   builder.allowance = {};
-  std::ignore = carry_out(*world, builder, editing::Revert{});
+  std::ignore = apply_edit(*world, builder, Revert{});
   step(*world, 2);
   require_balance(*world);
   return true;

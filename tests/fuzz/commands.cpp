@@ -28,7 +28,7 @@ bool is_harmless(std::string_view line) {
 
 void run_lines(std::string_view text) {
   static const console::Registry registry;
-  static const host::Settings settings{.content = *sample_world()->content, .frozen = true};
+  static const host::HostConfig settings{.content = *sample_world()->content, .frozen = true};
   spdlog::set_level(spdlog::level::off);
   const auto host = host::Host::open(settings).value();
   console::Session session{*host};

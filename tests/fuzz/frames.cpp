@@ -11,7 +11,7 @@ namespace {
 // The gateway holds requests to its limits before they reach a world.
 constexpr uint32_t max_view_radius = 2;
 
-void run_frame(world::World& world, net::Feed& feed, const net::Player& player,
+void run_frame(World& world, net::Replicator& feed, const net::Player& player,
                std::string_view frame) {
   v1::ClientMessage message;
   if (!message.ParseFromArray(frame.data(), static_cast<int>(frame.size()))) return;
@@ -24,7 +24,7 @@ void run_frame(world::World& world, net::Feed& feed, const net::Player& player,
   v1::Reply reply;
   std::ignore = run_request(caller, request, reply);
   unload_released(world);
-  events::advance(world, world.tick + 1);
+  advance(world, world.tick + 1);
   feed.publish(world);
   world.changes.clear();
 }
@@ -37,7 +37,7 @@ void run_stream(std::string_view bytes) {
   const size_t piece_bytes = 1 + choice / 4;
 
   const auto world = sample_world();
-  net::Feed feed;
+  net::Replicator feed;
   feed.set_view(*world, player.id, {{0, 0}});
   FrameReader reader(1024);
   for (size_t at = 1; at < bytes.size(); at += piece_bytes) {

@@ -7,18 +7,18 @@ namespace {
 
 void run_rule(std::string_view text) {
   const auto world = sample_world();
-  const editing::Editor builder{"ada", false, world::Box{{0, 0, 0}, {15, 15, 15}}, {.limit = 512}};
+  const Editor builder{"ada", false, Box{{0, 0, 0}, {15, 15, 15}}, {.limit = 512}};
   if (!add_trigger(*world, builder, {}, "fuzz", text)) return;
 
   for (int round = 0; round < 4; ++round) {
-    events::advance(*world, world->tick + 100);
+    advance(*world, world->tick + 100);
     while (!world->triggers.commands.empty()) {
-      const world::FiredCommand& command = world->triggers.commands.front();
-      editing::Editor editor = editing::editor_of(command);
+      const FiredCommand& command = world->triggers.commands.front();
+      Editor editor = editor_of(command);
       editor.allowance = builder.allowance;
-      std::ignore = editing::needs_of(*world, command);
+      std::ignore = needs_of(*world, command);
       std::ignore = run_command(*world, editor, command.text, [](auto) { return Result<>(); });
-      editing::finish_command(*world, {});
+      finish_command(*world, {});
     }
   }
   require_balance(*world);

@@ -28,7 +28,7 @@ inline void require(bool holds, const char* what) {
   std::abort();
 }
 
-inline void require_balance(const world::World& world) {
+inline void require_balance(const World& world) {
   require(check_balances(*world.content, audit(world)).has_value(), "the ledger must balance");
 }
 
@@ -45,8 +45,8 @@ inline std::string change_bytes(std::string bytes, std::string_view input) {
 }
 
 // A row of each kind of block from 0 0 0 on, after a few ticks, with the effects that built it.
-inline std::unique_ptr<world::World> sample_world() {
-  static const auto content = std::make_shared<const world::Content>(world::parse_content(R"(
+inline std::unique_ptr<World> sample_world() {
+  static const auto content = std::make_shared<const Content>(parse_content(R"(
     resources = { energy = {}, water = {} }
     [blocks]
     generator.produces.energy = 100
@@ -56,21 +56,21 @@ inline std::unique_ptr<world::World> sample_world() {
     sprinkler.consumes.water = 10
     station = { produces.energy = 9, size = [2, 1, 2] }
     stone = {})",
-                                                                                          "sample")
-                                                                         .value());
+                                                                            "sample")
+                                                                  .value());
 
-  auto world = std::make_unique<world::World>(content);
+  auto world = std::make_unique<World>(content);
   pin(*world, std::vector<ChunkPos>(1)).value();
   Position at;
   for (const char* type :
        {"generator", "wire", "battery", "wire", "water_pump", "sprinkler", "stone", "station"}) {
-    fill(*world, {at, at}, default_design(*content, find_type(*content, type).value())).value();
+    fill(*world, {at, at}, default_state(*content, find_type(*content, type).value())).value();
     ++at.x;
   }
-  editing::Editor editor = editing::console_editor;
-  carry_out(*world, editor, editing::Copy{{}, at, "row"}).value();
+  Editor editor = console_editor;
+  apply_edit(*world, editor, Copy{{}, at, "row"}).value();
   add_trigger(*world, editor, {}, "low", "when 2 0 0 fill < 0.5 for 2 do set 0 0 0 load 2").value();
-  events::advance(*world, 3);
+  advance(*world, 3);
   set_property(*world, {2, 0, 0}, "stored", "5").value();
   transfer(*world, {.position = {2, 0, 0}, .amount = unit}).value();
   set_scale(*world, 1, unit / 2).value();

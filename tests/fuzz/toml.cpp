@@ -7,11 +7,11 @@
 namespace busbar::fuzz {
 namespace {
 
-void run_pack(world::Content pack) {
-  world::World world(std::make_shared<const world::Content>(std::move(pack)));
+void run_pack(Content pack) {
+  World world(std::make_shared<const Content>(std::move(pack)));
   for (TypeId type = 0; type < std::min<size_t>(world.content->types.size(), 16); ++type) {
     const Position position{type, 0, 0};
-    fill(world, {position, position}, default_design(*world.content, type)).value();
+    fill(world, {position, position}, default_state(*world.content, type)).value();
   }
   step(world, 5);
   require_balance(world);
@@ -25,7 +25,7 @@ void run_pack(world::Content pack) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   std::ignore = busbar::app::parse_config({data, size}, "busbar.toml");
-  if (auto pack = busbar::world::parse_content({data, size}, "pack.toml")) {
+  if (auto pack = busbar::parse_content({data, size}, "pack.toml")) {
     busbar::fuzz::run_pack(*std::move(pack));
   }
   return 0;

@@ -1,4 +1,4 @@
-// Triggers, blueprints and the logbook across a stop or a crash.
+// Triggers, blueprints and the edit history across a stop or a crash.
 
 #include "tests/host/rig.hpp"
 

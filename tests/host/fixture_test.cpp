@@ -18,7 +18,7 @@ struct Fixture : Rig {
     const fs::path fixtures = BUSBAR_FIXTURES_DIR;
     fs::copy(fixtures / name, data, fs::copy_options::recursive);
     EXPECT_THAT(problems_in(data), IsEmpty());
-    settings.content = world::read_content(fixtures / "pack.toml").value();
+    settings.content = read_content(fixtures / "pack.toml").value();
     start();
   }
 

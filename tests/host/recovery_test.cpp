@@ -233,7 +233,7 @@ TEST_F(TwoChunks, CheckExitsWithOneOnDamage) {
 struct ChangedPack : Rig, testing::WithParamInterface<bool> {
   void restart_with(std::string_view blocks) {
     if (host) GetParam() ? crash() : stop();
-    settings.content = world::parse_content(blocks, "pack.toml").value();
+    settings.content = parse_content(blocks, "pack.toml").value();
     start();
   }
 

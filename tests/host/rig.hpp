@@ -48,8 +48,8 @@ class Rig : public testing::Test {
   const std::filesystem::path data = scratch.path / "data";
   const std::filesystem::path save = data / "worlds/world/save.db";
   const std::filesystem::path journal = data / "worlds/world/journal.db";
-  host::Settings settings{
-      .data = data, .content = world::default_content(), .frozen = true, .autosave_seconds = 0};
+  host::HostConfig settings{
+      .data = data, .content = default_content(), .frozen = true, .autosave_seconds = 0};
   std::unique_ptr<host::Host> host;
 
  private:

@@ -7,11 +7,11 @@ namespace {
 
 using host::Role;
 
-std::optional<Role> guest_role(const Settings& settings) {
-  return Door::from(settings).value().guest_role();
+std::optional<Role> guest_role(const NetConfig& settings) {
+  return Admission::from(settings).value().guest_role();
 }
 
-TEST(Door, AsksForTokensOnEveryAddressButLoopback) {
+TEST(Admission, AsksForTokensOnEveryAddressButLoopback) {
   for (const char* address : {"127.0.0.1", "127.8.9.1", "::1", "localhost"}) {
     EXPECT_EQ(guest_role({.bind = address}), Role::admin) << address;
   }
@@ -22,9 +22,9 @@ TEST(Door, AsksForTokensOnEveryAddressButLoopback) {
   }
 }
 
-TEST(Door, LimitsOneAddressOnlyOnAPublicServer) {
-  Door local = Door::from({}).value();
-  Door open = Door::from({.bind = "0.0.0.0"}).value();
+TEST(Admission, LimitsOneAddressOnlyOnAPublicServer) {
+  Admission local = Admission::from({}).value();
+  Admission open = Admission::from({.bind = "0.0.0.0"}).value();
   for (int count = 1; count <= 5000; ++count) {
     EXPECT_TRUE(local.connect("a"));
     EXPECT_EQ(open.connect("a").has_value(), count <= 64);

@@ -18,12 +18,11 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::SizeIs;
-using world::Box;
 
 // A world, its feed, and viewers who keep mirrors.
-class Stage {
+class Viewers {
  public:
-  world::World world{world::large_pack()};
+  World world{large_pack()};
 
   void look(ViewerId id, std::vector<ChunkPos> chunks) {
     std::ranges::sort(chunks);
@@ -34,19 +33,19 @@ class Stage {
       viewers_[id].mirror.apply(welcome).value();
     }
     load_chunks(world, chunks).value();
-    feed_.set_view(world, id, chunks);
+    replicator_.set_view(world, id, chunks);
     viewers_[id].view = std::move(chunks);
   }
 
   void leave(ViewerId id) {
-    feed_.remove(world, id);
+    replicator_.remove(world, id);
     viewers_.erase(id);
   }
 
   // Gives the messages that each viewer got.
   std::map<ViewerId, std::vector<v1::ServerMessage>> publish() {
     std::map<ViewerId, std::vector<v1::ServerMessage>> received;
-    for (const auto& [id, bytes] : feed_.publish(world)) {
+    for (const auto& [id, bytes] : replicator_.publish(world)) {
       FrameReader reader(bytes.size());
       reader.feed(bytes);
       while (const std::optional<std::string_view> frame = reader.next().value()) {
@@ -85,137 +84,137 @@ class Stage {
     std::vector<ChunkPos> view;
   };
 
-  Feed feed_;
+  Replicator replicator_;
   std::map<ViewerId, Viewer> viewers_;
 };
 
-void move_a_viewer(Stage& stage, world::RandomEdits& random, Box arena) {
+void move_a_viewer(Viewers& viewers, RandomEdits& random, Box arena) {
   const ViewerId id = 1 + random.below(3);
-  if (random.below(8) == 0) return stage.leave(id);
+  if (random.below(8) == 0) return viewers.leave(id);
   std::vector<ChunkPos> view = chunks_of(arena);
   std::erase_if(view, [&](ChunkPos) { return random.below(2) == 0; });
-  stage.look(id, view);
+  viewers.look(id, view);
 }
 
 void expect_exact_mirrors(Box arena, uint64_t seeds, int publishes) {
   const uint64_t first = seeds * GTEST_FLAG_GET(random_seed);
   for (uint64_t seed = first; seed < first + seeds; ++seed) {
-    Stage stage;
-    world::RandomEdits random(seed, arena);
+    Viewers viewers;
+    RandomEdits random(seed, arena);
     std::string script;
     for (int i = 0; i < publishes; ++i) {
       for (int64_t tasks = random.below(6); tasks > 0; --tasks) {
-        if (random.below(6) == 0) move_a_viewer(stage, random, arena);
-        const world::Edit edit = random.any(stage.world);
+        if (random.below(6) == 0) move_a_viewer(viewers, random, arena);
+        const RandomEdit edit = random.any(viewers.world);
         script += edit.command + "\n";
-        edit.apply(stage.world);
-        if (random.below(2) == 0) unload_released(stage.world);
-        if (random.below(8) == 0) step(stage.world, 1 + random.below(9));
+        edit.apply(viewers.world);
+        if (random.below(2) == 0) unload_released(viewers.world);
+        if (random.below(8) == 0) step(viewers.world, 1 + random.below(9));
       }
-      unload_released(stage.world);
-      step(stage.world, random.below(2));
+      unload_released(viewers.world);
+      step(viewers.world, random.below(2));
       script += "# published\n";
-      stage.publish();
-      ASSERT_THAT(stage.differences(), IsEmpty()) << "seed " << seed << "\n" << script;
+      viewers.publish();
+      ASSERT_THAT(viewers.differences(), IsEmpty()) << "seed " << seed << "\n" << script;
     }
   }
 }
 
-TEST(Feed, KeepsMirrorsExactWhereEightSectionsMeet) {
+TEST(Replicator, KeepsMirrorsExactWhereEightSectionsMeet) {
   expect_exact_mirrors({{-3, -1, -3}, {2, 1, 2}}, 25, 100);
 }
 
-TEST(Feed, KeepsMirrorsExactAlongLinesThatLeaveTheView) {
+TEST(Replicator, KeepsMirrorsExactAlongLinesThatLeaveTheView) {
   expect_exact_mirrors({{-33, 0, 0}, {32, 0, 1}}, 15, 100);
 }
 
-TEST(Feed, KeepsMirrorsExactUnderLargeFills) {
+TEST(Replicator, KeepsMirrorsExactUnderLargeFills) {
   expect_exact_mirrors({{-2, -1, -2}, {15, 5, 15}}, 4, 50);
 }
 
-TEST(Feed, SendsTheMachinesOfASectionThatItSendsWhole) {
-  Stage stage;
-  put_row(stage.world, {"source", "cell stored=5"});
-  stage.look(1, {{0, 0}});
-  stage.publish();
+TEST(Replicator, SendsTheMachinesOfASectionThatItSendsWhole) {
+  Viewers viewers;
+  put_row(viewers.world, {"source", "cell stored=5"});
+  viewers.look(1, {{0, 0}});
+  viewers.publish();
   for (const std::string_view what : {"wire stored=1", "sink", "air"}) {
-    put(stage.world, Box{{0, 2, 0}, {15, 20, 15}}, what);
-    EXPECT_TRUE(stage.publish().at(1).at(0).delta().chunks(0).sections(0).has_blocks());
-    EXPECT_THAT(stage.differences(), IsEmpty()) << what;
+    put(viewers.world, Box{{0, 2, 0}, {15, 20, 15}}, what);
+    EXPECT_TRUE(viewers.publish().at(1).at(0).delta().chunks(0).sections(0).has_blocks());
+    EXPECT_THAT(viewers.differences(), IsEmpty()) << what;
   }
 }
 
-TEST(Feed, CopesWithATowerOfNetworksThatAllMerge) {
-  Stage stage;
+TEST(Replicator, CopesWithATowerOfNetworksThatAllMerge) {
+  Viewers viewers;
   const Box tower{{0, 0, 0}, {15, 255, 15}};
-  put(stage.world, tower, "wire east=off south=off up=off");
-  stage.look(1, {{0, 0}});
-  stage.publish();
+  put(viewers.world, tower, "wire east=off south=off up=off");
+  viewers.look(1, {{0, 0}});
+  viewers.publish();
   for (const Position position : positions_in(tower)) {
     for (const std::string_view face : {"east", "south", "up"}) {
-      set(stage.world, position, face, "both");
+      set(viewers.world, position, face, "both");
     }
   }
-  const v1::Delta delta = stage.publish().at(1).at(0).delta();
+  const v1::Delta delta = viewers.publish().at(1).at(0).delta();
   ASSERT_THAT(delta.networks(), SizeIs(1));
   EXPECT_EQ(delta.networks(0).merged_size(), volume_of(tower) - 1);
-  EXPECT_THAT(stage.differences(), IsEmpty());
+  EXPECT_THAT(viewers.differences(), IsEmpty());
 }
 
-TEST(Feed, SendsNothingForASteadyFactoryWhoseBatteryCharges) {
-  Stage stage;
-  put_row(stage.world, {"source", "cable", "pump", "pipe", "drain"});
-  put(stage.world, Position{1, 1, 0}, "cell");
-  stage.look(1, {{0, 0}});
-  step(stage.world, 10);
-  stage.publish();
-  const std::string level_before = get(stage.world, {1, 1, 0}, "stored");
+TEST(Replicator, SendsNothingForASteadyFactoryWhoseBatteryCharges) {
+  Viewers viewers;
+  put_row(viewers.world, {"source", "cable", "pump", "pipe", "drain"});
+  put(viewers.world, Position{1, 1, 0}, "cell");
+  viewers.look(1, {{0, 0}});
+  step(viewers.world, 10);
+  viewers.publish();
+  const std::string level_before = get(viewers.world, {1, 1, 0}, "stored");
   for (int i = 0; i < 20; ++i) {
-    step(stage.world);
-    ASSERT_THAT(stage.publish(), IsEmpty());
-    ASSERT_THAT(stage.differences(), IsEmpty());
+    step(viewers.world);
+    ASSERT_THAT(viewers.publish(), IsEmpty());
+    ASSERT_THAT(viewers.differences(), IsEmpty());
   }
-  EXPECT_NE(get(stage.world, {1, 1, 0}, "stored"), level_before);
+  EXPECT_NE(get(viewers.world, {1, 1, 0}, "stored"), level_before);
 }
 
-class FeedOfALine : public testing::Test {
+class ReplicatorOfALine : public testing::Test {
  protected:
-  FeedOfALine() {
-    put(stage.world, Box{{0, 0, 0}, {999, 0, 0}}, "wire stored=1");
-    stage.look(1, {{0, 0}});
-    stage.publish();
+  ReplicatorOfALine() {
+    put(viewers.world, Box{{0, 0, 0}, {999, 0, 0}}, "wire stored=1");
+    viewers.look(1, {{0, 0}});
+    viewers.publish();
   }
 
   // The networks in the viewer's next delta, by id.
   std::map<uint64_t, v1::Network> news() {
     std::map<uint64_t, v1::Network> networks;
-    const v1::Delta delta = stage.publish().at(1).at(0).delta();
+    const v1::Delta delta = viewers.publish().at(1).at(0).delta();
     for (const v1::Network& network : delta.networks()) networks[network.id()] = network;
     return networks;
   }
 
-  Stage stage;
+  Viewers viewers;
 };
 
-TEST_F(FeedOfALine, ReportsASplitAndAMerge) {
-  const uint64_t whole = stage.serial_at({0, 0, 0});
-  put(stage.world, Position{8, 0, 0}, "air");
-  std::set parts{stage.serial_at({7, 0, 0}), stage.serial_at({9, 0, 0})};
+TEST_F(ReplicatorOfALine, ReportsASplitAndAMerge) {
+  const uint64_t whole = viewers.serial_at({0, 0, 0});
+  put(viewers.world, Position{8, 0, 0}, "air");
+  std::set parts{viewers.serial_at({7, 0, 0}), viewers.serial_at({9, 0, 0})};
   ASSERT_TRUE(parts.contains(whole));
   const uint64_t offshoot = *parts.rbegin();
   const auto split = news();
   EXPECT_EQ(split.at(offshoot).split_from(), whole);
   EXPECT_EQ(split.at(whole).split_from(), 0);
 
-  put(stage.world, Position{8, 0, 0}, "wire");
-  const uint64_t survivor = stage.serial_at({8, 0, 0});
+  put(viewers.world, Position{8, 0, 0}, "wire");
+  const uint64_t survivor = viewers.serial_at({8, 0, 0});
   ASSERT_EQ(parts.erase(survivor), 1);
   EXPECT_THAT(news().at(survivor).merged(), ElementsAre(*parts.begin()));
 }
 
-TEST_F(FeedOfALine, TracesASecondSplitToTheNetworkThatTheViewerKnew) {
-  const uint64_t whole = stage.serial_at({0, 0, 0});
-  for (const int32_t x : {12, 4, 8}) put(stage.world, Position{x, 0, 0}, "air");
+TEST_F(ReplicatorOfALine, TracesASecondSplitToTheNetworkThatTheViewerKnew) {
+  const uint64_t whole = viewers.serial_at({0, 0, 0});
+  for (const int32_t x : {12, 4, 8}) put(viewers.world, Position{x, 0, 0}, "air");
   const auto networks = news();
   EXPECT_THAT(networks, SizeIs(4));
   for (const auto& [id, network] : networks) {
@@ -223,37 +222,37 @@ TEST_F(FeedOfALine, TracesASecondSplitToTheNetworkThatTheViewerKnew) {
   }
 }
 
-TEST_F(FeedOfALine, LeavesOutANetworkThatCameAndWentBetweenDeltas) {
-  put(stage.world, Position{8, 0, 0}, "air");
-  put(stage.world, Position{8, 0, 0}, "wire");
+TEST_F(ReplicatorOfALine, LeavesOutANetworkThatCameAndWentBetweenDeltas) {
+  put(viewers.world, Position{8, 0, 0}, "air");
+  put(viewers.world, Position{8, 0, 0}, "wire");
   const auto networks = news();
   ASSERT_THAT(networks, SizeIs(1));
   EXPECT_THAT(networks.begin()->second.merged(), IsEmpty());
   EXPECT_EQ(networks.begin()->second.split_from(), 0);
 }
 
-TEST_F(FeedOfALine, TellsOfACutOutOfViewWithoutSendingItsChunk) {
-  put(stage.world, Position{900, 0, 0}, "air");
-  const v1::Delta delta = stage.publish().at(1).at(0).delta();
+TEST_F(ReplicatorOfALine, TellsOfACutOutOfViewWithoutSendingItsChunk) {
+  put(viewers.world, Position{900, 0, 0}, "air");
+  const v1::Delta delta = viewers.publish().at(1).at(0).delta();
   ASSERT_THAT(delta.networks(), SizeIs(1));
   EXPECT_EQ(delta.networks(0).size(), 900);
   EXPECT_THAT(delta.chunks(), IsEmpty());
 }
 
-TEST_F(FeedOfALine, SendsNothingOfEditsThatNobodySees) {
-  put(stage.world, Position{100, 5, 0}, "wire");
-  EXPECT_THAT(stage.publish(), IsEmpty());
+TEST_F(ReplicatorOfALine, SendsNothingOfEditsThatNobodySees) {
+  put(viewers.world, Position{100, 5, 0}, "wire");
+  EXPECT_THAT(viewers.publish(), IsEmpty());
 }
 
-TEST_F(FeedOfALine, LetsAChunkUnloadWhenItsLastViewerHasLeft) {
-  stage.look(2, {{0, 0}});
-  unpin(stage.world, loaded_chunks(stage.world));
-  stage.leave(1);
-  unload_released(stage.world);
-  EXPECT_EQ(get(stage.world, {0, 0, 0}, "size"), "16");
-  stage.leave(2);
-  unload_released(stage.world);
-  EXPECT_THAT(loaded_chunks(stage.world), IsEmpty());
+TEST_F(ReplicatorOfALine, LetsAChunkUnloadWhenItsLastViewerHasLeft) {
+  viewers.look(2, {{0, 0}});
+  unpin(viewers.world, loaded_chunks(viewers.world));
+  viewers.leave(1);
+  unload_released(viewers.world);
+  EXPECT_EQ(get(viewers.world, {0, 0, 0}, "size"), "16");
+  viewers.leave(2);
+  unload_released(viewers.world);
+  EXPECT_THAT(loaded_chunks(viewers.world), IsEmpty());
 }
 
 }  // namespace

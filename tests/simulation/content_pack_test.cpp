@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 using testing::AllOf;
@@ -79,4 +79,4 @@ TEST(ContentPack, MustHaveABlock) {
 }
 
 }  // namespace
-}  // namespace busbar::world
+}  // namespace busbar

@@ -13,11 +13,11 @@
 #include "tests/flow/exact_solver.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 using flow::Fraction;
-using flow::Role;
+using flow::PartyRole;
 
 const BlockType& type_at(const World& world, Position position) {
   return world.type(block_at(world, position).type);
@@ -127,17 +127,17 @@ class TickModel {
     for (size_t i = 0; i < ports.size(); ++i) {
       Forecast& port = ports[i];
       const PortType& kind = type.ports[i];
-      const auto add = [&](Role role, Amount pace, Wide limit) {
+      const auto add = [&](PartyRole role, Amount pace, Wide limit) {
         const flow::NodeIndex node = add_node();
         terminals_[position].push_back({node, kind, gives(role)});
         (gives(role) ? port.giving : port.taking) = problem_.parties.size();
         problem_.parties.push_back({static_cast<Amount>(std::clamp<Wide>(limit, 0, pace)), pace,
                                     node, machine.priority, role});
       };
-      const Role role = kind.use == Use::produces ? Role::producer : Role::consumer;
+      const PartyRole role = kind.use == Use::produces ? PartyRole::producer : PartyRole::consumer;
       if (type.kind == Kind::storage) {
-        add(Role::charging, kind.rate, kind.capacity - port.level);
-        add(Role::discharging, kind.rate, port.level);
+        add(PartyRole::charging, kind.rate, kind.capacity - port.level);
+        add(PartyRole::discharging, kind.rate, port.level);
       } else if (type.kind == Kind::converter) {
         add(role, port.pace, gives(role) ? port.level : port.pace - port.level);
       } else {
@@ -245,7 +245,7 @@ void check_machine(const World& world, Position position, Faults& faults) {
 
 }  // namespace
 
-Faults check_state(const World& world, Box arena) {
+Faults check_world(const World& world, Box arena) {
   Faults faults;
   const baseline::Networks expected = flood_networks(world, arena);
   std::set<const baseline::Blocks*> distinct;
@@ -279,4 +279,4 @@ Faults step_and_check_flows(World& world, Box arena) {
   return model.compare();
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -8,14 +8,14 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 using Faults = std::vector<std::string>;
 
 // Networks against the baseline, levels against capacities, and the ledger.
-Faults check_state(const World& world, Box arena);
+Faults check_world(const World& world, Box arena);
 
 // Runs one tick, and compares what moved with the exact solver's answer.
 Faults step_and_check_flows(World& world, Box arena);
 
-}  // namespace busbar::world
+}  // namespace busbar

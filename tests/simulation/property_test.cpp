@@ -17,12 +17,12 @@
 #include "tests/simulation/kit/twins.hpp"
 #include "tests/simulation/oracles.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 using testing::IsEmpty;
 
-void run_batch(World& world, const Edit& edit) {
+void run_batch(World& world, const RandomEdit& edit) {
   edit.apply(world);
   unload_released(world);
 }
@@ -45,7 +45,7 @@ class RandomWorlds : public testing::TestWithParam<Setting> {
     return {seed, arena};
   }
 
-  void apply(const Edit& edit, std::initializer_list<World*> worlds) {
+  void apply(const RandomEdit& edit, std::initializer_list<World*> worlds) {
     script += edit.command + "\n";
     for (World* world : worlds) run_batch(*world, edit);
   }
@@ -70,13 +70,13 @@ TEST_P(RandomWorlds, AgreeWithTheBaselineAndBalanceTheirBooks) {
     SavedWorld saved(*pack);
     for (int i = 0; i < 300; ++i) {
       apply(random.any(*saved), {&*saved});
-      ASSERT_THAT(check_state(*saved, arena), IsEmpty()) << script;
+      ASSERT_THAT(check_world(*saved, arena), IsEmpty()) << script;
       if (random.below(3) == 0) run(1 + random.below(5), {&*saved});
       if (random.below(40) == 0) {
         saved.save();
         saved.recover();
       }
-      ASSERT_THAT(check_state(*saved, arena), IsEmpty()) << script;
+      ASSERT_THAT(check_world(*saved, arena), IsEmpty()) << script;
     }
   }
 }
@@ -105,7 +105,7 @@ TEST_P(RandomWorlds, SplitPoolsBySize) {
         const Wide error = part.first * size - pool * part.second;
         ASSERT_TRUE(-size < error && error < size) << to_string(position) << script;
       }
-      ASSERT_THAT(check_state(world, arena), IsEmpty()) << script;
+      ASSERT_THAT(check_world(world, arena), IsEmpty()) << script;
     }
   }
 }
@@ -114,7 +114,7 @@ TEST_P(RandomWorlds, FlowAsTheExactSolverSays) {
   for (uint64_t seed = 0; seed < 25; ++seed) {
     RandomEdits random = begin(seed, {4, seed % 5 == 0 ? 2 : 1, 3});
     World world(pack);
-    for (const Edit& edit : random.factory(world)) apply(edit, {&world});
+    for (const RandomEdit& edit : random.factory(world)) apply(edit, {&world});
     for (int i = 0; i < 8; ++i) {
       ASSERT_THAT(step_and_check_flows(world, arena), IsEmpty()) << script;
       script += "tick step\n";
@@ -130,7 +130,7 @@ TEST_P(RandomWorlds, AreTheSameWhetherOrNotTheySleep) {
     World sleeper(pack);
     World waker(pack);
     waker.sleep = false;
-    for (const Edit& edit : random.factory(sleeper)) apply(edit, {&sleeper, &waker});
+    for (const RandomEdit& edit : random.factory(sleeper)) apply(edit, {&sleeper, &waker});
     for (int i = 0; i < 40; ++i) {
       run(1 + random.below(random.below(4) == 0 ? 150 : 4), {&sleeper, &waker});
       ASSERT_TRUE(are_twins(sleeper, waker, arena)) << script;
@@ -144,10 +144,10 @@ TEST_P(RandomWorlds, AreTheSameBuiltInAnyOrder) {
     RandomEdits random = begin(seed, {6, 2, 5});
     World first(pack);
     World second(pack);
-    std::vector<Edit> placements = random.factory(first);
-    for (const Edit& edit : placements) apply(edit, {&first});
+    std::vector<RandomEdit> placements = random.factory(first);
+    for (const RandomEdit& edit : placements) apply(edit, {&first});
     std::ranges::shuffle(placements, std::mt19937_64(seed));
-    for (const Edit& edit : placements) run_batch(second, edit);
+    for (const RandomEdit& edit : placements) run_batch(second, edit);
     for (int i = 0; i < 30; ++i) {
       run(1 + random.below(3), {&first, &second});
       ASSERT_TRUE(are_twins(first, second, arena)) << script;
@@ -161,7 +161,7 @@ TEST_P(RandomWorlds, AreTheSameAfterARestartAtAnyTick) {
     RandomEdits random = begin(seed, {5, 2, 4});
     World steady(pack);
     SavedWorld restarted(*pack);
-    for (const Edit& edit : random.factory(steady)) apply(edit, {&steady, &*restarted});
+    for (const RandomEdit& edit : random.factory(steady)) apply(edit, {&steady, &*restarted});
     for (int i = 0; i < 100; ++i) {
       apply(random.any(steady), {&steady, &*restarted});
       restarted.commit();
@@ -181,7 +181,7 @@ TEST_P(RandomWorlds, AreSavedAsOfOneMomentWhileTheyRunOn) {
     SavedWorld saved(seed % 2 == 0 ? *pack : *large_pack());
     arena = seed % 2 == 0 ? arena : Box{{-3, 0, -3}, {2, 1, 1}};
     RandomEdits edits(random.below(1'000'000), arena);
-    for (const Edit& edit : edits.factory(*saved)) apply(edit, {&*saved});
+    for (const RandomEdit& edit : edits.factory(*saved)) apply(edit, {&*saved});
     const auto go_on = [&] {
       for (int i = 0; i < 3; ++i) apply(edits.any(*saved), {&*saved});
       run(random.below(4), {&*saved});
@@ -201,13 +201,13 @@ TEST_P(RandomWorlds, AreTheSameAfterAnUnloadAndAReload) {
   for (uint64_t seed = 0; seed < 60; ++seed) {
     RandomEdits random = begin(seed, {6, 2, 5});
     World world(pack);
-    for (const Edit& edit : random.factory(world)) apply(edit, {&world});
+    for (const RandomEdit& edit : random.factory(world)) apply(edit, {&world});
     run(1 + random.below(20), {&world});
     const uint64_t before = hash(world);
     std::vector<ChunkPos> chunks = chunks_of(arena);
     std::ranges::shuffle(chunks, std::mt19937_64(seed));
     for (const ChunkPos chunk : chunks) unload_chunks(world, {chunk});
-    ASSERT_THAT(check_state(world, arena), IsEmpty()) << script;
+    ASSERT_THAT(check_world(world, arena), IsEmpty()) << script;
     std::ranges::shuffle(chunks, std::mt19937_64(~seed));
     load_chunks(world, chunks).value();
     ASSERT_EQ(hash(world), before) << script;
@@ -219,7 +219,7 @@ TEST_P(RandomWorlds, AreExplainedTrulyAndWithoutBeingChanged) {
     RandomEdits random = begin(seed, {4, 1, 4});
     World asked(pack);
     World unasked(pack);
-    for (const Edit& edit : random.factory(asked)) apply(edit, {&asked, &unasked});
+    for (const RandomEdit& edit : random.factory(asked)) apply(edit, {&asked, &unasked});
     for (int i = 0; i < 30; ++i) {
       apply(random.any(asked), {&asked, &unasked});
       std::map<Position, Cause> causes;
@@ -240,4 +240,4 @@ TEST_P(RandomWorlds, AreExplainedTrulyAndWithoutBeingChanged) {
 }
 
 }  // namespace
-}  // namespace busbar::world
+}  // namespace busbar

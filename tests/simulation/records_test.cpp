@@ -7,7 +7,7 @@
 #include "server/simulation/state/network_history.hpp"
 #include "server/storage/receipts.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // Keeps every tick.
@@ -24,7 +24,7 @@ struct FullHistory {
   }
 };
 
-void expect_same_samples(const History& history, const FullHistory& full) {
+void expect_same_samples(const NetworkHistory& history, const FullHistory& full) {
   for (const Tick step : history_steps) {
     const std::vector<Sample> samples = history.samples(full.now(), step);
     ASSERT_EQ(samples.size(), std::min(history_samples, full.now() / step));
@@ -37,10 +37,10 @@ void expect_same_samples(const History& history, const FullHistory& full) {
   }
 }
 
-TEST(History, AgreesWithARecordOfEveryTick) {
+TEST(NetworkHistory, AgreesWithARecordOfEveryTick) {
   for (const uint64_t longest_stretch : {3, 50, 5'000, 150'000}) {
     std::mt19937_64 random(longest_stretch);
-    History history;
+    NetworkHistory history;
     FullHistory full;
     for (Tick next_check = 10; full.now() < 65 * history_steps.back();) {
       const auto flow = static_cast<Amount>(random() % 1000);
@@ -61,8 +61,8 @@ TEST(History, AgreesWithARecordOfEveryTick) {
   }
 }
 
-TEST(History, OfAnIdleNetworkTakesNoMemory) {
-  History history;
+TEST(NetworkHistory, OfAnIdleNetworkTakesNoMemory) {
+  NetworkHistory history;
   history.record(100, {}, {});
   EXPECT_EQ(history.stretch_count(), 0);
   EXPECT_EQ(history.samples(100, history_steps[0]).size(), 5);
@@ -111,7 +111,7 @@ TEST(Receipts, AreRebuiltFromTheirAnswers) {
   receipts.add({"ada", 5, 3, "five"});
   receipts.add({"bob", 0, 7});
   Receipts rebuilt;
-  for (const Answer& answer : receipts.answers()) rebuilt.add(answer);
+  for (const Receipt& answer : receipts.all()) rebuilt.add(answer);
   for (uint64_t number = 1; number < 10; ++number) {
     EXPECT_EQ(rebuilt.find("ada", number), receipts.find("ada", number));
     EXPECT_EQ(rebuilt.find("bob", number), receipts.find("bob", number));
@@ -119,4 +119,4 @@ TEST(Receipts, AreRebuiltFromTheirAnswers) {
 }
 
 }  // namespace
-}  // namespace busbar::world
+}  // namespace busbar

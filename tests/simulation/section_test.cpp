@@ -7,13 +7,12 @@
 
 #include "server/simulation/state/region.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // Each round of thinning halves it.
-topology::Selection random_selection(std::mt19937_64& random, Position origin) {
-  topology::Selection selection{
-      topology::brick_of(position_in_section(origin, random() % section_volume)), random()};
+Selection random_selection(std::mt19937_64& random, Position origin) {
+  Selection selection{brick_of(position_in_section(origin, random() % section_volume)), random()};
   for (uint64_t thinnings = random() % 6; thinnings > 0; --thinnings) selection.blocks &= random();
   return selection;
 }
@@ -24,7 +23,7 @@ TEST(Section, HoldsWhatWasLastSet) {
   Section section;
   std::map<Position, Block> expected;
   for (int round = 0; round < 2000; ++round) {
-    const topology::Selection selection = random_selection(random, origin);
+    const Selection selection = random_selection(random, origin);
     const Block block{.type = static_cast<TypeId>(random() % 5)};
     section.set(selection, block);
     for_each_position(selection, [&](Position position) { expected[position] = block; });
@@ -33,22 +32,22 @@ TEST(Section, HoldsWhatWasLastSet) {
 
   std::erase_if(expected, [](const auto& entry) { return entry.second.type == air; });
   std::map<Position, Block> listed;
-  section.for_each_group(origin, [&](topology::Selection group, Block block) {
+  section.for_each_group(origin, [&](Selection group, Block block) {
     EXPECT_NE(group.blocks, 0);
     for_each_position(group, [&](Position at) { EXPECT_TRUE(listed.emplace(at, block).second); });
   });
   EXPECT_EQ(listed, expected);
 
-  std::vector<topology::Selection> all;
+  std::vector<Selection> all;
   section.select_all(origin, all);
-  for (const topology::Selection& selection : all) section.set(selection, Block{});
+  for (const Selection& selection : all) section.set(selection, Block{});
   EXPECT_TRUE(section.empty());
 }
 
 TEST(Region, BoundsAreTheHullOfItsBlocks) {
   std::mt19937_64 random(2);
   for (int round = 0; round < 1000; ++round) {
-    const topology::Selection selection = random_selection(random, {-16, 0, 16});
+    const Selection selection = random_selection(random, {-16, 0, 16});
     std::optional<Box> expected;
     for_each_position(selection, [&](Position position) {
       const Box block{position, position};
@@ -59,4 +58,4 @@ TEST(Region, BoundsAreTheHullOfItsBlocks) {
 }
 
 }  // namespace
-}  // namespace busbar::world
+}  // namespace busbar

@@ -9,7 +9,7 @@
 #include "server/simulation/state/schedule.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 using testing::IsEmpty;
@@ -113,4 +113,4 @@ TEST(Bounds, NetworksWorkInTheLowestCornerOfTheWorld) {
 }
 
 }  // namespace
-}  // namespace busbar::world
+}  // namespace busbar

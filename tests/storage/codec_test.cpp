@@ -36,22 +36,22 @@ struct Decoding : testing::Test {
 
   template <typename Change>
   bool accepts_header_with(Change change) {
-    world::Content changed = content;
+    Content changed = content;
     change(changed.types);
-    world::World world(std::make_shared<const world::Content>(changed));
+    World world(std::make_shared<const Content>(changed));
     return decode_header(encode_header(take_image(world).header)).has_value();
   }
 
   // In a world with a wire at the origin.
-  [[nodiscard]] bool replays(const world::Change& change) const {
-    world::World world(std::make_shared<const world::Content>(content));
+  [[nodiscard]] bool replays(const Change& change) const {
+    World world(std::make_shared<const Content>(content));
     pin(world, std::vector<ChunkPos>(1)).value();
-    fill(world, {}, default_design(content, type("wire"))).value();
+    fill(world, {}, default_state(content, type("wire"))).value();
     const auto batch = decode_batch(content, encode_batch({.effects = {{.change = change}}}));
-    return batch && editing::replay(world, *batch).empty();
+    return batch && replay(world, *batch).empty();
   }
 
-  const world::Content content = world::default_content();
+  const Content content = default_content();
 };
 
 TEST_F(Decoding, RefusesATypeThatNoPackCouldHave) {
@@ -68,13 +68,12 @@ TEST_F(Decoding, RefusesATypeThatNoPackCouldHave) {
 }
 
 TEST_F(Decoding, NoDesignIsReplayedThatItsTypeCannotHave) {
-  const auto design = [&](std::string_view name) { return default_design(content, type(name)); };
-  const auto filling = [&](const world::Design& with) {
-    return world::Patched{
-        {{{world::selection_of({1, 0, 0}), style_of(content, with)}}, with.stored}};
+  const auto state = [&](std::string_view name) { return default_state(content, type(name)); };
+  const auto filling = [&](const BlockState& with) {
+    return Patched{{{{selection_of({1, 0, 0}), spec_of(content, with)}}, with.stored}};
   };
   const auto storing = [&](std::string_view name, std::string_view resource) {
-    world::Design result = design(name);
+    BlockState result = state(name);
     result.stored.emplace_back(*find_resource(content, resource), 0);
     return filling(result);
   };
@@ -83,10 +82,10 @@ TEST_F(Decoding, NoDesignIsReplayedThatItsTypeCannotHave) {
   EXPECT_FALSE(replays(storing("generator", "energy")));
   EXPECT_FALSE(replays(storing("stone", "energy")));
 
-  EXPECT_TRUE(replays(world::Redesigned{.design = design("wire")}));
-  EXPECT_FALSE(replays(world::Redesigned{.design = design("stone")}));
+  EXPECT_TRUE(replays(StateSet{.state = state("wire")}));
+  EXPECT_FALSE(replays(StateSet{.state = state("stone")}));
 
-  world::Design limited = design("battery");
+  BlockState limited = state("battery");
   limited.settings.budget = unit;
   EXPECT_FALSE(replays(filling(limited)));
 }

@@ -24,13 +24,12 @@ namespace busbar::storage {
 namespace {
 
 using testing::IsEmpty;
-using world::World;
 
 // The hash, and what a save holds beyond it.
 std::string describe(const World& world) {
   std::string text = fmt::format("hash {:016x}, keep_loaded {}, {} answers", hash(world),
-                                 world.options.keep_loaded, world.receipts.answers().size());
-  for (const world::Balance& b : audit(world)) {
+                                 world.options.keep_loaded, world.receipts.all().size());
+  for (const Balance& b : audit(world)) {
     text += fmt::format(", books {} {} {} {} {} {}", b.produced, b.inserted, b.consumed,
                         b.extracted, b.spilled, b.stored);
   }
@@ -96,8 +95,8 @@ class Simulation {
 
   void fetch(const std::vector<ChunkPos>& chunks) {
     for (const ChunkPos chunk : chunks) {
-      if (at_hand(*world_, chunk)) continue;
-      Result<world::ChunkImage> image = files_->save.read_chunk(*world_->content, chunk);
+      if (is_in_memory(*world_, chunk)) continue;
+      Result<ChunkImage> image = files_->save.read_chunk(*world_->content, chunk);
       EXPECT_TRUE(image) << image.error().message;
       deliver(*world_, chunk, std::move(image));
     }
@@ -107,7 +106,7 @@ class Simulation {
     // Many are refused, which must change nothing.
     for (int edits = below(12); edits > 0; --edits) std::ignore = edit(*world_, any_position());
     unload_released(*world_);
-    waiting_.push_back(editing::take_batch(*world_));
+    waiting_.push_back(take_batch(*world_));
     world_->changes.clear();
     remember();
   }
@@ -132,15 +131,15 @@ class Simulation {
 
   Result<> build_at(Position position) {
     const Position corner = one_in(3) ? any_position() : position;
-    const world::Box box = TRY(world::box_between(position, corner));
+    const Box box = TRY(box_between(position, corner));
     const TypeId type =
         corner == position
             ? static_cast<TypeId>(below(pack_.types.size()))
             : TRY(find_type(pack_, any_of({"air", "wire", "wire", "thin_wire", "water_pipe"})));
-    world::Design design = default_design(pack_, type);
-    if (one_in(2)) std::ignore = set_property(pack_, design, "stored", "33.333");
+    BlockState state = default_state(pack_, type);
+    if (one_in(2)) std::ignore = set_property(pack_, state, "stored", "33.333");
     fetch(chunks_of(box));
-    TRY(fill(*world_, box, design));
+    TRY(fill(*world_, box, state));
     return {};
   }
 
@@ -162,19 +161,19 @@ class Simulation {
   }
 
   Result<> transfer_at(Position position) {
-    using enum world::Transfer::Direction;
+    using enum Transfer::Direction;
     TRY(transfer(*world_, {position, any_of({insert, extract}), below(900 * unit)}));
     return {};
   }
 
   Result<> flip_keep_loaded() {
-    fetch(shelved_chunks(*world_));
+    fetch(unloaded_chunks(*world_));
     return set_options(*world_, {.keep_loaded = !world_->options.keep_loaded});
   }
 
   Result<> answer() {
     const uint64_t number = world_->last_batch + 1;
-    const world::Answer answer{any_of({"ada", "bob"}), number, number / 2, "done"};
+    const Receipt answer{any_of({"ada", "bob"}), number, number / 2, "done"};
     world_->receipts.add(answer);
     world_->record(answer);
     return {};
@@ -182,7 +181,7 @@ class Simulation {
 
   void acknowledge(uint64_t batch) {
     acknowledged_ = std::max(acknowledged_, batch);
-    std::erase_if(waiting_, [&](const world::Batch& each) { return each.number <= batch; });
+    std::erase_if(waiting_, [&](const Batch& each) { return each.number <= batch; });
   }
 
   void commit() {
@@ -197,7 +196,7 @@ class Simulation {
 
   void finish_save() {
     if (saves_.empty()) return;
-    const world::WorldImage image = std::move(saves_.front());
+    const WorldImage image = std::move(saves_.front());
     saves_.pop_front();
     const bool tidy = !one_in(4);
     if (!files_->save.write(image) || (tidy && !files_->save.database().checkpoint())) return;
@@ -245,15 +244,15 @@ class Simulation {
     acknowledged_ = world_->last_batch;
   }
 
-  const world::Content pack_ = world::default_content();
+  const Content pack_ = default_content();
   std::mt19937_64 random_;
   test::Scratch folder_;
   test::FaultyDisk disk_;
   std::optional<WorldFiles> files_;
   std::unique_ptr<World> world_;
 
-  std::vector<world::Batch> waiting_;
-  std::deque<world::WorldImage> saves_;
+  std::vector<Batch> waiting_;
+  std::deque<WorldImage> saves_;
   uint64_t acknowledged_ = 0;
   std::map<Moment, std::string> states_;
 };

@@ -118,9 +118,9 @@ void CheckedTopology::add(std::span<const Wire> wires, const std::set<Position>&
 }
 
 void CheckedTopology::remove(Position position) {
-  std::vector<Position> stumps;
+  std::vector<Position> cut_ends;
   for (const Face face : all_faces) {
-    if (baseline_.linked(position, face)) stumps.push_back(neighbour(position, face));
+    if (baseline_.linked(position, face)) cut_ends.push_back(neighbour(position, face));
   }
   check_survey({position}, std::array{Selection{brick_of(position), bit_of(position)}});
   begin_edit();
@@ -131,7 +131,7 @@ void CheckedTopology::remove(Position position) {
   end_edit();
 
   std::set<const baseline::Blocks*> parts;
-  for (const Position stump : stumps) parts.insert(&baseline_.network_of(stump));
+  for (const Position cut_end : cut_ends) parts.insert(&baseline_.network_of(cut_end));
   EXPECT_EQ(events_, parts.empty() ? 1 : std::ssize(parts) - 1);
 }
 
@@ -184,18 +184,18 @@ void CheckedTopology::check_survey(const std::set<Position>& positions,
                                    std::span<const Selection> bricks) const {
   std::map<NetworkId, std::pair<uint64_t, std::set<Position>>> expected;
   for (const Position position : positions) {
-    auto& [removed, stumps] = expected[*topology_.network_at(position)];
+    auto& [removed, cut_ends] = expected[*topology_.network_at(position)];
     ++removed;
     for (const Face face : all_faces) {
       const Position next = neighbour(position, face);
-      if (baseline_.linked(position, face) && !positions.contains(next)) stumps.insert(next);
+      if (baseline_.linked(position, face) && !positions.contains(next)) cut_ends.insert(next);
     }
   }
   const std::vector<Loss> losses = topology_.survey(bricks);
   ASSERT_TRUE(std::ranges::equal(losses, std::views::keys(expected), {}, &Loss::network));
   for (const Loss& loss : losses) {
     EXPECT_EQ(loss.removed, expected[loss.network].first);
-    EXPECT_TRUE(std::ranges::equal(loss.stumps, expected[loss.network].second));
+    EXPECT_TRUE(std::ranges::equal(loss.cut_ends, expected[loss.network].second));
   }
 }
 

@@ -6,19 +6,18 @@
 #include "server/simulation/tick/tick.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
-namespace busbar::events {
+namespace busbar {
 namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
-using world::Box;
 
 struct Events : testing::Test {
   Events() { pin(world, std::vector<ChunkPos>(1)).value(); }
 
   // What it hears is "NAME@TICK".
   SubscriptionId listen(std::vector<std::string>& heard, Topic topic = {}) {
-    return bus.subscribe(topic, [&heard](const world::Event& event) {
+    return bus.subscribe(topic, [&heard](const Event& event) {
       heard.push_back(std::string(event.name()) + "@" + std::to_string(event.tick));
     });
   }
@@ -32,8 +31,8 @@ struct Events : testing::Test {
     return heard;
   }
 
-  world::World world{world::large_pack()};
-  Bus bus{world};
+  World world{large_pack()};
+  EventBus bus{world};
 };
 
 TEST_F(Events, TellOfBlocksAndNetworks) {
@@ -89,7 +88,7 @@ TEST_F(Events, ListenersComeAndGoDuringDelivery) {
   int calls = 0;
   SubscriptionId first = 0;
   SubscriptionId second = 0;
-  first = bus.subscribe({}, [&](const world::Event& /*event*/) {
+  first = bus.subscribe({}, [&](const Event& /*event*/) {
     bus.unsubscribe(first);
     bus.unsubscribe(second);
     listen(newcomer);
@@ -110,4 +109,4 @@ TEST_F(Events, AreNotMadeWhileNobodyListens) {
 }
 
 }  // namespace
-}  // namespace busbar::events
+}  // namespace busbar

@@ -6,14 +6,14 @@
 #include "server/simulation/triggers/condition.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
-namespace busbar::events {
+namespace busbar {
 namespace {
 
 TEST(Rule, ComparesNumbersAndWordsAndBindsAsUsual) {
-  world::World world(world::small_pack());
+  World world(small_pack());
   put_row(world, {"cell stored=150", "source"});
   const auto holds = [&](std::string_view condition) {
-    return judge(world, parse_rule(fmt::format("WHEN {}", condition)).value().when, 1)
+    return evaluate(world, parse_rule(fmt::format("WHEN {}", condition)).value().when, 1)
         .value()
         .holds;
   };
@@ -45,10 +45,10 @@ TEST(Rule, RefusesWhatItCannotReadAndSaysWhy) {
            {"when " + std::string(max_nesting + 1, '(') + "0 0 0 fill < 1", "16"},
            {long_chain, "32"},
            {"when " + std::string(max_rule_bytes, '('), "1024"}}) {
-    const Result<world::Rule> rule = parse_rule(text);
+    const Result<Rule> rule = parse_rule(text);
     EXPECT_THAT(rule ? "" : rule.error().message, testing::HasSubstr(cause)) << text;
   }
 }
 
 }  // namespace
-}  // namespace busbar::events
+}  // namespace busbar

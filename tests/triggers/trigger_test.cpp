@@ -13,21 +13,19 @@
 #include "tests/simulation/kit/sandbox.hpp"
 #include "tests/simulation/kit/twins.hpp"
 
-namespace busbar::events {
+namespace busbar {
 namespace {
-
-using world::World;
 
 // A trigger as the rules state it: tested after every tick.
 struct PlainTrigger {
-  world::Rule rule;
+  Rule rule;
   bool armed = true;
   Tick held = 0;
   uint64_t fired = 0;
 
   void test(const World& world) {
-    const Result<Verdict> when = judge(world, rule.when, 1);
-    const Result<Verdict> until = judge(world, rule.until, 1);
+    const Result<Evaluation> when = evaluate(world, rule.when, 1);
+    const Result<Evaluation> until = evaluate(world, rule.until, 1);
     if (!when || !until) return;
     if (!armed) {
       armed = rule.until.steps.empty() ? !when->holds : until->holds;
@@ -42,12 +40,12 @@ struct PlainTrigger {
 };
 
 // Near the value that a block's property has, or will have after some ticks.
-std::string random_comparison(world::RandomEdits& random, const World& world) {
+std::string random_comparison(RandomEdits& random, const World& world) {
   const Position position = random.position();
   const auto properties = inspect(world, position).value();
   const auto [name, value] = random.pick(properties);
   const std::string prefix = fmt::format("{} {}", to_string(position), name);
-  const auto* number = std::get_if<world::Decimal>(&value);
+  const auto* number = std::get_if<Decimal>(&value);
   if (number == nullptr) {
     if (name == "root" || random.below(4) != 0) return random_comparison(random, world);
     return fmt::format("{} {} {}", prefix, random.pick(std::array{"=", "!="}), to_string(value));
@@ -57,7 +55,7 @@ std::string random_comparison(world::RandomEdits& random, const World& world) {
                      format_amount(bound));
 }
 
-std::string random_rule(world::RandomEdits& random, const World& world) {
+std::string random_rule(RandomEdits& random, const World& world) {
   std::string text = "when " + random_comparison(random, world);
   if (random.below(3) == 0)
     text += random.pick(std::array{" and ", " or not "}) + random_comparison(random, world);
@@ -66,28 +64,28 @@ std::string random_rule(world::RandomEdits& random, const World& world) {
   return text;
 }
 
-const world::TriggerImage& trigger_named(const World& world, const std::string& name) {
+const TriggerImage& trigger_named(const World& world, const std::string& name) {
   return world.triggers.all[world.triggers.by_name.at({"", name})].image;
 }
 
 TEST(Triggers, FireOnTheTickOfPlainOnesThroughSleepEditsAndRestarts) {
-  constexpr world::Box arena{{-2, 0, -2}, {1, 0, 1}};
+  constexpr Box arena{{-2, 0, -2}, {1, 0, 1}};
   uint64_t firings = 0;
   for (uint64_t seed = 0; seed < 30; ++seed) {
-    world::RandomEdits random(seed + uint64_t{1000} * GTEST_FLAG_GET(random_seed), arena);
-    const auto pack = seed % 3 == 0 ? world::large_pack() : world::small_pack();
-    world::SavedWorld saved(*pack);
+    RandomEdits random(seed + uint64_t{1000} * GTEST_FLAG_GET(random_seed), arena);
+    const auto pack = seed % 3 == 0 ? large_pack() : small_pack();
+    SavedWorld saved(*pack);
     World waker(pack);
     waker.sleep = false;
     std::string script = fmt::format("# seed {}\n", seed);
-    const auto apply = [&](const world::Edit& edit) {
+    const auto apply = [&](const RandomEdit& edit) {
       script += edit.command + "\n";
       for (World* world : {&*saved, &waker}) {
         edit.apply(*world);
         unload_released(*world);
       }
     };
-    for (const world::Edit& edit : random.factory(waker)) apply(edit);
+    for (const RandomEdit& edit : random.factory(waker)) apply(edit);
 
     std::vector<PlainTrigger> plain;
     while (plain.size() < 30) {
@@ -111,7 +109,7 @@ TEST(Triggers, FireOnTheTickOfPlainOnesThroughSleepEditsAndRestarts) {
           for (PlainTrigger& trigger : plain) trigger.test(waker);
           if (waker.tick < (*saved).tick) continue;
           for (size_t i = 0; i < plain.size(); ++i) {
-            const world::TriggerImage& image = trigger_named(*saved, std::to_string(i));
+            const TriggerImage& image = trigger_named(*saved, std::to_string(i));
             ASSERT_EQ(image.fired, plain[i].fired) << i << " at " << waker.tick << script;
             ASSERT_EQ(image.armed, plain[i].armed) << i << " at " << waker.tick << script;
           }
@@ -125,7 +123,7 @@ TEST(Triggers, FireOnTheTickOfPlainOnesThroughSleepEditsAndRestarts) {
 }
 
 TEST(Triggers, LetAnIslandSleepUntilTheirTick) {
-  World world(world::small_pack());
+  World world(small_pack());
   put_row(world, {"source load=0.001", "cell"});
   add_trigger(world, {{"", "half"}, "when 1 0 0 fill >= 0.5 for 100"}).value();
   int busy_ticks = 1;
@@ -136,4 +134,4 @@ TEST(Triggers, LetAnIslandSleepUntilTheirTick) {
 }
 
 }  // namespace
-}  // namespace busbar::events
+}  // namespace busbar

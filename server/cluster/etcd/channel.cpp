@@ -31,7 +31,7 @@ std::unexpected<Error> broken(std::string why) {
 }
 
 // Runs the one operation that `begin` starts, and gives its count of bytes.
-Result<size_t> complete(asio::io_context& io, const Patience& patience,
+Result<size_t> complete(asio::io_context& io, const WaitLimit& wait_limit,
                         const std::function<void(Finished)>& begin,
                         const std::function<void()>& cancel) {
   error_code outcome;
@@ -41,9 +41,9 @@ Result<size_t> complete(asio::io_context& io, const Patience& patience,
     outcome = error;
     bytes = count;
   });
-  const host::Clock::time_point deadline = host::Clock::now() + patience.limit;
+  const host::Clock::time_point deadline = host::Clock::now() + wait_limit.limit;
   for (io.poll(); !io.stopped(); io.run_for(std::chrono::milliseconds(100))) {
-    const bool cancelled = patience.cancelled && patience.cancelled();
+    const bool cancelled = wait_limit.cancelled && wait_limit.cancelled();
     if (!cancelled && host::Clock::now() < deadline) continue;
     cancel();
     io.run();
@@ -111,15 +111,15 @@ struct Channel::State {
   std::optional<asio::ssl::stream<tcp::socket&>> tls;
   std::array<char, 16'384> input{};
 
-  Result<size_t> run(const Patience& patience, const std::function<void(Finished)>& begin) {
-    return complete(io, patience, begin, [this] {
+  Result<size_t> run(const WaitLimit& wait_limit, const std::function<void(Finished)>& begin) {
+    return complete(io, wait_limit, begin, [this] {
       resolver.cancel();
       net::close_socket(socket);
     });
   }
 
   // With a server's name it is the client.
-  Result<> shake_hands(Tls its_context, const std::string* server, const Patience& patience) {
+  Result<> shake_hands(Tls its_context, const std::string* server, const WaitLimit& wait_limit) {
     context = std::move(its_context);
     tls.emplace(socket, context->context);
     if (server != nullptr) {
@@ -127,7 +127,7 @@ struct Channel::State {
       tls->set_verify_callback(asio::ssl::host_name_verification(*server));
       SSL_set_tlsext_host_name(tls->native_handle(), server->c_str());
     }
-    TRY(run(patience, [&](Finished done) {
+    TRY(run(wait_limit, [&](Finished done) {
       tls->async_handshake(
           server != nullptr ? asio::ssl::stream_base::client : asio::ssl::stream_base::server,
           [done = std::move(done)](error_code error) { done(error, 0); });
@@ -146,11 +146,11 @@ Channel::Channel(Channel&&) noexcept = default;
 Channel& Channel::operator=(Channel&&) noexcept = default;
 Channel::~Channel() = default;
 
-Result<Channel> Channel::connect(const Endpoint& endpoint, Tls tls, const Patience& patience) {
+Result<Channel> Channel::connect(const Endpoint& endpoint, Tls tls, const WaitLimit& wait_limit) {
   Channel channel;
   State& state = *channel.state_;
   tcp::resolver::results_type found;
-  TRY(state.run(patience, [&](Finished done) {
+  TRY(state.run(wait_limit, [&](Finished done) {
     state.resolver.async_resolve(
         endpoint.address, std::to_string(endpoint.port),
         [&found, done = std::move(done)](error_code error, tcp::resolver::results_type results) {
@@ -158,30 +158,30 @@ Result<Channel> Channel::connect(const Endpoint& endpoint, Tls tls, const Patien
           done(error, 0);
         });
   }));
-  TRY(state.run(patience, [&](Finished done) {
+  TRY(state.run(wait_limit, [&](Finished done) {
     asio::async_connect(
         state.socket, found,
         [done = std::move(done)](error_code error, const tcp::endpoint&) { done(error, 0); });
   }));
   state.send_without_delay();
-  if (tls) TRY(state.shake_hands(std::move(tls), &endpoint.address, patience));
+  if (tls) TRY(state.shake_hands(std::move(tls), &endpoint.address, wait_limit));
   return channel;
 }
 
-Result<> Channel::accept_tls(Tls tls, const Patience& patience) {
-  return state_->shake_hands(std::move(tls), nullptr, patience);
+Result<> Channel::accept_tls(Tls tls, const WaitLimit& wait_limit) {
+  return state_->shake_hands(std::move(tls), nullptr, wait_limit);
 }
 
-Result<> Channel::write(std::string_view bytes, const Patience& patience) {
-  TRY(state_->run(patience, [&](Finished done) {
+Result<> Channel::write(std::string_view bytes, const WaitLimit& wait_limit) {
+  TRY(state_->run(wait_limit, [&](Finished done) {
     state_->tls ? asio::async_write(*state_->tls, asio::buffer(bytes), std::move(done))
                 : asio::async_write(state_->socket, asio::buffer(bytes), std::move(done));
   }));
   return {};
 }
 
-Result<std::string_view> Channel::read(const Patience& patience) {
-  const size_t size = TRY(state_->run(patience, [&](Finished done) {
+Result<std::string_view> Channel::read(const WaitLimit& wait_limit) {
+  const size_t size = TRY(state_->run(wait_limit, [&](Finished done) {
     state_->tls ? state_->tls->async_read_some(asio::buffer(state_->input), std::move(done))
                 : state_->socket.async_read_some(asio::buffer(state_->input), std::move(done));
   }));
@@ -205,13 +205,13 @@ Result<Acceptor> Acceptor::listen(const Endpoint& endpoint) {
 
 uint16_t Acceptor::port() const { return state_->acceptor.local_endpoint().port(); }
 
-Result<Channel> Acceptor::accept(const Patience& patience) {
+Result<Channel> Acceptor::accept(const WaitLimit& wait_limit) {
   Channel channel;
   const auto begin = [&](Finished done) {
     state_->acceptor.async_accept(channel.state_->socket,
                                   [done = std::move(done)](error_code error) { done(error, 0); });
   };
-  TRY(complete(state_->io, patience, begin, [this] { state_->acceptor.cancel(); }));
+  TRY(complete(state_->io, wait_limit, begin, [this] { state_->acceptor.cancel(); }));
   channel.state_->send_without_delay();
   return channel;
 }

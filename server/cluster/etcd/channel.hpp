@@ -13,7 +13,7 @@
 
 namespace busbar::cluster {
 
-struct Patience {
+struct WaitLimit {
   host::Clock::duration limit{};    // For one call.
   std::function<bool()> cancelled;  // Asked ten times a second while it waits. May be empty.
 };
@@ -31,15 +31,15 @@ Tls tls_by_secret(std::string secret);
 class Channel {
  public:
   // `tls` may be null.
-  static Result<Channel> connect(const Endpoint& endpoint, Tls tls, const Patience& patience);
+  static Result<Channel> connect(const Endpoint& endpoint, Tls tls, const WaitLimit& wait_limit);
   Channel(Channel&&) noexcept;
   Channel& operator=(Channel&&) noexcept;
   ~Channel();
 
-  Result<> accept_tls(Tls tls, const Patience& patience);
-  Result<> write(std::string_view bytes, const Patience& patience);
+  Result<> accept_tls(Tls tls, const WaitLimit& wait_limit);
+  Result<> write(std::string_view bytes, const WaitLimit& wait_limit);
   // At least one byte. They last until the next call.
-  Result<std::string_view> read(const Patience& patience);
+  Result<std::string_view> read(const WaitLimit& wait_limit);
 
  private:
   friend class Acceptor;
@@ -56,7 +56,7 @@ class Acceptor {
   ~Acceptor();
 
   [[nodiscard]] uint16_t port() const;
-  Result<Channel> accept(const Patience& patience);
+  Result<Channel> accept(const WaitLimit& wait_limit);
 
  private:
   Acceptor();

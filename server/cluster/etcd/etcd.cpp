@@ -68,7 +68,7 @@ Error at(const Url& url, const Error& error) {
 
 }  // namespace
 
-Result<std::unique_ptr<Etcd>> Etcd::create(const Settings& settings) {
+Result<std::unique_ptr<Etcd>> Etcd::create(const ClusterConfig& settings) {
   if (settings.etcd_certificate.empty() != settings.etcd_key.empty())
     return invalid("etcd_certificate and etcd_key need each other");
   if (settings.etcd_user.empty() != settings.etcd_password.empty())
@@ -84,10 +84,10 @@ Result<std::unique_ptr<Etcd>> Etcd::create(const Settings& settings) {
   return etcd;
 }
 
-Result<json> Etcd::exchange(const Url& url, const HttpPost& request, const Patience& patience) {
+Result<json> Etcd::exchange(const Url& url, const HttpPost& request, const WaitLimit& wait_limit) {
   Channel channel = TRY(
-      Channel::connect(url.endpoint, url.tls ? tls_ : nullptr, {call_time, patience.cancelled}));
-  return read_response(TRY(post(channel, url.endpoint, request, patience)));
+      Channel::connect(url.endpoint, url.tls ? tls_ : nullptr, {call_time, wait_limit.cancelled}));
+  return read_response(TRY(post(channel, url.endpoint, request, wait_limit)));
 }
 
 std::string Etcd::token() const {
@@ -210,7 +210,7 @@ Result<> Etcd::revoke(Lease lease) {
   return {};
 }
 
-void Etcd::watch(Revision after, const Patience& patience,
+void Etcd::watch(Revision after, const WaitLimit& wait_limit,
                  const std::function<void(const Entries&)>& report) {
   const auto take_line = [&](std::string_view line) -> Result<> {
     const json response = TRY(read_response(line));
@@ -230,7 +230,7 @@ void Etcd::watch(Revision after, const Patience& patience,
   const Url& url = endpoints_[turn % endpoints_.size()];
   std::ignore =
       exchange(url, {"/v3/watch", token(), json{{"create_request", range}}.dump(), take_line},
-               {patience.limit, [&] { return failures_ != turn || patience.cancelled(); }});
+               {wait_limit.limit, [&] { return failures_ != turn || wait_limit.cancelled(); }});
 }
 
 }  // namespace busbar::cluster

@@ -38,7 +38,7 @@ class Etcd {
   static constexpr size_t max_changes = 128;  // Of one transaction, as etcd is set by default.
   static constexpr size_t page_keys = 5000;
 
-  static Result<std::unique_ptr<Etcd>> create(const Settings& settings);
+  static Result<std::unique_ptr<Etcd>> create(const ClusterConfig& settings);
 
   Result<Entry> get(const std::string& key);
   Result<Entries> get_all();
@@ -55,7 +55,7 @@ class Etcd {
 
   // Reports all that happens after that revision, until the connection ends or the endpoint fails
   // another call.
-  void watch(Revision after, const Patience& patience,
+  void watch(Revision after, const WaitLimit& wait_limit,
              const std::function<void(const Entries&)>& report);
 
  private:
@@ -64,12 +64,12 @@ class Etcd {
   Result<nlohmann::json> call(std::string_view path, const nlohmann::json& request);
   Result<nlohmann::json> call_as_user(const Url& url, HttpPost request);
   Result<nlohmann::json> exchange(const Url& url, const HttpPost& request,
-                                  const Patience& patience);
+                                  const WaitLimit& wait_limit);
   [[nodiscard]] std::string token() const;
   [[nodiscard]] nlohmann::json whole_range() const;
   [[nodiscard]] Entry entry_from(const nlohmann::json& pair) const;
 
-  Settings settings_;
+  ClusterConfig settings_;
   std::vector<Url> endpoints_;
   Tls tls_;
   std::atomic<size_t> failures_ = 0;  // Modulo their number, it is the endpoint in use.

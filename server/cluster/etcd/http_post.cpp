@@ -42,14 +42,14 @@ Result<> take_lines(std::string& body, size_t from, const HttpPost& request) {
 }  // namespace
 
 Result<std::string> post(Channel& channel, const Endpoint& server, const HttpPost& request,
-                         const Patience& patience) {
-  TRY(channel.write(serialise(server, request), patience));
+                         const WaitLimit& wait_limit) {
+  TRY(channel.write(serialise(server, request), wait_limit));
   http::response_parser<http::string_body> parser;
   parser.eager(true);
   parser.body_limit(request.on_line ? UINT64_MAX : max_unread_bytes);
   std::string& body = parser.get().body();
   for (std::string input; !parser.is_done();) {
-    input += TRY(channel.read(patience));
+    input += TRY(channel.read(wait_limit));
     const size_t known = body.size();
     boost::system::error_code error;
     input.erase(0, parser.put(boost::asio::buffer(input), error));

@@ -18,6 +18,6 @@ struct HttpPost {
 
 // Gives the body of the response, whatever its status, less the lines that were taken.
 Result<std::string> post(Channel& channel, const Endpoint& server, const HttpPost& request,
-                         const Patience& patience);
+                         const WaitLimit& wait_limit);
 
 }  // namespace busbar::cluster

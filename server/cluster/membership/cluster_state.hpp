@@ -12,22 +12,22 @@ namespace busbar::cluster {
 
 // The cluster's shared state: a view of etcd that a thread keeps fresh, and the ways to change it.
 // While etcd is away, the last view stands. For any thread.
-class Board {
+class ClusterState {
  public:
-  Board(Etcd& etcd, host::Accounts& accounts) : etcd_(etcd), accounts_(accounts) {}
+  ClusterState(Etcd& etcd, host::Accounts& accounts) : etcd_(etcd), accounts_(accounts) {}
 
   // `first_roster` runs before the cluster's roster first replaces this node's.
   void start(std::function<void(const host::Roster&)> first_roster);
   void stop() { thread_ = {}; }
 
-  [[nodiscard]] std::shared_ptr<const View> view() const;
+  [[nodiscard]] std::shared_ptr<const ClusterView> view() const;
   // Fails, with the reason, while the view is not being kept fresh.
   [[nodiscard]] Result<> check_fresh() const;
 
   // Gives the first view for which the condition holds.
-  Result<std::shared_ptr<const View>> await(const std::function<bool(const View&)>& condition,
-                                            host::Clock::duration limit = catch_up_time,
-                                            const std::stop_token& stopped = {}) const;
+  Result<std::shared_ptr<const ClusterView>> await(
+      const std::function<bool(const ClusterView&)>& condition,
+      host::Clock::duration limit = catch_up_time, const std::stop_token& stopped = {}) const;
   Result<> await_revision(Revision revision) const;
 
   // Puts the record in place of the one that it was made from, and gives it with its new revision
@@ -43,7 +43,7 @@ class Board {
   static constexpr std::chrono::seconds catch_up_time{5};
 
   void follow(const std::stop_token& stopped);
-  void publish(const Entries& changes, View view);
+  void publish(const Entries& changes, ClusterView view);
   void set_freshness(Result<> freshness);
 
   Etcd& etcd_;
@@ -53,7 +53,7 @@ class Board {
 
   mutable std::mutex mutex_;
   mutable std::condition_variable_any changed_;
-  std::shared_ptr<const View> view_ = std::make_shared<View>();
+  std::shared_ptr<const ClusterView> view_ = std::make_shared<ClusterView>();
   Result<> freshness_ = fail(ErrorCode::unavailable, "etcd has not been reached yet");
   std::jthread thread_;
 };

@@ -30,23 +30,23 @@ Result<Endpoint> given_or_own(const std::string& given, const std::string& bind)
 
 }  // namespace
 
-Result<Advert> draft_advert(const Settings& settings, const net::Settings& net,
-                            const std::filesystem::path& data) {
+Result<NodeRecord> draft_node_record(const ClusterConfig& settings, const net::NetConfig& net,
+                                     const std::filesystem::path& data) {
   if (settings.node.empty()) return invalid("a node of a cluster needs a name: --node NAME");
   TRY(check_name(settings.node, "a node's name"));
   const Endpoint game = TRY(given_or_own(settings.public_address, net.bind));
-  Advert advert{.address = {settings.node, game.address, static_cast<uint16_t>(game.port)},
-                .secret = host::random_hex(32)};
-  advert.volume = TRY(storage::read_volume_id(data)).value_or(host::random_hex(8));
-  advert.lock = TRY(identify_lock(data));
-  advert.peer_address = TRY(given_or_own(settings.peer_address, net.bind));
+  NodeRecord node_record{.address = {settings.node, game.address, static_cast<uint16_t>(game.port)},
+                         .secret = host::random_hex(32)};
+  node_record.volume = TRY(storage::read_volume_id(data)).value_or(host::random_hex(8));
+  node_record.lock = TRY(identify_lock(data));
+  node_record.peer_address = TRY(given_or_own(settings.peer_address, net.bind));
   if (!settings.public_url.empty())
-    advert.address.url = to_string(TRY(parse_url(settings.public_url)));
-  return advert;
+    node_record.address.url = to_string(TRY(parse_url(settings.public_url)));
+  return node_record;
 }
 
-void fill_in_ports(Advert& advert, net::Ports ports, bool tls) {
-  host::NodeAddress& address = advert.address;
+void fill_in_ports(NodeRecord& node_record, net::Ports ports, bool tls) {
+  host::NodeAddress& address = node_record.address;
   if (address.port == 0) address.port = ports.game;
   if (address.url.empty() && ports.http)
     address.url = to_string(Url{tls, {address.host, *ports.http}});

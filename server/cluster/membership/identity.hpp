@@ -9,10 +9,10 @@
 
 namespace busbar::cluster {
 
-// Its advert, with port 0 and no URL where they are to follow from the ports that it gets.
-Result<Advert> draft_advert(const Settings& settings, const net::Settings& net,
-                            const std::filesystem::path& data);
+// Its node record, with port 0 and no URL where they are to follow from the ports that it gets.
+Result<NodeRecord> draft_node_record(const ClusterConfig& settings, const net::NetConfig& net,
+                                     const std::filesystem::path& data);
 
-void fill_in_ports(Advert& advert, net::Ports ports, bool tls);
+void fill_in_ports(NodeRecord& node_record, net::Ports ports, bool tls);
 
 }  // namespace busbar::cluster

@@ -15,10 +15,10 @@ constexpr size_t max_visits = 128;
 
 }  // namespace
 
-Result<PeerLink> PeerLink::connect(const Advert& node, const Board& board,
-                                   std::stop_token stopped) {
-  const auto cancelled = [&board, node, stopped = std::move(stopped)] {
-    const std::shared_ptr<const View> view = board.view();
+Result<PeerConnection> PeerConnection::connect(const NodeRecord& node, const ClusterState& cluster,
+                                               std::stop_token stopped) {
+  const auto cancelled = [&cluster, node, stopped = std::move(stopped)] {
+    const std::shared_ptr<const ClusterView> view = cluster.view();
     const auto now = view->nodes.find(node.volume);
     return stopped.stop_requested() || now == view->nodes.end() ||
            now->second.secret != node.secret;
@@ -30,58 +30,58 @@ Result<PeerLink> PeerLink::connect(const Advert& node, const Board& board,
                 fmt::format("the node {} cannot be reached at {}: {}", node.address.name,
                             to_string(node.peer_address), channel.error().message));
   }
-  return PeerLink(*std::move(channel), "the node " + node.address.name, cancelled);
+  return PeerConnection(*std::move(channel), "the node " + node.address.name, cancelled);
 }
 
-PeerLink::PeerLink(Channel channel, std::string peer, std::function<bool()> cancelled)
+PeerConnection::PeerConnection(Channel channel, std::string peer, std::function<bool()> cancelled)
     : channel_(std::move(channel)),
       peer_(std::move(peer)),
-      patience_{longest_call, std::move(cancelled)},
+      wait_limit_{longest_call, std::move(cancelled)},
       frames_(max_peer_frame_bytes) {}
 
-void PeerLink::cancel_when(std::function<bool()> also) {
-  patience_.cancelled = [before = patience_.cancelled, also = std::move(also)] {
+void PeerConnection::cancel_when(std::function<bool()> also) {
+  wait_limit_.cancelled = [before = wait_limit_.cancelled, also = std::move(also)] {
     return also() || before();
   };
 }
 
-std::unexpected<Error> PeerLink::lost(const Error& error) const {
+std::unexpected<Error> PeerConnection::lost(const Error& error) const {
   return fail(ErrorCode::unavailable,
               fmt::format("the link to {} is lost: {}", peer_, error.message));
 }
 
-Result<> PeerLink::send(const google::protobuf::MessageLite& message) {
+Result<> PeerConnection::send(const google::protobuf::MessageLite& message) {
   std::string frame;
   append_frame(frame, message);
-  const Result<> written = channel_.write(frame, patience_);
+  const Result<> written = channel_.write(frame, wait_limit_);
   return written ? written : lost(written.error());
 }
 
-Result<> PeerLink::receive(google::protobuf::MessageLite& message) {
+Result<> PeerConnection::receive(google::protobuf::MessageLite& message) {
   while (true) {
     if (const std::optional<std::string_view> frame = TRY(frames_.next())) {
       if (message.ParseFromArray(frame->data(), static_cast<int>(frame->size()))) return {};
       return lost({ErrorCode::malformed, "a frame cannot be read"});
     }
-    const Result<std::string_view> bytes = channel_.read(patience_);
+    const Result<std::string_view> bytes = channel_.read(wait_limit_);
     if (!bytes) return lost(bytes.error());
     frames_.feed(*bytes);
   }
 }
 
-Result<peer::Response> PeerLink::response() {
+Result<peer::Response> PeerConnection::response() {
   peer::Response response;
   TRY(receive(response));
   if (response.has_error()) return std::unexpected(decode(response.error()));
   return response;
 }
 
-Result<peer::Response> PeerLink::call(const peer::Call& call) {
+Result<peer::Response> PeerConnection::call(const peer::Call& call) {
   TRY(send(call));
   return response();
 }
 
-Result<> PeerLink::respond(const Result<peer::Response>& response) {
+Result<> PeerConnection::respond(const Result<peer::Response>& response) {
   if (response) return send(*response);
   peer::Response refusal;
   encode(response.error(), *refusal.mutable_error());
@@ -114,8 +114,8 @@ void PeerServer::accept_all() {
 void PeerServer::serve(Channel channel) {
   const auto cancelled = [this] { return stopped_.stop_requested(); };
   if (!channel.accept_tls(tls_, {greeting_time, cancelled})) return;
-  PeerLink link(std::move(channel), "the calling node", cancelled);
-  handler_(link);
+  PeerConnection connection(std::move(channel), "the calling node", cancelled);
+  handler_(connection);
 }
 
 }  // namespace busbar::cluster

@@ -15,16 +15,17 @@ namespace busbar::cluster {
 
 namespace peer = busbar::peer::v1;
 
-class PeerLink {
+class PeerConnection {
  public:
   // Each wait ends when `stopped` says so, or when that process has lost its lease.
-  static Result<PeerLink> connect(const Advert& node, const Board& board, std::stop_token stopped);
-  PeerLink(Channel channel, std::string peer, std::function<bool()> cancelled);
+  static Result<PeerConnection> connect(const NodeRecord& node, const ClusterState& cluster,
+                                        std::stop_token stopped);
+  PeerConnection(Channel channel, std::string peer, std::function<bool()> cancelled);
 
   // For each wait from now on.
-  void set_limit(host::Clock::duration limit) { patience_.limit = limit; }
+  void set_limit(host::Clock::duration limit) { wait_limit_.limit = limit; }
   void cancel_when(std::function<bool()> also);
-  [[nodiscard]] const Patience& patience() const { return patience_; }
+  [[nodiscard]] const WaitLimit& wait_limit() const { return wait_limit_; }
 
   Result<> send(const google::protobuf::MessageLite& message);
   Result<> receive(google::protobuf::MessageLite& message);
@@ -39,7 +40,7 @@ class PeerLink {
 
   Channel channel_;
   std::string peer_;
-  Patience patience_;
+  WaitLimit wait_limit_;
   FrameReader frames_;
 };
 
@@ -47,7 +48,7 @@ class PeerLink {
 // waits for the calls as it goes.
 class PeerServer {
  public:
-  using Handler = std::function<void(PeerLink&)>;
+  using Handler = std::function<void(PeerConnection&)>;
 
   PeerServer(Acceptor acceptor, const std::string& secret, std::stop_token stopped,
              Handler handler);

@@ -7,11 +7,12 @@
 namespace busbar::cluster {
 namespace {
 
-// Even an advert that has not changed is written this often, which shows each watch to be alive.
-constexpr std::chrono::seconds longest_advert_life(20);
+// Even a node record that has not changed is written this often, which shows each watch to be
+// alive.
+constexpr std::chrono::seconds longest_record_life(20);
 
-Entry advert_entry(const Advert& advert, Lease lease) {
-  return {std::string(adverts_folder) + advert.volume, to_value(advert), 0, lease};
+Entry record_entry(const NodeRecord& node_record, Lease lease) {
+  return {std::string(volumes_folder) + node_record.volume, to_value(node_record), 0, lease};
 }
 
 }  // namespace
@@ -24,16 +25,17 @@ Result<> Presence::beat() {
   }
   if (!lease_) lease_ = TRY(etcd_.grant(lease_seconds_));
   if (standing_ != Standing::present) return enter();
-  TRY(write_advert());
+  TRY(write_record());
   return {};
 }
 
 Result<> Presence::enter() {
-  const Advert advert = describe_();
-  const Entry mine = advert_entry(advert, *lease_);
+  const NodeRecord node_record = describe_();
+  const Entry mine = record_entry(node_record, *lease_);
   const Entry same_volume = TRY(etcd_.get(mine.key));
   if (same_volume.value) {
-    if (const Advert other = TRY(parse_advert(same_volume)); other.lock != advert.lock) {
+    if (const NodeRecord other = TRY(parse_node_record(same_volume));
+        other.lock != node_record.lock) {
       standing_ = Standing::supplanted;
       return fail(ErrorCode::busy,
                   fmt::format("the node {} runs on this volume or on a copy of it, or its lease "
@@ -43,14 +45,14 @@ Result<> Presence::enter() {
   }
   standing_ = Standing::absent;
   const Entry same_name =
-      TRY(etcd_.get(std::string(names_folder) + lower_case(advert.address.name)));
-  if (same_name.value.value_or(advert.volume) != advert.volume) {
+      TRY(etcd_.get(std::string(names_folder) + lower_case(node_record.address.name)));
+  if (same_name.value.value_or(node_record.volume) != node_record.volume) {
     return fail(ErrorCode::busy,
                 fmt::format("another node is named {}, or its lease has yet to run out",
-                            advert.address.name));
+                            node_record.address.name));
   }
-  const std::optional<Revision> revision = TRY(
-      etcd_.commit({same_volume, same_name}, {mine, {same_name.key, advert.volume, 0, *lease_}}));
+  const std::optional<Revision> revision = TRY(etcd_.commit(
+      {same_volume, same_name}, {mine, {same_name.key, node_record.volume, 0, *lease_}}));
   if (!revision) return fail(ErrorCode::busy, "another node took this name or volume first");
   written_ = {mine.key, mine.value, *revision};
   written_at_ = host::Clock::now();
@@ -58,17 +60,17 @@ Result<> Presence::enter() {
   return {};
 }
 
-Result<Revision> Presence::advertise() {
+Result<Revision> Presence::publish() {
   const std::scoped_lock lock(mutex_);
   if (standing_ != Standing::present)
     return fail(ErrorCode::unavailable, "this node is not in the cluster at present");
-  return write_advert();
+  return write_record();
 }
 
 // No one can have taken its place while the lease lives, and without the lease the write fails.
-Result<Revision> Presence::write_advert() {
-  const Entry now = advert_entry(describe_(), *lease_);
-  if (now.value != written_.value || host::Clock::now() >= written_at_ + longest_advert_life) {
+Result<Revision> Presence::write_record() {
+  const Entry now = record_entry(describe_(), *lease_);
+  if (now.value != written_.value || host::Clock::now() >= written_at_ + longest_record_life) {
     written_.value.reset();  // If the answer is lost, etcd may have either.
     written_.revision = TRY(etcd_.commit({}, {now})).value_or(0);
     written_.value = now.value;

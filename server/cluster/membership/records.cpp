@@ -39,32 +39,32 @@ Ownership without_move(Ownership record) {
 
 Ownership deleted(const Ownership& record) { return owned_by(record, "", "", record.epoch); }
 
-std::string to_value(const Advert& advert) {
-  return nlohmann::json{{"node", advert.address.name},
-                        {"volume", advert.volume},
-                        {"lock", advert.lock},
-                        {"host", advert.address.host},
-                        {"port", advert.address.port},
-                        {"url", advert.address.url},
-                        {"peer_host", advert.peer_address.address},
-                        {"peer_port", advert.peer_address.port},
-                        {"secret", advert.secret},
-                        {"players", advert.players},
-                        {"draining", advert.draining},
-                        {"worlds", advert.worlds}}
+std::string to_value(const NodeRecord& node_record) {
+  return nlohmann::json{{"node", node_record.address.name},
+                        {"volume", node_record.volume},
+                        {"lock", node_record.lock},
+                        {"host", node_record.address.host},
+                        {"port", node_record.address.port},
+                        {"url", node_record.address.url},
+                        {"peer_host", node_record.peer_address.address},
+                        {"peer_port", node_record.peer_address.port},
+                        {"secret", node_record.secret},
+                        {"players", node_record.players},
+                        {"draining", node_record.draining},
+                        {"worlds", node_record.worlds}}
       .dump();
 }
 
-Result<Advert> parse_advert(const Entry& entry) {
-  return parse_value<Advert>(entry, [](const nlohmann::json& value) {
-    return Advert{value.at("volume"),
-                  value.at("lock"),
-                  {value.at("node"), value.at("host"), value.at("port"), value.at("url")},
-                  {value.at("peer_host"), value.at("peer_port")},
-                  value.at("secret"),
-                  value.at("players"),
-                  value.at("draining"),
-                  value.at("worlds")};
+Result<NodeRecord> parse_node_record(const Entry& entry) {
+  return parse_value<NodeRecord>(entry, [](const nlohmann::json& value) {
+    return NodeRecord{value.at("volume"),
+                      value.at("lock"),
+                      {value.at("node"), value.at("host"), value.at("port"), value.at("url")},
+                      {value.at("peer_host"), value.at("peer_port")},
+                      value.at("secret"),
+                      value.at("players"),
+                      value.at("draining"),
+                      value.at("worlds")};
   });
 }
 

@@ -11,12 +11,12 @@
 
 namespace busbar::cluster {
 
-inline constexpr std::string_view adverts_folder = "volumes/";
+inline constexpr std::string_view volumes_folder = "volumes/";
 inline constexpr std::string_view names_folder = "nodes/";
 inline constexpr std::string_view worlds_folder = "worlds/";
 
 // What a node says of itself, for as long as its lease lives.
-struct Advert {
+struct NodeRecord {
   std::string volume;
   std::string lock;  // Names the lock file that the process holds.
   host::NodeAddress address;
@@ -50,9 +50,9 @@ Ownership handed_over(const Ownership& record);
 Ownership without_move(Ownership record);
 Ownership deleted(const Ownership& record);
 
-std::string to_value(const Advert& advert);
+std::string to_value(const NodeRecord& node_record);
 std::string to_value(const Ownership& record);
-Result<Advert> parse_advert(const Entry& entry);
+Result<NodeRecord> parse_node_record(const Entry& entry);
 Result<Ownership> parse_ownership(const Entry& entry);
 
 }  // namespace busbar::cluster

@@ -26,10 +26,10 @@ void update(std::map<std::string, Record>& records, std::string_view folder, con
 
 }  // namespace
 
-void apply(const Entries& changes, View& view) {
+void apply(const Entries& changes, ClusterView& view) {
   std::shared_ptr<host::Roster> roster;
   for (const Entry& entry : changes.entries) {
-    update(view.nodes, adverts_folder, entry, parse_advert);
+    update(view.nodes, volumes_folder, entry, parse_node_record);
     update(view.worlds, worlds_folder, entry, parse_ownership);
     if (!is_roster_key(entry.key)) continue;
     if (!roster) view.roster = roster = std::make_shared<host::Roster>(*view.roster);
@@ -39,12 +39,12 @@ void apply(const Entries& changes, View& view) {
   view.revision = changes.revision;
 }
 
-Ownership record_of(const View& view, std::string_view name) {
+Ownership record_of(const ClusterView& view, std::string_view name) {
   const auto found = view.worlds.find(lower_case(name));
   return found != view.worlds.end() ? found->second : Ownership{std::string(name)};
 }
 
-Result<Ownership> find_world(const View& view, std::string_view name) {
+Result<Ownership> find_world(const ClusterView& view, std::string_view name) {
   if (Ownership record = record_of(view, name.empty() ? host::default_world_name : name);
       record.exists()) {
     return record;
@@ -58,7 +58,7 @@ Result<Ownership> find_world(const View& view, std::string_view name) {
   return fail(ErrorCode::not_found, unknown("world", name, known).error().message);
 }
 
-Result<Advert> find_node(const View& view, std::string_view name) {
+Result<NodeRecord> find_node(const ClusterView& view, std::string_view name) {
   std::vector<std::string_view> known;
   for (const auto& [volume, node] : view.nodes) {
     if (same_word(node.address.name, name)) return node;
@@ -68,7 +68,7 @@ Result<Advert> find_node(const View& view, std::string_view name) {
                                                 quote(name), fmt::join(known, ", ")));
 }
 
-Result<Advert> owner_of(const View& view, const Ownership& record) {
+Result<NodeRecord> owner_of(const ClusterView& view, const Ownership& record) {
   if (const auto owner = view.nodes.find(record.volume); owner != view.nodes.end())
     return owner->second;
   return fail(
@@ -76,17 +76,17 @@ Result<Advert> owner_of(const View& view, const Ownership& record) {
       fmt::format("the world {} is unavailable, as its node {} is down", record.name, record.node));
 }
 
-bool is_available(const View& view, const Ownership& record) {
+bool is_available(const ClusterView& view, const Ownership& record) {
   const auto owner = view.nodes.find(record.volume);
   return owner != view.nodes.end() && owner->second.worlds.contains(record.name);
 }
 
-bool is_loaded(const View& view, const Ownership& record) {
+bool is_loaded(const ClusterView& view, const Ownership& record) {
   return is_available(view, record) && view.nodes.at(record.volume).worlds.at(record.name);
 }
 
-std::map<std::string, Load> loads(const View& view) {
-  std::map<std::string, Load> all;
+std::map<std::string, NodeLoad> loads(const ClusterView& view) {
+  std::map<std::string, NodeLoad> all;
   for (const auto& [volume, node] : view.nodes) all[volume].players = node.players;
   for (const auto& [key, record] : view.worlds) {
     if (const auto load = all.find(record.volume); load != all.end()) ++load->second.worlds;
@@ -94,14 +94,14 @@ std::map<std::string, Load> loads(const View& view) {
   return all;
 }
 
-Result<std::vector<Advert>> takers(const View& view, std::string_view except) {
-  std::map<std::pair<size_t, std::string>, const Advert*> ranking;
+Result<std::vector<NodeRecord>> takers(const ClusterView& view, std::string_view except) {
+  std::map<std::pair<size_t, std::string>, const NodeRecord*> ranking;
   for (const auto& [volume, load] : loads(view)) {
-    const Advert& node = view.nodes.at(volume);
+    const NodeRecord& node = view.nodes.at(volume);
     if (!node.draining && volume != except) ranking[{load.score(), node.address.name}] = &node;
   }
   if (ranking.empty()) return fail(ErrorCode::unavailable, "no node is up that takes worlds");
-  std::vector<Advert> nodes;
+  std::vector<NodeRecord> nodes;
   nodes.reserve(ranking.size());
   for (const auto& [rank, node] : ranking) nodes.push_back(*node);
   return nodes;

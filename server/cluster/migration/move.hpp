@@ -17,10 +17,10 @@ struct Moved {
 
 // The caller has the name reserved, and the world is loaded. If this fails before the copy here is
 // given up, the world runs on.
-Result<Moved> send_world(const Member& member, Ownership record, const Advert& target);
+Result<Moved> send_world(const Member& member, Ownership record, const NodeRecord& target);
 
 // Gives the last response.
-Result<peer::Response> receive_world(const Member& member, PeerLink& link,
+Result<peer::Response> receive_world(const Member& member, PeerConnection& connection,
                                      const peer::Offer& offer);
 
 // Tests halt a process between two steps, to kill it or the other end there.

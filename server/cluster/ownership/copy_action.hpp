@@ -8,7 +8,7 @@
 namespace busbar::cluster {
 
 // What a node does with its copy of a world, when it is not in the middle of something with it.
-enum class Verdict : uint8_t {
+enum class CopyAction : uint8_t {
   serve,
   claim,      // No one has that name, and the copy is not of a world that was deleted.
   hand_over,  // The end of a move was cut short.
@@ -19,7 +19,7 @@ enum class Verdict : uint8_t {
 
 // This is the rule that keeps a world from having two owners. For a name that etcd does not know,
 // the record is empty. No copy goes before the owner's `runs_elsewhere`, and so is known to open.
-Verdict judge(storage::Custody copy, const Ownership& record, const std::string& volume,
-              bool runs_elsewhere);
+CopyAction action_for(storage::CopyStatus copy, const Ownership& record, const std::string& volume,
+                      bool runs_elsewhere);
 
 }  // namespace busbar::cluster

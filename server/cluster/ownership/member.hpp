@@ -10,12 +10,12 @@ namespace busbar::cluster {
 
 // The parts of a node, for those who act in its name.
 struct Member {
-  const Settings& settings;
+  const ClusterConfig& settings;
   const std::string& volume;
   host::Host& host;
-  Board& board;
+  ClusterState& cluster;
   Presence& presence;
-  Steward& steward;
+  Reconciler& reconciler;
   std::atomic<bool>& draining;
   const std::atomic<bool>& ready;  // It has been in the cluster, and has opened its worlds.
   std::stop_token stopped;

@@ -16,23 +16,23 @@ namespace busbar::cluster {
 
 // Looks after the copies of worlds on this node's volume, and has the host run just those that it
 // owns. For any thread.
-class Steward {
+class Reconciler {
  public:
   // While it lives, no other thread does anything to the copy of that name.
   using Reservation = std::shared_ptr<void>;
 
-  Steward(host::Host& host, Board& board, const Presence& presence, std::string volume,
-          std::string node)
+  Reconciler(host::Host& host, ClusterState& cluster, const Presence& presence, std::string volume,
+             std::string node)
       : host_(host),
-        board_(board),
+        cluster_(cluster),
         presence_(presence),
         volume_(std::move(volume)),
         node_(std::move(node)) {}
 
   // Learns of the folders that have appeared.
   Result<> scan();
-  // Carries out the verdict on each copy that is not reserved.
-  void settle_all();
+  // Carries out the action on each copy that is not reserved.
+  void reconcile_all();
   // Of a world that the view gives to this volume, and that is not running. It succeeds if the
   // world is about to.
   [[nodiscard]] Result<> check_opening(const Ownership& record) const;
@@ -52,9 +52,9 @@ class Steward {
   void stop();
 
   // The rest is for whoever has the name reserved.
-  Result<> settle(const std::string& name);
+  Result<> reconcile(const std::string& name);
   // Tells what the copy's save now says.
-  void note(const std::string& name, Result<storage::Custody> custody);
+  void note(const std::string& name, Result<storage::CopyStatus> status);
   // Clears the way for a copy that arrives, and loses nothing.
   Result<> make_room(const std::string& name);
   // Fails unless this node has the world, loaded or not.
@@ -65,14 +65,14 @@ class Steward {
  private:
   struct Copy {
     std::string name;
-    Result<storage::Custody> custody;
+    Result<storage::CopyStatus> status;
     std::string complaint;  // The last that was logged.
     host::Clock::time_point next_try;
   };
 
-  Result<Reservation> reserve(const std::string& name, host::Clock::duration patience);
+  Result<Reservation> reserve(const std::string& name, host::Clock::duration wait_limit);
   [[nodiscard]] std::optional<Copy> find(std::string_view name) const;
-  [[nodiscard]] Verdict verdict_on(storage::Custody custody, const Ownership& record) const;
+  [[nodiscard]] CopyAction action_on(storage::CopyStatus status, const Ownership& record) const;
   Result<> claim(const Copy& copy, const Ownership& record);
   Result<> serve(const Copy& copy, const Ownership& record);
   Result<> open(const std::string& name);
@@ -82,7 +82,7 @@ class Steward {
   [[nodiscard]] Error why_kept(const Copy& copy, const Ownership& record) const;
 
   host::Host& host_;
-  Board& board_;
+  ClusterState& cluster_;
   const Presence& presence_;
   const std::string volume_;
   const std::string node_;

@@ -17,37 +17,37 @@ bool same_secret(std::string_view given, std::string_view secret) {
 
 }  // namespace
 
-void Rcon::accept(std::shared_ptr<Link> link, const std::string& address) {
+void Rcon::accept(std::shared_ptr<ByteStream> stream, const std::string& address) {
   const auto client = std::make_shared<Client>(
-      std::move(link), address, std::make_shared<console::Session>(host_),
-      host::Clock::now() + std::chrono::seconds(door_.settings().handshake_seconds));
+      std::move(stream), address, std::make_shared<console::Session>(host_),
+      host::Clock::now() + std::chrono::seconds(admission_.settings().handshake_seconds));
   clients_.insert(client);
   // The link's handlers only borrow the client, which owns the link.
   const std::weak_ptr<Client> borrowed = client;
-  client->link->start(
+  client->stream->start(
       {.received = [this, borrowed](std::string_view bytes) { receive(borrowed.lock(), bytes); },
        .closed =
            [this, borrowed, address] {
-             door_.disconnect(address);
+             admission_.disconnect(address);
              clients_.erase(borrowed.lock());
            }});
-  if (const Result<> admitted = door_.connect(address); !admitted) {
+  if (const Result<> admitted = admission_.connect(address); !admitted) {
     dismiss(*client, admitted.error().message);
-    client->link->abort();
+    client->stream->abort();
   }
 }
 
 void Rcon::receive(const SharedClient& client, std::string_view bytes) {
   client->reader.feed(bytes);
   serve(client);
-  if (client->running && client->reader.unread_bytes() > door_.settings().max_send_queue_bytes)
+  if (client->running && client->reader.unread_bytes() > admission_.settings().max_send_queue_bytes)
     dismiss(*client, "it sends too far ahead of its replies");
 }
 
 // It goes on after the client has hung up: scripts send `save-on` and don't wait.
 void Rcon::serve(const SharedClient& client) {
   while (!client->running && !client->dismissed) {
-    const auto next = client->reader.next(client->logged_in ? door_.settings().max_frame_bytes
+    const auto next = client->reader.next(client->logged_in ? admission_.settings().max_frame_bytes
                                                             : rcon::max_body_bytes);
     if (!next) return dismiss(*client, next.error().message);
     if (!*next) return;
@@ -67,7 +67,7 @@ void Rcon::serve(const SharedClient& client) {
 }
 
 void Rcon::log_in(Client& client, const rcon::Packet& request) {
-  client.logged_in = same_secret(request.body, door_.settings().rcon_password);
+  client.logged_in = same_secret(request.body, admission_.settings().rcon_password);
   send(client, {client.logged_in ? request.id : rcon::refused_id, rcon::Type::login_reply});
   if (client.logged_in) return;
   log_.info("RCON from {} gave a wrong password", client.address);
@@ -97,17 +97,17 @@ void Rcon::reply(Client& client, int32_t id, const Result<std::string>& text) {
 
 void Rcon::send(Client& client, const rcon::Packet& packet) {
   const size_t limit =
-      client.logged_in ? door_.settings().max_send_queue_bytes : rcon::max_body_bytes;
-  if (client.link->unsent_bytes() > limit)
+      client.logged_in ? admission_.settings().max_send_queue_bytes : rcon::max_body_bytes;
+  if (client.stream->unsent_bytes() > limit)
     return dismiss(client, "it does not read what it is sent");
-  client.link->send(rcon::encode(packet));
+  client.stream->send(rcon::encode(packet));
 }
 
 void Rcon::dismiss(Client& client, std::string_view why) {
   if (std::exchange(client.dismissed, true)) return;
   log_.info("RCON from {} ended: {}", client.address, why);
   client.deadline = host::Clock::now() + hang_up_time;
-  client.link->finish();
+  client.stream->finish();
 }
 
 // One that is logged in may be silent for as long as its backup takes.
@@ -116,9 +116,10 @@ void Rcon::keep_deadlines() {
   for (const SharedClient& client : clients_) {
     if (now < client->deadline) continue;
     if (client->dismissed) {
-      client->link->abort();
+      client->stream->abort();
     } else if (!client->logged_in) {
-      dismiss(*client, fmt::format("no login within {} s", door_.settings().handshake_seconds));
+      dismiss(*client,
+              fmt::format("no login within {} s", admission_.settings().handshake_seconds));
     }
   }
 }

@@ -16,10 +16,10 @@ namespace busbar::net {
 // time, in order.
 class Rcon {
  public:
-  Rcon(host::Host& host, Door door, RemoteConsole& console, ThrottledLog& log)
-      : host_(host), door_(std::move(door)), console_(console), log_(log) {}
+  Rcon(host::Host& host, Admission admission, RemoteConsole& console, ThrottledLog& log)
+      : host_(host), admission_(std::move(admission)), console_(console), log_(log) {}
 
-  void accept(std::shared_ptr<Link> link, const std::string& address);
+  void accept(std::shared_ptr<ByteStream> stream, const std::string& address);
   void keep_deadlines();
 
   [[nodiscard]] size_t connection_count() const { return clients_.size(); }
@@ -27,7 +27,7 @@ class Rcon {
 
  private:
   struct Client {
-    std::shared_ptr<Link> link;
+    std::shared_ptr<ByteStream> stream;
     std::string address;
     std::shared_ptr<console::Session> session;
     host::Clock::time_point deadline;  // For its login, or its hanging up.
@@ -48,7 +48,7 @@ class Rcon {
   void dismiss(Client& client, std::string_view why);
 
   host::Host& host_;
-  Door door_;
+  Admission admission_;
   RemoteConsole& console_;
   ThrottledLog& log_;
   absl::flat_hash_set<SharedClient> clients_;

@@ -7,14 +7,14 @@ namespace busbar::net {
 using codec::Label;
 
 // Counts one section's labels in and out. Neighbours mostly name the same network, and count once.
-class LabelBook::Tally {
+class LabelIndex::Tally {
  public:
   void add(const Label& label) { count(gains_, label); }
   void remove(const Label& label) { count(losses_, label); }
 
   // Gives the newcomers.
-  std::vector<world::NetworkId> enter(LabelBook& book, Position section) const {
-    std::vector<world::NetworkId> newcomers;
+  std::vector<NetworkId> enter(LabelIndex& book, Position section) const {
+    std::vector<NetworkId> newcomers;
     for (const auto& [label, count] : gains_) {
       int& shown = book.shown_in_[label.serial][section];
       if (std::exchange(shown, shown + count) == 0) newcomers.push_back(label.network);
@@ -41,7 +41,7 @@ class LabelBook::Tally {
   Runs losses_;
 };
 
-LabelBook::Update LabelBook::reread(const world::World& world, Position section, Holds holds) {
+LabelIndex::Update LabelIndex::reread(const World& world, Position section, Holds holds) {
   const std::vector<topology::Piece> pieces = world.topology.pieces(section);
   std::vector<Label>& labels = labels_[chunk_of(section)][section.y];
   const std::vector<Label> before = std::exchange(labels, {});
@@ -74,8 +74,8 @@ LabelBook::Update LabelBook::reread(const world::World& world, Position section,
   return update;
 }
 
-LabelBook::Update LabelBook::follow(const world::World& world, Position section,
-                                    const Serials& regrouped) {
+LabelIndex::Update LabelIndex::follow(const World& world, Position section,
+                                      const Serials& regrouped) {
   Update update;
   Tally tally;
   for (Label& label : labels_.at(chunk_of(section)).at(section.y)) {
@@ -90,7 +90,7 @@ LabelBook::Update LabelBook::follow(const world::World& world, Position section,
   return update;
 }
 
-void LabelBook::forget(ChunkPos chunk) {
+void LabelIndex::forget(ChunkPos chunk) {
   const auto sections = labels_.extract(chunk);
   if (!sections) return;
   for (const auto& [y, labels] : sections.mapped()) {
@@ -100,7 +100,7 @@ void LabelBook::forget(ChunkPos chunk) {
   }
 }
 
-const LabelBook::Sections* LabelBook::showing(world::NetworkSerial serial) const {
+const LabelIndex::Sections* LabelIndex::showing(NetworkSerial serial) const {
   const auto found = shown_in_.find(serial);
   return found != shown_in_.end() ? &found->second : nullptr;
 }

@@ -10,33 +10,33 @@ namespace busbar::net {
 
 // The labels that viewers have been told, and so the sections in which each network shows.
 // Sections go by their lowest corners.
-class LabelBook {
+class LabelIndex {
  public:
   using Sections = absl::flat_hash_map<Position, int>;  // With the number of labels in each.
-  using Serials = absl::flat_hash_set<world::NetworkSerial>;
+  using Serials = absl::flat_hash_set<NetworkSerial>;
 
   struct Update {
-    std::vector<codec::Label> changed;        // One that is gone has the serial 0.
-    std::vector<world::NetworkId> newcomers;  // They did not show in the section before.
+    std::vector<codec::Label> changed;  // One that is gone has the serial 0.
+    std::vector<NetworkId> newcomers;   // They did not show in the section before.
   };
 
   // Whether a label, if it is still there, is sure to name the same network.
   using Holds = absl::FunctionRef<bool(const codec::Label&)>;
 
   // Finds a section's labels afresh, as after its blocks have changed.
-  Update reread(const world::World& world, Position section, Holds holds);
+  Update reread(const World& world, Position section, Holds holds);
   // Its blocks are as they were: looks up only the labels that name one of these networks.
-  Update follow(const world::World& world, Position section, const Serials& regrouped);
+  Update follow(const World& world, Position section, const Serials& regrouped);
   void forget(ChunkPos chunk);
 
   // Null if it shows nowhere.
-  [[nodiscard]] const Sections* showing(world::NetworkSerial serial) const;
+  [[nodiscard]] const Sections* showing(NetworkSerial serial) const;
 
  private:
   class Tally;
 
   absl::flat_hash_map<ChunkPos, absl::flat_hash_map<int32_t, std::vector<codec::Label>>> labels_;
-  absl::flat_hash_map<world::NetworkSerial, Sections> shown_in_;
+  absl::flat_hash_map<NetworkSerial, Sections> shown_in_;
 };
 
 }  // namespace busbar::net

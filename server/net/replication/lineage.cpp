@@ -2,23 +2,23 @@
 
 namespace busbar::net {
 
-Kinship::Kinship(const world::Changes& changes,
-                 const std::function<bool(world::NetworkSerial)>& was_known) {
+NetworkLineage::NetworkLineage(const Changes& changes,
+                               const std::function<bool(NetworkSerial)>& was_known) {
   for (const auto [survivor, other] : changes.merges) {
     const auto earlier = merged_.extract(other);
     if (!earlier && !was_known(other)) continue;
-    std::vector<world::NetworkSerial>& parts = merged_[survivor];
+    std::vector<NetworkSerial>& parts = merged_[survivor];
     if (earlier) parts.insert(parts.end(), earlier.mapped().begin(), earlier.mapped().end());
     if (was_known(other)) parts.push_back(other);
   }
   for (const auto [survivor, other] : changes.splits) {
     const auto earlier = split_from_.find(survivor);
-    const world::NetworkSerial origin = earlier != split_from_.end() ? earlier->second : survivor;
+    const NetworkSerial origin = earlier != split_from_.end() ? earlier->second : survivor;
     if (was_known(origin)) split_from_[other] = origin;
   }
 }
 
-void Kinship::describe(v1::Network& network) const {
+void NetworkLineage::describe(v1::Network& network) const {
   if (const auto parts = merged_.find(network.id()); parts != merged_.end()) {
     network.mutable_merged()->Add(parts->second.begin(), parts->second.end());
   }

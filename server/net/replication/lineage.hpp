@@ -12,17 +12,16 @@ namespace busbar::net {
 
 // The merges and splits since the last delta, in terms of the networks that viewers knew then.
 // Those that came and went in between are left out.
-class Kinship {
+class NetworkLineage {
  public:
-  Kinship(const world::Changes& changes,
-          const std::function<bool(world::NetworkSerial)>& was_known);
+  NetworkLineage(const Changes& changes, const std::function<bool(NetworkSerial)>& was_known);
 
   // Fills in `merged` and `split_from`.
   void describe(v1::Network& network) const;
 
  private:
-  absl::flat_hash_map<world::NetworkSerial, std::vector<world::NetworkSerial>> merged_;
-  absl::flat_hash_map<world::NetworkSerial, world::NetworkSerial> split_from_;
+  absl::flat_hash_map<NetworkSerial, std::vector<NetworkSerial>> merged_;
+  absl::flat_hash_map<NetworkSerial, NetworkSerial> split_from_;
 };
 
 }  // namespace busbar::net

@@ -11,13 +11,10 @@
 
 namespace busbar::net {
 
-using world::NetworkSerial;
-using world::World;
-
 // Beyond this many, a whole section is shorter than its changes.
 constexpr size_t max_single_changes = 256;
 
-struct Feed::SectionChange {
+struct Replicator::SectionChange {
   std::vector<Position> blocks;  // Up to `max_single_changes`, and then one more to say "all".
 
   [[nodiscard]] bool covers(Position position) const {
@@ -25,12 +22,12 @@ struct Feed::SectionChange {
   }
 };
 
-struct Feed::ChunkChange {
+struct Replicator::ChunkChange {
   absl::btree_map<int32_t, SectionChange> sections;  // Their labels may have changed too.
   std::vector<Position> machines;
 };
 
-struct Feed::NetworkNews {
+struct Replicator::NetworkNews {
   bool changed = false;          // Then all who see it are told.
   std::vector<ChunkPos> new_in;  // Otherwise only the viewers of these.
 };
@@ -64,7 +61,7 @@ void append_delta_frame(std::string& out, Tick tick, const std::string& fields) 
   out += fields;
 }
 
-void encode_changes(const world::Section* blocks, std::vector<Position> changed, v1::Section& out) {
+void encode_changes(const Section* blocks, std::vector<Position> changed, v1::Section& out) {
   std::ranges::sort(changed);
   changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
   for (const Position position : changed) {
@@ -76,7 +73,7 @@ void encode_changes(const world::Section* blocks, std::vector<Position> changed,
 
 }  // namespace
 
-void Feed::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chunks) {
+void Replicator::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chunks) {
   Viewer& viewer = viewers_[id];
   viewer.id = id;
   absl::flat_hash_set<ChunkPos> before;
@@ -84,7 +81,7 @@ void Feed::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chun
   viewer.view.insert(chunks.begin(), chunks.end());
   viewer.bounds.reset();
   for (const ChunkPos chunk : viewer.view) {
-    viewer.bounds = hull(viewer.bounds.value_or(world::box_of(chunk)), world::box_of(chunk));
+    viewer.bounds = hull(viewer.bounds.value_or(box_of(chunk)), box_of(chunk));
     if (before.contains(chunk)) continue;
     hold(world, chunk);
     viewer.unsent.insert(chunk);
@@ -102,32 +99,32 @@ void Feed::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chun
   if (dropped.dropped_size() > 0) add_to_delta(viewer, dropped.SerializeAsString());
 }
 
-void Feed::remove(World& world, ViewerId id) {
+void Replicator::remove(World& world, ViewerId id) {
   set_view(world, id, {});
   viewers_.erase(id);
   with_delta_.erase(id);
   with_unsent_.erase(id);
 }
 
-bool Feed::sees(ViewerId id, ChunkPos chunk) const {
+bool Replicator::sees(ViewerId id, ChunkPos chunk) const {
   const auto viewer = viewers_.find(id);
   return viewer != viewers_.end() && viewer->second.view.contains(chunk);
 }
 
-std::optional<world::Box> Feed::view_of(ViewerId id) const {
+std::optional<Box> Replicator::view_of(ViewerId id) const {
   const auto viewer = viewers_.find(id);
   return viewer != viewers_.end() ? viewer->second.bounds : std::nullopt;
 }
 
-void Feed::watch(const World& world, Viewer& viewer, ChunkPos chunk) {
+void Replicator::watch(const World& world, Viewer& viewer, ChunkPos chunk) {
   const auto [watched, is_new] = watched_.try_emplace(chunk);
   watched->second.push_back(&viewer);
   if (!is_new) return;
-  for (const world::SectionSlot& slot : world.chunks.at(chunk).sections)
+  for (const SectionSlot& slot : world.chunks.at(chunk).sections)
     labels_.reread(world, origin_of(chunk, slot), [](const codec::Label&) { return false; });
 }
 
-void Feed::unwatch(Viewer& viewer, ChunkPos chunk) {
+void Replicator::unwatch(Viewer& viewer, ChunkPos chunk) {
   std::vector<Viewer*>& viewers = watched_.at(chunk);
   std::erase(viewers, &viewer);
   if (!viewers.empty()) return;
@@ -135,22 +132,23 @@ void Feed::unwatch(Viewer& viewer, ChunkPos chunk) {
   watched_.erase(chunk);
 }
 
-void Feed::add_to_delta(Viewer& viewer, const std::string& fields) {
+void Replicator::add_to_delta(Viewer& viewer, const std::string& fields) {
   if (viewer.delta.empty()) with_delta_.insert(viewer.id);
   viewer.delta += fields;
 }
 
-Feed::ChunkChanges Feed::gather(const World& world, const LabelBook::Serials& regrouped) const {
+Replicator::ChunkChanges Replicator::gather(const World& world,
+                                            const LabelIndex::Serials& regrouped) const {
   ChunkChanges changes;
-  for (const topology::Selection& selection : world.changes.blocks) {
+  for (const Selection& selection : world.changes.blocks) {
     if (!watched_.contains(chunk_of(selection.brick))) continue;
     auto& blocks =
         changes[chunk_of(selection.brick)].sections[section_of(selection.brick).y].blocks;
-    world::for_each_position(selection, [&](Position position) {
+    for_each_position(selection, [&](Position position) {
       if (blocks.size() <= max_single_changes) blocks.push_back(position);
     });
   }
-  const auto note_body = [&](world::Box body) {
+  const auto note_body = [&](Box body) {
     for (const Position part : parts_of(body)) {
       if (watched_.contains(chunk_of(part)) && body_at(world, part) == body &&
           is_machine(world.type(block_at(world, part).type).kind)) {
@@ -159,9 +157,9 @@ Feed::ChunkChanges Feed::gather(const World& world, const LabelBook::Serials& re
     }
   };
   std::ranges::for_each(world.changes.bodies, note_body);
-  for (const world::MachineId id : world.changes.machines) {
-    const world::Machine& machine = world.machines[id];
-    if (machine.extent != world::Extent()) {
+  for (const MachineId id : world.changes.machines) {
+    const Machine& machine = world.machines[id];
+    if (machine.extent != Extent()) {
       note_body(body_of(machine));
     } else if (machine.type != air && watched_.contains(chunk_of(machine.position))) {
       changes[chunk_of(machine.position)].machines.push_back(machine.position);
@@ -169,7 +167,7 @@ Feed::ChunkChanges Feed::gather(const World& world, const LabelBook::Serials& re
   }
 
   for (const NetworkSerial serial : regrouped) {
-    const LabelBook::Sections* sections = labels_.showing(serial);
+    const LabelIndex::Sections* sections = labels_.showing(serial);
     if (sections == nullptr) continue;
     for (const auto& [section, count] : *sections)
       changes[chunk_of(section)].sections.try_emplace(section.y);
@@ -177,8 +175,8 @@ Feed::ChunkChanges Feed::gather(const World& world, const LabelBook::Serials& re
   return changes;
 }
 
-void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change,
-                      const LabelBook::Serials& regrouped, News& news) {
+void Replicator::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change,
+                            const LabelIndex::Serials& regrouped, News& news) {
   Scratch<v1::Delta> scratch;
   v1::Delta& part = scratch.message;
   v1::Chunk& message = *part.add_chunks();
@@ -193,7 +191,7 @@ void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& cha
     const auto [labels, newcomers] = section.blocks.empty()
                                          ? labels_.follow(world, origin, regrouped)
                                          : labels_.reread(world, origin, holds);
-    for (const world::NetworkId id : newcomers) news[id].new_in.push_back(chunk);
+    for (const NetworkId id : newcomers) news[id].new_in.push_back(chunk);
     if (labels.empty() && section.blocks.empty()) continue;
     v1::Section& out = *message.add_sections();
     out.set_y(y >> 4);
@@ -221,8 +219,8 @@ void Feed::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& cha
   for (Viewer* viewer : watched_.at(chunk)) add_to_delta(*viewer, fields);
 }
 
-void Feed::tell_networks(const World& world, News& news, const Kinship& kinship) {
-  for (const world::NetworkId id : world.changes.networks) {
+void Replicator::tell_networks(const World& world, News& news, const NetworkLineage& lineage) {
+  for (const NetworkId id : world.changes.networks) {
     if (labels_.showing(world.networks[id].serial) != nullptr) news[id].changed = true;
   }
   for (const auto& [id, item] : news) {
@@ -231,7 +229,7 @@ void Feed::tell_networks(const World& world, News& news, const Kinship& kinship)
     v1::Delta& part = scratch.message;
     v1::Network& message = *part.add_networks();
     codec::encode_network(world, id, message);
-    kinship.describe(message);
+    lineage.describe(message);
     const std::string fields = part.SerializeAsString();
 
     ++last_part_;
@@ -249,17 +247,17 @@ void Feed::tell_networks(const World& world, News& news, const Kinship& kinship)
   }
 }
 
-absl::flat_hash_map<ViewerId, std::string> Feed::publish(const World& world) {
+absl::flat_hash_map<ViewerId, std::string> Replicator::publish(const World& world) {
   if (!watched_.empty()) {
-    const Kinship kinship(world.changes,
-                          [&](NetworkSerial serial) { return labels_.showing(serial) != nullptr; });
-    LabelBook::Serials regrouped;
-    for (const world::Lineage& merge : world.changes.merges) regrouped.insert(merge.other);
-    for (const world::Lineage& split : world.changes.splits) regrouped.insert(split.survivor);
+    const NetworkLineage lineage(
+        world.changes, [&](NetworkSerial serial) { return labels_.showing(serial) != nullptr; });
+    LabelIndex::Serials regrouped;
+    for (const Regrouping& merge : world.changes.merges) regrouped.insert(merge.other);
+    for (const Regrouping& split : world.changes.splits) regrouped.insert(split.survivor);
     News news;
     for (const auto& [chunk, change] : gather(world, regrouped))
       tell_chunk(world, chunk, change, regrouped, news);
-    tell_networks(world, news, kinship);
+    tell_networks(world, news, lineage);
   }
 
   absl::flat_hash_map<ViewerId, std::string> frames;

@@ -10,8 +10,6 @@
 namespace busbar::net {
 namespace {
 
-using editing::Editor;
-using editing::Order;
 using host::Role;
 
 constexpr int max_preview_cells = 4096;
@@ -20,25 +18,24 @@ constexpr int max_preview_cells = 4096;
 constexpr uint64_t trigger_work = 32;
 constexpr uint64_t imports_a_tick = 4;
 
-Result<Order> decode_place(Position from, const v1::Area* area, editing::Place place) {
+Result<Edit> decode_place(Position from, const v1::Area* area, Place place) {
   if (area != nullptr && !v1::Area::Shape_IsValid(area->shape()))
     return fail(ErrorCode::unsupported, "unknown shape");
   place.from = from;
   place.to = area != nullptr ? decode(area->to()) : from;
-  if (area != nullptr) place.shape = static_cast<editing::Shape>(area->shape());
+  if (area != nullptr) place.shape = static_cast<Shape>(area->shape());
   return place;
 }
 
-Result<Order> decode_order(const v1::Edit& edit) {
-  using enum world::Transfer::Direction;
+Result<Edit> decode_edit(const v1::Edit& edit) {
+  using enum Transfer::Direction;
   const Position position = decode(edit.position());
   const auto move = [&](auto direction, const v1::Edit::Transfer& transfer) {
-    return editing::Move{position, direction, transfer.amount(), transfer.resource(),
-                         transfer.simulate()};
+    return Move{position, direction, transfer.amount(), transfer.resource(), transfer.simulate()};
   };
   switch (edit.edit_case()) {
     case v1::Edit::kPlace: {
-      editing::Place place{.type = edit.place().type(), .replace = edit.place().replace()};
+      Place place{.type = edit.place().type(), .replace = edit.place().replace()};
       for (const v1::Property& each : edit.place().properties())
         place.properties.emplace_back(each.name(), each.value());
       return decode_place(position, edit.place().has_area() ? &edit.place().area() : nullptr,
@@ -52,23 +49,22 @@ Result<Order> decode_order(const v1::Edit& edit) {
       if (paste.quarter_turns() > 3 || !v1::Edit::Paste::Mirror_IsValid(paste.mirror())) {
         return invalid("a paste has 0 to 3 quarter turns, and a mirror in x or z");
       }
-      return editing::Paste{paste.name(),
-                            position,
-                            {paste.quarter_turns(), static_cast<editing::Mirror>(paste.mirror())},
-                            paste.replace()};
+      return Paste{paste.name(),
+                   position,
+                   {paste.quarter_turns(), static_cast<Mirror>(paste.mirror())},
+                   paste.replace()};
     }
     case v1::Edit::kRollback: {
-      editing::Rollback rollback{edit.rollback().player(), edit.rollback().seconds(), position};
+      Rollback rollback{edit.rollback().player(), edit.rollback().seconds(), position};
       if (edit.rollback().has_radius()) rollback.radius = edit.rollback().radius();
       return rollback;
     }
-    case v1::Edit::kUndo: return editing::Revert{world::Purpose::undo};
-    case v1::Edit::kRedo: return editing::Revert{world::Purpose::redo};
-    case v1::Edit::kSet: return editing::Set{position, edit.set().name(), edit.set().value()};
+    case v1::Edit::kUndo: return Revert{Purpose::undo};
+    case v1::Edit::kRedo: return Revert{Purpose::redo};
+    case v1::Edit::kSet: return SetProperty{position, edit.set().name(), edit.set().value()};
     case v1::Edit::kInsert: return move(insert, edit.insert());
     case v1::Edit::kExtract: return move(extract, edit.extract());
-    case v1::Edit::kCopy:
-      return editing::Copy{position, decode(edit.copy().to()), edit.copy().name()};
+    case v1::Edit::kCopy: return Copy{position, decode(edit.copy().to()), edit.copy().name()};
     default: return fail(ErrorCode::unsupported, "unknown edit");
   }
 }
@@ -81,18 +77,18 @@ Result<> charge(Editor& editor, uint64_t work) {
   return {};
 }
 
-Result<editing::Outcome> import_blueprint(world::World& world, Editor& editor,
-                                          const v1::Edit::ImportBlueprint& request) {
+Result<Outcome> import_blueprint(World& world, Editor& editor,
+                                 const v1::Edit::ImportBlueprint& request) {
   TRY(charge(editor, editor.allowance.limit / imports_a_tick));
-  world::Blueprint blueprint = TRY(codec::import_blueprint(
-      request.text(), std::min(editor.allowance.limit, world::max_blueprint_blocks)));
-  TRY(editing::check_types(*world.content, blueprint));
-  const uint64_t blocks = volume_of(blueprint.strokes);
+  Blueprint blueprint = TRY(codec::import_blueprint(
+      request.text(), std::min(editor.allowance.limit, max_blueprint_blocks)));
+  TRY(check_types(*world.content, blueprint));
+  const uint64_t blocks = volume_of(blueprint.placements);
   TRY(keep_blueprint(world, editor, request.name(), std::move(blueprint)));
-  return editing::Outcome{.blocks = blocks};
+  return Outcome{.blocks = blocks};
 }
 
-Result<editing::Outcome> run_edit(const Caller& c, Editor& editor, const v1::Edit& edit) {
+Result<Outcome> run_edit(const Caller& c, Editor& editor, const v1::Edit& edit) {
   switch (edit.edit_case()) {
     case v1::Edit::kScale: {
       TRY(check_trusted(editor, "scale"));
@@ -111,13 +107,13 @@ Result<editing::Outcome> run_edit(const Caller& c, Editor& editor, const v1::Edi
                       edit.add_trigger().name(), edit.add_trigger().text()));
       return {};
     case v1::Edit::kRemoveTrigger:
-      TRY(events::remove_trigger(c.world, name_for(editor, edit.remove_trigger().name())));
+      TRY(remove_trigger(c.world, name_for(editor, edit.remove_trigger().name())));
       return {};
-    default: return carry_out(c.world, editor, TRY(decode_order(edit)));
+    default: return apply_edit(c.world, editor, TRY(decode_edit(edit)));
   }
 }
 
-void encode_outcome(const v1::Edit& edit, Result<editing::Outcome> outcome, v1::EditResult& out) {
+void encode_outcome(const v1::Edit& edit, Result<Outcome> outcome, v1::EditResult& out) {
   if (!outcome) {
     if (edit.has_position() && !outcome.error().position)
       outcome.error().position = decode(edit.position());
@@ -131,10 +127,11 @@ void encode_outcome(const v1::Edit& edit, Result<editing::Outcome> outcome, v1::
 
 }  // namespace
 
-Result<Editor> editor_for(const Feed& feed, const Player& player, const std::string& acting_for) {
+Result<Editor> editor_for(const Replicator& replicator, const Player& player,
+                          const std::string& acting_for) {
   Editor editor{.player = lower_case(acting_for.empty() ? player.name : acting_for),
                 .trusted = player.role >= Role::backend};
-  if (!editor.trusted) editor.reach = feed.view_of(player.id).value_or(editing::nowhere);
+  if (!editor.trusted) editor.reach = replicator.view_of(player.id).value_or(nowhere);
   if (acting_for.empty()) return editor;
   if (!editor.trusted)
     return fail(ErrorCode::not_allowed, "only a backend or an admin may act for a player");
@@ -142,9 +139,8 @@ Result<Editor> editor_for(const Feed& feed, const Player& player, const std::str
   return editor;
 }
 
-std::vector<ChunkPos> needs_of(const world::World& world, const Editor& editor,
-                               const v1::Edit& edit) {
-  const Result<Order> order = decode_order(edit);
+std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const v1::Edit& edit) {
+  const Result<Edit> order = decode_edit(edit);
   return order ? needs_of(world, editor, *order) : std::vector<ChunkPos>();
 }
 
@@ -156,7 +152,7 @@ Result<> run_edits(Caller& c, uint64_t number, const v1::Edits& request, v1::Edi
     return {};
   }
   TRY(host::check_may_edit(c.world.options, c.player.role));
-  Editor editor = TRY(editor_for(c.feed, c.player, request.player()));
+  Editor editor = TRY(editor_for(c.replicator, c.player, request.player()));
   if (!editor.trusted) editor.allowance = c.allowances.of(editor.player);
   c.world.actor = request.player().empty() ? c.player.name : request.player();
 
@@ -165,8 +161,8 @@ Result<> run_edits(Caller& c, uint64_t number, const v1::Edits& request, v1::Edi
     encode_outcome(edit, run_edit(c, editor, edit), *out.add_results());
   if (!editor.trusted) c.allowances.of(editor.player) = editor.allowance;
   if (c.world.effects.size() > effects_before && !client.empty()) {
-    const world::Answer answer{client, number, std::min(request.seen(), number - 1),
-                               out.SerializeAsString()};
+    const Receipt answer{client, number, std::min(request.seen(), number - 1),
+                         out.SerializeAsString()};
     c.world.receipts.add(answer);
     c.world.record(answer);
   }
@@ -175,28 +171,28 @@ Result<> run_edits(Caller& c, uint64_t number, const v1::Edits& request, v1::Edi
 
 Result<> run_preview(Caller& c, const v1::PreviewQuery& query, v1::Preview& out) {
   const v1::Edit& edit = query.edit();
-  const Result<Order> order = decode_order(edit);
+  const Result<Edit> order = decode_edit(edit);
   if (!order && order.error().code == ErrorCode::invalid) return std::unexpected(order.error());
-  if (!order || !std::holds_alternative<editing::Build>(*order)) {
+  if (!order || !std::holds_alternative<Build>(*order)) {
     return invalid("only a place, a remove, a paste, an undo, a redo or a rollback has a preview");
   }
   if (const Result<> allowed = host::check_may_edit(c.world.options, c.player.role); !allowed) {
     encode(allowed.error(), *out.mutable_result()->mutable_error());
     return {};
   }
-  Editor editor = TRY(editor_for(c.feed, c.player, query.player()));
+  Editor editor = TRY(editor_for(c.replicator, c.player, query.player()));
   if (!editor.trusted) editor.allowance.limit = c.allowances.of(editor.player).limit;
-  const editing::Preview seen = preview(c.world, editor, std::get<editing::Build>(*order));
+  const Preview seen = preview(c.world, editor, std::get<Build>(*order));
   c.effort += editor.allowance.spent + editor.allowance.searched;
 
   encode_outcome(edit, seen.outcome, *out.mutable_result());
-  for (const world::Stroke& stroke : seen.strokes) {
-    for (const topology::Selection& selection : selections_of(stroke)) {
-      world::for_each_position(selection, [&](Position position) {
+  for (const Placement& placement : seen.placements) {
+    for (const Selection& selection : selections_of(placement)) {
+      for_each_position(selection, [&](Position position) {
         if (out.cells_size() == max_preview_cells) return;
         v1::Preview::Cell& cell = *out.add_cells();
         encode(position, *cell.mutable_position());
-        encode(stroke.style.block, *cell.mutable_block());
+        encode(placement.spec.block, *cell.mutable_block());
       });
     }
     if (out.cells_size() == max_preview_cells) break;

@@ -21,16 +21,15 @@ struct Player {
 };
 
 // A backend or an admin reaches anywhere, and may act for a player. Others reach their view.
-Result<editing::Editor> editor_for(const Feed& feed, const Player& player,
-                                   const std::string& acting_for = {});
+Result<Editor> editor_for(const Replicator& replicator, const Player& player,
+                          const std::string& acting_for = {});
 
-std::vector<ChunkPos> needs_of(const world::World& world, const editing::Editor& editor,
-                               const v1::Edit& edit);
+std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const v1::Edit& edit);
 
 // One request on its world's strand.
 struct Caller {
-  world::World& world;
-  Feed& feed;
+  World& world;
+  Replicator& replicator;
   host::Allowances& allowances;
   const Player& player;
   size_t effort = 0;  // What it has cost, if it is a query.

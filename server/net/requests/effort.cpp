@@ -9,26 +9,26 @@ namespace busbar::net {
 namespace {
 
 constexpr size_t effort_of_section = 100;
-constexpr size_t strokes_an_effort = 32;
+constexpr size_t placements_an_effort = 32;
 constexpr size_t ticks_of_credit = 10;
 
 }  // namespace
 
-size_t effort_of_chunk(const world::World& world, ChunkPos chunk) {
+size_t effort_of_chunk(const World& world, ChunkPos chunk) {
   const auto loaded = world.chunks.find(chunk);
   if (loaded == world.chunks.end()) return 1;
   return 1 + loaded->second.sections.size() * effort_of_section + loaded->second.machines.size();
 }
 
-size_t effort_of_island(const world::World& world, Position machine) {
-  const std::optional<world::MachineId> found = find_machine(world, machine);
-  const world::IslandId id = found ? world.machines[*found].island : world::no_island;
-  if (id == world::no_island) return 1;
-  return world.islands.all[id].seats.size() + world.islands.all[id].networks.size();
+size_t effort_of_island(const World& world, Position machine) {
+  const std::optional<MachineId> found = find_machine(world, machine);
+  const IslandId id = found ? world.machines[*found].island : no_island;
+  if (id == no_island) return 1;
+  return world.islands.all[id].owners.size() + world.islands.all[id].networks.size();
 }
 
-size_t effort_of_logbook(const world::World& world) {
-  return 1 + world.logbook.strokes() / strokes_an_effort;
+size_t effort_of_history(const World& world) {
+  return 1 + world.history.placements() / placements_an_effort;
 }
 
 Result<> EffortDebts::check(const std::string& player) const {

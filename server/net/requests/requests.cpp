@@ -18,8 +18,6 @@
 namespace busbar::net {
 namespace {
 
-using world::World;
-
 std::vector<ChunkPos> chunks_of(const v1::View& view) {
   std::vector<ChunkPos> chunks;
   const ChunkPos centre = decode(view.centre());
@@ -34,8 +32,8 @@ std::vector<ChunkPos> chunks_of(const v1::View& view) {
 }
 
 Result<Position> reach(Caller& c, const v1::Position& message) {
-  const editing::Editor editor = TRY(editor_for(c.feed, c.player));
-  TRY(approach(c.world, editor, decode(message)));
+  const Editor editor = TRY(editor_for(c.replicator, c.player));
+  TRY(load_around(c.world, editor, decode(message)));
   return decode(message);
 }
 
@@ -49,18 +47,18 @@ Result<> set_view(Caller& c, const v1::View& view) {
   std::erase_if(whole, [&](ChunkPos chunk) { return is_damaged(c.world, chunk); });
   TRY(load_chunks(c.world, whole));
   for (const ChunkPos chunk : chunks) {
-    if (!c.feed.sees(c.player.id, chunk)) c.effort += effort_of_chunk(c.world, chunk);
+    if (!c.replicator.sees(c.player.id, chunk)) c.effort += effort_of_chunk(c.world, chunk);
   }
-  c.feed.set_view(c.world, c.player.id, chunks);
+  c.replicator.set_view(c.world, c.player.id, chunks);
   return load_chunks(c.world, chunks);
 }
 
 Result<> query_block(Caller& c, const v1::BlockQuery& query, v1::Properties& out) {
   const Position position = TRY(reach(c, query.position()));
-  const auto add = [&](const std::string& name, const world::Value& value) {
+  const auto add = [&](const std::string& name, const Value& value) {
     v1::Property& property = *out.add_properties();
     property.set_name(name);
-    property.set_value(world::to_string(value));
+    property.set_value(to_string(value));
   };
   if (!query.property().empty()) {
     add(query.property(), TRY(get_property(c.world, position, query.property())));
@@ -74,9 +72,9 @@ Result<> query_history(Caller& c, const v1::HistoryQuery& query, v1::History& ou
   if (!v1::HistoryQuery::Step_IsValid(query.step()))
     return fail(ErrorCode::unsupported, "unknown step");
   const Position position = TRY(reach(c, query.position()));
-  const world::NetworkId id = TRY(find_network(c.world, position));
+  const NetworkId id = TRY(find_network(c.world, position));
   codec::encode_history(
-      c.world.networks[id].history.samples(c.world.tick, world::history_steps[query.step()]), out);
+      c.world.networks[id].history.samples(c.world.tick, history_steps[query.step()]), out);
   return {};
 }
 
@@ -88,7 +86,7 @@ Result<> query_why(Caller& c, const v1::WhyQuery& query, v1::Why& out) {
 }
 
 Result<> query_chunk(Caller& c, ChunkPos chunk) {
-  if (!c.feed.sees(c.player.id, chunk)) {
+  if (!c.replicator.sees(c.player.id, chunk)) {
     return fail(ErrorCode::not_loaded,
                 fmt::format("chunk {} is outside your view", to_string(chunk)));
   }
@@ -97,11 +95,10 @@ Result<> query_chunk(Caller& c, ChunkPos chunk) {
 }
 
 Result<> query_changes(Caller& c, const v1::ChangesQuery& query, v1::Changes& out) {
-  const editing::Editor editor = TRY(editor_for(c.feed, c.player));
+  const Editor editor = TRY(editor_for(c.replicator, c.player));
   TRY(check_reach(editor, decode(query.position())));
-  c.effort += effort_of_logbook(c.world);
-  for (const auto& [entry, before, after] :
-       editing::changes_at(c.world, decode(query.position()))) {
+  c.effort += effort_of_history(c.world);
+  for (const auto& [entry, before, after] : changes_at(c.world, decode(query.position()))) {
     v1::Changes::Change& change = *out.add_changes();
     change.set_player(entry->player);
     change.set_tick(entry->tick);
@@ -114,33 +111,33 @@ Result<> query_changes(Caller& c, const v1::ChangesQuery& query, v1::Changes& ou
 }
 
 Result<> query_blueprints(Caller& c, const v1::BlueprintQuery& query, v1::Blueprints& out) {
-  const editing::Editor editor = TRY(editor_for(c.feed, c.player, query.player()));
+  const Editor editor = TRY(editor_for(c.replicator, c.player, query.player()));
   const auto wanted =
       query.name().empty() ? nullptr : TRY(find_blueprint(c.world, editor, query.name()));
   for (const std::string& owner : {editor.player, std::string()}) {
-    for (const auto& [key, blueprint] : editing::owned_by(c.world.blueprints, owner)) {
+    for (const auto& [key, blueprint] : owned_by(c.world.blueprints, owner)) {
       if (wanted && blueprint != wanted) continue;
       v1::Blueprints::Blueprint& entry = *out.add_blueprints();
       entry.set_name(key.name);
       entry.set_owner(key.owner);
       encode(blueprint->size, *entry.mutable_size());
-      entry.set_blocks(volume_of(blueprint->strokes));
+      entry.set_blocks(volume_of(blueprint->placements));
       if (wanted) entry.set_text(codec::export_blueprint(*blueprint));
-      c.effort += 1 + blueprint->strokes.size() / (wanted ? 1 : 64);
+      c.effort += 1 + blueprint->placements.size() / (wanted ? 1 : 64);
     }
   }
   return {};
 }
 
 Result<> query_triggers(Caller& c, const v1::TriggerQuery& query, v1::Triggers& out) {
-  const editing::Editor editor = TRY(editor_for(c.feed, c.player, query.player()));
-  for (const auto& [key, id] : editing::owned_by(c.world.triggers.by_name, editor.player)) {
-    const world::Trigger& trigger = c.world.triggers.all[id];
+  const Editor editor = TRY(editor_for(c.replicator, c.player, query.player()));
+  for (const auto& [key, id] : owned_by(c.world.triggers.by_name, editor.player)) {
+    const Trigger& trigger = c.world.triggers.all[id];
     v1::Triggers::Trigger& entry = *out.add_triggers();
     entry.set_name(key.name);
     entry.set_text(trigger.image.text);
     entry.set_fired(trigger.image.fired);
-    entry.set_state(std::string(events::state_of(c.world, trigger)));
+    entry.set_state(std::string(state_of(c.world, trigger)));
     entry.set_error(trigger.image.error);
     c.effort += trigger.watched.size();
   }
@@ -154,11 +151,12 @@ bool is_for_one_block(const v1::Edit& edit) {
 
 }  // namespace
 
-std::vector<ChunkPos> needs_of(const World& world, const Feed& feed, const Player& player,
-                               const v1::Request& request) {
+std::vector<ChunkPos> needs_of(const World& world, const Replicator& replicator,
+                               const Player& player, const v1::Request& request) {
   if (request.has_view()) return chunks_of(request.view());
-  const Result<editing::Editor> editor = editor_for(
-      feed, player, request.has_preview() ? request.preview().player() : request.edits().player());
+  const Result<Editor> editor =
+      editor_for(replicator, player,
+                 request.has_preview() ? request.preview().player() : request.edits().player());
   std::vector<ChunkPos> needs;
   if (!editor) return needs;
   const auto need_block = [&](const v1::Position& position) {

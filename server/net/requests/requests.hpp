@@ -19,9 +19,9 @@ inline bool takes_effort(const v1::Request& request) {
          request.has_blueprints() || request.has_triggers();
 }
 
-// The chunks that must be at hand before it runs.
-std::vector<ChunkPos> needs_of(const world::World& world, const Feed& feed, const Player& player,
-                               const v1::Request& request);
+// The chunks that must be in memory before it runs.
+std::vector<ChunkPos> needs_of(const World& world, const Replicator& replicator,
+                               const Player& player, const v1::Request& request);
 
 // Runs a view, edits or a query. The caller has held it to the limits. A chunk query is only
 // checked: it is answered when the tick ends.

@@ -8,8 +8,6 @@
 namespace busbar::net {
 namespace {
 
-using events::Topic;
-
 constexpr int max_filters = 64;
 constexpr int max_filter_names = 64;
 constexpr int max_events_a_tick = 4096;
@@ -23,8 +21,7 @@ Topic topic_of(const v1::Subscribe::Filter& filter) {
 }
 
 // Filters of one topic become one. No names stand for all.
-Result<std::map<Topic, Names>> read_filters(const editing::Editor& editor,
-                                            const v1::Subscribe& request) {
+Result<std::map<Topic, Names>> read_filters(const Editor& editor, const v1::Subscribe& request) {
   std::map<Topic, Names> filters;
   for (const v1::Subscribe::Filter& filter : request.filters()) {
     if (request.filters_size() > max_filters || filter.names_size() > max_filter_names) {
@@ -46,17 +43,15 @@ Result<std::map<Topic, Names>> read_filters(const editing::Editor& editor,
 
 }  // namespace
 
-Result<> Subscribers::subscribe(events::Bus& bus, const Player& player,
-                                const v1::Subscribe& request) {
-  const editing::Editor editor = TRY(editor_for(feed_, player));
+Result<> Subscribers::subscribe(EventBus& bus, const Player& player, const v1::Subscribe& request) {
+  const Editor editor = TRY(editor_for(replicator_, player));
   std::map<Topic, Names> filters = TRY(read_filters(editor, request));
   remove(bus, player.id);
   if (filters.empty()) return {};
   Subscriber& subscriber = subscribers_[player.id] = {player};
   for (auto& [topic, names] : filters) {
     subscriber.subscriptions.push_back(bus.subscribe(
-        topic,
-        [this, &subscriber, topic = topic, names = std::move(names)](const world::Event& event) {
+        topic, [this, &subscriber, topic = topic, names = std::move(names)](const Event& event) {
           if ((names.empty() || names.contains(std::string(event.name()))) &&
               may_hear(subscriber.player, topic, event)) {
             hear(subscriber, event);
@@ -66,10 +61,10 @@ Result<> Subscribers::subscribe(events::Bus& bus, const Player& player,
   return {};
 }
 
-void Subscribers::remove(events::Bus& bus, ViewerId id) {
+void Subscribers::remove(EventBus& bus, ViewerId id) {
   const auto found = subscribers_.find(id);
   if (found == subscribers_.end()) return;
-  for (const events::SubscriptionId subscription : found->second.subscriptions)
+  for (const SubscriptionId subscription : found->second.subscriptions)
     bus.unsubscribe(subscription);
   subscribers_.erase(found);
 }
@@ -79,17 +74,16 @@ void Subscribers::set_role(ViewerId id, host::Role role) {
     found->second.player.role = role;
 }
 
-bool Subscribers::may_hear(const Player& player, Topic topic, const world::Event& event) const {
+bool Subscribers::may_hear(const Player& player, Topic topic, const Event& event) const {
   if (player.role >= host::Role::backend) return true;
   if (!event.trigger.empty() && same_word(event.owner, player.name)) return true;
-  if (event.type == world::EventType::trigger_failed) return false;
-  const std::optional<world::Box> place = topic.kind == Topic::Kind::pool
-                                              ? events::place_of(event)
-                                              : world::Box{topic.position, topic.position};
-  return !place || meet(*place, feed_.view_of(player.id).value_or(editing::nowhere));
+  if (event.type == EventType::trigger_failed) return false;
+  const std::optional<Box> place =
+      topic.kind == Topic::Kind::pool ? place_of(event) : Box{topic.position, topic.position};
+  return !place || meet(*place, replicator_.view_of(player.id).value_or(nowhere));
 }
 
-void Subscribers::hear(Subscriber& subscriber, const world::Event& event) {
+void Subscribers::hear(Subscriber& subscriber, const Event& event) {
   if (std::exchange(subscriber.last, &event) == &event) return;
   v1::Events& heard = *subscriber.heard.mutable_events();
   if (heard.events_size() < max_events_a_tick) {

@@ -13,11 +13,11 @@ namespace busbar::net {
 // The clients that listen to one world's events, and what they have heard in this tick.
 class Subscribers {
  public:
-  explicit Subscribers(const Feed& feed) : feed_(feed) {}
+  explicit Subscribers(const Replicator& replicator) : replicator_(replicator) {}
 
   // Replaces the player's filters.
-  Result<> subscribe(events::Bus& bus, const Player& player, const v1::Subscribe& request);
-  void remove(events::Bus& bus, ViewerId id);
+  Result<> subscribe(EventBus& bus, const Player& player, const v1::Subscribe& request);
+  void remove(EventBus& bus, ViewerId id);
   void set_role(ViewerId id, host::Role role);
 
   // The frames of each that has any. `lost` is how many events the world had no room for.
@@ -26,16 +26,15 @@ class Subscribers {
  private:
   struct Subscriber {
     Player player;
-    std::vector<events::SubscriptionId> subscriptions;
+    std::vector<SubscriptionId> subscriptions;
     v1::ServerMessage heard;
-    const world::Event* last = nullptr;  // Several filters may pass one event.
+    const Event* last = nullptr;  // Several filters may pass one event.
   };
 
-  [[nodiscard]] bool may_hear(const Player& player, events::Topic topic,
-                              const world::Event& event) const;
-  void hear(Subscriber& subscriber, const world::Event& event);
+  [[nodiscard]] bool may_hear(const Player& player, Topic topic, const Event& event) const;
+  void hear(Subscriber& subscriber, const Event& event);
 
-  const Feed& feed_;
+  const Replicator& replicator_;
   absl::node_hash_map<ViewerId, Subscriber> subscribers_;
 };
 

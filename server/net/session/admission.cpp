@@ -23,23 +23,23 @@ std::unexpected<Error> busy(std::string message) {
 
 }  // namespace
 
-Result<Door> Door::from(const Settings& settings) {
+Result<Admission> Admission::from(const NetConfig& settings) {
   const bool local = TRY(is_loopback(settings.bind));
   if (settings.tls_certificate.empty() != settings.tls_key.empty()) {
     return invalid("TLS needs both a certificate and a key");
   }
-  Door door;
-  door.settings_ = settings;
-  door.on_loopback_ = local;
+  Admission admission;
+  admission.settings_ = settings;
+  admission.on_loopback_ = local;
   if (!settings.require_tokens.value_or(!local)) {
-    door.guest_role_ = settings.guest_role.value_or(local ? Role::admin : Role::builder);
+    admission.guest_role_ = settings.guest_role.value_or(local ? Role::admin : Role::builder);
   }
-  door.max_per_address_ = settings.max_connections_per_address.value_or(
+  admission.max_per_address_ = settings.max_connections_per_address.value_or(
       local ? settings.max_connections : public_connections_per_address);
-  return door;
+  return admission;
 }
 
-Result<> Door::connect(const std::string& address) {
+Result<> Admission::connect(const std::string& address) {
   const size_t from_there = ++by_address_[address];
   if (++connections_ > settings_.max_connections) {
     return busy(
@@ -51,17 +51,17 @@ Result<> Door::connect(const std::string& address) {
   return {};
 }
 
-void Door::disconnect(const std::string& address) {
+void Admission::disconnect(const std::string& address) {
   --connections_;
   if (--by_address_.at(address) == 0) by_address_.erase(address);
 }
 
-bool Door::is_swamped(const std::string& address) const {
+bool Admission::is_swamped(const std::string& address) const {
   return connections_ > settings_.max_connections + max_refusals_under_way ||
          by_address_.at(address) > max_per_address_ + max_refusals_under_way;
 }
 
-Result<> Door::add_player() {
+Result<> Admission::add_player() {
   if (players_ >= settings_.max_players) {
     return busy(fmt::format("the server is full, with {} players", settings_.max_players));
   }
@@ -69,12 +69,12 @@ Result<> Door::add_player() {
   return {};
 }
 
-Load Door::allowance(Role role) const {
+RequestCost Admission::allowance(Role role) const {
   const size_t factor = role >= Role::backend ? backend_allowance_factor : 1;
   return {settings_.requests_per_tick * factor, settings_.edits_per_tick * factor};
 }
 
-v1::Welcome Door::welcome(Role role) const {
+v1::Welcome Admission::welcome(Role role) const {
   v1::Welcome welcome;
   welcome.set_version(protocol_version);
   welcome.set_server("Busbar " BUSBAR_VERSION);
@@ -87,25 +87,27 @@ v1::Welcome Door::welcome(Role role) const {
   return welcome;
 }
 
-Result<Load> Door::weigh(const v1::Request& request, size_t bytes, Role role, Load waiting) const {
-  const Load allowed = allowance(role);
-  const Load load{std::max(is_heavy(request) ? heavy_request_weight : 1, bytes / bytes_a_request),
-                  static_cast<size_t>(request.edits().edits_size())};
+Result<RequestCost> Admission::weigh(const v1::Request& request, size_t bytes, Role role,
+                                     RequestCost waiting) const {
+  const RequestCost allowed = allowance(role);
+  const RequestCost cost{
+      std::max(is_heavy(request) ? heavy_request_weight : 1, bytes / bytes_a_request),
+      static_cast<size_t>(request.edits().edits_size())};
   if (request.view().radius() > settings_.max_view_radius) {
     return fail(ErrorCode::too_large,
                 fmt::format("a view's radius is at most {}", settings_.max_view_radius));
   }
-  if (load.edits > allowed.edits) {
+  if (cost.edits > allowed.edits) {
     return fail(ErrorCode::too_large,
                 fmt::format("a request holds at most {} edits", allowed.edits));
   }
-  if (waiting.edits + load.edits > allowed.edits) {
+  if (waiting.edits + cost.edits > allowed.edits) {
     return busy(fmt::format("more than {} edits in one tick", allowed.edits));
   }
-  if (waiting.requests > 0 && waiting.requests + load.requests > allowed.requests) {
+  if (waiting.requests > 0 && waiting.requests + cost.requests > allowed.requests) {
     return busy(fmt::format("more than {} requests in one tick", allowed.requests));
   }
-  return load;
+  return cost;
 }
 
 }  // namespace busbar::net

@@ -12,11 +12,11 @@
 namespace busbar::net {
 
 // Who gets in and how much they may ask: the settings, with the counts that they limit.
-class Door {
+class Admission {
  public:
-  static Result<Door> from(const Settings& settings);
+  static Result<Admission> from(const NetConfig& settings);
 
-  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const NetConfig& settings() const { return settings_; }
   [[nodiscard]] bool on_loopback() const { return on_loopback_; }
   // None if tokens are required.
   [[nodiscard]] std::optional<host::Role> guest_role() const { return guest_role_; }
@@ -33,13 +33,13 @@ class Door {
   [[nodiscard]] v1::Welcome welcome(host::Role role) const;
 
   // What the request weighs, if the client may add that to what it has `waiting`.
-  [[nodiscard]] Result<Load> weigh(const v1::Request& request, size_t bytes, host::Role role,
-                                   Load waiting) const;
+  [[nodiscard]] Result<RequestCost> weigh(const v1::Request& request, size_t bytes, host::Role role,
+                                          RequestCost waiting) const;
 
  private:
-  [[nodiscard]] Load allowance(host::Role role) const;
+  [[nodiscard]] RequestCost allowance(host::Role role) const;
 
-  Settings settings_;
+  NetConfig settings_;
   bool on_loopback_ = true;
   std::optional<host::Role> guest_role_;
   size_t max_per_address_ = 0;

@@ -12,8 +12,8 @@
 namespace busbar::net {
 
 // A world as the network thread knows it.
-struct Stage {
-  std::shared_ptr<Room> room;
+struct OpenWorld {
+  std::shared_ptr<WorldService> service;
   std::string world;
   std::optional<v1::Joined> welcome;  // Once the room is open.
   v1::Clock clock;
@@ -30,17 +30,17 @@ struct Connection {
     closing,
   };
 
-  std::shared_ptr<Link> link;
+  std::shared_ptr<ByteStream> stream;
   std::string address;
   FrameReader reader;
   State state = State::greeting;
   Player player;
   host::Credentials credentials;
-  std::shared_ptr<Stage> stage;
+  std::shared_ptr<OpenWorld> open_world;
 
   uint64_t last_number = 0;
-  Load waiting;
-  Load in_world;                  // The part of `waiting` that its world has.
+  RequestCost waiting;
+  RequestCost in_world;           // The part of `waiting` that its world has.
   std::deque<Pending> held;       // The rest: a join or a command, and all that came behind it.
   bool commanding = false;        // The first of `held` is running.
   std::optional<Error> farewell;  // Its world has closed, and it leaves once that command ends.
@@ -51,7 +51,9 @@ struct Connection {
   host::Clock::time_point caught_up;   // When it last had nothing waiting to be sent.
   host::Clock::time_point chat_clock;  // Runs ahead of the time as it talks.
 
-  [[nodiscard]] Tick tick() const { return stage ? static_cast<Tick>(stage->clock.tick()) : 0; }
+  [[nodiscard]] Tick tick() const {
+    return open_world ? static_cast<Tick>(open_world->clock.tick()) : 0;
+  }
   [[nodiscard]] bool is_player() const {
     return state != State::greeting && state != State::closing;
   }

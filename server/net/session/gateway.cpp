@@ -22,20 +22,20 @@ constexpr seconds keep_alive_interval(5);
 
 }  // namespace
 
-void Gateway::accept(std::shared_ptr<Link> link, const std::string& address) {
+void Gateway::accept(std::shared_ptr<ByteStream> stream, const std::string& address) {
   const ViewerId id = ++last_id_;
-  const Settings& settings = door_.settings();
-  Connection fresh{std::move(link), address,
+  const NetConfig& settings = admission_.settings();
+  Connection fresh{std::move(stream), address,
                    FrameReader(std::min(max_hello_bytes, settings.max_frame_bytes))};
   Connection& connection = connections_.try_emplace(id, std::move(fresh)).first->second;
   connection.player.id = id;
   connection.deadline = Clock::now() + seconds(settings.handshake_seconds);
-  connection.link->start(
+  connection.stream->start(
       {.received = [this, &connection](std::string_view bytes) { receive(connection, bytes); },
        .closed = [this, id] { forget(id); }});
-  if (const Result<> admitted = door_.connect(address); !admitted) {
+  if (const Result<> admitted = admission_.connect(address); !admitted) {
     dismiss(connection, admitted.error());
-    if (door_.is_swamped(address)) connection.link->abort();
+    if (admission_.is_swamped(address)) connection.stream->abort();
   }
 }
 
@@ -45,7 +45,7 @@ void Gateway::receive(Connection& connection, std::string_view bytes) {
     while (const std::optional<std::string_view> frame = TRY(connection.reader.next())) {
       TRY(handle(connection, *frame));
       if (connection.state == State::closing) break;
-      connection.deadline = Clock::now() + seconds(door_.settings().idle_seconds);
+      connection.deadline = Clock::now() + seconds(admission_.settings().idle_seconds);
     }
     return {};
   }();
@@ -90,18 +90,18 @@ Result<> Gateway::greet(Connection& connection, const v1::Hello& hello) {
   connection.credentials.name = hello.name();
   if (!hello.token().empty()) connection.credentials.token_hash = host::hash_token(hello.token());
   const host::Role role =
-      TRY(admit(*host_.accounts().roster(), connection.credentials, door_.guest_role()));
-  TRY(door_.add_player());
+      TRY(admit(*host_.accounts().roster(), connection.credentials, admission_.guest_role()));
+  TRY(admission_.add_player());
 
   connection.player = {
       connection.player.id, hello.name(),
       hello.client_id().empty() ? "" : lower_case(hello.name()) + " " + hello.client_id(), role,
       hello.token().empty()};
   connection.state = State::lobby;
-  connection.reader.set_limit(door_.settings().max_frame_bytes);
+  connection.reader.set_limit(admission_.settings().max_frame_bytes);
   log_.info("{} connected from {}, as {}", hello.name(), connection.address, name_of(role));
   v1::ServerMessage message;
-  *message.mutable_welcome() = door_.welcome(role);
+  *message.mutable_welcome() = admission_.welcome(role);
   send(connection, message);
   return {};
 }
@@ -115,9 +115,10 @@ Result<> Gateway::take_request(Connection& connection, v1::Request& request, siz
     send(connection, reply_to(request.number(), connection.tick()));
     return {};
   }
-  const Load load = TRY(door_.weigh(request, bytes, connection.player.role, connection.waiting));
-  connection.waiting += load;
-  connection.held.push_back({std::move(request), load});
+  const RequestCost cost =
+      TRY(admission_.weigh(request, bytes, connection.player.role, connection.waiting));
+  connection.waiting += cost;
+  connection.held.push_back({std::move(request), cost});
   return {};
 }
 
@@ -130,7 +131,7 @@ Result<> Gateway::chat(Connection& connection, std::string_view text) {
 }
 
 Result<> Gateway::say(const std::string& from, std::string_view text) {
-  TRY(editing::check_chat(text));
+  TRY(check_chat(text));
   v1::ServerMessage message;
   message.mutable_chat()->set_from(from);
   message.mutable_chat()->set_text(printable(text));
@@ -157,13 +158,14 @@ void Gateway::keep_deadlines() {
       if (connection.state == State::playing && now - connection.last_sent >= keep_alive_interval)
         send_clock(connection);
     } else if (connection.state == State::closing) {
-      connection.link->abort();
+      connection.stream->abort();
     } else if (connection.state == State::greeting) {
-      dismiss(connection, {ErrorCode::kicked, fmt::format("no hello within {} s",
-                                                          door_.settings().handshake_seconds)});
+      dismiss(connection,
+              {ErrorCode::kicked,
+               fmt::format("no hello within {} s", admission_.settings().handshake_seconds)});
     } else {
       dismiss(connection, {ErrorCode::kicked, fmt::format("nothing was sent for {} s",
-                                                          door_.settings().idle_seconds)});
+                                                          admission_.settings().idle_seconds)});
     }
   }
 }
@@ -173,22 +175,22 @@ void Gateway::drop_laggards() {
   std::vector<Connection*> behind;
   size_t total = 0;
   for (auto& [id, connection] : connections_) {
-    if (connection.link->unsent_bytes() == 0) continue;
-    total += connection.link->unsent_bytes();
+    if (connection.stream->unsent_bytes() == 0) continue;
+    total += connection.stream->unsent_bytes();
     behind.push_back(&connection);
   }
-  if (total <= door_.settings().max_send_total_bytes) return;
+  if (total <= admission_.settings().max_send_total_bytes) return;
   std::ranges::sort(behind, {}, &Connection::caught_up);
   for (Connection* connection : behind) {
-    if (total <= door_.settings().max_send_total_bytes) break;
-    total -= connection->link->unsent_bytes();
+    if (total <= admission_.settings().max_send_total_bytes) break;
+    total -= connection->stream->unsent_bytes();
     drop_for_not_reading(*connection);
   }
 }
 
 void Gateway::drop_for_not_reading(Connection& connection) {
   begin_closing(connection, "it does not read what it is sent");
-  connection.link->abort();
+  connection.stream->abort();
 }
 
 void Gateway::send(Connection& connection, const v1::ServerMessage& message) {
@@ -199,17 +201,17 @@ void Gateway::send(Connection& connection, const v1::ServerMessage& message) {
 
 void Gateway::send(Connection& connection, std::string frames) {
   if (connection.state == State::closing || frames.empty()) return;
-  const size_t unsent = connection.link->unsent_bytes();
-  if (unsent > door_.settings().max_send_queue_bytes) return drop_for_not_reading(connection);
+  const size_t unsent = connection.stream->unsent_bytes();
+  if (unsent > admission_.settings().max_send_queue_bytes) return drop_for_not_reading(connection);
   connection.last_sent = Clock::now();
   if (unsent == 0) connection.caught_up = connection.last_sent;
   sent_bytes_ += frames.size();
-  connection.link->send(std::move(frames));
+  connection.stream->send(std::move(frames));
 }
 
 void Gateway::send_clock(Connection& connection) {
   v1::ServerMessage message;
-  *message.mutable_clock() = connection.stage->clock;
+  *message.mutable_clock() = connection.open_world->clock;
   send(connection, message);
 }
 
@@ -219,20 +221,21 @@ void Gateway::dismiss(Connection& connection, const Error& why, const v1::Redire
   if (redirect != nullptr) *message.mutable_disconnect()->mutable_redirect() = *redirect;
   send(connection, message);
   begin_closing(connection, why.message);
-  connection.link->finish();
+  connection.stream->finish();
 }
 
 void Gateway::begin_closing(Connection& connection, std::string_view why) {
   if (connection.state == State::closing) return;
   if (connection.is_player()) {
-    door_.remove_player();
+    admission_.remove_player();
     log_.info("{} disconnected: {}", connection.player.name, why);
   } else {
     log_.info("a connection from {} ended: {}", connection.address, why);
   }
-  if (connection.state == State::playing) connection.stage->room->leave(connection.player.id);
+  if (connection.state == State::playing)
+    connection.open_world->service->leave(connection.player.id);
   connection.state = State::closing;
-  connection.stage = nullptr;
+  connection.open_world = nullptr;
   connection.held.clear();
   connection.deadline = Clock::now() + hang_up_time;
 }
@@ -240,7 +243,7 @@ void Gateway::begin_closing(Connection& connection, std::string_view why) {
 void Gateway::forget(ViewerId id) {
   Connection& connection = connections_.at(id);
   begin_closing(connection, "it hung up");
-  door_.disconnect(connection.address);
+  admission_.disconnect(connection.address);
   connections_.erase(id);
 }
 
@@ -250,7 +253,7 @@ std::vector<PlayerEntry> Gateway::players() const {
     if (!connection.is_player()) continue;
     const bool joined = connection.state == State::playing;
     entries.push_back({connection.player.name, connection.player.role,
-                       joined ? connection.stage->world : "", connection.address});
+                       joined ? connection.open_world->world : "", connection.address});
   }
   std::ranges::sort(entries, {}, &PlayerEntry::name);
   return entries;
@@ -260,7 +263,7 @@ Traffic Gateway::traffic() const {
   Traffic traffic{.connections = connections_.size(), .sent_bytes = sent_bytes_};
   for (const auto& [id, connection] : connections_) {
     if (connection.is_player()) ++traffic.players;
-    traffic.unsent_bytes += connection.link->unsent_bytes();
+    traffic.unsent_bytes += connection.stream->unsent_bytes();
   }
   return traffic;
 }
@@ -280,7 +283,7 @@ void Gateway::readmit() {
   for (auto& [id, connection] : connections_) {
     if (!connection.is_player()) continue;
     if (const Result<host::Role> role =
-            admit(*roster, connection.credentials, door_.guest_role())) {
+            admit(*roster, connection.credentials, admission_.guest_role())) {
       connection.player.role = *role;
     } else {
       dismiss(connection, role.error());

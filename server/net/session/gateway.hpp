@@ -37,10 +37,15 @@ struct Traffic {
 // thread, so its counts are exact without a lock.
 class Gateway {
  public:
-  Gateway(host::Host& host, Door door, Reactor& reactor, RemoteConsole& console, ThrottledLog& log)
-      : host_(host), door_(std::move(door)), reactor_(reactor), console_(console), log_(log) {}
+  Gateway(host::Host& host, Admission admission, Reactor& reactor, RemoteConsole& console,
+          ThrottledLog& log)
+      : host_(host),
+        admission_(std::move(admission)),
+        reactor_(reactor),
+        console_(console),
+        log_(log) {}
 
-  void accept(std::shared_ptr<Link> link, const std::string& address);
+  void accept(std::shared_ptr<ByteStream> stream, const std::string& address);
   // To be called at the rate of ticks: lets clients join, and keeps their deadlines.
   void beat();
 
@@ -70,11 +75,11 @@ class Gateway {
   void keep_deadlines();
   void drop_laggards();
   void answer_held(Connection& connection, const v1::ServerMessage& message);
-  std::shared_ptr<Stage> stage_for(const std::shared_ptr<host::HostedWorld>& hosted);
+  std::shared_ptr<OpenWorld> open_world_for(const std::shared_ptr<host::HostedWorld>& hosted);
   void hand_over(ViewerId id, Mail& mail);
   void hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox);
   void see_off(Connection& connection, const Error& farewell);
-  void redirect(Connection& connection, const host::Place& place);
+  void redirect(Connection& connection, const host::WorldLocation& place);
 
   void send(Connection& connection, const v1::ServerMessage& message);
   void send(Connection& connection, std::string frames);
@@ -85,12 +90,12 @@ class Gateway {
   void forget(ViewerId id);
 
   host::Host& host_;
-  Door door_;
+  Admission admission_;
   Reactor& reactor_;
   RemoteConsole& console_;
   ThrottledLog& log_;
   absl::node_hash_map<ViewerId, Connection> connections_;
-  absl::flat_hash_map<std::shared_ptr<host::HostedWorld>, std::shared_ptr<Stage>> stages_;
+  absl::flat_hash_map<std::shared_ptr<host::HostedWorld>, std::shared_ptr<OpenWorld>> open_worlds_;
   std::deque<ViewerId> join_queue_;
   std::set<ViewerId> awaiting_worlds_;
   ViewerId last_id_ = 0;

@@ -42,10 +42,10 @@ bool Gateway::begin_join(Connection& connection) {
     answer_held(connection,
                 reply_to(request.number(), connection.tick(), std::unexpected(std::move(why))));
   };
-  const Result<host::Place> place = host_.directory().locate(request.join().world());
+  const Result<host::WorldLocation> place = host_.directory().locate(request.join().world());
   const host::Clock::time_point now = host::Clock::now();
   const auto deadline =
-      std::exchange(connection.join_deadline, {}).value_or(now + host::opening_patience);
+      std::exchange(connection.join_deadline, {}).value_or(now + host::opening_timeout);
   if (!place) {
     refuse(place.error());
   } else if (place->is_opening() && now >= deadline) {
@@ -56,14 +56,14 @@ bool Gateway::begin_join(Connection& connection) {
     return false;
   } else if (connection.state == State::playing) {
     connection.state = State::leaving;
-    connection.stage->room->leave(connection.player.id);
+    connection.open_world->service->leave(connection.player.id);
   } else if (place->elsewhere) {
     redirect(connection, *place);
-  } else if (join_queue_.size() >= door_.settings().joins_per_tick * max_join_wait_ticks) {
+  } else if (join_queue_.size() >= admission_.settings().joins_per_tick * max_join_wait_ticks) {
     refuse({ErrorCode::busy, "too many are joining; try again"});
   } else {
     connection.state = State::queued;
-    connection.stage = stage_for(place->hosted);
+    connection.open_world = open_world_for(place->hosted);
     join_queue_.push_back(connection.player.id);
   }
   return true;
@@ -80,10 +80,10 @@ void Gateway::submit_held(Connection& connection) {
   std::vector<Pending> requests;
   for (auto& held = connection.held; !held.empty(); held.pop_front()) {
     if (held.front().request.has_join() || held.front().request.has_command()) break;
-    connection.in_world += held.front().load;
+    connection.in_world += held.front().cost;
     requests.push_back(std::move(held.front()));
   }
-  connection.stage->room->submit(connection.player, std::move(requests));
+  connection.open_world->service->submit(connection.player, std::move(requests));
 }
 
 void Gateway::run_command(Connection& connection) {
@@ -96,7 +96,7 @@ void Gateway::run_command(Connection& connection) {
   }
   log_.info("{} runs {}", connection.player.name, quote(request.command().line()));
   connection.commanding = true;
-  const std::string& world = connection.stage->world;
+  const std::string& world = connection.open_world->world;
   const auto session = std::make_shared<console::Session>(host_, world);
   console_.run(session, request.command().line(),
                [this, id, session, world](Result<v1::CommandOutput> output) {
@@ -121,19 +121,19 @@ void Gateway::finish_command(ViewerId id, Result<v1::CommandOutput> output) {
 }
 
 void Gateway::admit_joiners() {
-  while (!join_queue_.empty() && joins_this_beat_ < door_.settings().joins_per_tick) {
+  while (!join_queue_.empty() && joins_this_beat_ < admission_.settings().joins_per_tick) {
     const auto found = connections_.find(join_queue_.front());
     const bool waits = found != connections_.end() && found->second.state == State::queued;
-    if (waits && !found->second.stage->welcome) return;
+    if (waits && !found->second.open_world->welcome) return;
     join_queue_.pop_front();
     if (!waits) continue;
 
     ++joins_this_beat_;
     Connection& connection = found->second;
     v1::ServerMessage reply = reply_to(connection.held.front().request.number(), connection.tick());
-    *reply.mutable_reply()->mutable_joined() = *connection.stage->welcome;
+    *reply.mutable_reply()->mutable_joined() = *connection.open_world->welcome;
     connection.state = State::playing;
-    connection.stage->room->enter(connection.player);
+    connection.open_world->service->enter(connection.player);
     answer_held(connection, reply);
     if (connection.state == State::playing) send_clock(connection);
     pass_on(connection);
@@ -141,24 +141,26 @@ void Gateway::admit_joiners() {
 }
 
 void Gateway::answer_held(Connection& connection, const v1::ServerMessage& message) {
-  connection.waiting -= connection.held.front().load;
+  connection.waiting -= connection.held.front().cost;
   connection.held.pop_front();
   send(connection, message);
 }
 
-std::shared_ptr<Stage> Gateway::stage_for(const std::shared_ptr<host::HostedWorld>& hosted) {
-  std::shared_ptr<Stage>& stage = stages_[hosted];
-  if (stage) return stage;
-  stage = std::make_shared<Stage>(
-      std::make_shared<Room>(hosted, door_.settings().effort_per_tick,
-                             [this, hosted](Outbox outbox) {
-                               reactor_.post([this, hosted, outbox = std::move(outbox)]() mutable {
-                                 hand_out(hosted, std::move(outbox));
-                               });
-                             }),
+std::shared_ptr<OpenWorld> Gateway::open_world_for(
+    const std::shared_ptr<host::HostedWorld>& hosted) {
+  std::shared_ptr<OpenWorld>& open_world = open_worlds_[hosted];
+  if (open_world) return open_world;
+  open_world = std::make_shared<OpenWorld>(
+      std::make_shared<WorldService>(hosted, admission_.settings().effort_per_tick,
+                                     [this, hosted](Outbox outbox) {
+                                       reactor_.post(
+                                           [this, hosted, outbox = std::move(outbox)]() mutable {
+                                             hand_out(hosted, std::move(outbox));
+                                           });
+                                     }),
       hosted->name());
-  stage->room->open();
-  return stage;
+  open_world->service->open();
+  return open_world;
 }
 
 void Gateway::hand_over(ViewerId id, Mail& mail) {
@@ -170,15 +172,15 @@ void Gateway::hand_over(ViewerId id, Mail& mail) {
   send(connection, std::move(mail.frames));
   if (mail.left && connection.state == State::leaving) {
     connection.state = State::lobby;
-    connection.stage = nullptr;
+    connection.open_world = nullptr;
   }
   pass_on(connection);
 }
 
 void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox) {
-  const std::shared_ptr<Stage> stage = stages_.at(hosted);
-  if (outbox.welcome) stage->welcome = std::move(outbox.welcome);
-  if (outbox.clock) stage->clock = *outbox.clock;
+  const std::shared_ptr<OpenWorld> open_world = open_worlds_.at(hosted);
+  if (outbox.welcome) open_world->welcome = std::move(outbox.welcome);
+  if (outbox.clock) open_world->clock = *outbox.clock;
   // Thousands of writes take a good part of a tick, so those who wait for a reply come first.
   for (const bool waiting : {true, false}) {
     for (auto& [id, mail] : outbox.mail) {
@@ -187,19 +189,19 @@ void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox 
   }
   if (outbox.announce_clock || outbox.farewell) {
     for (auto& [id, connection] : connections_) {
-      if (connection.stage != stage) continue;
+      if (connection.open_world != open_world) continue;
       if (connection.state == State::playing && outbox.announce_clock) send_clock(connection);
       if (outbox.farewell) see_off(connection, *outbox.farewell);
     }
   }
-  if (outbox.farewell) stages_.erase(hosted);
+  if (outbox.farewell) open_worlds_.erase(hosted);
   admit_joiners();
 }
 
 // From a world that has closed: after it, if it has moved.
 void Gateway::see_off(Connection& connection, const Error& farewell) {
   if (connection.state == State::closing) return;
-  const Result<host::Place> place = host_.directory().locate(connection.stage->world);
+  const Result<host::WorldLocation> place = host_.directory().locate(connection.open_world->world);
   if (!place || !place->elsewhere) {
     dismiss(connection, farewell);
   } else if (connection.commanding) {
@@ -209,7 +211,7 @@ void Gateway::see_off(Connection& connection, const Error& farewell) {
   }
 }
 
-void Gateway::redirect(Connection& connection, const host::Place& place) {
+void Gateway::redirect(Connection& connection, const host::WorldLocation& place) {
   v1::Redirect to;
   to.set_node(place.elsewhere->name);
   to.set_host(place.elsewhere->host);

@@ -5,8 +5,8 @@
 namespace busbar::net {
 namespace {
 
-void raise_for_player(world::World& world, world::EventType type, const std::string& name) {
-  world.raise([&] { return world::Event{type, {}, {{"player", name}}}; });
+void raise_for_player(World& world, EventType type, const std::string& name) {
+  world.raise([&] { return Event{type, {}, {{"player", name}}}; });
 }
 
 }  // namespace
@@ -19,7 +19,7 @@ v1::ServerMessage reply_to(uint64_t number, Tick tick, const Result<>& outcome) 
   return message;
 }
 
-void Room::open() {
+void WorldService::open() {
   // If the world has closed, the action is dropped, and with it this.
   std::shared_ptr<void> unless_opened(nullptr, [self = shared_from_this()](void*) {
     if (!self->opened_)
@@ -27,9 +27,8 @@ void Room::open() {
   });
   hosted_->post([self = shared_from_this(), unless_opened = std::move(unless_opened)] {
     self->opened_ = true;
-    self->hosted_->set_audience({
-        .publish = [self](world::World& world,
-                          uint64_t lost) { return self->publish(world, lost); },
+    self->hosted_->set_observer({
+        .publish = [self](World& world, uint64_t lost) { return self->publish(world, lost); },
         .say =
             [self](const std::string& from, const std::string& text) {
               v1::ServerMessage message;
@@ -48,16 +47,16 @@ void Room::open() {
   });
 }
 
-void Room::enter(const Player& player) {
+void WorldService::enter(const Player& player) {
   hosted_->post_for_tick([self = shared_from_this(), id = player.id, name = player.name] {
-    self->hosted_->enqueue(id, {.run = [room = self.get(), id, name](world::World& world) {
-                             room->names_[id] = name;
-                             raise_for_player(world, world::EventType::player_joined, name);
+    self->hosted_->enqueue(id, {.run = [service = self.get(), id, name](World& world) {
+                             service->names_[id] = name;
+                             raise_for_player(world, EventType::player_joined, name);
                            }});
   });
 }
 
-void Room::submit(Player player, std::vector<Pending> requests) {
+void WorldService::submit(Player player, std::vector<Pending> requests) {
   hosted_->post_for_tick([self = shared_from_this(),
                           player = std::make_shared<const Player>(std::move(player)),
                           requests = std::move(requests)]() mutable {
@@ -71,22 +70,22 @@ void Room::submit(Player player, std::vector<Pending> requests) {
   });
 }
 
-void Room::enqueue(const std::shared_ptr<const Player>& player, Pending given) {
+void WorldService::enqueue(const std::shared_ptr<const Player>& player, Pending given) {
   const auto pending = std::make_shared<const Pending>(std::move(given));
-  world::Task task{player->name, [this, player, pending](const world::World& world) {
-                     return needs_of(world, feed_, *player, pending->request);
-                   }};
+  Task task{player->name, [this, player, pending](const World& world) {
+              return needs_of(world, replicator_, *player, pending->request);
+            }};
   if (pending->request.has_edits() && !player->client.empty()) {
     uint64_t& highest = highest_queued_[player->client];
     highest = std::max(highest, pending->request.number());
   }
-  task.run = [this, player, pending](world::World& world) {
+  task.run = [this, player, pending](World& world) {
     const v1::Request& request = pending->request;
     if (const auto queued = highest_queued_.find(player->client);
         queued != highest_queued_.end() && queued->second == request.number()) {
       highest_queued_.erase(queued);
     }
-    Answered answered{player->id, reply_to(request.number(), 0), pending->load};
+    Answered answered{player->id, reply_to(request.number(), 0), pending->cost};
     v1::Reply& reply = *answered.message.mutable_reply();
     if (const Result<> outcome = run(world, *player, request, reply); !outcome) {
       encode(outcome.error(), *reply.mutable_error());
@@ -98,11 +97,11 @@ void Room::enqueue(const std::shared_ptr<const Player>& player, Pending given) {
   hosted_->enqueue(player->id, std::move(task));
 }
 
-Result<> Room::run(world::World& world, const Player& player, const v1::Request& request,
-                   v1::Reply& reply) {
+Result<> WorldService::run(World& world, const Player& player, const v1::Request& request,
+                           v1::Reply& reply) {
   if (request.has_subscribe())
     return subscribers_.subscribe(hosted_->bus(), player, request.subscribe());
-  Caller caller{world, feed_, hosted_->allowances(), player};
+  Caller caller{world, replicator_, hosted_->allowances(), player};
   if (player.role >= host::Role::backend || !takes_effort(request))
     return run_request(caller, request, reply);
 
@@ -112,8 +111,8 @@ Result<> Room::run(world::World& world, const Player& player, const v1::Request&
   return outcome;
 }
 
-void Room::refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
-                  const Result<>& why) {
+void WorldService::refuse(const std::shared_ptr<const Player>& player,
+                          std::vector<Pending> requests, const Result<>& why) {
   const auto queued = highest_queued_.find(player->client);
   const uint64_t highest = queued != highest_queued_.end() ? queued->second : 0;
   Outbox outbox;
@@ -127,38 +126,37 @@ void Room::refuse(const std::shared_ptr<const Player>& player, std::vector<Pendi
     }
     Mail& mail = outbox.mail[player->id];
     append_frame(mail.frames, reply_to(number, 0, why));
-    mail.answered += pending.load;
+    mail.answered += pending.cost;
   }
   deliver_(std::move(outbox));
 }
 
-void Room::leave(ViewerId id) {
+void WorldService::leave(ViewerId id) {
   hosted_->post_for_tick([self = shared_from_this(), id] {
-    self->hosted_->enqueue(id, {.run = [room = self.get(), id](world::World& world) {
-                             room->feed_.remove(world, id);
-                             room->subscribers_.remove(room->hosted_->bus(), id);
-                             if (const auto name = room->names_.extract(id))
-                               raise_for_player(world, world::EventType::player_left,
-                                                name.mapped());
-                             room->left_.push_back(id);
+    self->hosted_->enqueue(id, {.run = [service = self.get(), id](World& world) {
+                             service->replicator_.remove(world, id);
+                             service->subscribers_.remove(service->hosted_->bus(), id);
+                             if (const auto name = service->names_.extract(id))
+                               raise_for_player(world, EventType::player_left, name.mapped());
+                             service->left_.push_back(id);
                            }});
   });
 }
 
-v1::Clock Room::read_clock() {
+v1::Clock WorldService::read_clock() {
   clock_.set_tick(hosted_->world().tick);
   clock_.set_frozen(hosted_->frozen());
   return clock_;
 }
 
-host::Action Room::publish(world::World& world, uint64_t lost_events) {
+host::Action WorldService::publish(World& world, uint64_t lost_events) {
   debts_.end_tick();
   const v1::Clock before = clock_;
   Outbox outbox{.clock = read_clock()};
   const uint64_t unremarkable = before.tick() + (clock_.frozen() ? 0 : 1);
   outbox.announce_clock = clock_.frozen() != before.frozen() || clock_.tick() > unremarkable;
 
-  auto deltas = feed_.publish(world);
+  auto deltas = replicator_.publish(world);
   outbox.mail.reserve(deltas.size() + answered_.size());
   for (auto& [id, frames] : deltas) outbox.mail[id].frames = std::move(frames);
   for (const auto& [id, frames] : subscribers_.take_frames(lost_events))
@@ -176,7 +174,7 @@ host::Action Room::publish(world::World& world, uint64_t lost_events) {
     }
     Mail& mail = outbox.mail[answered.id];
     append_frame(mail.frames, answered.message);
-    mail.answered += answered.load;
+    mail.answered += answered.cost;
   }
   for (const ViewerId id : std::exchange(left_, {})) outbox.mail[id].left = true;
   return [this, outbox = std::move(outbox)]() mutable { deliver_(std::move(outbox)); };

@@ -16,22 +16,26 @@
 namespace busbar::net {
 
 // What a request takes of its client's allowance until it is answered.
-struct Load {
+struct RequestCost {
   size_t requests = 0;
   size_t edits = 0;
 
-  Load& operator+=(Load other) { return *this = {requests + other.requests, edits + other.edits}; }
-  Load& operator-=(Load other) { return *this = {requests - other.requests, edits - other.edits}; }
+  RequestCost& operator+=(RequestCost other) {
+    return *this = {requests + other.requests, edits + other.edits};
+  }
+  RequestCost& operator-=(RequestCost other) {
+    return *this = {requests - other.requests, edits - other.edits};
+  }
 };
 
 struct Pending {
   v1::Request request;
-  Load load;
+  RequestCost cost;
 };
 
 struct Mail {
   std::string frames;
-  Load answered;
+  RequestCost answered;
   bool left = false;  // It is the last that this world sends the client.
 };
 
@@ -46,11 +50,11 @@ struct Outbox {
 
 // The clients' side of one world. Its methods are for the network thread: they pass the work to the
 // world's strand, where all of its state lives.
-class Room : public std::enable_shared_from_this<Room> {
+class WorldService : public std::enable_shared_from_this<WorldService> {
  public:
   using Deliver = std::function<void(Outbox)>;
 
-  Room(std::shared_ptr<host::HostedWorld> hosted, size_t effort_per_tick, Deliver deliver)
+  WorldService(std::shared_ptr<host::HostedWorld> hosted, size_t effort_per_tick, Deliver deliver)
       : hosted_(std::move(hosted)), deliver_(std::move(deliver)), debts_(effort_per_tick) {}
 
   // It answers with a welcome, or a farewell.
@@ -64,22 +68,21 @@ class Room : public std::enable_shared_from_this<Room> {
   struct Answered {
     ViewerId id = 0;
     v1::ServerMessage message;
-    Load load;
+    RequestCost cost;
     std::optional<ChunkPos> chunk;  // Of a chunk query.
   };
 
   void enqueue(const std::shared_ptr<const Player>& player, Pending given);
-  Result<> run(world::World& world, const Player& player, const v1::Request& request,
-               v1::Reply& reply);
+  Result<> run(World& world, const Player& player, const v1::Request& request, v1::Reply& reply);
   void refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
               const Result<>& why);
   v1::Clock read_clock();
-  host::Action publish(world::World& world, uint64_t lost_events);
+  host::Action publish(World& world, uint64_t lost_events);
 
   std::shared_ptr<host::HostedWorld> hosted_;
   Deliver deliver_;
-  Feed feed_;
-  Subscribers subscribers_{feed_};
+  Replicator replicator_;
+  Subscribers subscribers_{replicator_};
   absl::flat_hash_map<ViewerId, std::string> names_;  // Of those who are in the world.
   std::string chat_;                                  // Frames for them all.
   EffortDebts debts_;

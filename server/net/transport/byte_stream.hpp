@@ -13,14 +13,14 @@ inline constexpr std::chrono::seconds hang_up_time(2);
 
 // One client's stream of bytes: plain, under TLS or in a WebSocket. Letting go of it does not close
 // it.
-class Link {
+class ByteStream {
  public:
   struct Handlers {
     std::function<void(std::string_view)> received;
     std::function<void()> closed;  // Once, and last. Never from within a call to the link.
   };
 
-  virtual ~Link() = default;
+  virtual ~ByteStream() = default;
 
   virtual void start(Handlers handlers) = 0;
   virtual void send(std::string bytes) = 0;
@@ -31,6 +31,7 @@ class Link {
   virtual void abort() = 0;
 };
 
-using Accepted = std::function<void(std::shared_ptr<Link> link, const std::string& address)>;
+using Accepted =
+    std::function<void(std::shared_ptr<ByteStream> stream, const std::string& address)>;
 
 }  // namespace busbar::net

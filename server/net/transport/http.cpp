@@ -21,7 +21,7 @@ constexpr std::chrono::seconds time_for_response(30);
 
 // Its messages are pieces of one stream, so the frames and their limits are those of TCP.
 template <typename Stream>
-class WebSocketLink final : public SocketLink {
+class WebSocketLink final : public SocketStream {
  public:
   WebSocketLink(Stream stream, Head upgrade)
       : stream_(std::move(stream)), upgrade_(std::move(upgrade)) {

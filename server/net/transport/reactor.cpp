@@ -18,7 +18,7 @@ namespace busbar::net {
 namespace {
 
 template <typename Stream>
-class StreamLink final : public SocketLink {
+class StreamLink final : public SocketStream {
  public:
   explicit StreamLink(Stream stream) : stream_(std::move(stream)) {}
 
@@ -43,7 +43,7 @@ class StreamLink final : public SocketLink {
 };
 
 template <typename Stream>
-std::shared_ptr<Link> link_on(Stream stream) {
+std::shared_ptr<ByteStream> link_on(Stream stream) {
   return std::make_shared<StreamLink<Stream>>(std::move(stream));
 }
 

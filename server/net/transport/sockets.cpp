@@ -35,7 +35,7 @@ std::unexpected<Error> unusable_for_tls(const std::string& path, error_code erro
   return invalid(fmt::format("{}: cannot be used for TLS: {}", printable(path), error.message()));
 }
 
-void SocketLink::start(Handlers handlers) {
+void SocketStream::start(Handlers handlers) {
   handlers_ = std::move(handlers);
   open([self = shared_from_this()](error_code error) {
     if (error) return self->end();
@@ -45,7 +45,7 @@ void SocketLink::start(Handlers handlers) {
   });
 }
 
-void SocketLink::send(std::string bytes) {
+void SocketStream::send(std::string bytes) {
   if (finishing_) return;
   if (can_write_ && unsent_bytes() == 0) bytes.erase(0, write_now(bytes));
   if (bytes.empty()) return;
@@ -57,18 +57,18 @@ void SocketLink::send(std::string bytes) {
   write();
 }
 
-void SocketLink::finish() {
+void SocketStream::finish() {
   finishing_ = true;
   write();
 }
 
-void SocketLink::abort() {
+void SocketStream::abort() {
   finishing_ = true;
   can_write_ = false;
   close_socket(socket());
 }
 
-void SocketLink::read() {
+void SocketStream::read() {
   read_some(asio::buffer(input_), [self = shared_from_this()](error_code error, size_t size) {
     if (error) return self->end();
     if (!self->finishing_) self->handlers_.received({self->input_.data(), size});
@@ -76,7 +76,7 @@ void SocketLink::read() {
   });
 }
 
-void SocketLink::write() {
+void SocketStream::write() {
   if (!can_write_ || !writing_.empty()) return;
   if (!queued_.empty()) {
     writing_ = std::exchange(queued_, {});
@@ -91,7 +91,7 @@ void SocketLink::write() {
   }
 }
 
-void SocketLink::end() {
+void SocketStream::end() {
   abort();
   std::exchange(handlers_, {}).closed();
 }

@@ -52,7 +52,7 @@ inline void close_socket(tcp::socket::lowest_layer_type& socket) {
 }
 
 // The queue and the loop of reads that all kinds of link have.
-class SocketLink : public Link, public std::enable_shared_from_this<SocketLink> {
+class SocketStream : public ByteStream, public std::enable_shared_from_this<SocketStream> {
  public:
   void start(Handlers handlers) final;
   void send(std::string bytes) final;

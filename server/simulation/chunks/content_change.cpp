@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 template <typename Named>
@@ -12,7 +12,7 @@ size_t index_by_name(const std::vector<Named>& items, const std::string& name) {
 
 }  // namespace
 
-WorldHeader repack(const WorldHeader& saved, const Content& pack) {
+WorldHeader with_content(const WorldHeader& saved, const Content& pack) {
   Content content = pack;
   WorldHeader header = saved;
 
@@ -34,7 +34,7 @@ WorldHeader repack(const WorldHeader& saved, const Content& pack) {
   header.ledger.assign(content.resources.size(), {});
   header.passed.clear();
   for (size_t old = 0; old < saved.ledger.size(); ++old) {
-    const Account& account = saved.ledger[old];
+    const LedgerEntry& account = saved.ledger[old];
     const size_t resource = index_by_name(content.resources, saved.content->resources[old].name);
     if (resource == content.resources.size()) {
       if (account.produced.amount + account.inserted == 0) continue;
@@ -51,4 +51,4 @@ WorldHeader repack(const WorldHeader& saved, const Content& pack) {
   return header;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

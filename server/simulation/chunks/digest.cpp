@@ -11,7 +11,7 @@
 #include "server/simulation/chunks/saving.hpp"
 #include "server/simulation/grid/machines.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "digests in saves are little-endian");
@@ -42,7 +42,7 @@ uint64_t record(Tag tag, const Fields&... fields) {
 
 uint64_t digest_blocks(const Content& content, const ChunkImage& chunk) {
   uint64_t digest = 0;
-  const auto add = [&](topology::Selection group, Block block) {
+  const auto add = [&](Selection group, Block block) {
     const uint64_t name = hash_of(content.types[block.type].name);
     for_each_position(group, [&](Position position) {
       digest += record(Tag::block, position, name, uint16_t{block.modes}, Face{block.facing},
@@ -56,8 +56,8 @@ uint64_t digest_blocks(const Content& content, const ChunkImage& chunk) {
 
 }  // namespace
 
-Summary summarize(const Content& content, const ChunkImage& chunk) {
-  Summary summary{.digest = digest_blocks(content, chunk)};
+ChunkSummary summarize(const Content& content, const ChunkImage& chunk) {
+  ChunkSummary summary{.digest = digest_blocks(content, chunk)};
   for (const auto& [position, body] : chunk.bodies)
     summary.digest += record(Tag::body, position, body);
   for (const auto& [position, settings, total] : chunk.machines) {
@@ -98,14 +98,14 @@ uint64_t hash(const World& world) {
     if (chunk.sections.empty()) continue;
     digest += summarize(content, chunk).digest + record(Tag::loaded, chunk.position);
   }
-  for (const auto& [position, shelved] : world.shelf) digest += shelved.summary.digest;
+  for (const auto& [position, unloaded] : world.unloaded) digest += unloaded.summary.digest;
   return digest;
 }
 
 std::vector<Balance> audit(const World& world) {
   std::vector<Balance> balances;
   balances.reserve(world.ledger.size());
-  for (const Account& account : world.ledger) {
+  for (const LedgerEntry& account : world.ledger) {
     balances.push_back({account.produced.at(world.tick), account.inserted,
                         account.consumed.at(world.tick), account.extracted, account.spilled});
   }
@@ -120,8 +120,8 @@ std::vector<Balance> audit(const World& world) {
     }
     for (const Holding& holding : holdings) balances[holding.resource].stored += holding.amount;
   }
-  for (const auto& [position, shelved] : world.shelf) {
-    for (const auto& [resource, amount] : shelved.summary.stored)
+  for (const auto& [position, unloaded] : world.unloaded) {
+    for (const auto& [resource, amount] : unloaded.summary.stored)
       balances[resource].stored += amount;
   }
   return balances;
@@ -138,4 +138,4 @@ Result<> check_balances(const Content& content, const std::vector<Balance>& bala
   return {};
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

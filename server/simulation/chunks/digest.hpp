@@ -7,10 +7,10 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Saves keep it, so it must not change between releases. It goes by names, not by ids.
-Summary summarize(const Content& content, const ChunkImage& chunk);
+ChunkSummary summarize(const Content& content, const ChunkImage& chunk);
 
 // A digest of all that decides the next tick.
 uint64_t hash(const World& world);
@@ -32,4 +32,4 @@ struct Balance {
 std::vector<Balance> audit(const World& world);
 Result<> check_balances(const Content& content, const std::vector<Balance>& balances);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -13,7 +13,7 @@
 #include "server/simulation/grid/structure.hpp"
 #include "server/simulation/state/capture.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 using How = ChunksChanged::How;
@@ -27,7 +27,7 @@ void restore_machine(World& world, const MachineImage& image) {
   if (type.missing) world.chunks.at(chunk_of(image.position)).dormant_machines.push_back(image);
   if (!is_machine(type.kind) || body_at(world, image.position).low != image.position) return;
   Machine& machine = world.machines[machine_at(world, image.position)];
-  Settings settings = image.settings;
+  MachineSettings settings = image.settings;
   if (holds_amounts(type.kind)) {
     settings.budget.reset();
   } else {
@@ -61,7 +61,7 @@ void restore_holding(World& world, const Holding& holding) {
 }
 
 void announce(World& world, EventType type, ChunkPos chunk) {
-  stir(world.triggers, Watched::chunk(chunk));
+  notify_watchers(world.triggers, Watched::chunk(chunk));
   world.raise([&] { return Event{type, chunk}; });
 }
 
@@ -71,10 +71,10 @@ std::shared_ptr<const ChunkImage> load_blocks(World& world, ChunkPos position) {
   chunk.capture_mark = world.capture_mark;
   world.released.push_back(position);
   announce(world, EventType::chunk_loaded, position);
-  const auto shelved = world.shelf.extract(position);
-  if (!shelved) return nullptr;
+  const auto unloaded = world.unloaded.extract(position);
+  if (!unloaded) return nullptr;
 
-  const ChunkImage& image = *shelved.mapped().image;
+  const ChunkImage& image = *unloaded.mapped().image;
   chunk.sections = image.sections;
   chunk.bodies = image.bodies;
   // The pack may have made a conduit of a large machine.
@@ -82,17 +82,17 @@ std::shared_ptr<const ChunkImage> load_blocks(World& world, ChunkPos position) {
     return world.type(block_at(world, entry.first).type).kind == Kind::conduit;
   });
   chunk.ever_filled = true;
-  std::vector<topology::Selection> blocks;
+  std::vector<Selection> blocks;
   select_all(position, chunk.sections, blocks);
   attach(world, blocks);
   for (const MachineImage& machine : image.machines) restore_machine(world, machine);
   for (const Box body : distinct_bodies(position, image.bodies)) body_changed(world, body);
-  return shelved.mapped().image;
+  return unloaded.mapped().image;
 }
 
-void shelve(World& world, ChunkImage chunk) {
+void keep_unloaded(World& world, ChunkImage chunk) {
   const auto image = std::make_shared<const ChunkImage>(std::move(chunk));
-  world.shelf[image->position] = {summarize(*world.content, *image), image, world.epoch};
+  world.unloaded[image->position] = {summarize(*world.content, *image), image, world.epoch};
 }
 
 bool stays(const World& world, ChunkPos position) {
@@ -113,23 +113,23 @@ std::vector<ChunkPos> sorted_keys(const Map& map) {
 
 }  // namespace
 
-bool at_hand(const World& world, ChunkPos chunk) {
-  const auto shelved = world.shelf.find(chunk);
-  return shelved == world.shelf.end() || shelved->second.image || shelved->second.damage;
+bool is_in_memory(const World& world, ChunkPos chunk) {
+  const auto unloaded = world.unloaded.find(chunk);
+  return unloaded == world.unloaded.end() || unloaded->second.image || unloaded->second.damage;
 }
 
 bool is_damaged(const World& world, ChunkPos chunk) {
-  const auto shelved = world.shelf.find(chunk);
-  return shelved != world.shelf.end() && shelved->second.damage;
+  const auto unloaded = world.unloaded.find(chunk);
+  return unloaded != world.unloaded.end() && unloaded->second.damage;
 }
 
 void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image) {
-  if (at_hand(world, chunk)) return;
-  ShelvedChunk& shelved = world.shelf.at(chunk);
+  if (is_in_memory(world, chunk)) return;
+  UnloadedChunk& unloaded = world.unloaded.at(chunk);
   if (image) {
-    shelved.image = std::make_shared<const ChunkImage>(*std::move(image));
+    unloaded.image = std::make_shared<const ChunkImage>(*std::move(image));
   } else {
-    shelved.damage = image.error();
+    unloaded.damage = image.error();
     // A read that failed for want of the disk is tried again when the chunk is next needed.
     if (image.error().code == ErrorCode::unavailable) world.misread.push_back(chunk);
   }
@@ -139,11 +139,11 @@ std::string damage_report(ChunkPos chunk, std::string_view cause) {
   return fmt::format("chunk {} cannot be read: {}", to_string(chunk), cause);
 }
 
-Result<> check_at_hand(const World& world, std::span<const ChunkPos> chunks) {
+Result<> check_in_memory(const World& world, std::span<const ChunkPos> chunks) {
   for (const ChunkPos chunk : chunks) {
-    const auto shelved = world.shelf.find(chunk);
-    if (shelved == world.shelf.end() || shelved->second.image) continue;
-    const std::optional<Error>& damage = shelved->second.damage;
+    const auto unloaded = world.unloaded.find(chunk);
+    if (unloaded == world.unloaded.end() || unloaded->second.image) continue;
+    const std::optional<Error>& damage = unloaded->second.damage;
     return fail(ErrorCode::unavailable,
                 damage_report(chunk, damage ? damage->message : "try again"));
   }
@@ -154,7 +154,7 @@ Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const C
   std::vector<ChunkPos> wanted;
   std::ranges::copy_if(chunks, std::back_inserter(wanted),
                        [&](ChunkPos chunk) { return !world.chunks.contains(chunk); });
-  TRY(check_at_hand(world, wanted));
+  TRY(check_in_memory(world, wanted));
   if (!wanted.empty() && world.chunks.size() + wanted.size() > world.limits.loaded_chunks) {
     return fail(ErrorCode::too_large,
                 fmt::format("{} more chunks would pass the limit of {} loaded chunks",
@@ -206,12 +206,12 @@ void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
   if (chunks.empty()) return;
   chunks = distinct(std::move(chunks));
 
-  std::vector<topology::Selection> blocks;
+  std::vector<Selection> blocks;
   std::vector<Box> bodies;
   for (ChunkImage& image : images_of(world, chunks)) {
     std::ranges::copy(distinct_bodies(image.position, image.bodies), std::back_inserter(bodies));
     select_all(image.position, image.sections, blocks);
-    shelve(world, std::move(image));
+    keep_unloaded(world, std::move(image));
   }
   const Detached detached = detach(world, blocks);
   for (const ChunkPos chunk : chunks) {
@@ -226,7 +226,7 @@ void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
 
 void unload_released(World& world) {
   for (const ChunkPos chunk : std::exchange(world.misread, {})) {
-    if (world.shelf.contains(chunk)) world.shelf.at(chunk).damage.reset();
+    if (world.unloaded.contains(chunk)) world.unloaded.at(chunk).damage.reset();
   }
   std::erase_if(world.released, [&](ChunkPos chunk) { return stays(world, chunk); });
   unload_chunks(world, std::exchange(world.released, {}));
@@ -237,8 +237,8 @@ void release_restored(World& world) {
 }
 
 void discard_chunk(World& world, ChunkPos chunk) {
-  if (!world.shelf.contains(chunk)) return;
-  shelve(world, {.position = chunk});
+  if (!world.unloaded.contains(chunk)) return;
+  keep_unloaded(world, {.position = chunk});
   // Its summary may be lost too, so the books have to tell what it held.
   const std::vector<Balance> balances = audit(world);
   for (size_t i = 0; i < balances.size(); ++i) world.ledger[i].spilled -= balances[i].surplus();
@@ -249,7 +249,7 @@ Result<> reset_chunk(World& world, ChunkPos chunk) {
   if (!is_damaged(world, chunk)) {
     return invalid(fmt::format("chunk {} is not damaged", to_string(chunk)));
   }
-  if (const Error& damage = *world.shelf.at(chunk).damage; damage.code != ErrorCode::malformed) {
+  if (const Error& damage = *world.unloaded.at(chunk).damage; damage.code != ErrorCode::malformed) {
     return fail(damage.code, damage_report(chunk, damage.message + "; it may yet be whole"));
   }
   discard_chunk(world, chunk);
@@ -261,20 +261,20 @@ Result<> check_loaded(const World& world, Position position) {
   const ChunkPos chunk = chunk_of(position);
   if (world.chunks.contains(chunk)) return {};
   // Such a world lets go of empty chunks only.
-  const auto shelved = world.shelf.find(chunk);
-  const bool empty = shelved == world.shelf.end() || shelved->second.summary.digest == 0;
+  const auto unloaded = world.unloaded.find(chunk);
+  const bool empty = unloaded == world.unloaded.end() || unloaded->second.summary.digest == 0;
   if (world.options.keep_loaded && empty) return {};
-  if (!empty && shelved->second.damage) {
-    return fail(ErrorCode::unavailable, damage_report(chunk, shelved->second.damage->message),
+  if (!empty && unloaded->second.damage) {
+    return fail(ErrorCode::unavailable, damage_report(chunk, unloaded->second.damage->message),
                 position);
   }
   return fail(ErrorCode::not_loaded, fmt::format("chunk {} is not loaded", to_string(chunk)),
               position);
 }
 
-Result<> set_options(World& world, const Options& options) {
+Result<> set_options(World& world, const WorldOptions& options) {
   if (options.keep_loaded && !world.options.keep_loaded) {
-    std::vector<ChunkPos> whole = shelved_chunks(world);
+    std::vector<ChunkPos> whole = unloaded_chunks(world);
     std::erase_if(whole, [&](ChunkPos chunk) { return is_damaged(world, chunk); });
     TRY(load_chunks(world, whole));
   }
@@ -286,6 +286,6 @@ Result<> set_options(World& world, const Options& options) {
 
 std::vector<ChunkPos> loaded_chunks(const World& world) { return sorted_keys(world.chunks); }
 
-std::vector<ChunkPos> shelved_chunks(const World& world) { return sorted_keys(world.shelf); }
+std::vector<ChunkPos> unloaded_chunks(const World& world) { return sorted_keys(world.unloaded); }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -11,10 +11,10 @@
 #include "common/error.hpp"
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Whether `load_chunks` can have it without the disk. A damaged chunk counts: it fails at once.
-bool at_hand(const World& world, ChunkPos chunk);
+bool is_in_memory(const World& world, ChunkPos chunk);
 
 // Whether reading it from the disk has failed.
 bool is_damaged(const World& world, ChunkPos chunk);
@@ -25,7 +25,7 @@ void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image);
 std::string damage_report(ChunkPos chunk, std::string_view cause);
 
 // Fails for one that is damaged, or only on disk.
-Result<> check_at_hand(const World& world, std::span<const ChunkPos> chunks);
+Result<> check_in_memory(const World& world, std::span<const ChunkPos> chunks);
 
 // Those of them that are not loaded, or why they cannot be.
 Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const ChunkPos> chunks);
@@ -52,18 +52,18 @@ void unload_released(World& world);
 // Before a tick. At the first, it lets go of the chunks that views held when the world was saved.
 void release_restored(World& world);
 
-// Gives up a shelved chunk: it is empty from now on, and what it held is spilled.
+// Gives up a unloaded chunk: it is empty from now on, and what it held is spilled.
 void discard_chunk(World& world, ChunkPos chunk);
-// The same, but only if it is damaged. It must be at hand. A pin or a view gets it back, empty.
+// The same, but only if it is damaged. It must be in memory. A pin or a view gets it back, empty.
 Result<> reset_chunk(World& world, ChunkPos chunk);
 
 // Fails unless the block's chunk is loaded, or the world keeps all chunks loaded.
 Result<> check_loaded(const World& world, Position position);
 
-// With `keep_loaded`, every shelved chunk must be at hand.
-Result<> set_options(World& world, const Options& options);
+// With `keep_loaded`, every unloaded chunk must be in memory.
+Result<> set_options(World& world, const WorldOptions& options);
 
 std::vector<ChunkPos> loaded_chunks(const World& world);
-std::vector<ChunkPos> shelved_chunks(const World& world);
+std::vector<ChunkPos> unloaded_chunks(const World& world);
 
-}  // namespace busbar::world
+}  // namespace busbar

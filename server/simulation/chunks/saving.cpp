@@ -8,7 +8,7 @@
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/state/capture.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 void put_in_order(ChunkImage& image) {
@@ -52,7 +52,7 @@ std::vector<ChunkImage> images_of(const World& world, std::span<const ChunkPos> 
   return images;
 }
 
-Draft begin_image(World& world, Pools pools) {
+PartialImage begin_image(World& world, Pools pools) {
   WorldImage image{.header = {.content = world.content,
                               .options = world.options,
                               .tick = world.tick,
@@ -61,29 +61,29 @@ Draft begin_image(World& world, Pools pools) {
                               .scales = world.scales,
                               .ledger = world.ledger,
                               .passed = world.passed,
-                              .answers = world.receipts.answers(),
+                              .receipts = world.receipts.all(),
                               .pins = {world.pins.begin(), world.pins.end()},
                               .blueprints = world.blueprints,
                               .commands = world.triggers.commands},
-                   .logbook = world.logbook.pages(),
+                   .history = world.history.pages(),
                    .epoch = world.epoch++,
                    .saved_epoch = world.saved_epoch};
   for (const auto& [key, id] : world.triggers.by_name) {
     image.header.triggers.push_back(image_of(world.triggers.all[id], world.tick));
   }
-  for (Account& account : image.header.ledger) {
+  for (LedgerEntry& account : image.header.ledger) {
     account.produced = {.amount = account.produced.at(world.tick)};
     account.consumed = {.amount = account.consumed.at(world.tick)};
   }
-  for (const auto& [position, shelved] : world.shelf) {
-    if (shelved.shelved_in > world.saved_epoch) image.chunks.push_back(shelved.image);
+  for (const auto& [position, unloaded] : world.unloaded) {
+    if (unloaded.unloaded_in > world.saved_epoch) image.chunks.push_back(unloaded.image);
   }
   begin_capture(world);
   return {std::move(image),
           pools == Pools::whole ? whole_pools(world) : pool_parts(world, loaded_chunks(world))};
 }
 
-WorldImage complete_image(Draft draft, Capture capture) {
+WorldImage complete_image(PartialImage draft, Capture capture) {
   WorldImage& image = draft.image;
   image.header.loaded = distinct(std::move(capture.loaded));
   std::ranges::sort(image.header.pins);
@@ -105,17 +105,17 @@ WorldImage complete_image(Draft draft, Capture capture) {
 }
 
 WorldImage take_image(World& world) {
-  Draft draft = begin_image(world, Pools::divided);
+  PartialImage draft = begin_image(world, Pools::divided);
   return complete_image(std::move(draft), end_capture(world));
 }
 
 void confirm_saved(World& world, Epoch epoch) {
   world.saved_epoch = epoch;
-  for (auto entry = world.shelf.begin(); entry != world.shelf.end();) {
-    const auto shelved = entry++;
-    if (shelved->second.shelved_in > epoch) continue;
-    shelved->second.image.reset();
-    if (shelved->second.summary.digest == 0) world.shelf.erase(shelved);
+  for (auto entry = world.unloaded.begin(); entry != world.unloaded.end();) {
+    const auto unloaded = entry++;
+    if (unloaded->second.unloaded_in > epoch) continue;
+    unloaded->second.image.reset();
+    if (unloaded->second.summary.digest == 0) world.unloaded.erase(unloaded);
   }
 }
 
@@ -131,13 +131,13 @@ void restore(World& world, const WorldHeader& header, const Progress& progress) 
   world.blueprints = header.blueprints;
   for (const auto& [key, blueprint] : world.blueprints) world.kept_bytes += saved_bytes(*blueprint);
   world.triggers.commands = header.commands;
-  for (const Answer& answer : header.answers) world.receipts.add(answer);
+  for (const Receipt& answer : header.receipts) world.receipts.add(answer);
   std::vector<ChunkPos> whole = header.loaded;
-  std::erase_if(whole, [&](ChunkPos chunk) { return !check_at_hand(world, {&chunk, 1}); });
+  std::erase_if(whole, [&](ChunkPos chunk) { return !check_in_memory(world, {&chunk, 1}); });
   std::ignore = load_chunks(world, distinct(std::move(whole)), progress);
   world.released.clear();
   world.effects.clear();
   world.changes.clear();
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

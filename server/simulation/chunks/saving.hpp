@@ -8,19 +8,19 @@
 
 #include "server/simulation/chunks/loading.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // All that is not in a chunk. Ids are those of `content`.
 struct WorldHeader {
   std::shared_ptr<const Content> content;
-  Options options;
+  WorldOptions options;
   Tick tick = 0;
   uint64_t last_batch = 0;
   std::vector<bool> ever_placed;
   std::vector<Amount> scales;
-  std::vector<Account> ledger;  // At `tick`, with no rates.
+  std::vector<LedgerEntry> ledger;  // At `tick`, with no rates.
   PassedAmounts passed;
-  std::vector<Answer> answers;
+  std::vector<Receipt> receipts;
   std::vector<ChunkPos> pins;
   std::vector<ChunkPos> loaded;
   Blueprints blueprints;
@@ -30,7 +30,7 @@ struct WorldHeader {
 
 struct WorldImage {
   WorldHeader header;
-  LogPages logbook;
+  HistoryPages history;
   std::vector<std::shared_ptr<const ChunkImage>> chunks;  // Those that may differ from the save.
   Epoch epoch = 0;
   Epoch saved_epoch = 0;  // Sections written in it, or before, are in the save.
@@ -45,15 +45,15 @@ std::vector<ChunkImage> images_of(const World& world, std::span<const ChunkPos> 
 enum class Pools : uint8_t { divided, whole };
 
 // An image that lacks what the world's capture has yet to take.
-struct Draft {
+struct PartialImage {
   WorldImage image;
   std::vector<Holding> pools;
 };
 
 // Fixes the moment, and begins a capture. With whole pools it reads no block and no machine.
-Draft begin_image(World& world, Pools pools);
+PartialImage begin_image(World& world, Pools pools);
 // Any thread may do this.
-WorldImage complete_image(Draft draft, Capture capture);
+WorldImage complete_image(PartialImage draft, Capture capture);
 // All at once, with divided pools.
 WorldImage take_image(World& world);
 
@@ -61,7 +61,7 @@ WorldImage take_image(World& world);
 void confirm_saved(World& world, Epoch epoch);
 
 // Brings a new world to that moment, but for its triggers and its logbook. Its shelf must hold the
-// saved chunks, and those that were loaded must be at hand. Damaged ones stay on the shelf.
+// saved chunks, and those that were loaded must be in memory. Damaged ones stay on the shelf.
 void restore(World& world, const WorldHeader& header, const Progress& progress = {});
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -8,7 +8,7 @@
 #include "common/toml_field.hpp"
 #include "server/simulation/flow/problem.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 constexpr size_t max_resources = 1024;
@@ -19,29 +19,30 @@ constexpr std::string_view default_pack =
     ;
 
 // A table that has exactly these keys. Its fields come in their order.
-Result<std::vector<Field>> record(const Field& table, const std::vector<std::string_view>& keys) {
-  const std::vector<Field> given = TRY(table.fields(keys));
-  std::vector<Field> ordered;
+Result<std::vector<TomlField>> record(const TomlField& table,
+                                      const std::vector<std::string_view>& keys) {
+  const std::vector<TomlField> given = TRY(table.fields(keys));
+  std::vector<TomlField> ordered;
   for (const std::string_view key : keys) {
-    const auto field = std::ranges::find(given, key, &Field::key);
+    const auto field = std::ranges::find(given, key, &TomlField::key);
     if (field == given.end()) return table.refuse(fmt::format("{} needs '{}'", table.key, key));
     ordered.push_back(*field);
   }
   return ordered;
 }
 
-Result<Resource> read_resource(const Field& table) {
+Result<Resource> read_resource(const TomlField& table) {
   TRY(table.locate(check_name(table.key, "a resource's name")));
   if (table.key == "simulate") return table.refuse("'simulate' is a word of the console");
   Resource resource{.name = table.key};
-  for (const Field& field : TRY(table.fields({"unit"}))) {
+  for (const TomlField& field : TRY(table.fields({"unit"}))) {
     resource.unit = printable(TRY(field.text()));
   }
   return resource;
 }
 
-Result<PortType> read_conduit(const Content& content, const Field& table) {
-  const std::vector<Field> fields = TRY(record(table, {"resource", "buffer", "rate"}));
+Result<PortType> read_conduit(const Content& content, const TomlField& table) {
+  const std::vector<TomlField> fields = TRY(record(table, {"resource", "buffer", "rate"}));
   const std::string resource = TRY(fields[0].text());
   return PortType{.use = Use::conducts,
                   .resource = TRY(fields[0].locate(find_resource(content, resource))),
@@ -49,10 +50,10 @@ Result<PortType> read_conduit(const Content& content, const Field& table) {
                   .capacity = TRY(fields[1].amount(max_buffer))};
 }
 
-Result<PortType> read_entry(const Content& content, Use use, const Field& entry) {
+Result<PortType> read_entry(const Content& content, Use use, const TomlField& entry) {
   PortType port{.use = use, .resource = TRY(entry.locate(find_resource(content, entry.key)))};
   if (use == Use::stores) {
-    const std::vector<Field> fields = TRY(record(entry, {"capacity", "rate"}));
+    const std::vector<TomlField> fields = TRY(record(entry, {"capacity", "rate"}));
     port.capacity = TRY(fields[0].amount(max_capacity));
     port.rate = TRY(fields[1].amount(flow::max_rate));
   } else {
@@ -61,22 +62,22 @@ Result<PortType> read_entry(const Content& content, Use use, const Field& entry)
   return port;
 }
 
-Result<Extent> read_size(const Field& field) {
+Result<Extent> read_size(const TomlField& field) {
   const toml::array* list = field.node->as_array();
   if (list == nullptr || list->size() != axes.size()) return field.refuse("size must be [x, y, z]");
   Position high;
   for (size_t i = 0; i < axes.size(); ++i) {
-    const Field length{"each length of a size", list->get(i)};
+    const TomlField length{"each length of a size", list->get(i)};
     high.*axes[i] = static_cast<int32_t>(TRY(length.integer(1, max_extent))) - 1;
   }
   return extent_of({{}, high});
 }
 
-Result<BlockType> read_type(const Content& content, const Field& table) {
+Result<BlockType> read_type(const Content& content, const TomlField& table) {
   TRY(table.locate(check_name(table.key, "a block type's name")));
   if (table.key == "air") return table.refuse("'air' is built in");
   BlockType type{.name = table.key};
-  for (const Field& field :
+  for (const TomlField& field :
        TRY(table.fields({"conduit", "consumes", "produces", "stores", "priority", "size"}))) {
     if (field.key == "priority") {
       type.priority = static_cast<int16_t>(TRY(field.integer(-max_priority, max_priority)));
@@ -88,7 +89,7 @@ Result<BlockType> read_type(const Content& content, const Field& table) {
       const Use use = field.key == "consumes"   ? Use::consumes
                       : field.key == "produces" ? Use::produces
                                                 : Use::stores;
-      for (const Field& entry : TRY(field.fields())) {
+      for (const TomlField& entry : TRY(field.fields())) {
         type.ports.push_back(TRY(read_entry(content, use, entry)));
       }
     }
@@ -100,11 +101,11 @@ Result<BlockType> read_type(const Content& content, const Field& table) {
   return type;
 }
 
-Result<std::vector<Field>> entries(const std::vector<Field>& tables, std::string_view key,
-                                   size_t most) {
-  const auto table = std::ranges::find(tables, key, &Field::key);
+Result<std::vector<TomlField>> entries(const std::vector<TomlField>& tables, std::string_view key,
+                                       size_t most) {
+  const auto table = std::ranges::find(tables, key, &TomlField::key);
   if (table == tables.end()) return {};
-  std::vector<Field> fields = TRY(table->fields());
+  std::vector<TomlField> fields = TRY(table->fields());
   if (fields.size() > most) return fields[most].refuse(fmt::format("more than {} {}", most, key));
   return fields;
 }
@@ -113,12 +114,13 @@ Result<std::vector<Field>> entries(const std::vector<Field>& tables, std::string
 
 Result<Content> parse_content(std::string_view toml, std::string_view file) {
   const toml::table root = TRY(parse_toml(toml, file));
-  const std::vector<Field> tables = TRY(Field{.node = &root}.fields({"resources", "blocks"}));
+  const std::vector<TomlField> tables =
+      TRY(TomlField{.node = &root}.fields({"resources", "blocks"}));
   Content content;
-  for (const Field& table : TRY(entries(tables, "resources", max_resources))) {
+  for (const TomlField& table : TRY(entries(tables, "resources", max_resources))) {
     content.resources.push_back(TRY(read_resource(table)));
   }
-  for (const Field& table : TRY(entries(tables, "blocks", max_types))) {
+  for (const TomlField& table : TRY(entries(tables, "blocks", max_types))) {
     content.types.push_back(TRY(read_type(content, table)));
   }
   if (content.types.size() == 1) {
@@ -133,4 +135,4 @@ Result<Content> read_content(const std::string& path) {
 
 Content default_content() { return parse_content(default_pack, "default_pack.toml").value(); }
 
-}  // namespace busbar::world
+}  // namespace busbar

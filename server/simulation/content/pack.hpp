@@ -6,7 +6,7 @@
 #include "common/error.hpp"
 #include "server/simulation/content.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 inline constexpr Amount max_buffer = 10'000'000 * unit;
 inline constexpr Amount max_capacity = 1'000'000'000'000'000 * unit;
@@ -17,4 +17,4 @@ Result<Content> read_content(const std::string& path);
 
 Content default_content();
 
-}  // namespace busbar::world
+}  // namespace busbar

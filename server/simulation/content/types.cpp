@@ -6,7 +6,7 @@
 
 #include "common/text.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 Result<TypeId> find_type(const Content& content, std::string_view name) {
   return static_cast<TypeId>(TRY(find_name("block type", name, content.types, &BlockType::name)));
@@ -54,4 +54,4 @@ Result<ResourceId> choose_resource(const Content& content, const BlockType& type
   return resource;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

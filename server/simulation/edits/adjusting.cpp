@@ -14,77 +14,77 @@
 #include "server/simulation/state/schedule.hpp"
 #include "server/simulation/tick/flow_events.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
-void reconfigure(World& world, MachineId id, const Settings& settings) {
+void reconfigure(World& world, MachineId id, const MachineSettings& settings) {
   Machine& machine = world.machines[id];
   if (settings == settings_of(machine, world.tick)) return;
-  const bool was_restless = is_restless(world, machine);
+  const bool was_drifting = has_drifting_limits(world, machine);
   before_change(world, machine);
   configure(machine, settings, world.tick);
-  if (is_restless(world, machine) != was_restless) unsettle_machine(world, id);
-  retune(world, id);
+  if (has_drifting_limits(world, machine) != was_drifting) invalidate_machine(world, id);
+  renew_offer(world, id);
 }
 
-void move_by_hand(World& world, Position position, const Vessel& vessel, Wide change) {
-  exchange(world, vessel, change);
+void move_by_hand(World& world, Position position, const Reservoir& reservoir, Wide change) {
+  exchange(world, reservoir, change);
   if (change != 0 && world.type(block_at(world, position).type).kind == Kind::storage) {
-    raise_if_at_end(world, world.machines[vessel.machine], vessel.resource, change);
+    raise_if_at_end(world, world.machines[reservoir.machine], reservoir.resource, change);
   }
 }
 
 }  // namespace
 
-Design design_at(const World& world, Position position) {
-  Design design{.block = block_at(world, position)};
-  if (is_machine(world.type(design.block.type).kind)) {
-    design.settings = settings_of(world.machines[machine_at(world, position)], world.tick);
+BlockState state_at(const World& world, Position position) {
+  BlockState state{.block = block_at(world, position)};
+  if (is_machine(world.type(state.block.type).kind)) {
+    state.settings = settings_of(world.machines[machine_at(world, position)], world.tick);
   }
-  return design;
+  return state;
 }
 
-void exchange(World& world, const Vessel& vessel, Wide change) {
-  add_to(world, vessel, change);
-  Account& account = world.ledger[vessel.resource];
+void exchange(World& world, const Reservoir& reservoir, Wide change) {
+  add_to(world, reservoir, change);
+  LedgerEntry& account = world.ledger[reservoir.resource];
   (change > 0 ? account.inserted : account.extracted) += change > 0 ? change : -change;
 }
 
-void restyle(World& world, Position position, const Design& design) {
-  reshape(world, position, design.block);
-  if (is_machine(world.type(design.block.type).kind)) {
-    reconfigure(world, machine_at(world, position), design.settings);
+void reconfigure(World& world, Position position, const BlockState& state) {
+  reshape(world, position, state.block);
+  if (is_machine(world.type(state.block.type).kind)) {
+    reconfigure(world, machine_at(world, position), state.settings);
   }
 }
 
-Result<> redesign(World& world, Position position, const Design& design, Purpose purpose) {
+Result<> set_state(World& world, Position position, const BlockState& state, Purpose purpose) {
   TRY(check_whole(world, position));
-  const Design old = design_at(world, position);
+  const BlockState old = state_at(world, position);
   const BlockType& type = world.type(old.block.type);
-  if (design.block.type != old.block.type) {
+  if (state.block.type != old.block.type) {
     return fail(ErrorCode::invalid, "the block is no longer there", position);
   }
-  if (footprint(type, design.block.facing) != footprint(type, old.block.facing)) {
+  if (footprint(type, state.block.facing) != footprint(type, old.block.facing)) {
     return fail(ErrorCode::invalid,
                 fmt::format("that facing needs other blocks: place the {} again", type.name),
                 position);
   }
   const Box body = body_at(world, position);
-  if (design.stored.empty() && design.settings.budget == old.settings.budget) {
-    if (design.block == old.block && design.settings == old.settings) return {};
-    const Style style{design.block, extent_of(body), true, design.settings};
-    TRY(apply(world, {.strokes = {{selection_of(body.low), style}}}, purpose));
+  if (state.stored.empty() && state.settings.budget == old.settings.budget) {
+    if (state.block == old.block && state.settings == old.settings) return {};
+    const BlockSpec spec{state.block, extent_of(body), true, state.settings};
+    TRY(apply(world, {.placements = {{selection_of(body.low), spec}}}, purpose));
     return {};
   }
 
   const std::optional<NetworkId> network = world.topology.network_at(position);
-  TRY(check_design(world, design, network ? world.topology.size(*network) : 1));
-  world.record(Redesigned{position, design});
-  for (const auto& [resource, amount] : design.stored) {
-    const Vessel vessel = vessel_at(world, position, resource);
-    move_by_hand(world, position, vessel, amount - level_of(world, vessel));
+  TRY(check_state(world, state, network ? world.topology.size(*network) : 1));
+  world.record(StateSet{position, state});
+  for (const auto& [resource, amount] : state.stored) {
+    const Reservoir reservoir = reservoir_at(world, position, resource);
+    move_by_hand(world, position, reservoir, amount - level_of(world, reservoir));
   }
-  restyle(world, position, design);
+  reconfigure(world, position, state);
   return {};
 }
 
@@ -97,7 +97,7 @@ Result<Amount> transfer(World& world, const Transfer& request) {
                 request.position);
   }
   const ResourceId resource = TRY(choose_resource(*world.content, type, request.resource));
-  const Vessel vessel = vessel_at(world, request.position, resource);
+  const Reservoir reservoir = reservoir_at(world, request.position, resource);
   const Amount rate = std::ranges::find(type.ports, resource, &PortType::resource)->rate;
 
   const bool inward = request.direction == Transfer::Direction::insert;
@@ -105,13 +105,13 @@ Result<Amount> transfer(World& world, const Transfer& request) {
   const Position corner = body_at(world, request.position).low;
   const auto passed = world.passed.find({corner, resource});
   const Amount rate_left = rate - (passed != world.passed.end() ? passed->second.*direction : 0);
-  const Wide level = level_of(world, vessel);
-  const Wide possible = inward ? capacity_of(world, vessel) - level : level;
+  const Wide level = level_of(world, reservoir);
+  const Wide possible = inward ? capacity_of(world, reservoir) - level : level;
   const auto moved =
       static_cast<Amount>(std::max<Wide>(0, std::min<Wide>({request.amount, rate_left, possible})));
   if (moved > 0 && !request.simulate) {
     world.passed[{corner, resource}].*direction += moved;
-    move_by_hand(world, corner, vessel, inward ? moved : -moved);
+    move_by_hand(world, corner, reservoir, inward ? moved : -moved);
     world.record(Transferred{request.position, resource, inward ? moved : -moved});
   }
   return moved;
@@ -125,9 +125,9 @@ Result<> set_scale(World& world, TypeId type, Wide factor) {
   if (std::exchange(world.scales[type], static_cast<Amount>(factor)) == factor) return {};
   world.record(Scaled{type, world.scales[type]});
   for (MachineId id = 0; id < world.machines.slots(); ++id) {
-    if (world.machines[id].type == type) retune(world, id);
+    if (world.machines[id].type == type) renew_offer(world, id);
   }
   return {};
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

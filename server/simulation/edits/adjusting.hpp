@@ -9,14 +9,14 @@
 #include "server/simulation/edits/building.hpp"
 #include "server/simulation/grid/reservoir.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // The block must be loaded.
-Design design_at(const World& world, Position position);
+BlockState state_at(const World& world, Position position);
 
 // Changes a block that stays. The design must be of its type; `stored` is a conduit's whole pool.
-Result<> redesign(World& world, Position position, const Design& design,
-                  Purpose purpose = Purpose::edit);
+Result<> set_state(World& world, Position position, const BlockState& state,
+                   Purpose purpose = Purpose::edit);
 
 struct Transfer {
   enum class Direction : uint8_t { insert, extract };
@@ -36,7 +36,7 @@ Result<> set_scale(World& world, TypeId type, Wide factor);
 // The two steps below are neither checked nor recorded.
 
 // Moves an amount between the outside and a block. A negative one leaves the world.
-void exchange(World& world, const Vessel& vessel, Wide change);
-void restyle(World& world, Position position, const Design& design);
+void exchange(World& world, const Reservoir& reservoir, Wide change);
+void reconfigure(World& world, Position position, const BlockState& state);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -8,18 +8,16 @@
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/survey.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
-
-using world::World;
 
 // Copying looks at air much faster than at blocks.
 constexpr uint64_t scanned_per_block = 16;
 
-Outcome outcome_of(const Plan& plan, const world::Reckoning& reckoning) {
-  Outcome outcome{.blocks = reckoning.changed.size(), .skipped = plan.skipped.size()};
-  for (const topology::Selection& selection : plan.skipped.selections()) {
-    world::for_each_position(selection, [&](Position position) {
+Outcome outcome_of(const Plan& plan, const Impact& impact) {
+  Outcome outcome{.blocks = impact.changed.size(), .skipped = plan.skipped.size()};
+  for (const Selection& selection : plan.skipped.selections()) {
+    for_each_position(selection, [&](Position position) {
       if (outcome.skipped_at.size() < max_skipped_named) outcome.skipped_at.push_back(position);
     });
   }
@@ -28,23 +26,23 @@ Outcome outcome_of(const Plan& plan, const world::Reckoning& reckoning) {
 
 Result<Outcome> run(World& world, Editor& editor, const Build& build) {
   Plan planned = TRY(plan(world, editor, build));
-  const world::Reckoning reckoning = TRY(approve(world, editor, planned));
+  const Impact impact = TRY(approve(world, editor, planned));
   if (editor.is_console &&
       (std::holds_alternative<Place>(build) || std::holds_alternative<Paste>(build))) {
     std::vector<ChunkPos> chunks = std::holds_alternative<Paste>(build)
                                        ? needs_of(world, editor, build)
                                        : std::vector<ChunkPos>();
-    std::ranges::copy(reckoning.chunks, std::back_inserter(chunks));
-    TRY(pin(world, world::distinct(std::move(chunks))));
+    std::ranges::copy(impact.chunks, std::back_inserter(chunks));
+    TRY(pin(world, distinct(std::move(chunks))));
   }
-  Outcome outcome = outcome_of(planned, reckoning);
-  TRY(apply(world, std::move(planned.patch), reckoning, planned.purpose));
+  Outcome outcome = outcome_of(planned, impact);
+  TRY(apply(world, std::move(planned.patch), impact, planned.purpose));
   return outcome;
 }
 
-Result<Outcome> run(World& world, Editor& editor, const Set& set) {
-  if (world::makes_resources(set.property)) TRY(check_trusted(editor, set.property));
-  TRY(approach(world, editor, set.position));
+Result<Outcome> run(World& world, Editor& editor, const SetProperty& set) {
+  if (makes_resources(set.property)) TRY(check_trusted(editor, set.property));
+  TRY(load_around(world, editor, set.position));
   TRY(spend(editor.allowance, volume_of(body_at(world, set.position)), set.position));
   TRY(set_property(world, set.position, set.property, set.value, editor.purpose));
   return Outcome();
@@ -52,63 +50,62 @@ Result<Outcome> run(World& world, Editor& editor, const Set& set) {
 
 Result<Outcome> run(World& world, Editor& editor, const Move& move) {
   TRY(check_move(*world.content, editor, move));
-  TRY(approach(world, editor, move.position));
+  TRY(load_around(world, editor, move.position));
   return Outcome{.moved = TRY(transfer(world, {move.position, move.direction, move.amount,
                                                move.resource, move.simulate}))};
 }
 
 Result<Outcome> run(World& world, Editor& editor, const Copy& copy) {
-  const world::Box box = TRY(world::box_between(copy.from, copy.to));
+  const Box box = TRY(box_between(copy.from, copy.to));
   TRY(check_reach(editor, box));
   const uint64_t scanned = volume_of(box) / scanned_per_block;
   TRY(spend(editor.allowance, scanned, copy.to));
-  const world::Region blocks = occupants(world, selections_of(box));
+  const Region blocks = occupants(world, selections_of(box));
   TRY(spend_more(editor.allowance, scanned, std::max(scanned, blocks.size())));
-  TRY(check_at_hand(world, chunks_of(hull(box, blocks.bounds().value_or(box)))));
-  world::Blueprint blueprint = TRY(copy_box(world, box, editor.trusted));
+  TRY(check_in_memory(world, chunks_of(hull(box, blocks.bounds().value_or(box)))));
+  Blueprint blueprint = TRY(copy_box(world, box, editor.trusted));
   TRY(keep_blueprint(world, editor, copy.name, std::move(blueprint)));
   return Outcome{.blocks = blocks.size()};
 }
 
 }  // namespace
 
-std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const Order& order) {
-  if (const auto* build = std::get_if<Build>(&order)) return needs_of(world, editor, *build);
-  if (const auto* copy = std::get_if<Copy>(&order)) {
-    const Result<world::Box> box = world::box_between(copy->from, copy->to);
+std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const Edit& edit) {
+  if (const auto* build = std::get_if<Build>(&edit)) return needs_of(world, editor, *build);
+  if (const auto* copy = std::get_if<Copy>(&edit)) {
+    const Result<Box> box = box_between(copy->from, copy->to);
     return box && check_reach(editor, *box) ? chunks_of(*box) : std::vector<ChunkPos>();
   }
-  const auto* set = std::get_if<Set>(&order);
-  const Position position = set != nullptr ? set->position : std::get<Move>(order).position;
+  const auto* set = std::get_if<SetProperty>(&edit);
+  const Position position = set != nullptr ? set->position : std::get<Move>(edit).position;
   if (editor.is_console || !check_reach(editor, position)) return {};
   return {chunk_of(position)};
 }
 
-Result<Outcome> carry_out(World& world, Editor& editor, const Order& order) {
+Result<Outcome> apply_edit(World& world, Editor& editor, const Edit& edit) {
   if (editor.trusted) editor.allowance = {};
-  return std::visit([&](const auto& each) { return run(world, editor, each); }, order);
+  return std::visit([&](const auto& each) { return run(world, editor, each); }, edit);
 }
 
 Preview preview(const World& world, Editor& editor, const Build& build) {
   Result<Plan> planned = plan(world, editor, build);
   if (!planned) return {std::unexpected(planned.error())};
-  const Result<world::Reckoning> reckoning = approve(world, editor, *planned);
-  return {reckoning ? Result<Outcome>(outcome_of(*planned, *reckoning))
-                    : std::unexpected(reckoning.error()),
-          std::move(planned->patch.strokes)};
+  const Result<Impact> impact = approve(world, editor, *planned);
+  return {impact ? Result<Outcome>(outcome_of(*planned, *impact)) : std::unexpected(impact.error()),
+          std::move(planned->patch.placements)};
 }
 
-Result<> check_move(const world::Content& content, const Editor& editor, const Move& move) {
-  if (move.direction == world::Transfer::Direction::insert) TRY(check_trusted(editor, "insert"));
+Result<> check_move(const Content& content, const Editor& editor, const Move& move) {
+  if (move.direction == Transfer::Direction::insert) TRY(check_trusted(editor, "insert"));
   if (move.resource.empty()) return {};
   // A word that is no resource may also be a mistyped "simulate".
   std::vector<std::string_view> known{"simulate"};
-  for (const world::Resource& resource : content.resources) known.push_back(resource.name);
+  for (const Resource& resource : content.resources) known.push_back(resource.name);
   TRY(find_name("resource", move.resource, known));
   return {};
 }
 
-Result<> approach(World& world, const Editor& editor, Position position) {
+Result<> load_around(World& world, const Editor& editor, Position position) {
   TRY(check_reach(editor, position));
   if (editor.is_console) return {};
   const ChunkPos chunk = chunk_of(position);
@@ -116,4 +113,4 @@ Result<> approach(World& world, const Editor& editor, Position position) {
   return load_chunks(world, chunks_of(body_at(world, position)));
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -7,7 +7,7 @@
 #include "server/simulation/edit.hpp"
 #include "server/simulation/edits/editor.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
 inline constexpr size_t max_skipped_named = 16;
 
@@ -18,21 +18,21 @@ struct Outcome {
   std::vector<Position> skipped_at;
 };
 
-std::vector<ChunkPos> needs_of(const world::World& world, const Editor& editor, const Order& order);
+std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const Edit& edit);
 
 // The caller has made the editor the world's actor.
-Result<Outcome> carry_out(world::World& world, Editor& editor, const Order& order);
+Result<Outcome> apply_edit(World& world, Editor& editor, const Edit& edit);
 
 struct Preview {
-  Result<Outcome> outcome;  // What `carry_out` would give.
-  world::Strokes strokes;   // What it would write, if it got as far as to know.
+  Result<Outcome> outcome;  // What `apply_edit` would give.
+  Placements placements;    // What it would write, if it got as far as to know.
 };
 
-Preview preview(const world::World& world, Editor& editor, const Build& build);
+Preview preview(const World& world, Editor& editor, const Build& build);
 
-Result<> check_move(const world::Content& content, const Editor& editor, const Move& move);
+Result<> check_move(const Content& content, const Editor& editor, const Move& move);
 
 // Makes a block within reach readable for this batch.
-Result<> approach(world::World& world, const Editor& editor, Position position);
+Result<> load_around(World& world, const Editor& editor, Position position);
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -9,12 +9,8 @@
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/survey.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
-
-using world::Blueprint;
-using world::Box;
-using world::Style;
 
 // About the origin.
 Position turn(Position p, Turning turning) {
@@ -27,7 +23,7 @@ Position turn(Position p, Turning turning) {
 Box turn(Box box, Turning turning) {
   const Position a = turn(box.low, turning);
   const Position b = turn(box.high, turning);
-  return {world::lower_of(a, b), world::higher_of(a, b)};
+  return {lower_of(a, b), higher_of(a, b)};
 }
 
 Face turn(Face face, Turning turning) {
@@ -36,75 +32,75 @@ Face turn(Face face, Turning turning) {
 }
 
 // What was in one brick comes to lie in up to eight.
-auto turn(topology::Selection old, Turning turning, Position offset) {
-  absl::InlinedVector<topology::Selection, 8> parts;
-  world::for_each_position(old, [&](Position position) {
-    const auto [brick, block] = world::selection_of(turn(position, turning) + offset);
-    auto* part = std::ranges::find(parts, brick, &topology::Selection::brick);
-    if (part == parts.end()) part = &parts.emplace_back(topology::Selection{brick, 0});
+auto turn(Selection old, Turning turning, Position offset) {
+  absl::InlinedVector<Selection, 8> parts;
+  for_each_position(old, [&](Position position) {
+    const auto [brick, block] = selection_of(turn(position, turning) + offset);
+    auto* part = std::ranges::find(parts, brick, &Selection::brick);
+    if (part == parts.end()) part = &parts.emplace_back(Selection{brick, 0});
     part->blocks |= block;
   });
   return parts;
 }
 
 // A string may hold anything, so this keeps only what the type can have.
-Style turn(const Style& old, TypeId id, const world::BlockType& type, Turning turning) {
-  Style style{.block = Block{.type = id},
-              .extent = extent_of(turn(world::box_at({}, old.extent), turning))};
-  if (type.kind == world::Kind::inert) return style;
-  style.block.enabled = old.block.enabled;
+BlockSpec turn(const BlockSpec& old, TypeId id, const BlockType& type, Turning turning) {
+  BlockSpec spec{.block = Block{.type = id},
+                 .extent = extent_of(turn(box_at({}, old.extent), turning))};
+  if (type.kind == Kind::inert) return spec;
+  spec.block.enabled = old.block.enabled;
   for (const Face face : all_faces) {
     const FaceMode mode = old.block.mode(face);
     if (is_machine(type.kind) || mode == FaceMode::off)
-      style.block.set_mode(turn(face, turning), mode);
+      spec.block.set_mode(turn(face, turning), mode);
   }
-  if (!is_machine(type.kind)) return style;
-  style.block.facing = turn(Face{old.block.facing}, turning);
-  style.settings = old.settings;
-  if (!counts_amounts(type.kind)) style.settings.budget.reset();
-  return style;
+  if (!is_machine(type.kind)) return spec;
+  spec.block.facing = turn(Face{old.block.facing}, turning);
+  spec.settings = old.settings;
+  if (!counts_amounts(type.kind)) spec.settings.budget.reset();
+  return spec;
 }
 
 // One that faces up or down may lie either way round.
-bool has_size_of(const world::BlockType& type, const Style& style) {
-  const Face facing = style.block.facing;
+bool has_size_of(const BlockType& type, const BlockSpec& spec) {
+  const Face facing = spec.block.facing;
   const auto [x, y, z] = footprint(type, facing);
-  return style.extent == world::Extent{x, y, z} ||
-         ((facing == Face::up || facing == Face::down) && style.extent == world::Extent{z, y, x});
+  return spec.extent == Extent{x, y, z} ||
+         ((facing == Face::up || facing == Face::down) && spec.extent == Extent{z, y, x});
 }
 
 Box box_of(const Blueprint& blueprint) { return {{}, blueprint.size - Position{1, 1, 1}}; }
 
-size_t bytes_of(const world::World& world, const world::OwnedName& key) {
+size_t bytes_of(const World& world, const OwnedName& key) {
   const auto found = world.blueprints.find(key);
   return found != world.blueprints.end() ? saved_bytes(*found->second) : 0;
 }
 
 }  // namespace
 
-Result<Blueprint> copy_box(const world::World& world, Box box, bool trusted) {
-  const std::vector<topology::Selection> area = selections_of(box);
-  const world::Region blocks = occupants(world, area);
-  if (blocks.size() > world::max_blueprint_blocks) {
+Result<Blueprint> copy_box(const World& world, Box box, bool trusted) {
+  const std::vector<Selection> area = selections_of(box);
+  const Region blocks = occupants(world, area);
+  if (blocks.size() > max_blueprint_blocks) {
     return fail(ErrorCode::too_large,
                 fmt::format("a blueprint of {} blocks is over the limit of {}", blocks.size(),
-                            world::max_blueprint_blocks),
+                            max_blueprint_blocks),
                 box.high);
   }
   box = hull(box, blocks.bounds().value_or(box));
 
-  if (!world::fits_blueprint(size_of(box)))
+  if (!fits_blueprint(size_of(box)))
     return fail(ErrorCode::too_large, "that box spans too many chunks for a blueprint", box.high);
   Blueprint blueprint{.size = size_of(box)};
-  for_each_piece(survey(world, area), [&](Box piece, Style style) {
-    const std::string& name = world.type(style.block.type).name;
-    style.block.type =
+  for_each_piece(survey(world, area), [&](Box piece, BlockSpec spec) {
+    const std::string& name = world.type(spec.block.type).name;
+    spec.block.type =
         static_cast<TypeId>(std::ranges::find(blueprint.types, name) - blueprint.types.begin());
-    if (style.block.type == blueprint.types.size()) blueprint.types.push_back(name);
-    if (!trusted) style.settings = {.priority = style.settings.priority};
-    append(blueprint.strokes, {world::selection_of(piece.low - box.low), style});
+    if (spec.block.type == blueprint.types.size()) blueprint.types.push_back(name);
+    if (!trusted) spec.settings = {.priority = spec.settings.priority};
+    append(blueprint.placements, {selection_of(piece.low - box.low), spec});
   });
-  blueprint.strokes = compact(std::move(blueprint.strokes));
+  blueprint.placements = compact(std::move(blueprint.placements));
   return blueprint;
 }
 
@@ -113,32 +109,32 @@ Box paste_box(const Blueprint& blueprint, Position at, Turning turning) {
   return {at, at + turned.high - turned.low};
 }
 
-Result<world::Patch> paste_patch(const world::Content& content, const Blueprint& blueprint,
-                                 Position at, Turning turning) {
+Result<Patch> paste_patch(const Content& content, const Blueprint& blueprint, Position at,
+                          Turning turning) {
   TRY(check_types(content, blueprint));
   std::vector<TypeId> types;
   types.reserve(blueprint.types.size());
   for (const std::string& name : blueprint.types) types.push_back(TRY(find_type(content, name)));
   const Position shift = at - turn(box_of(blueprint), turning).low;
 
-  world::Strokes strokes;
-  for (const world::Stroke& stroke : blueprint.strokes) {
-    const TypeId id = types[stroke.style.block.type];
-    const Style style = turn(stroke.style, id, content.types[id], turning);
+  Placements placements;
+  for (const Placement& placement : blueprint.placements) {
+    const TypeId id = types[placement.spec.block.type];
+    const BlockSpec spec = turn(placement.spec, id, content.types[id], turning);
     // Each piece's lowest corner lies the same way from where its old one is turned to.
-    const Position offset = shift + turn(world::box_at({}, stroke.style.extent), turning).low;
-    for (const topology::Selection& corners : turn(stroke.corners, turning, offset)) {
-      strokes.push_back({corners, style});
+    const Position offset = shift + turn(box_at({}, placement.spec.extent), turning).low;
+    for (const Selection& corners : turn(placement.corners, turning, offset)) {
+      placements.push_back({corners, spec});
     }
   }
-  return world::Patch{compact(std::move(strokes))};
+  return Patch{compact(std::move(placements))};
 }
 
-Result<> check_types(const world::Content& content, const Blueprint& blueprint) {
-  std::vector<const world::BlockType*> types;
+Result<> check_types(const Content& content, const Blueprint& blueprint) {
+  std::vector<const BlockType*> types;
   std::vector<std::string_view> missing;
   for (const std::string& name : blueprint.types) {
-    const auto type = std::ranges::find(content.types, name, &world::BlockType::name);
+    const auto type = std::ranges::find(content.types, name, &BlockType::name);
     if (type == content.types.end() || type->missing) missing.push_back(name);
     types.push_back(std::to_address(type));
   }
@@ -147,49 +143,48 @@ Result<> check_types(const world::Content& content, const Blueprint& blueprint) 
                 fmt::format("the blueprint needs block types that this server lacks: {}",
                             fmt::join(missing, ", ")));
   }
-  for (const world::Stroke& stroke : blueprint.strokes) {
-    if (const world::BlockType& type = *types[stroke.style.block.type];
-        !has_size_of(type, stroke.style)) {
+  for (const Placement& placement : blueprint.placements) {
+    if (const BlockType& type = *types[placement.spec.block.type];
+        !has_size_of(type, placement.spec)) {
       return invalid(fmt::format("the blueprint's {} has another size on this server", type.name));
     }
   }
   return {};
 }
 
-world::OwnedName name_for(const Editor& editor, std::string_view name) {
+OwnedName name_for(const Editor& editor, std::string_view name) {
   const size_t slash = editor.is_console ? name.find('/') : std::string_view::npos;
   if (slash == std::string_view::npos) return {editor.player, lower_case(name)};
   return {lower_case(name.substr(0, slash)), lower_case(name.substr(slash + 1))};
 }
 
-Result<std::shared_ptr<const Blueprint>> find_blueprint(const world::World& world,
-                                                        const Editor& editor,
+Result<std::shared_ptr<const Blueprint>> find_blueprint(const World& world, const Editor& editor,
                                                         std::string_view name) {
-  for (const world::OwnedName& key : {name_for(editor, name), {"", lower_case(name)}}) {
+  for (const OwnedName& key : {name_for(editor, name), {"", lower_case(name)}}) {
     if (const auto found = world.blueprints.find(key); found != world.blueprints.end())
       return found->second;
   }
   return fail(ErrorCode::not_found, fmt::format("there is no blueprint {}", quote(name)));
 }
 
-Result<> keep_blueprint(world::World& world, const Editor& editor, std::string_view name,
+Result<> keep_blueprint(World& world, const Editor& editor, std::string_view name,
                         Blueprint blueprint) {
   TRY(check_name(name, "a blueprint's name"));
-  const world::OwnedName key = name_for(editor, name);
+  const OwnedName key = name_for(editor, name);
   if (const size_t most = world.limits.blueprints_per_player;
       !editor.is_console && !world.blueprints.contains(key) &&
       std::cmp_greater_equal(std::ranges::distance(owned_by(world.blueprints, key.owner)), most)) {
     return fail(ErrorCode::too_large,
                 fmt::format("a player may keep {} blueprints; remove one first", most));
   }
-  TRY(check_room(world,
-                 saved_bytes(blueprint) - std::min(saved_bytes(blueprint), bytes_of(world, key))));
+  TRY(check_saved_bytes(
+      world, saved_bytes(blueprint) - std::min(saved_bytes(blueprint), bytes_of(world, key))));
   file_blueprint(world, {key, std::make_shared<const Blueprint>(std::move(blueprint))});
   return {};
 }
 
-Result<> remove_blueprint(world::World& world, const Editor& editor, std::string_view name) {
-  const world::OwnedName key = name_for(editor, name);
+Result<> remove_blueprint(World& world, const Editor& editor, std::string_view name) {
+  const OwnedName key = name_for(editor, name);
   if (!world.blueprints.contains(key)) {
     return fail(ErrorCode::not_found, fmt::format("you have no blueprint {}", quote(name)));
   }
@@ -197,7 +192,7 @@ Result<> remove_blueprint(world::World& world, const Editor& editor, std::string
   return {};
 }
 
-void file_blueprint(world::World& world, const world::BlueprintKept& change) {
+void file_blueprint(World& world, const BlueprintKept& change) {
   world.kept_bytes -= bytes_of(world, change.key);
   if (change.blueprint) {
     world.kept_bytes += saved_bytes(*change.blueprint);
@@ -208,9 +203,9 @@ void file_blueprint(world::World& world, const world::BlueprintKept& change) {
   world.record(change);
 }
 
-Result<> check_room(const world::World& world, size_t bytes) {
+Result<> check_saved_bytes(const World& world, size_t bytes) {
   if (bytes == 0 || world.kept_bytes + bytes <= world.limits.kept_bytes) return {};
   return fail(ErrorCode::too_large, "this world has no room for more blueprints and triggers");
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

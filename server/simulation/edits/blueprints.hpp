@@ -7,33 +7,32 @@
 #include "server/simulation/edit.hpp"
 #include "server/simulation/edits/editor.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
 // The box grows to hold all of each large machine in it. Only a trusted copy has loads and budgets.
-Result<world::Blueprint> copy_box(const world::World& world, world::Box box, bool trusted);
+Result<Blueprint> copy_box(const World& world, Box box, bool trusted);
 
 // The blocks that it takes up, turned, with its lowest corner at `at`.
-world::Box paste_box(const world::Blueprint& blueprint, Position at, Turning turning);
-Result<world::Patch> paste_patch(const world::Content& content, const world::Blueprint& blueprint,
-                                 Position at, Turning turning);
+Box paste_box(const Blueprint& blueprint, Position at, Turning turning);
+Result<Patch> paste_patch(const Content& content, const Blueprint& blueprint, Position at,
+                          Turning turning);
 
 // Names each of its types that the pack lacks.
-Result<> check_types(const world::Content& content, const world::Blueprint& blueprint);
+Result<> check_types(const Content& content, const Blueprint& blueprint);
 
 // A player's own, or else the console's. The console reaches a player's as "PLAYER/NAME".
-world::OwnedName name_for(const Editor& editor, std::string_view name);
-Result<std::shared_ptr<const world::Blueprint>> find_blueprint(const world::World& world,
-                                                               const Editor& editor,
-                                                               std::string_view name);
+OwnedName name_for(const Editor& editor, std::string_view name);
+Result<std::shared_ptr<const Blueprint>> find_blueprint(const World& world, const Editor& editor,
+                                                        std::string_view name);
 
 // It replaces one of the same name.
-Result<> keep_blueprint(world::World& world, const Editor& editor, std::string_view name,
-                        world::Blueprint blueprint);
-Result<> remove_blueprint(world::World& world, const Editor& editor, std::string_view name);
-void file_blueprint(world::World& world, const world::BlueprintKept& change);
+Result<> keep_blueprint(World& world, const Editor& editor, std::string_view name,
+                        Blueprint blueprint);
+Result<> remove_blueprint(World& world, const Editor& editor, std::string_view name);
+void file_blueprint(World& world, const BlueprintKept& change);
 
 // Fails unless the world has room for that many more bytes of blueprints and triggers.
-Result<> check_room(const world::World& world, size_t bytes);
+Result<> check_saved_bytes(const World& world, size_t bytes);
 
 // The entries of one owner, in a map by `OwnedName`.
 template <typename Map>
@@ -41,4 +40,4 @@ auto owned_by(const Map& map, const std::string& owner) {
   return std::ranges::subrange(map.lower_bound({owner, ""}), map.lower_bound({owner + '\0', ""}));
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -12,28 +12,28 @@
 #include "server/simulation/state/capture.hpp"
 #include "server/simulation/state/survey.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
-
-using topology::Selection;
 
 // An edit of more raises one event for them all.
 constexpr uint64_t max_block_events = 1024;
 
-bool is_new(const Stroke& stroke) { return !stroke.style.stays && stroke.style.block.type != air; }
+bool is_new(const Placement& placement) {
+  return !placement.spec.stays && placement.spec.block.type != air;
+}
 
-Result<> check_stroke(const World& world, const Stroke& stroke, const Stored& stored) {
-  const Style& style = stroke.style;
-  TRY(check_design(world, {style.block, style.settings, stored}));
+Result<> check_placement(const World& world, const Placement& placement, const Stored& stored) {
+  const BlockSpec& spec = placement.spec;
+  TRY(check_state(world, {spec.block, spec.settings, stored}));
   Result<> result;
-  if (!style.stays && style.extent == Extent() && inside_world(stroke.corners.brick) &&
-      inside_world(stroke.corners.brick + Position{3, 3, 3})) {
+  if (!spec.stays && spec.extent == Extent() && inside_world(placement.corners.brick) &&
+      inside_world(placement.corners.brick + Position{3, 3, 3})) {
     return result;
   }
-  for_each_piece({&stroke, 1}, [&](Box piece, const Style& /*style*/) {
+  for_each_piece({&placement, 1}, [&](Box piece, const BlockSpec& /*spec*/) {
     if (result) result = check_inside_world(piece.low);
     if (result) result = check_inside_world(piece.high);
-    if (result && style.stays && !stands_at(world, piece, style.block.type)) {
+    if (result && spec.stays && !stands_at(world, piece, spec.block.type)) {
       result = fail(ErrorCode::invalid, "the block is no longer there", piece.low);
     }
   });
@@ -61,7 +61,8 @@ void clear(World& world, std::span<const Selection> blocks) {
   for (const Selection& selection : blocks) {
     Chunk& chunk = world.chunks.at(chunk_of(selection.brick));
     before_change(world, chunk_of(selection.brick), chunk);
-    for (const Alike& group : find_section(world, selection.brick)->in_brick(selection.brick)) {
+    for (const BlockGroup& group :
+         find_section(world, selection.brick)->in_brick(selection.brick)) {
       const BlockType& type = world.type(group.block.type);
       if (chunk.bodies.empty() && world.passed.empty() && !type.missing) continue;
       for_each_position(Selection{selection.brick, group.blocks & selection.blocks},
@@ -73,46 +74,46 @@ void clear(World& world, std::span<const Selection> blocks) {
 }
 
 void build(World& world, const Patch& patch) {
-  auto strokes = patch.strokes | std::views::filter(is_new);
+  auto placements = patch.placements | std::views::filter(is_new);
   Region area;
-  for (const Stroke& stroke : strokes) {
-    for (const Selection& selection : selections_of(stroke)) {
-      write_blocks(world, selection, stroke.style.block);
+  for (const Placement& placement : placements) {
+    for (const Selection& selection : selections_of(placement)) {
+      write_blocks(world, selection, placement.spec.block);
       area.add(selection);
     }
-    if (stroke.style.extent == Extent()) continue;
-    for_each_piece({&stroke, 1}, [&](Box body, const Style& /*style*/) {
+    if (placement.spec.extent == Extent()) continue;
+    for_each_piece({&placement, 1}, [&](Box body, const BlockSpec& /*spec*/) {
       for (const ChunkPos chunk : chunks_of(body))
         add_body(chunk, world.chunks.at(chunk).bodies, body);
     });
   }
   attach(world, area.selections());
 
-  for (const auto& [corners, style] : strokes) {
-    const bool machine = is_machine(world.type(style.block.type).kind);
+  for (const auto& [corners, spec] : placements) {
+    const bool machine = is_machine(world.type(spec.block.type).kind);
     if (!machine && patch.stored.empty()) continue;
-    for_each_position(corners, [&, &settings = style.settings](Position position) {
+    for_each_position(corners, [&, &settings = spec.settings](Position position) {
       if (machine) configure(world.machines[machine_at(world, position)], settings, world.tick);
       for (const auto& [resource, amount] : patch.stored) {
-        exchange(world, vessel_at(world, position, resource), amount);
+        exchange(world, reservoir_at(world, position, resource), amount);
       }
     });
   }
 }
 
 // Gives the same pieces as they were.
-Strokes restyle_all(World& world, const Stroke& stroke) {
-  Strokes before = survey(world, {&stroke.corners, 1});
-  for (Stroke& old : before) old.style.stays = true;
-  for_each_position(stroke.corners, [&](Position position) {
-    Design design{stroke.style.block, stroke.style.settings};
-    design.settings.budget = design_at(world, position).settings.budget;
-    restyle(world, position, design);
+Placements reconfigure_all(World& world, const Placement& placement) {
+  Placements before = survey(world, {&placement.corners, 1});
+  for (Placement& old : before) old.spec.stays = true;
+  for_each_position(placement.corners, [&](Position position) {
+    BlockState state{placement.spec.block, placement.spec.settings};
+    state.settings.budget = state_at(world, position).settings.budget;
+    reconfigure(world, position, state);
   });
   return before;
 }
 
-void raise_block_events(World& world, const LogEntry& entry, const Region& changed) {
+void raise_block_events(World& world, const HistoryEntry& entry, const Region& changed) {
   if (!world.events.wanted) return;
   if (changed.size() > max_block_events) {
     const Box bounds = *changed.bounds();
@@ -125,12 +126,12 @@ void raise_block_events(World& world, const LogEntry& entry, const Region& chang
                     {"player", world.actor}}};
     });
   }
-  const auto raise_each = [&](EventType type, const Strokes& strokes) {
-    for_each_piece(strokes, [&](Box piece, const Style& style) {
-      if (style.stays) return;
+  const auto raise_each = [&](EventType type, const Placements& placements) {
+    for_each_piece(placements, [&](Box piece, const BlockSpec& spec) {
+      if (spec.stays) return;
       world.raise([&] {
         return Event{
-            type, piece, {{"type", world.type(style.block.type).name}, {"player", world.actor}}};
+            type, piece, {{"type", world.type(spec.block.type).name}, {"player", world.actor}}};
       });
     });
   };
@@ -140,36 +141,36 @@ void raise_block_events(World& world, const LogEntry& entry, const Region& chang
 
 }  // namespace
 
-Design default_design(const Content& content, TypeId type) {
+BlockState default_state(const Content& content, TypeId type) {
   return {.block = Block{.type = type}, .settings = {.priority = content.types[type].priority}};
 }
 
-Style style_of(const Content& content, const Design& design) {
-  const BlockType& type = content.types[design.block.type];
-  return {.block = design.block,
-          .extent = footprint(type, design.block.facing),
-          .settings = is_machine(type.kind) ? design.settings : Settings()};
+BlockSpec spec_of(const Content& content, const BlockState& state) {
+  const BlockType& type = content.types[state.block.type];
+  return {.block = state.block,
+          .extent = footprint(type, state.block.facing),
+          .settings = is_machine(type.kind) ? state.settings : MachineSettings()};
 }
 
-Result<> check_design(const World& world, const Design& design, uint64_t blocks) {
-  const BlockType& type = world.type(design.block.type);
+Result<> check_state(const World& world, const BlockState& state, uint64_t blocks) {
+  const BlockType& type = world.type(state.block.type);
   if (type.missing) return invalid(fmt::format("the content pack has no type {}", type.name));
-  if (design.settings.budget && !counts_amounts(type.kind)) {
+  if (state.settings.budget && !counts_amounts(type.kind)) {
     return invalid(fmt::format("{} has no property budget", type.name));
   }
   for (const PortType& port : type.ports) {
-    if (port.use != Use::stores && Wide{port.rate} * design.settings.load / unit > flow::max_rate) {
+    if (port.use != Use::stores && Wide{port.rate} * state.settings.load / unit > flow::max_rate) {
       return invalid(fmt::format("that load would take {} over the highest pace, {}", type.name,
                                  flow::max_rate / unit));
     }
   }
-  for (const auto& [resource, amount] : design.stored) {
+  for (const auto& [resource, amount] : state.stored) {
     if (counts_amounts(type.kind) ||
         std::ranges::count(type.ports, resource, &PortType::resource) == 0) {
       return invalid(fmt::format("{} cannot store that", type.name));
     }
-    const Wide capacity = blocks * capacity_for(type, resource, design.settings.load,
-                                                world.scales[design.block.type]);
+    const Wide capacity =
+        blocks * capacity_for(type, resource, state.settings.load, world.scales[state.block.type]);
     if (amount > capacity) {
       return invalid(fmt::format("stored {} is over the capacity of {}", format_amount(amount),
                                  format_amount(capacity)));
@@ -178,20 +179,20 @@ Result<> check_design(const World& world, const Design& design, uint64_t blocks)
   return {};
 }
 
-Result<Patch> fill_patch(const Content& content, Box box, const Design& design) {
-  const Style style = style_of(content, design);
-  Patch patch{.stored = design.stored};
-  if (style.extent == Extent()) {
+Result<Patch> fill_patch(const Content& content, Box box, const BlockState& state) {
+  const BlockSpec spec = spec_of(content, state);
+  Patch patch{.stored = state.stored};
+  if (spec.extent == Extent()) {
     for (const Selection& selection : selections_of(box))
-      patch.strokes.push_back({selection, style});
+      patch.placements.push_back({selection, spec});
     return patch;
   }
-  const Position step = size_of(box_at({}, style.extent));
+  const Position step = size_of(box_at({}, spec.extent));
   if (box.low != box.high &&
       std::ranges::any_of(axes, [&](auto axis) { return size_of(box).*axis % step.*axis != 0; })) {
     return fail(ErrorCode::invalid,
                 fmt::format("{} is {} by {} by {} blocks, and does not fill that box evenly",
-                            content.types[design.block.type].name, step.x, step.y, step.z),
+                            content.types[state.block.type].name, step.x, step.y, step.z),
                 box.high);
   }
   Region corners;
@@ -202,64 +203,64 @@ Result<Patch> fill_patch(const Content& content, Box box, const Design& design) 
     }
   });
   for (const Selection& selection : corners.selections())
-    patch.strokes.push_back({selection, style});
+    patch.placements.push_back({selection, spec});
   return patch;
 }
 
-Result<Reckoning> reckon(const World& world, const Patch& patch) {
-  for (const Stroke& stroke : patch.strokes) TRY(check_stroke(world, stroke, patch.stored));
-  const Region area = area_of(patch.strokes);
-  if (area.size() != volume_of(patch.strokes)) return invalid("some of its blocks overlap");
+Result<Impact> assess(const World& world, const Patch& patch) {
+  for (const Placement& placement : patch.placements)
+    TRY(check_placement(world, placement, patch.stored));
+  const Region area = area_of(patch.placements);
+  if (area.size() != volume_of(patch.placements)) return invalid("some of its blocks overlap");
 
-  Reckoning reckoning{.changed = occupants(world, area.selections()), .chunks = area.chunks()};
-  std::ranges::copy(reckoning.changed.chunks(), std::back_inserter(reckoning.chunks));
-  reckoning.chunks = distinct(std::move(reckoning.chunks));
-  TRY(plan_loading(world, reckoning.chunks));
-  for (const Stroke& stroke : patch.strokes) {
-    if (is_new(stroke)) reckoning.changed.add(selections_of(stroke));
+  Impact impact{.changed = occupants(world, area.selections()), .chunks = area.chunks()};
+  std::ranges::copy(impact.changed.chunks(), std::back_inserter(impact.chunks));
+  impact.chunks = distinct(std::move(impact.chunks));
+  TRY(plan_loading(world, impact.chunks));
+  for (const Placement& placement : patch.placements) {
+    if (is_new(placement)) impact.changed.add(selections_of(placement));
   }
-  return reckoning;
+  return impact;
 }
 
 Result<uint64_t> apply(World& world, Patch patch, Purpose purpose) {
-  const Reckoning reckoning = TRY(reckon(world, patch));
-  return apply(world, std::move(patch), reckoning, purpose);
+  const Impact impact = TRY(assess(world, patch));
+  return apply(world, std::move(patch), impact, purpose);
 }
 
-Result<uint64_t> apply(World& world, Patch patch, const Reckoning& reckoning, Purpose purpose) {
-  TRY(load_chunks(world, reckoning.chunks));
+Result<uint64_t> apply(World& world, Patch patch, const Impact& impact, Purpose purpose) {
+  TRY(load_chunks(world, impact.chunks));
   // An undo that changes nothing still takes its turn.
-  if (reckoning.changed.size() == 0 && purpose != Purpose::undo && purpose != Purpose::redo)
-    return 0;
+  if (impact.changed.size() == 0 && purpose != Purpose::undo && purpose != Purpose::redo) return 0;
 
-  LogEntry entry{.tick = world.tick,
-                 .unix_seconds = world.unix_seconds,
-                 .purpose = purpose,
-                 .player = lower_case(world.actor)};
+  HistoryEntry entry{.tick = world.tick,
+                     .unix_seconds = world.unix_seconds,
+                     .purpose = purpose,
+                     .player = lower_case(world.actor)};
   std::vector<Selection> replaced;
-  for (const Stroke& stroke : patch.strokes) {
-    if (stroke.style.block.type != air) entry.after.push_back(stroke);
-    if (stroke.style.stays) {
-      std::ranges::copy(restyle_all(world, stroke), std::back_inserter(entry.before));
+  for (const Placement& placement : patch.placements) {
+    if (placement.spec.block.type != air) entry.after.push_back(placement);
+    if (placement.spec.stays) {
+      std::ranges::copy(reconfigure_all(world, placement), std::back_inserter(entry.before));
     } else {
-      std::ranges::copy(selections_of(stroke), std::back_inserter(replaced));
+      std::ranges::copy(selections_of(placement), std::back_inserter(replaced));
     }
   }
   std::ranges::copy(survey(world, replaced), std::back_inserter(entry.before));
-  raise_block_events(world, entry, reckoning.changed);
+  raise_block_events(world, entry, impact.changed);
   clear(world, occupants(world, replaced).selections());
   build(world, patch);
 
   // A world that keeps its chunks loaded lets go of those that are now empty.
   if (world.options.keep_loaded)
-    std::ranges::copy(reckoning.chunks, std::back_inserter(world.released));
-  world.logbook.add(std::move(entry));
+    std::ranges::copy(impact.chunks, std::back_inserter(world.released));
+  world.history.add(std::move(entry));
   world.record(Patched{std::move(patch), purpose});
-  return reckoning.changed.size();
+  return impact.changed.size();
 }
 
-Result<uint64_t> fill(World& world, Box box, const Design& design) {
-  return apply(world, TRY(fill_patch(*world.content, box, design)));
+Result<uint64_t> fill(World& world, Box box, const BlockState& state) {
+  return apply(world, TRY(fill_patch(*world.content, box, state)));
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

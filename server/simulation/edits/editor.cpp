@@ -4,7 +4,7 @@
 
 #include "common/text.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
 Result<> check_trusted(const Editor& editor, std::string_view what) {
   if (editor.trusted) return {};
@@ -13,13 +13,13 @@ Result<> check_trusted(const Editor& editor, std::string_view what) {
 }
 
 Result<> check_reach(const Editor& editor, Position position) {
-  TRY(world::check_inside_world(position));
+  TRY(check_inside_world(position));
   if (!editor.reach || encloses(*editor.reach, {position, position})) return {};
   return fail(ErrorCode::not_allowed, fmt::format("{} is outside your view", to_string(position)),
               position);
 }
 
-Result<> check_reach(const Editor& editor, world::Box box) {
+Result<> check_reach(const Editor& editor, Box box) {
   TRY(check_reach(editor, box.low));
   return check_reach(editor, box.high);
 }
@@ -47,4 +47,4 @@ Result<> spend_more(Allowance& allowance, uint64_t paid, uint64_t blocks) {
   return {};
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -6,34 +6,32 @@
 #include "server/simulation/triggers/commands.hpp"
 #include "server/simulation/triggers/triggers.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
 
-using world::World;
-
-Result<> repeat(World& world, const world::Patched& patched) {
+Result<> repeat(World& world, const Patched& patched) {
   TRY(apply(world, patched.patch, patched.purpose));
   return {};
 }
 
-Result<> repeat(World& world, const world::Redesigned& redesigned) {
-  return redesign(world, redesigned.position, redesigned.design);
+Result<> repeat(World& world, const StateSet& state_set) {
+  return set_state(world, state_set.position, state_set.state);
 }
 
-Result<> repeat(World& world, const world::Transferred& moved) {
-  using enum world::Transfer::Direction;
+Result<> repeat(World& world, const Transferred& moved) {
+  using enum Transfer::Direction;
   TRY(transfer(world, {moved.position, moved.amount > 0 ? insert : extract,
                        moved.amount > 0 ? moved.amount : -Wide{moved.amount},
                        world.content->resources[moved.resource].name}));
   return {};
 }
 
-Result<> repeat(World& world, const world::Scaled& scaled) {
+Result<> repeat(World& world, const Scaled& scaled) {
   return set_scale(world, scaled.type, scaled.factor);
 }
 
-Result<> repeat(World& world, const world::ChunksChanged& changed) {
-  using enum world::ChunksChanged::How;
+Result<> repeat(World& world, const ChunksChanged& changed) {
+  using enum ChunksChanged::How;
   if (changed.how == unloaded) unload_chunks(world, changed.chunks);
   Result<> result;
   for (const ChunkPos chunk : changed.chunks) {
@@ -46,45 +44,43 @@ Result<> repeat(World& world, const world::ChunksChanged& changed) {
   return result;
 }
 
-Result<> repeat(World& world, const world::Options& options) {
+Result<> repeat(World& world, const WorldOptions& options) {
   world.options = options;
   return {};
 }
 
-Result<> repeat(World& world, const world::Answer& answer) {
+Result<> repeat(World& world, const Receipt& answer) {
   world.receipts.add(answer);
   return {};
 }
 
-Result<> repeat(World& world, const world::BlueprintKept& kept) {
+Result<> repeat(World& world, const BlueprintKept& kept) {
   file_blueprint(world, kept);
   return {};
 }
 
-Result<> repeat(World& world, const world::TriggerImage& trigger) {
-  return events::add_trigger(world, trigger);
+Result<> repeat(World& world, const TriggerImage& trigger) { return add_trigger(world, trigger); }
+
+Result<> repeat(World& world, const TriggerRemoved& removed) {
+  return remove_trigger(world, removed.key);
 }
 
-Result<> repeat(World& world, const world::TriggerRemoved& removed) {
-  return events::remove_trigger(world, removed.key);
-}
-
-Result<> repeat(World& world, const world::CommandRan& outcome) {
+Result<> repeat(World& world, const CommandRan& outcome) {
   finish_command(world, outcome);
   return {};
 }
 
 }  // namespace
 
-world::Batch take_batch(World& world) {
+Batch take_batch(World& world) {
   return {++world.last_batch, world.tick, std::exchange(world.effects, {}), world.unix_seconds};
 }
 
-std::vector<Error> replay(World& world, const world::Batch& batch) {
-  while (world.tick < batch.tick) events::advance(world, batch.tick);
+std::vector<Error> replay(World& world, const Batch& batch) {
+  while (world.tick < batch.tick) advance(world, batch.tick);
   world.unix_seconds = batch.unix_seconds;
   std::vector<Error> errors;
-  for (const world::Effect& effect : batch.effects) {
+  for (const Effect& effect : batch.effects) {
     world.actor = effect.actor;
     const Result<> result =
         std::visit([&](const auto& change) { return repeat(world, change); }, effect.change);
@@ -98,4 +94,4 @@ std::vector<Error> replay(World& world, const world::Batch& batch) {
   return errors;
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -11,11 +11,8 @@
 #include "server/simulation/grid/properties.hpp"
 #include "server/simulation/state/survey.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
-
-using world::Box;
-using world::World;
 
 // Changing one block takes about as long as each of these.
 constexpr uint64_t searched_per_block = 2;
@@ -31,7 +28,7 @@ Box grown(Box box, int32_t margin) {
 }
 
 Box span_of(const Place& place) {
-  return {world::lower_of(place.from, place.to), world::higher_of(place.from, place.to)};
+  return {lower_of(place.from, place.to), higher_of(place.from, place.to)};
 }
 
 Result<> check_ends(const Editor& editor, const Place& place) {
@@ -46,7 +43,7 @@ Box route_bounds(const Editor& editor, const Place& place) {
 // A route has at least that many, but for its ends.
 Result<uint64_t> size_of(const Place& place) {
   if (place.shape == Shape::line) return line_length(place.from, place.to);
-  const Box box = TRY(world::box_between(place.from, place.to));
+  const Box box = TRY(box_between(place.from, place.to));
   if (place.shape == Shape::route) return line_length(place.from, place.to);
   uint64_t size = 0;
   for (const Box part : place.shape == Shape::box ? std::vector{box} : sides_of(box))
@@ -54,10 +51,10 @@ Result<uint64_t> size_of(const Place& place) {
   return size;
 }
 
-Result<world::Region> blocks_of(const World& world, Editor& editor, const Place& place) {
+Result<Region> blocks_of(const World& world, Editor& editor, const Place& place) {
   if (place.shape == Shape::line) return line_between(place.from, place.to);
   if (place.shape == Shape::hollow) {
-    world::Region sides;
+    Region sides;
     for (const Box side : sides_of(span_of(place))) sides.add(selections_of(side));
     return sides;
   }
@@ -69,25 +66,25 @@ Result<world::Region> blocks_of(const World& world, Editor& editor, const Place&
 
 Result<Plan> plan_for(const World& world, Editor& editor, const Place& place) {
   TRY(check_ends(editor, place));
-  const world::Design design = TRY(design_of(world, editor, place));
+  const BlockState state = TRY(state_of(world, editor, place));
   Plan plan{.purpose = editor.purpose, .replace = place.replace, .paid = TRY(size_of(place))};
   TRY(spend(editor.allowance, plan.paid, place.to));
   if (place.shape == Shape::box) {
-    plan.patch = TRY(fill_patch(*world.content, span_of(place), design));
+    plan.patch = TRY(fill_patch(*world.content, span_of(place), state));
     return plan;
   }
 
-  const world::BlockType& type = world.type(design.block.type);
-  if (type.size != world::Extent()) {
+  const BlockType& type = world.type(state.block.type);
+  if (type.size != Extent()) {
     return invalid(fmt::format("{} is a large machine: place one, or a box of them", type.name));
   }
-  if (place.shape == Shape::route && type.kind != world::Kind::conduit) {
+  if (place.shape == Shape::route && type.kind != Kind::conduit) {
     return invalid(fmt::format("a route is made of a conduit, and {} is none", type.name));
   }
-  plan.patch.stored = design.stored;
-  const world::Region blocks = TRY(blocks_of(world, editor, place));
-  for (const topology::Selection& selection : blocks.selections()) {
-    plan.patch.strokes.push_back({selection, style_of(*world.content, design)});
+  plan.patch.stored = state.stored;
+  const Region blocks = TRY(blocks_of(world, editor, place));
+  for (const Selection& selection : blocks.selections()) {
+    plan.patch.placements.push_back({selection, spec_of(*world.content, state)});
   }
   return plan;
 }
@@ -96,19 +93,20 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Paste& paste) {
   const auto blueprint = TRY(find_blueprint(world, editor, paste.name));
   TRY(check_reach(editor, paste.at));
   TRY(check_reach(editor, paste_box(*blueprint, paste.at, paste.turning)));
-  Plan plan{
-      .purpose = editor.purpose, .replace = paste.replace, .paid = volume_of(blueprint->strokes)};
+  Plan plan{.purpose = editor.purpose,
+            .replace = paste.replace,
+            .paid = volume_of(blueprint->placements)};
   TRY(spend(editor.allowance, plan.paid, paste.at));
   plan.patch = TRY(paste_patch(*world.content, *blueprint, paste.at, paste.turning));
-  for (const world::Stroke& stroke : plan.patch.strokes) {
-    if (stroke.style.settings.load != unit) TRY(check_trusted(editor, "load"));
-    if (stroke.style.settings.budget) TRY(check_trusted(editor, "budget"));
+  for (const Placement& placement : plan.patch.placements) {
+    if (placement.spec.settings.load != unit) TRY(check_trusted(editor, "load"));
+    if (placement.spec.settings.budget) TRY(check_trusted(editor, "budget"));
   }
   return plan;
 }
 
 Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) {
-  const world::LogEntry* entry = world.logbook.next_to_revert(editor.player, revert.purpose);
+  const HistoryEntry* entry = world.history.next_to_revert(editor.player, revert.purpose);
   if (entry == nullptr) {
     return fail(ErrorCode::not_found,
                 fmt::format("there is nothing to {}", name_of(revert.purpose)));
@@ -120,10 +118,11 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) 
   TRY(spend(editor.allowance, paid, entry->bounds.low));
   Reversal reversal = reverse(world, {entry}, entry->bounds);
   editor.allowance.searched += reversal.read / read_per_block;
-  for (const world::Stroke& stroke : reversal.patch.strokes) {
-    if (!stroke.style.stays) continue;
-    for (const world::Stroke& now : survey(world, {&stroke.corners, 1})) {
-      if (now.style.settings.load != stroke.style.settings.load) TRY(check_trusted(editor, "load"));
+  for (const Placement& placement : reversal.patch.placements) {
+    if (!placement.spec.stays) continue;
+    for (const Placement& now : survey(world, {&placement.corners, 1})) {
+      if (now.spec.settings.load != placement.spec.settings.load)
+        TRY(check_trusted(editor, "load"));
     }
   }
   return Plan{std::move(reversal.patch), revert.purpose, true, std::move(reversal.skipped), paid};
@@ -143,10 +142,9 @@ Entries entries_of(const World& world, const Rollback& rollback) {
 Result<Plan> plan_for(const World& world, Editor& editor, const Rollback& rollback) {
   TRY(check_trusted(editor, "rollback"));
   TRY(check_name(rollback.player, "a player's name"));
-  TRY(world::check_inside_world(rollback.centre));
+  TRY(check_inside_world(rollback.centre));
   Reversal reversal = reverse(world, entries_of(world, rollback), bounds_of(rollback));
-  return Plan{std::move(reversal.patch), world::Purpose::rollback, true,
-              std::move(reversal.skipped)};
+  return Plan{std::move(reversal.patch), Purpose::rollback, true, std::move(reversal.skipped)};
 }
 
 std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const Place& place) {
@@ -155,9 +153,9 @@ std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const
   if (!size || *size > editor.allowance.limit) return {};
   if (place.shape == Shape::line) return line_between(place.from, place.to).chunks();
   if (place.shape == Shape::route) return chunks_of(route_bounds(editor, place));
-  const Result<world::Design> design = design_of(world, editor, place);
-  if (!design) return {};
-  const Box first = world::box_at(span_of(place).low, style_of(*world.content, *design).extent);
+  const Result<BlockState> state = state_of(world, editor, place);
+  if (!state) return {};
+  const Box first = box_at(span_of(place).low, spec_of(*world.content, *state).extent);
   return chunks_of(hull(span_of(place), first));
 }
 
@@ -169,7 +167,7 @@ std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const
 }
 
 std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const Revert& revert) {
-  const world::LogEntry* entry = world.logbook.next_to_revert(editor.player, revert.purpose);
+  const HistoryEntry* entry = world.history.next_to_revert(editor.player, revert.purpose);
   if (entry == nullptr || !check_reach(editor, entry->bounds)) return {};
   return editor.reach ? chunks_of(entry->bounds) : area_of(*entry).chunks();
 }
@@ -178,18 +176,18 @@ std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor,
                                  const Rollback& rollback) {
   std::vector<ChunkPos> chunks;
   if (!editor.trusted) return chunks;
-  for (const world::LogEntry* entry : entries_of(world, rollback)) {
+  for (const HistoryEntry* entry : entries_of(world, rollback)) {
     std::ranges::copy(area_of(*entry).chunks(), std::back_inserter(chunks));
   }
-  return world::distinct(std::move(chunks));
+  return distinct(std::move(chunks));
 }
 
-Result<> check_free(const World& world, const world::Patch& patch) {
-  for (const world::Stroke& stroke : patch.strokes) {
-    for (const topology::Selection& selection : selections_of(stroke)) {
+Result<> check_free(const World& world, const Patch& patch) {
+  for (const Placement& placement : patch.placements) {
+    for (const Selection& selection : selections_of(placement)) {
       const auto [brick, blocks] = occupied(world, selection);
       if (blocks == 0) continue;
-      const Position position = topology::position_in_brick(brick, std::countr_zero(blocks));
+      const Position position = position_in_brick(brick, std::countr_zero(blocks));
       return fail(ErrorCode::occupied,
                   fmt::format("{} is occupied by {}", to_string(position),
                               world.type(peek(world, position).type).name),
@@ -201,35 +199,36 @@ Result<> check_free(const World& world, const world::Patch& patch) {
 
 }  // namespace
 
-Result<world::Design> design_of(const World& world, const Editor& editor, const Place& place) {
-  const world::Content& content = *world.content;
-  world::Design design = default_design(content, TRY(find_type(content, place.type)));
+Result<BlockState> state_of(const World& world, const Editor& editor, const Place& place) {
+  const Content& content = *world.content;
+  BlockState state = default_state(content, TRY(find_type(content, place.type)));
   for (const auto& [name, value] : place.properties) {
-    if (world::makes_resources(name)) TRY(check_trusted(editor, name));
-    TRY(set_property(content, design, name, value));
+    if (makes_resources(name)) TRY(check_trusted(editor, name));
+    TRY(set_property(content, state, name, value));
   }
-  TRY(check_design(world, design));
-  return design;
+  TRY(check_state(world, state));
+  return state;
 }
 
 std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const Build& build) {
-  return std::visit([&](const auto& order) { return chunks_for(world, editor, order); }, build);
+  return std::visit([&](const auto& edit) { return chunks_for(world, editor, edit); }, build);
 }
 
 Result<Plan> plan(const World& world, Editor& editor, const Build& build) {
-  return std::visit([&](const auto& order) { return plan_for(world, editor, order); }, build);
+  return std::visit([&](const auto& edit) { return plan_for(world, editor, edit); }, build);
 }
 
-Result<world::Reckoning> approve(const World& world, Editor& editor, const Plan& plan) {
+Result<Impact> approve(const World& world, Editor& editor, const Plan& plan) {
   // Large machines can make it more than was paid for, before and after they are looked up.
-  const uint64_t written = std::max(plan.paid, editor.trusted ? 0 : volume_of(plan.patch.strokes));
+  const uint64_t written =
+      std::max(plan.paid, editor.trusted ? 0 : volume_of(plan.patch.placements));
   TRY(spend_more(editor.allowance, plan.paid, written));
-  world::Reckoning reckoning = TRY(reckon(world, plan.patch));
+  Impact impact = TRY(assess(world, plan.patch));
   if (!plan.replace) TRY(check_free(world, plan.patch));
-  if (editor.trusted || reckoning.changed.size() == 0) return reckoning;
-  TRY(check_reach(editor, *reckoning.changed.bounds()));
-  TRY(spend_more(editor.allowance, written, std::max(written, reckoning.changed.size())));
-  return reckoning;
+  if (editor.trusted || impact.changed.size() == 0) return impact;
+  TRY(check_reach(editor, *impact.changed.bounds()));
+  TRY(spend_more(editor.allowance, written, std::max(written, impact.changed.size())));
+  return impact;
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

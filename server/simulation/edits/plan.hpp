@@ -7,26 +7,25 @@
 #include "server/simulation/edit.hpp"
 #include "server/simulation/edits/editor.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
 struct Plan {
-  world::Patch patch;
-  world::Purpose purpose = world::Purpose::edit;
+  Patch patch;
+  Purpose purpose = Purpose::edit;
   bool replace = true;
-  world::Region skipped;
+  Region skipped;
   uint64_t paid = 0;  // Blocks that have been taken from the allowance for it.
 };
 
-Result<world::Design> design_of(const world::World& world, const Editor& editor,
-                                const Place& place);
+Result<BlockState> state_of(const World& world, const Editor& editor, const Place& place);
 
-// What must be at hand to plan it. Nothing, if it is sure to be refused.
-std::vector<ChunkPos> needs_of(const world::World& world, const Editor& editor, const Build& build);
+// What must be in memory to plan it. Nothing, if it is sure to be refused.
+std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const Build& build);
 
 // It refuses what is too large or out of reach before it does the work.
-Result<Plan> plan(const world::World& world, Editor& editor, const Build& build);
+Result<Plan> plan(const World& world, Editor& editor, const Build& build);
 
 // Checks the plan block by block.
-Result<world::Reckoning> approve(const world::World& world, Editor& editor, const Plan& plan);
+Result<Impact> approve(const World& world, Editor& editor, const Plan& plan);
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -4,38 +4,31 @@
 
 #include "server/simulation/state/survey.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
 
-using topology::Bitboard;
-using topology::Selection;
-using world::Box;
-using world::LogEntry;
-using world::Region;
-using world::Stroke;
-
-// Calls `visit(selection, style)` for the blocks of an entry that lie in the box.
+// Calls `visit(selection, spec)` for the blocks of an entry that lie in the box.
 template <typename Visit>
-void for_each_selection(const LogEntry& entry, Box within, Visit&& visit) {
-  for (const world::Strokes* strokes : {&entry.before, &entry.after}) {
-    for (const Stroke& stroke : *strokes) {
-      for (const auto [brick, blocks] : selections_of(stroke)) {
-        const Box cube = world::box_at(brick, {4, 4, 4});
+void for_each_selection(const HistoryEntry& entry, Box within, Visit&& visit) {
+  for (const Placements* placements : {&entry.before, &entry.after}) {
+    for (const Placement& placement : *placements) {
+      for (const auto [brick, blocks] : selections_of(placement)) {
+        const Box cube = box_at(brick, {4, 4, 4});
         if (!meet(cube, within)) continue;
         visit(Selection{brick, blocks & selections_of(overlap(cube, within))[0].blocks},
-              stroke.style);
+              placement.spec);
       }
     }
   }
 }
 
-bool is_built_alike(const world::Style& a, const world::Style& b) {
+bool is_built_alike(const BlockSpec& a, const BlockSpec& b) {
   return a.block == b.block && a.extent == b.extent && a.settings.load == b.settings.load &&
          a.settings.priority == b.settings.priority;
 }
 
 // Those of some blocks that the entry changed, and that are now as it left them.
-Region as_left_by(const world::World& world, const LogEntry& entry, const Region& blocks) {
+Region as_left_by(const World& world, const HistoryEntry& entry, const Region& blocks) {
   Region same;
   if (blocks.size() == 0) return same;
   const auto among_blocks = [&](Selection selection) {
@@ -46,11 +39,11 @@ Region as_left_by(const world::World& world, const LogEntry& entry, const Region
     const Bitboard filled = built.in_brick(selection.brick) | occupied(world, selection).blocks;
     same.add(among_blocks({selection.brick, selection.blocks & ~filled}));
   }
-  for (const auto& [corners, style] : entry.after) {
-    for (const Stroke& now : survey(world, {&corners, 1})) {
-      if (now.corners.brick != corners.brick || !is_built_alike(now.style, style)) continue;
+  for (const auto& [corners, spec] : entry.after) {
+    for (const Placement& now : survey(world, {&corners, 1})) {
+      if (now.corners.brick != corners.brick || !is_built_alike(now.spec, spec)) continue;
       for (const Selection& selection :
-           selections_of(Stroke{{corners.brick, corners.blocks & now.corners.blocks}, style})) {
+           selections_of(Placement{{corners.brick, corners.blocks & now.corners.blocks}, spec})) {
         same.add(among_blocks(selection));
       }
     }
@@ -60,36 +53,34 @@ Region as_left_by(const world::World& world, const LogEntry& entry, const Region
 
 // One entry, and those of its blocks that nobody else has changed since.
 struct Claim {
-  const LogEntry* entry = nullptr;
+  const HistoryEntry* entry = nullptr;
   Region free;
 };
 
 class Reverser {
  public:
-  explicit Reverser(const world::World& world) : world_(world) {}
+  explicit Reverser(const World& world) : world_(world) {}
 
   Reversal run(const Entries& entries, Box within) && {
-    std::vector<Claim> claims = read_logbook(entries, within);
+    std::vector<Claim> claims = read_history(entries, within);
     for (const Claim& claim : claims | std::views::reverse) restore(claim);
     return std::move(reversal_);
   }
 
  private:
-  std::vector<Claim> read_logbook(const Entries& entries, Box within) {
+  std::vector<Claim> read_history(const Entries& entries, Box within) {
     std::vector<Claim> claims;
-    world_.logbook.look_back([&](const LogEntry& entry) {
+    world_.history.look_back([&](const HistoryEntry& entry) {
       ++reversal_.read;
       const bool wanted = &entry == entries[claims.size()];
       // A player's later edits have been undone by now, but not those of their triggers.
-      const bool own =
-          entry.player == entries[0]->player && entry.purpose != world::Purpose::trigger;
+      const bool own = entry.player == entries[0]->player && entry.purpose != Purpose::trigger;
       if (wanted) {
         claims.push_back(claim(entry, within));
       } else if (!own && meet(entry.bounds, within)) {
         reversal_.read += entry.before.size() + entry.after.size();
-        const bool reverts =
-            entry.purpose == world::Purpose::undo || entry.purpose == world::Purpose::rollback;
-        for_each_selection(entry, within, [&](Selection blocks, const world::Style& /*style*/) {
+        const bool reverts = entry.purpose == Purpose::undo || entry.purpose == Purpose::rollback;
+        for_each_selection(entry, within, [&](Selection blocks, const BlockSpec& /*spec*/) {
           if (reverts)
             reverted_.add({blocks.brick, blocks.blocks & ~taken_.in_brick(blocks.brick)});
           taken_.add(blocks);
@@ -100,17 +91,17 @@ class Reverser {
     return claims;
   }
 
-  Claim claim(const LogEntry& entry, Box within) {
+  Claim claim(const HistoryEntry& entry, Box within) {
     for (const Selection& selection : as_left_by(world_, entry, reverted_).selections()) {
       for (Region* region : {&taken_, &reverted_, &reversal_.skipped}) region->remove(selection);
     }
     Claim claim{&entry};
-    for_each_selection(entry, within, [&](Selection selection, const world::Style& style) {
+    for_each_selection(entry, within, [&](Selection selection, const BlockSpec& spec) {
       const auto [brick, blocks] = selection;
       const Bitboard lost = blocks & taken_.in_brick(brick);
       reversal_.skipped.add({brick, lost});
       claim.free.add({brick, blocks & ~lost});
-      if (!style.stays) replaced_.add({brick, blocks & ~lost});
+      if (!spec.stays) replaced_.add({brick, blocks & ~lost});
     });
     return claim;
   }
@@ -123,25 +114,26 @@ class Reverser {
     const auto is_open = [&](Selection selection) {
       return (selection.blocks & ~open(selection.brick)) == 0;
     };
-    for_each_piece(claim.entry->before, [&](Box piece, world::Style style) {
+    for_each_piece(claim.entry->before, [&](Box piece, BlockSpec spec) {
       const std::vector<Selection> blocks = selections_of(piece);
       if (!std::ranges::all_of(blocks, is_open)) return;
       settled_.add(blocks);
-      style.stays = !replaced_.contains(piece.low);
-      if (world_.type(style.block.type).missing ||
-          (style.stays && !stands_at(world_, piece, style.block.type))) {
+      spec.stays = !replaced_.contains(piece.low);
+      if (world_.type(spec.block.type).missing ||
+          (spec.stays && !stands_at(world_, piece, spec.block.type))) {
         return reversal_.skipped.add(blocks);
       }
-      append(reversal_.patch.strokes, {world::selection_of(piece.low), style});
+      append(reversal_.patch.placements, {selection_of(piece.low), spec});
     });
     for (const Selection& selection : claim.free.selections()) {
       const Position brick = selection.brick;
-      append(reversal_.patch.strokes, Stroke{{brick, open(brick) & replaced_.in_brick(brick)}});
+      append(reversal_.patch.placements,
+             Placement{{brick, open(brick) & replaced_.in_brick(brick)}});
       settled_.add(selection);
     }
   }
 
-  const world::World& world_;
+  const World& world_;
   Reversal reversal_;
   Region taken_;     // Blocks that others have changed since the entry that is being read.
   Region reverted_;  // Those of them whose last change took another back.
@@ -151,14 +143,14 @@ class Reverser {
 
 }  // namespace
 
-Reversal reverse(const world::World& world, const Entries& entries, Box within) {
+Reversal reverse(const World& world, const Entries& entries, Box within) {
   return entries.empty() ? Reversal() : Reverser(world).run(entries, within);
 }
 
-Entries entries_since(const world::World& world, const std::string& player, int64_t unix_seconds,
+Entries entries_since(const World& world, const std::string& player, int64_t unix_seconds,
                       Box within) {
   Entries entries;
-  world.logbook.look_back([&](const LogEntry& entry) {
+  world.history.look_back([&](const HistoryEntry& entry) {
     if (entry.unix_seconds < unix_seconds) return false;
     if (entry.player == player && meet(entry.bounds, within)) entries.push_back(&entry);
     return true;
@@ -166,15 +158,15 @@ Entries entries_since(const world::World& world, const std::string& player, int6
   return entries;
 }
 
-std::vector<BlockChange> changes_at(const world::World& world, Position position) {
-  const auto type_of = [](const world::Style* style) {
-    return style != nullptr ? style->block.type : air;
+std::vector<BlockChange> changes_at(const World& world, Position position) {
+  const auto type_of = [](const BlockSpec* spec) {
+    return spec != nullptr ? spec->block.type : air;
   };
   std::vector<BlockChange> changes;
-  world.logbook.look_back([&](const LogEntry& entry) {
+  world.history.look_back([&](const HistoryEntry& entry) {
     if (!encloses(entry.bounds, {position, position})) return true;
-    const world::Style* before = style_at(entry.before, position);
-    const world::Style* after = style_at(entry.after, position);
+    const BlockSpec* before = spec_at(entry.before, position);
+    const BlockSpec* after = spec_at(entry.after, position);
     if (before != nullptr || after != nullptr)
       changes.push_back({&entry, type_of(before), type_of(after)});
     return changes.size() < max_block_changes;
@@ -182,4 +174,4 @@ std::vector<BlockChange> changes_at(const world::World& world, Position position
   return changes;
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

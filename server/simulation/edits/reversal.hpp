@@ -1,6 +1,6 @@
 #pragma once
 
-// Going back through the logbook.
+// Going back through the edit history.
 
 #include <optional>
 #include <string>
@@ -8,25 +8,25 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
 // Newest first.
-using Entries = std::vector<const world::LogEntry*>;
+using Entries = std::vector<const HistoryEntry*>;
 
 struct Reversal {
-  world::Patch patch;
-  world::Region skipped;  // Others have changed these since.
-  uint64_t read = 0;      // How much of the logbook it took.
+  Patch patch;
+  Region skipped;     // Others have changed these since.
+  uint64_t read = 0;  // How much of the edit history it took.
 };
 
 // What takes back some entries, all of one player, within a box.
-Reversal reverse(const world::World& world, const Entries& entries, world::Box within);
+Reversal reverse(const World& world, const Entries& entries, Box within);
 
-Entries entries_since(const world::World& world, const std::string& player, int64_t unix_seconds,
-                      world::Box within);
+Entries entries_since(const World& world, const std::string& player, int64_t unix_seconds,
+                      Box within);
 
 struct BlockChange {
-  const world::LogEntry* entry = nullptr;
+  const HistoryEntry* entry = nullptr;
   TypeId before = air;
   TypeId after = air;
 };
@@ -34,6 +34,6 @@ struct BlockChange {
 inline constexpr size_t max_block_changes = 50;
 
 // Newest first.
-std::vector<BlockChange> changes_at(const world::World& world, Position position);
+std::vector<BlockChange> changes_at(const World& world, Position position);
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -8,15 +8,10 @@
 
 #include "server/simulation/state/survey.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
 
-using world::axes;
-using world::Box;
-
-Position distances(Position a, Position b) {
-  return world::higher_of(a, b) - world::lower_of(a, b);
-}
+Position distances(Position a, Position b) { return higher_of(a, b) - lower_of(a, b); }
 
 // A step up or down costs as much as this many level ones.
 constexpr int64_t climb_cost = 4;
@@ -51,11 +46,11 @@ uint64_t line_length(Position from, Position to) {
   return uint64_t{1} + x + y + z;
 }
 
-world::Region line_between(Position from, Position to) {
+Region line_between(Position from, Position to) {
   const Position length = distances(from, to);
-  world::Region line;
+  Region line;
   for (Position at = from;;) {
-    line.add(world::selection_of(at));
+    line.add(selection_of(at));
     if (at == to) return line;
     // The axis whose next step is due first, at (steps + 1/2) / length of the way.
     const Position done = distances(from, at);
@@ -67,7 +62,7 @@ world::Region line_between(Position from, Position to) {
 }
 
 // A*. Of equally good blocks it takes the one nearest the end, so open ground costs its length.
-Route find_route(const world::World& world, Position from, Position to, Box bounds,
+Route find_route(const World& world, Position from, Position to, Box bounds,
                  uint64_t max_searched) {
   const auto is_free = [&](Position position) { return peek(world, position).type == air; };
   using Candidate = std::tuple<int64_t, int64_t, Position>;  // Cost in all, and cost to come.
@@ -99,11 +94,11 @@ Route find_route(const world::World& world, Position from, Position to, Box boun
              to),
         searched};
   }
-  world::Region way;
+  Region way;
   for (Position at = to;; at = visits.at(at).previous) {
-    if (is_free(at)) way.add(world::selection_of(at));
+    if (is_free(at)) way.add(selection_of(at));
     if (at == from) return {std::move(way), searched};
   }
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -16,7 +16,8 @@
 namespace busbar::flow {
 namespace {
 
-constexpr std::array roles{Role::producer, Role::charging, Role::discharging, Role::consumer};
+constexpr std::array roles{PartyRole::producer, PartyRole::charging, PartyRole::discharging,
+                           PartyRole::consumer};
 
 using Indices = std::span<uint32_t>;
 
@@ -152,7 +153,7 @@ Wide ClosedForm::solve(const Node& node, std::span<const Party> parties,
 
   std::array<Amount, roles.size()> in_full{};
   std::array<size_t, roles.size()> in_part{};
-  for (const Role role : roles) {
+  for (const PartyRole role : roles) {
     const Tier tier = tier_of(role);
     const bool moves = clearing.of(tier) > 0;
     in_full[std::to_underlying(role)] = moves && tier != clearing.marginal;

@@ -15,7 +15,7 @@ enum class Tier : uint8_t { producer, pool_taking, pool_giving, charging, discha
 
 inline constexpr int tier_count = 6;
 
-constexpr Tier tier_of(Role role) {
+constexpr Tier tier_of(PartyRole role) {
   constexpr std::array tiers{Tier::producer, Tier::charging, Tier::discharging, Tier::consumer};
   return tiers[std::to_underlying(role)];
 }

@@ -17,9 +17,11 @@ struct Node {
   Wide level = 0;
 };
 
-enum class Role : uint8_t { producer, charging, discharging, consumer };
+enum class PartyRole : uint8_t { producer, charging, discharging, consumer };
 
-constexpr bool gives(Role role) { return role == Role::producer || role == Role::discharging; }
+constexpr bool gives(PartyRole role) {
+  return role == PartyRole::producer || role == PartyRole::discharging;
+}
 
 // One direction of one machine. A storage is two parties.
 struct Party {
@@ -27,7 +29,7 @@ struct Party {
   Amount weight = 0;  // 0..max_rate.
   NodeIndex node = 0;
   int16_t priority = 0;
-  Role role = Role::consumer;
+  PartyRole role = PartyRole::consumer;
 };
 
 // All contacts between two nodes, as one.

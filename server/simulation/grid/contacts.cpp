@@ -5,7 +5,7 @@
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/state/schedule.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 bool in_contact(const Content& content, Block block, Face face, Block other) {
   const BlockType& type = content.types[block.type];
@@ -25,13 +25,13 @@ void contacts_changed(World& world, Position position) {
   WorkingBlocks read(world);
   const Block block = read(position);
   const Kind kind = world.type(block.type).kind;
-  if (is_machine(kind)) unsettle_machine(world, machine_at(world, position));
+  if (is_machine(kind)) invalidate_machine(world, machine_at(world, position));
   if (kind != Kind::conduit) return;
   world.topology.set_mark(position, std::ranges::any_of(all_faces, [&](Face face) {
                             return in_contact(*world.content, block, face,
                                               read(neighbour(position, face)));
                           }));
-  unsettle_network(world, *world.topology.network_at(position));
+  invalidate_network(world, *world.topology.network_at(position));
 }
 
 void body_changed(World& world, Box body) {
@@ -39,11 +39,11 @@ void body_changed(World& world, Box body) {
   if (const std::optional<MachineId> id = find_machine(world, body.low)) {
     Machine& machine = world.machines[*id];
     machine.whole = is_whole(world, body_of(machine));
-    unsettle_machine(world, *id);
+    invalidate_machine(world, *id);
     note_machine(world, *id);
   }
   world.changes.bodies.push_back(body);
   for_each_side(body, [&](Position outside, Face /*face*/) { contacts_changed(world, outside); });
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -5,7 +5,7 @@
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Whether a port could give to a port of another block, if their faces allow it.
 constexpr bool could_give(const PortType& from, const PortType& to) {
@@ -28,4 +28,4 @@ void contacts_changed(World& world, Position position);
 // To be called for a large machine when a chunk of it has come or gone.
 void body_changed(World& world, Box body);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -7,7 +7,7 @@
 #include "server/simulation/grid/parties.hpp"
 #include "server/simulation/state/schedule.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // One contact of one party of a machine.
@@ -86,10 +86,10 @@ class IslandBuilder {
     Island& island = world_.islands.all[id_];
     write_networks(island);
     island.problem.parties.reserve(machines_.size());
-    island.seats.reserve(machines_.size());
+    island.owners.reserve(machines_.size());
     for (const FoundMachine& machine : machines_) write_machine(island, machine);
     write_contacts(island);
-    island.amounts.assign(island.seats.size(), untold);
+    island.amounts.assign(island.owners.size(), untold);
     wake(world_.islands, id_);
   }
 
@@ -175,7 +175,7 @@ class IslandBuilder {
   void write_machine(Island& island, const FoundMachine& found) {
     Machine& machine = world_.machines[found.id];
     const BlockType& type = world_.type(machine.type);
-    machine.first_party = static_cast<uint32_t>(island.seats.size());
+    machine.first_party = static_cast<uint32_t>(island.owners.size());
     for (uint32_t party = 0; party < party_count(type); ++party) {
       const Touch* first = nullptr;
       bool needs_node = false;
@@ -194,10 +194,10 @@ class IslandBuilder {
         node = world_.networks[first->peer].node;
       }
       island.problem.parties.push_back({.node = node});
-      island.seats.push_back({found.id, port_of(type, party), reach});
+      island.owners.push_back({found.id, port_of(type, party), reach});
     }
     offer(world_, machine, island);
-    if (is_restless(world_, machine)) island.restless.push_back(found.id);
+    if (has_drifting_limits(world_, machine)) island.drifting.push_back(found.id);
   }
 
   void write_contacts(Island& island) {
@@ -246,12 +246,12 @@ void break_up(World& world, IslandId id) {
   for (const NetworkId network : island.networks) {
     if (world.networks[network].island != id) continue;
     world.networks[network].island = no_island;
-    islands.stray_networks.push_back(network);
+    islands.unassigned_networks.push_back(network);
   }
-  for (const Seat& seat : island.seats) {
-    if (world.machines[seat.machine].island != id) continue;
-    world.machines[seat.machine].island = no_island;
-    islands.stray_machines.push_back(seat.machine);
+  for (const PartyOwner& owner : island.owners) {
+    if (world.machines[owner.machine].island != id) continue;
+    world.machines[owner.machine].island = no_island;
+    islands.unassigned_machines.push_back(owner.machine);
   }
   islands.alarms.erase({island.wake_at, id});
   islands.all.release(id);
@@ -279,13 +279,13 @@ void rebuild_islands(World& world) {
   }
 
   IslandBuilder builder(world);
-  std::erase_if(islands.stray_networks, [&](NetworkId id) {
+  std::erase_if(islands.unassigned_networks, [&](NetworkId id) {
     const Network& network = world.networks[id];
     if (network.serial == 0 || network.island != no_island) return true;
     if (world.topology.mark_count(id) > 0) builder.build_around_network(id);
     return network.island != no_island;
   });
-  std::erase_if(islands.stray_machines, [&](MachineId id) {
+  std::erase_if(islands.unassigned_machines, [&](MachineId id) {
     const Machine& machine = world.machines[id];
     if (machine.type == air || machine.island != no_island) return true;
     if (has_work(world, machine)) builder.build_around_machine(id);
@@ -293,4 +293,4 @@ void rebuild_islands(World& world) {
   });
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -3,11 +3,8 @@
 #include "server/simulation/grid/contacts.hpp"
 #include "server/simulation/topology/bitboard.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
-
-using topology::Bitboard;
-using topology::Selection;
 
 // It looks at each pair of kinds that meet, and at single blocks only where they are in contact.
 class LayoutReader {
@@ -18,7 +15,7 @@ class LayoutReader {
   void add(Selection selection, Layout& layout) {
     topology::Addition conduits{.brick = selection.brick};
     for (const auto& [all, block] : read_.in_brick(selection.brick)) {
-      const Alike ours{all & selection.blocks, block};
+      const BlockGroup ours{all & selection.blocks, block};
       const Kind kind = world_.type(block.type).kind;
       if (ours.blocks == 0 || kind == Kind::inert) continue;
       if (kind == Kind::conduit) {
@@ -40,7 +37,7 @@ class LayoutReader {
     });
   }
 
-  void add_side(Alike ours, Face face, topology::Addition& conduits, Layout& layout) {
+  void add_side(BlockGroup ours, Face face, topology::Addition& conduits, Layout& layout) {
     const auto meet = [&](Bitboard beside, Block other) {
       const Bitboard meeting = ours.blocks & beside;
       if (meeting == 0) return;
@@ -49,7 +46,7 @@ class LayoutReader {
       for_each_position(Selection{conduits.brick, meeting}, [&](Position position) {
         const Position there = neighbour(position, face);
         if (working_(there).type == air) return;
-        conduits.marks |= topology::bit_of(position);
+        conduits.marks |= bit_of(position);
         if (!region_.contains(there)) layout.touched.push_back(there);
       });
     };
@@ -75,4 +72,4 @@ Layout layout_of(const World& world, std::span<const Selection> selections) {
   return layout;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -5,7 +5,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // What some blocks are to the topology and to their neighbours.
 struct Layout {
@@ -15,6 +15,6 @@ struct Layout {
 };
 
 // No brick is named twice.
-Layout layout_of(const World& world, std::span<const topology::Selection> selections);
+Layout layout_of(const World& world, std::span<const Selection> selections);
 
-}  // namespace busbar::world
+}  // namespace busbar

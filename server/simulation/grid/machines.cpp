@@ -4,9 +4,10 @@
 #include "server/simulation/state/capture.hpp"
 #include "server/simulation/state/schedule.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
-MachineId add_machine(World& world, Position position, TypeId type, const Settings& settings) {
+MachineId add_machine(World& world, Position position, TypeId type,
+                      const MachineSettings& settings) {
   const MachineId id = world.machines.allocate();
   Machine& machine = world.machines[id];
   machine.position = position;
@@ -18,7 +19,7 @@ MachineId add_machine(World& world, Position position, TypeId type, const Settin
   machine.efficiency = world.type(type).kind == Kind::storage ? unit : 0;
   configure(machine, settings, world.tick);
   world.chunks.at(chunk_of(position)).machines.emplace(position, id);
-  unsettle_machine(world, id);
+  invalidate_machine(world, id);
   note_machine(world, id);
   return id;
 }
@@ -27,8 +28,8 @@ void remove_machine(World& world, MachineId id) {
   Machine& machine = world.machines[id];
   before_change(world, machine);
   for (size_t port = 0; port < machine.ports.size(); ++port) set_port(world, id, port, 0, 0);
-  if (machine.island != no_island) unsettle_machine(world, id);
-  if (machine.watched) stir(world.triggers, Watched::machine(id));
+  if (machine.island != no_island) invalidate_machine(world, id);
+  if (machine.watched) notify_watchers(world.triggers, Watched::machine(id));
   world.chunks.at(chunk_of(machine.position)).machines.erase(machine.position);
   world.machines.release(id);
 }
@@ -37,7 +38,7 @@ void note_machine(World& world, MachineId id) {
   Machine& machine = world.machines[id];
   if (machine.watched) {
     machine.watched = false;
-    stir(world.triggers, Watched::machine(id));
+    notify_watchers(world.triggers, Watched::machine(id));
   }
   if (std::exchange(machine.noted_in, world.changes.serial) != world.changes.serial) {
     world.changes.machines.push_back(id);
@@ -51,7 +52,7 @@ void set_port(World& world, MachineId id, size_t port, Amount flow, Amount worke
 
   const BlockType& type = world.type(world.machines[id].type);
   const bool makes = type.ports[port].use == Use::produces;
-  Account& account = world.ledger[type.ports[port].resource];
+  LedgerEntry& account = world.ledger[type.ports[port].resource];
   Level& booked = makes ? account.produced : account.consumed;
   booked.set_rate(world.tick, booked.rate + worked - state.worked);
 
@@ -83,4 +84,4 @@ void append_holdings(const World& world, const Machine& machine, std::vector<Hol
                    [&](const Holding& holding) { holdings.push_back(holding); });
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

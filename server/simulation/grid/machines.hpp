@@ -4,10 +4,11 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Its block must be there already. It starts empty.
-MachineId add_machine(World& world, Position position, TypeId type, const Settings& settings);
+MachineId add_machine(World& world, Position position, TypeId type,
+                      const MachineSettings& settings);
 
 // The caller has dealt with what it holds.
 void remove_machine(World& world, MachineId id);
@@ -36,4 +37,4 @@ void for_each_holding(const BlockType& type, const Machine& machine, Tick now, a
 
 void append_holdings(const World& world, const Machine& machine, std::vector<Holding>& holdings);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -4,7 +4,7 @@
 #include "server/simulation/state/blocks.hpp"
 #include "server/simulation/state/schedule.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 void open_network(World& world, NetworkId id, TypeId type) {
@@ -15,8 +15,8 @@ void open_network(World& world, NetworkId id, TypeId type) {
 }
 
 void close_network(World& world, NetworkId id) {
-  if (world.networks[id].island != no_island) unsettle_network(world, id);
-  if (world.networks[id].watched) stir(world.triggers, Watched::network(id));
+  if (world.networks[id].island != no_island) invalidate_network(world, id);
+  if (world.networks[id].watched) notify_watchers(world.triggers, Watched::network(id));
   world.networks[id] = {};
   --world.network_count;
 }
@@ -31,7 +31,7 @@ void raise_regrouping(World& world, EventType type, NetworkId survivor, NetworkI
 void before_merge(World& world, NetworkId survivor, NetworkId other) {
   raise_regrouping(world, EventType::networks_merged, survivor, other);
   // Plain wire that joins a network changes its pool, and nothing else of its island.
-  if (world.topology.mark_count(other) > 0) unsettle_network(world, survivor);
+  if (world.topology.mark_count(other) > 0) invalidate_network(world, survivor);
   add_to_pool(world, survivor, world.networks[other].pool.at(world.tick));
   world.changes.merges.push_back({world.networks[survivor].serial, world.networks[other].serial});
   close_network(world, other);
@@ -41,8 +41,8 @@ void before_merge(World& world, NetworkId survivor, NetworkId other) {
 void after_split(World& world, NetworkId survivor, NetworkId other) {
   open_network(world, other, world.networks[survivor].type);
   if (world.topology.mark_count(other) > 0) {
-    unsettle_network(world, survivor);
-    unsettle_network(world, other);
+    invalidate_network(world, survivor);
+    invalidate_network(world, other);
   }
   raise_regrouping(world, EventType::network_split, survivor, other);
   world.changes.splits.push_back({world.networks[survivor].serial, world.networks[other].serial});
@@ -81,7 +81,7 @@ Wide pool_capacity(const World& world, NetworkId id) {
 
 void note_network(World& world, NetworkId id) {
   Network& network = world.networks[id];
-  if (std::exchange(network.watched, false)) stir(world.triggers, Watched::network(id));
+  if (std::exchange(network.watched, false)) notify_watchers(world.triggers, Watched::network(id));
   network.history.record(world.tick, network.activity, network.pool);
   if (std::exchange(network.noted_in, world.changes.serial) != world.changes.serial) {
     world.changes.networks.push_back(id);
@@ -94,10 +94,10 @@ void add_to_pool(World& world, NetworkId id, Wide change) {
   wake(world.islands, world.networks[id].island);
 }
 
-void share_out(World& world, Division division, std::span<const Position> stumps) {
+void share_out(World& world, Division division, std::span<const Position> cut_ends) {
   absl::flat_hash_set<NetworkId> served;
-  for (const Position stump : stumps) {
-    const NetworkId id = *world.topology.network_at(stump);
+  for (const Position cut_end : cut_ends) {
+    const NetworkId id = *world.topology.network_at(cut_end);
     if (!served.insert(id).second) continue;
     const Wide part = division.take(world.topology.size(id));
     add_to_pool(world, id, part - world.networks[id].pool.at(world.tick));
@@ -121,4 +121,4 @@ std::vector<Holding> pool_parts(const World& world, std::span<const ChunkPos> ch
   return parts;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -7,7 +7,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 topology::Listeners network_listeners(World& world);
 
@@ -43,10 +43,10 @@ class Division {
   uint64_t taken_ = 0;
 };
 
-// After a split, gives the rest of the old pool to the networks at `stumps`, in that order.
-void share_out(World& world, Division division, std::span<const Position> stumps);
+// After a split, gives the rest of the old pool to the networks at `cut_ends`, in that order.
+void share_out(World& world, Division division, std::span<const Position> cut_ends);
 
 // The parts of the pools that these loaded chunks would leave with, in order of position by chunk.
 std::vector<Holding> pool_parts(const World& world, std::span<const ChunkPos> chunks);
 
-}  // namespace busbar::world
+}  // namespace busbar

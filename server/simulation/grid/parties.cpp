@@ -5,16 +5,17 @@
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/state/schedule.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
-flow::Role role_of(const PortType& port, uint32_t party) {
+flow::PartyRole role_of(const PortType& port, uint32_t party) {
   if (port.use == Use::stores)
-    return party % 2 == 0 ? flow::Role::charging : flow::Role::discharging;
-  return port.use == Use::produces ? flow::Role::producer : flow::Role::consumer;
+    return party % 2 == 0 ? flow::PartyRole::charging : flow::PartyRole::discharging;
+  return port.use == Use::produces ? flow::PartyRole::producer : flow::PartyRole::consumer;
 }
 
-// What a restless machine's levels let one party move now, and how that changes each tick.
+// What a machine with drifting limits's levels let one party move now, and how that changes each
+// tick.
 struct Headroom {
   Wide available = 0;
   Wide drift = 0;
@@ -32,7 +33,7 @@ Headroom headroom(const World& world, const Machine& machine, size_t port, bool 
 
 }  // namespace
 
-bool is_restless(const World& world, const Machine& machine) {
+bool has_drifting_limits(const World& world, const Machine& machine) {
   return machine.last_total || holds_amounts(world.type(machine.type).kind);
 }
 
@@ -47,16 +48,16 @@ void offer(const World& world, const Machine& machine, Island& island) {
     party.role = role_of(type.ports[port], i);
     party.priority = machine.priority;
     party.weight = std::min(pace_of(type.ports[port], machine.load, scale),
-                            island.seats[machine.first_party + i].reach);
+                            island.owners[machine.first_party + i].reach);
     party.limit = party.weight;
-    if (!is_restless(world, machine)) continue;
+    if (!has_drifting_limits(world, machine)) continue;
     const Headroom room =
         headroom(world, machine, port, gives(party.role), converts ? conversion.worked[port] : 0);
     party.limit = static_cast<Amount>(std::clamp<Wide>(room.available, 0, party.weight));
   }
 }
 
-void retune(World& world, MachineId id) {
+void renew_offer(World& world, MachineId id) {
   const Machine& machine = world.machines[id];
   note_machine(world, id);
   if (machine.island == no_island) return;
@@ -66,7 +67,7 @@ void retune(World& world, MachineId id) {
   wake(world.islands, machine.island);
 }
 
-void settle(World& world, MachineId id, std::span<const Amount> amounts) {
+void set_flows(World& world, MachineId id, std::span<const Amount> amounts) {
   Machine& machine = world.machines[id];
   const BlockType& type = world.type(machine.type);
   const Amount scale = world.scales[machine.type];
@@ -126,4 +127,4 @@ Tick ticks_unaffected(const World& world, const Machine& machine, const Island& 
   return ticks;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -4,7 +4,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 constexpr uint32_t party_count(const BlockType& type) {
   return static_cast<uint32_t>(type.ports.size()) * (type.kind == Kind::storage ? 2 : 1);
@@ -20,22 +20,22 @@ constexpr uint32_t port_of(const BlockType& type, uint32_t party) {
 }
 
 // Whether its limits follow its levels.
-bool is_restless(const World& world, const Machine& machine);
+bool has_drifting_limits(const World& world, const Machine& machine);
 
 // Writes its roles, weights and limits for the coming tick.
 void offer(const World& world, const Machine& machine, Island& island);
 
 // Its load, priority, budget or scale changed.
-void retune(World& world, MachineId id);
+void renew_offer(World& world, MachineId id);
 
 // Sets its flows, from this tick on, to what its parties move.
-void settle(World& world, MachineId id, std::span<const Amount> amounts);
+void set_flows(World& world, MachineId id, std::span<const Amount> amounts);
 
 // For how many further ticks a flow can stay as it is, given that `available` limits it and changes
 // by `drift` a tick. `cap` is a limit that does not change.
 Tick ticks_unaffected(Wide available, Wide drift, Wide moved, Wide cap);
 
-// The same for all flows of a restless machine that has just been settled.
+// The same for all flows of a machine with drifting limits that has just been settled.
 Tick ticks_unaffected(const World& world, const Machine& machine, const Island& island);
 
-}  // namespace busbar::world
+}  // namespace busbar

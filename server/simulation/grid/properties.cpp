@@ -10,7 +10,7 @@
 #include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/state/bodies.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // The block that a property is read from.
@@ -27,16 +27,16 @@ struct Subject {
   [[nodiscard]] NetworkId network() const { return *world.topology.network_at(position); }
   [[nodiscard]] uint64_t size() const { return world.topology.size(network()); }
   [[nodiscard]] Wide stored() const {
-    return level_at(world, vessel_at(world, position, resource), tick);
+    return level_at(world, reservoir_at(world, position, resource), tick);
   }
   [[nodiscard]] Wide capacity() const {
-    return capacity_of(world, vessel_at(world, position, resource));
+    return capacity_of(world, reservoir_at(world, position, resource));
   }
 };
 
 // The design that a property is written to.
 struct Target {
-  Design& design;
+  BlockState& state;
   const BlockType& type;
   ResourceId resource = 0;
 };
@@ -45,7 +45,7 @@ using KindSet = unsigned;
 constexpr KindSet only(Kind kind) { return 1U << static_cast<unsigned>(kind); }
 constexpr KindSet conduits = only(Kind::conduit);
 constexpr KindSet counters = only(Kind::producer) | only(Kind::consumer);
-constexpr KindSet vessels = conduits | only(Kind::storage) | only(Kind::converter);
+constexpr KindSet reservoirs = conduits | only(Kind::storage) | only(Kind::converter);
 constexpr KindSet machines = counters | only(Kind::storage) | only(Kind::converter);
 
 struct Property {
@@ -93,36 +93,36 @@ Value get_budget(const Subject& s) {
 Result<> set_stored(const Target& t, std::string_view text) {
   const Wide amount = TRY(parse_decimal(text, "stored"));
   if (amount < 0) return invalid("stored must not be negative");
-  std::erase_if(t.design.stored, [&](const auto& entry) { return entry.first == t.resource; });
-  t.design.stored.emplace_back(t.resource, amount);
+  std::erase_if(t.state.stored, [&](const auto& entry) { return entry.first == t.resource; });
+  t.state.stored.emplace_back(t.resource, amount);
   return {};
 }
 
 Result<> set_budget(const Target& t, std::string_view text) {
-  t.design.settings.budget.reset();
+  t.state.settings.budget.reset();
   if (same_word(text, "none")) return {};
-  t.design.settings.budget = static_cast<Amount>(TRY(parse_within(text, "budget", max_budget)));
+  t.state.settings.budget = static_cast<Amount>(TRY(parse_within(text, "budget", max_budget)));
   return {};
 }
 
 Result<> set_load(const Target& t, std::string_view text) {
-  t.design.settings.load = static_cast<Amount>(TRY(parse_within(text, "load", max_load)));
+  t.state.settings.load = static_cast<Amount>(TRY(parse_within(text, "load", max_load)));
   return {};
 }
 
 Result<> set_priority(const Target& t, std::string_view text) {
-  t.design.settings.priority =
+  t.state.settings.priority =
       static_cast<int16_t>(TRY(parse_integer(text, "priority", -max_priority, max_priority)));
   return {};
 }
 
 Result<> set_facing(const Target& t, std::string_view text) {
-  t.design.block.facing = all_faces[TRY(parse_word(text, "facing", face_names))];
+  t.state.block.facing = all_faces[TRY(parse_word(text, "facing", face_names))];
   return {};
 }
 
 Result<> set_enabled(const Target& t, std::string_view text) {
-  t.design.block.enabled = TRY(parse_flag(text, "enabled"));
+  t.state.block.enabled = TRY(parse_flag(text, "enabled"));
   return {};
 }
 
@@ -138,7 +138,7 @@ constexpr Property face_property() {
             if (t.type.kind == Kind::conduit && mode != FaceMode::both && mode != FaceMode::off) {
               return invalid("a conduit's face is both or off");
             }
-            t.design.block.set_mode(face, mode);
+            t.state.block.set_mode(face, mode);
             return {};
           }};
 }
@@ -149,9 +149,9 @@ constexpr std::array properties{
   Property{"size", conduits, false, [](const Subject& s) -> Value { return static_cast<int64_t>(s.size()); }},
   Property{"root", conduits, false, [](const Subject& s) -> Value { return s.world.topology.root(s.network()); }},
   Property{"share", conduits, true, [](const Subject& s) -> Value { return Decimal{s.stored() / s.size()}; }},
-  Property{"stored", vessels, true, [](const Subject& s) -> Value { return Decimal{s.stored()}; }, set_stored},
-  Property{"capacity", vessels, true, [](const Subject& s) -> Value { return Decimal{s.capacity()}; }},
-  Property{"fill", vessels, true, get_fill},
+  Property{"stored", reservoirs, true, [](const Subject& s) -> Value { return Decimal{s.stored()}; }, set_stored},
+  Property{"capacity", reservoirs, true, [](const Subject& s) -> Value { return Decimal{s.capacity()}; }},
+  Property{"fill", reservoirs, true, get_fill},
   Property{"flow", machines, true, get_flow},
   Property{"efficiency", machines, false, [](const Subject& s) -> Value { return Decimal{s.machine().efficiency}; }},
   Property{"total", counters, false, [](const Subject& s) -> Value { return Decimal{s.machine().ports[0].level.at(s.tick)}; }},
@@ -238,20 +238,20 @@ Result<std::vector<std::pair<std::string, Value>>> inspect(const World& world, P
   return values;
 }
 
-Result<> set_property(const Content& content, Design& design, std::string_view name,
+Result<> set_property(const Content& content, BlockState& state, std::string_view name,
                       std::string_view text) {
-  const BlockType& type = content.types[design.block.type];
+  const BlockType& type = content.types[state.block.type];
   const auto [property, resource] = TRY(resolve(content, type, name));
   if (property->set == nullptr) return invalid(fmt::format("{} cannot be set", property->name));
-  return property->set({design, type, resource}, text);
+  return property->set({state, type, resource}, text);
 }
 
 Result<> set_property(World& world, Position position, std::string_view name, std::string_view text,
                       Purpose purpose) {
   TRY(check_whole(world, position));
-  Design design = design_at(world, position);
-  TRY(set_property(*world.content, design, name, text));
-  return redesign(world, position, design, purpose);
+  BlockState state = state_at(world, position);
+  TRY(set_property(*world.content, state, name, text));
+  return set_state(world, position, state, purpose);
 }
 
 std::vector<std::string_view> property_names() {
@@ -276,4 +276,4 @@ Result<Wide> parse_decimal(std::string_view text, std::string_view what) {
                              what, quote(text)));
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -11,7 +11,7 @@
 #include "common/error.hpp"
 #include "server/simulation/edits/adjusting.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A name may end in a resource: "stored.water".
 Result<Value> get_property(const World& world, Position position, std::string_view name);
@@ -24,7 +24,7 @@ Result<Gauge> gauge(const World& world, Position position, std::string_view name
 // Every property that the block has. Where it handles several resources, the names say which.
 Result<std::vector<std::pair<std::string, Value>>> inspect(const World& world, Position position);
 
-Result<> set_property(const Content& content, Design& design, std::string_view name,
+Result<> set_property(const Content& content, BlockState& state, std::string_view name,
                       std::string_view text);
 Result<> set_property(World& world, Position position, std::string_view name, std::string_view text,
                       Purpose purpose = Purpose::edit);
@@ -39,4 +39,4 @@ Result<bool> parse_flag(std::string_view text, std::string_view what);
 // A number with up to three decimals. `what` names it in the error.
 Result<Wide> parse_decimal(std::string_view text, std::string_view what);
 
-}  // namespace busbar::world
+}  // namespace busbar

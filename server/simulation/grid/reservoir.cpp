@@ -6,28 +6,28 @@
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/state/blocks.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
-Vessel vessel_at(const World& world, Position position, ResourceId resource) {
+Reservoir reservoir_at(const World& world, Position position, ResourceId resource) {
   const std::optional<NetworkId> network = world.topology.network_at(position);
   return {resource, network, network ? 0 : machine_at(world, position)};
 }
 
-Wide level_at(const World& world, const Vessel& vessel, Tick tick) {
-  if (vessel.network) return world.networks[*vessel.network].pool.at(tick);
-  const Machine& machine = world.machines[vessel.machine];
+Wide level_at(const World& world, const Reservoir& reservoir, Tick tick) {
+  if (reservoir.network) return world.networks[*reservoir.network].pool.at(tick);
+  const Machine& machine = world.machines[reservoir.machine];
   Wide level = 0;
   for (size_t port = 0; port < machine.ports.size(); ++port) {
-    if (world.type(machine.type).ports[port].resource != vessel.resource) continue;
+    if (world.type(machine.type).ports[port].resource != reservoir.resource) continue;
     level += machine.ports[port].level.at(tick);
   }
   return level;
 }
 
-Wide capacity_of(const World& world, const Vessel& vessel) {
-  if (vessel.network) return pool_capacity(world, *vessel.network);
-  const Machine& machine = world.machines[vessel.machine];
-  return capacity_for(world.type(machine.type), vessel.resource, machine.load,
+Wide capacity_of(const World& world, const Reservoir& reservoir) {
+  if (reservoir.network) return pool_capacity(world, *reservoir.network);
+  const Machine& machine = world.machines[reservoir.machine];
+  return capacity_for(world.type(machine.type), reservoir.resource, machine.load,
                       world.scales[machine.type]);
 }
 
@@ -39,19 +39,19 @@ Wide capacity_for(const BlockType& type, ResourceId resource, Amount load, Amoun
   return capacity;
 }
 
-void add_to(World& world, const Vessel& vessel, Wide change) {
-  if (vessel.network) {
-    add_to_pool(world, *vessel.network, change);
+void add_to(World& world, const Reservoir& reservoir, Wide change) {
+  if (reservoir.network) {
+    add_to_pool(world, *reservoir.network, change);
     return;
   }
-  const Machine& machine = world.machines[vessel.machine];
-  Wide rest = level_of(world, vessel) + change;
+  const Machine& machine = world.machines[reservoir.machine];
+  Wide rest = level_of(world, reservoir) + change;
   for (size_t port = 0; port < machine.ports.size(); ++port) {
-    if (world.type(machine.type).ports[port].resource != vessel.resource) continue;
+    if (world.type(machine.type).ports[port].resource != reservoir.resource) continue;
     const Wide level = std::min<Wide>(rest, capacity_of(world, machine, port));
-    add_to_port(world, vessel.machine, port, level - machine.ports[port].level.at(world.tick));
+    add_to_port(world, reservoir.machine, port, level - machine.ports[port].level.at(world.tick));
     rest -= level;
   }
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -6,29 +6,29 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
-struct Vessel {
+struct Reservoir {
   ResourceId resource = 0;
   std::optional<NetworkId> network;
   MachineId machine = 0;  // If it is no network.
 };
 
 // The block must hold that resource.
-Vessel vessel_at(const World& world, Position position, ResourceId resource);
+Reservoir reservoir_at(const World& world, Position position, ResourceId resource);
 
 // If its rate lasts until that tick.
-Wide level_at(const World& world, const Vessel& vessel, Tick tick);
-inline Wide level_of(const World& world, const Vessel& vessel) {
-  return level_at(world, vessel, world.tick);
+Wide level_at(const World& world, const Reservoir& reservoir, Tick tick);
+inline Wide level_of(const World& world, const Reservoir& reservoir) {
+  return level_at(world, reservoir, world.tick);
 }
-Wide capacity_of(const World& world, const Vessel& vessel);
+Wide capacity_of(const World& world, const Reservoir& reservoir);
 
 // What one block of the type holds.
 Wide capacity_for(const BlockType& type, ResourceId resource, Amount load, Amount scale);
 
 // The level must stay within the capacity. Of two tanks for one resource, the input fills first.
 // The caller books the change in the ledger.
-void add_to(World& world, const Vessel& vessel, Wide change);
+void add_to(World& world, const Reservoir& reservoir, Wide change);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -9,14 +9,12 @@
 #include "server/simulation/state/schedule.hpp"
 #include "server/simulation/topology/bitboard.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
-using topology::Selection;
-
 // At least one block of each connected set: those not linked to a lower one of the same addition.
-topology::Bitboard representatives(const topology::Addition& conduits) {
-  topology::Bitboard firsts = conduits.blocks;
+Bitboard representatives(const topology::Addition& conduits) {
+  Bitboard firsts = conduits.blocks;
   for (const Face face : {Face::west, Face::down, Face::north}) {
     firsts &=
         ~(conduits.links[index_of(face)] & topology::step_within(conduits.blocks, opposite(face)));
@@ -24,10 +22,10 @@ topology::Bitboard representatives(const topology::Addition& conduits) {
   return firsts;
 }
 
-void unsettle_marked(World& world, const Layout& layout) {
+void invalidate_marked(World& world, const Layout& layout) {
   for (const topology::Addition& conduits : layout.conduits) {
     for_each_position(Selection{conduits.brick, conduits.marks}, [&](Position position) {
-      unsettle_network(world, *world.topology.network_at(position));
+      invalidate_network(world, *world.topology.network_at(position));
     });
   }
 }
@@ -46,12 +44,12 @@ void remove_conduits(World& world, const Layout& layout, std::vector<Wide>& held
         divisions.emplace_back(world, loss.network).take(loss.removed);
   }
   world.topology.remove(selections);
-  for (size_t i = 0; i < losses.size(); ++i) share_out(world, divisions[i], losses[i].stumps);
+  for (size_t i = 0; i < losses.size(); ++i) share_out(world, divisions[i], losses[i].cut_ends);
 }
 
 void relink(World& world, Position position, Block before, Block after) {
   const Division division(world, *world.topology.network_at(position));
-  std::vector<Position> stumps{position};
+  std::vector<Position> cut_ends{position};
   std::vector<Face> new_links;
   for (const Face face : all_faces) {
     const Block other = block_at(world, neighbour(position, face));
@@ -59,11 +57,11 @@ void relink(World& world, Position position, Block before, Block after) {
       new_links.push_back(face);
     } else if (linked(before, face, other)) {
       world.topology.cut(position, face);
-      stumps.push_back(neighbour(position, face));
+      cut_ends.push_back(neighbour(position, face));
     }
   }
-  std::ranges::sort(stumps);
-  share_out(world, division, stumps);
+  std::ranges::sort(cut_ends);
+  share_out(world, division, cut_ends);
   for (const Face face : new_links) world.topology.link(position, face);
 }
 
@@ -78,7 +76,7 @@ void attach(World& world, std::span<const Selection> blocks) {
       add_to_pool(world, *world.topology.network_at(position), 0);
     });
   }
-  unsettle_marked(world, layout);
+  invalidate_marked(world, layout);
   for (const Position position : layout.machines) {
     const TypeId type = block_at(world, position).type;
     add_machine(world, position, type, {.priority = world.type(type).priority});
@@ -96,7 +94,7 @@ Detached detach(World& world, std::span<const Selection> blocks) {
     remove_machine(world, id);
   }
   for (const Holding& holding : holdings) held[holding.resource] += holding.amount;
-  unsettle_marked(world, layout);
+  invalidate_marked(world, layout);
   remove_conduits(world, layout, held);
   return {std::move(held), std::move(layout.touched)};
 }
@@ -121,4 +119,4 @@ void reshape(World& world, Position position, Block block) {
   });
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -6,10 +6,10 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Brings blocks to life that have just been written. They start empty, with default settings.
-void attach(World& world, std::span<const topology::Selection> blocks);
+void attach(World& world, std::span<const Selection> blocks);
 
 struct Detached {
   std::vector<Wide> held;         // By resource.
@@ -17,9 +17,9 @@ struct Detached {
 };
 
 // Takes blocks out of their networks and islands, as one split, while they can still be read.
-Detached detach(World& world, std::span<const topology::Selection> blocks);
+Detached detach(World& world, std::span<const Selection> blocks);
 
 // Changes the faces, the facing or the switch of a block that stays, and of all its body.
 void reshape(World& world, Position position, Block block);
 
-}  // namespace busbar::world
+}  // namespace busbar

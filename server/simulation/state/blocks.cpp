@@ -4,7 +4,7 @@
 
 #include "server/simulation/state/capture.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 const Section* find_section(const World& world, Position position) {
   const auto chunk = world.chunks.find(chunk_of(position));
@@ -31,7 +31,7 @@ void BlockReader::move_to(Position origin) {
   has_bodies_ = section_ != nullptr && !chunk->second.bodies.empty();
 }
 
-void write_blocks(World& world, topology::Selection selection, Block block) {
+void write_blocks(World& world, Selection selection, Block block) {
   Chunk& chunk = world.chunks.at(chunk_of(selection.brick));
   before_change(world, chunk_of(selection.brick), chunk);
   const int32_t y = section_of(selection.brick).y;
@@ -46,14 +46,14 @@ void write_blocks(World& world, topology::Selection selection, Block block) {
   chunk.ever_filled = true;
   world.ever_placed[block.type] = true;
   world.changes.blocks.push_back(selection);
-  stir(world.triggers, Watched::brick(selection.brick));
+  notify_watchers(world.triggers, Watched::brick(selection.brick));
 }
 
 void select_all(ChunkPos chunk, const std::vector<SectionSlot>& sections,
-                std::vector<topology::Selection>& selections) {
+                std::vector<Selection>& selections) {
   for (const SectionSlot& slot : sections) {
     slot.blocks->select_all(origin_of(chunk, slot), selections);
   }
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

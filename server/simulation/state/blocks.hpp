@@ -7,7 +7,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Null if it is empty or not loaded.
 const Section* find_section(const World& world, Position position);
@@ -20,11 +20,11 @@ Block block_at(const World& world, Position position);
 MachineId machine_at(const World& world, Position position);
 
 // The chunk must be loaded.
-void write_blocks(World& world, topology::Selection selection, Block block);
+void write_blocks(World& world, Selection selection, Block block);
 
 // Appends all blocks that are not air.
 void select_all(ChunkPos chunk, const std::vector<SectionSlot>& sections,
-                std::vector<topology::Selection>& selections);
+                std::vector<Selection>& selections);
 
 // `block_at` for many positions near each other. It does not outlast a write.
 class BlockReader {
@@ -36,9 +36,9 @@ class BlockReader {
     return section != nullptr ? section->at(position) : Block{};
   }
 
-  std::span<const Alike> in_brick(Position position) {
+  std::span<const BlockGroup> in_brick(Position position) {
     const Section* section = section_at(position);
-    return section != nullptr ? section->in_brick(position) : std::span<const Alike>();
+    return section != nullptr ? section->in_brick(position) : std::span<const BlockGroup>();
   }
 
   // Whether the chunk of the last block has any large machine.
@@ -57,4 +57,4 @@ class BlockReader {
   bool has_bodies_ = false;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

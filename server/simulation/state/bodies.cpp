@@ -6,7 +6,7 @@
 
 #include "server/simulation/chunks/loading.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 Extent footprint(const BlockType& type, Face facing) {
   const auto [x, y, z] = type.size;
@@ -66,4 +66,4 @@ Result<> check_whole(const World& world, Position position) {
               position);
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

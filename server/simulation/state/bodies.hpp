@@ -8,7 +8,7 @@
 
 #include "server/simulation/state/blocks.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 Extent footprint(const BlockType& type, Face facing);
 
@@ -61,4 +61,4 @@ class WorkingBlocks {
   BlockReader read_;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

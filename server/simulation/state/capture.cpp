@@ -4,7 +4,7 @@
 
 #include "server/simulation/grid/machines.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 constexpr size_t machines_a_chunk = 32;  // They take about as long.
@@ -54,4 +54,4 @@ void take_chunk(World& world, ChunkPos position, Chunk& chunk) {
   if (chunk.ever_filled) world.capture->chunks.push_back(frame_of(position, chunk));
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -5,7 +5,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // No other may be under way.
 void begin_capture(World& world);
@@ -25,4 +25,4 @@ inline void before_change(World& world, ChunkPos position, Chunk& chunk) {
   if (chunk.capture_mark != world.capture_mark) take_chunk(world, position, chunk);
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -11,7 +11,7 @@
 #include "server/simulation/section.hpp"
 #include "server/simulation/state/machine.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Rises each time that the world's image is taken. What was last written in an earlier epoch may
 // be shared with another thread, and is copied before it changes.
@@ -37,7 +37,7 @@ inline Box body_in(const Bodies& bodies, Position position) {
 
 struct MachineImage {
   Position position;
-  Settings settings;
+  MachineSettings settings;
   Wide total = 0;
 };
 
@@ -87,17 +87,17 @@ struct Capture {
 };
 
 // What the hash and the audit need of a chunk.
-struct Summary {
+struct ChunkSummary {
   uint64_t digest = 0;  // 0 if it is empty.
   std::vector<std::pair<ResourceId, Wide>> stored;
 };
 
 // An unloaded chunk that holds something, or did at the last save.
-struct ShelvedChunk {
-  Summary summary;
+struct UnloadedChunk {
+  ChunkSummary summary;
   std::shared_ptr<const ChunkImage> image;  // Null while it is only on disk.
-  Epoch shelved_in = 0;
+  Epoch unloaded_in = 0;
   std::optional<Error> damage;  // Why it could not be read, if so.
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

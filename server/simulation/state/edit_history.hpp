@@ -15,7 +15,7 @@
 
 #include "server/simulation/patch.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // The numbers are those of the save format.
 enum class Purpose : uint8_t { edit, undo, redo, trigger, rollback };
@@ -26,40 +26,41 @@ constexpr std::string_view name_of(Purpose purpose) {
   return purpose_names[static_cast<size_t>(purpose)];
 }
 
-struct LogEntry {
+struct HistoryEntry {
   uint64_t number = 0;
   Box bounds;
   Tick tick = 0;
   int64_t unix_seconds = 0;
   Purpose purpose = Purpose::edit;
   std::string player;  // In lower case.
-  Strokes before;      // Neither holds air.
-  Strokes after;
+  Placements before;   // Neither holds air.
+  Placements after;
 };
 
 // Entries with numbers in a row. Once it is closed, a save can write it from another thread.
-using LogPage = std::vector<LogEntry>;
-using LogPages = std::vector<std::shared_ptr<const LogPage>>;
+using HistoryPage = std::vector<HistoryEntry>;
+using HistoryPages = std::vector<std::shared_ptr<const HistoryPage>>;
 
-class Logbook {
+class EditHistory {
  public:
   static constexpr size_t undo_depth = 100;
 
   // It gives the entry its number and its bounds.
-  void add(LogEntry entry);
+  void add(HistoryEntry entry);
   // Only before any `add`, and in order.
-  void restore(std::shared_ptr<const LogPage> page);
+  void restore(std::shared_ptr<const HistoryPage> page);
 
   // New entries get numbers above this one.
   void skip_to(uint64_t number) { last_number_ = std::max(last_number_, number); }
 
   // What the player's next undo, or redo, takes back. Null if there is nothing.
-  [[nodiscard]] const LogEntry* next_to_revert(const std::string& player, Purpose purpose) const;
+  [[nodiscard]] const HistoryEntry* next_to_revert(const std::string& player,
+                                                   Purpose purpose) const;
 
   // Calls `visit(entry)`, newest first, while it gives true.
   template <typename Visit>
   void look_back(Visit&& visit) const {
-    const auto look_at = [&](const LogPage& page) {
+    const auto look_at = [&](const HistoryPage& page) {
       return std::ranges::all_of(page | std::views::reverse, std::ref(visit));
     };
     if (!look_at(open_)) return;
@@ -69,12 +70,12 @@ class Logbook {
   }
 
   // Closes the open page.
-  const LogPages& pages();
+  const HistoryPages& pages();
 
-  // Forgets whole pages, oldest first, that end before that time, or pass that many strokes.
-  void trim(int64_t before_unix_seconds, size_t max_strokes);
+  // Forgets whole pages, oldest first, that end before that time, or pass that many placements.
+  void trim(int64_t before_unix_seconds, size_t max_placements);
 
-  [[nodiscard]] size_t strokes() const { return strokes_; }
+  [[nodiscard]] size_t placements() const { return placements_; }
 
  private:
   struct Stacks {
@@ -82,19 +83,19 @@ class Logbook {
     std::vector<uint64_t> undone;
   };
 
-  void enter(const LogEntry& entry);
-  [[nodiscard]] const LogEntry* find(uint64_t number) const;
+  void enter(const HistoryEntry& entry);
+  [[nodiscard]] const HistoryEntry* find(uint64_t number) const;
 
-  LogPages pages_;
-  LogPage open_;
-  size_t strokes_ = 0;
-  size_t open_strokes_ = 0;
+  HistoryPages pages_;
+  HistoryPage open_;
+  size_t placements_ = 0;
+  size_t open_placements_ = 0;
   uint64_t last_number_ = 0;
   absl::flat_hash_map<std::string, Stacks> stacks_;
 };
 
 // The blocks that an entry changed.
-Region area_of(const LogEntry& entry);
-Box bounds_of(const LogEntry& entry);
+Region area_of(const HistoryEntry& entry);
+Box bounds_of(const HistoryEntry& entry);
 
-}  // namespace busbar::world
+}  // namespace busbar

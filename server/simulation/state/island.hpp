@@ -13,14 +13,14 @@
 #include "server/simulation/state/slab.hpp"
 #include "server/simulation/topology/topology.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 using topology::NetworkId;
 
 inline constexpr Tick never = std::numeric_limits<Tick>::max();
 
 // The machine behind one party of a flow problem.
-struct Seat {
+struct PartyOwner {
   MachineId machine = 0;
   uint32_t port = 0;
   Amount reach = 0;  // The sum of its contacts' rates, up to the highest pace there is.
@@ -33,10 +33,10 @@ struct Seat {
 struct Island {
   std::vector<NetworkId> networks;  // They are the problem's first nodes.
   flow::Problem problem;
-  std::vector<Seat> seats;          // By party.
+  std::vector<PartyOwner> owners;   // By party.
   std::vector<Amount> amounts;      // By party: what its machine was last told, or `untold`.
   std::vector<Position> places;     // By contact: a block at which it is.
-  std::vector<MachineId> restless;  // Those whose limits follow their levels.
+  std::vector<MachineId> drifting;  // Those whose limits follow their levels.
   Tick wake_at = never;
   bool awake = false;
   bool stale = false;  // Its contacts changed: it is built again before it next runs.
@@ -44,14 +44,14 @@ struct Island {
 
 inline constexpr Amount untold = -1;
 
-// Each network with a contact, and each machine, is in an island, or among the strays, or idle.
+// Each network with a contact, and each machine, is in an island, or among the unassigned, or idle.
 struct Islands {
   Slab<Island> all;
   std::vector<IslandId> awake;
   absl::btree_set<std::pair<Tick, IslandId>> alarms;
   std::vector<IslandId> stale;
-  std::vector<NetworkId> stray_networks;
-  std::vector<MachineId> stray_machines;
+  std::vector<NetworkId> unassigned_networks;
+  std::vector<MachineId> unassigned_machines;
 
   // Scratch memory.
   flow::Solver solver;
@@ -60,4 +60,4 @@ struct Islands {
   std::vector<uint8_t> lacking;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

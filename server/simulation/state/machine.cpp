@@ -4,18 +4,18 @@
 
 #include "server/simulation/flow/problem.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 std::optional<Amount> budget_of(const Machine& machine, Tick now) {
   if (!machine.last_total) return std::nullopt;
   return static_cast<Amount>(*machine.last_total - machine.ports[0].level.at(now));
 }
 
-Settings settings_of(const Machine& machine, Tick now) {
+MachineSettings settings_of(const Machine& machine, Tick now) {
   return {machine.load, machine.priority, budget_of(machine, now)};
 }
 
-void configure(Machine& machine, const Settings& settings, Tick now) {
+void configure(Machine& machine, const MachineSettings& settings, Tick now) {
   machine.load = settings.load;
   machine.priority = settings.priority;
   machine.last_total.reset();
@@ -64,4 +64,4 @@ Conversion convert(const Machine& machine, const BlockType& type, Amount scale, 
   return conversion;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -10,7 +10,7 @@
 #include "common/position.hpp"
 #include "server/simulation/content.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 using MachineId = uint32_t;
 using IslandId = uint32_t;
@@ -20,12 +20,12 @@ inline constexpr Amount max_load = 1000 * unit;
 inline constexpr Amount max_budget = 1'000'000'000'000'000 * unit;
 
 // What a player sets on a machine, beyond its `Block`.
-struct Settings {
+struct MachineSettings {
   Amount load = unit;
   int16_t priority = 0;
   std::optional<Amount> budget;
 
-  friend bool operator==(const Settings&, const Settings&) = default;
+  friend bool operator==(const MachineSettings&, const MachineSettings&) = default;
 };
 
 struct Port {
@@ -54,8 +54,8 @@ struct Machine {
 constexpr Box body_of(const Machine& machine) { return box_at(machine.position, machine.extent); }
 
 std::optional<Amount> budget_of(const Machine& machine, Tick now);
-Settings settings_of(const Machine& machine, Tick now);
-void configure(Machine& machine, const Settings& settings, Tick now);
+MachineSettings settings_of(const Machine& machine, Tick now);
+void configure(Machine& machine, const MachineSettings& settings, Tick now);
 
 Amount pace_of(const PortType& port, Amount load, Amount scale);
 
@@ -78,4 +78,4 @@ struct Conversion {
 
 Conversion convert(const Machine& machine, const BlockType& type, Amount scale, Tick now);
 
-}  // namespace busbar::world
+}  // namespace busbar

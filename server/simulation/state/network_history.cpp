@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // Whether a multiple of `step` lies in [begin, end).
@@ -12,13 +12,13 @@ bool covers_a_step_end(Tick begin, Tick end, Tick step) {
 
 }  // namespace
 
-Activity History::Stretch::sum_at(Tick tick) const {
+Activity NetworkHistory::Stretch::sum_at(Tick tick) const {
   const Tick length = tick - pool.since;
   return {sum.supply + activity.supply * length, sum.demand + activity.demand * length,
           sum.flow + activity.flow * length};
 }
 
-void History::record(Tick now, const Activity& activity, const Level& pool) {
+void NetworkHistory::record(Tick now, const Activity& activity, const Level& pool) {
   Stretch next{.activity = activity, .pool = {pool.at(now), pool.rate, now}};
   if (stretches_.empty()) {
     if (activity == Activity{} && next.pool.amount == 0 && pool.rate == 0) return;
@@ -32,7 +32,7 @@ void History::record(Tick now, const Activity& activity, const Level& pool) {
   stretches_.push_back(next);
 }
 
-void History::prune(Tick now) {
+void NetworkHistory::prune(Tick now) {
   size_t kept = 0;
   for (size_t i = 0; i < stretches_.size(); ++i) {
     const Tick begin = stretches_[i].pool.since;
@@ -46,13 +46,13 @@ void History::prune(Tick now) {
   stretches_.reserve(kept + kept / 4 + 1);
 }
 
-History::Stretch History::stretch_at(Tick tick) const {
+NetworkHistory::Stretch NetworkHistory::stretch_at(Tick tick) const {
   const auto after = std::ranges::upper_bound(
       stretches_, tick, {}, [](const Stretch& stretch) { return stretch.pool.since; });
   return after == stretches_.begin() ? Stretch{} : *std::prev(after);
 }
 
-std::vector<Sample> History::samples(Tick now, Tick step) const {
+std::vector<Sample> NetworkHistory::samples(Tick now, Tick step) const {
   std::vector<Sample> samples;
   const Tick last = now / step * step;
   for (Tick end = std::max(step, last - (history_samples - 1) * step); end <= last; end += step) {
@@ -68,4 +68,4 @@ std::vector<Sample> History::samples(Tick now, Tick step) const {
   return samples;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -6,7 +6,7 @@
 
 #include "common/amount.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A network's last tick.
 struct Activity {
@@ -31,7 +31,7 @@ inline constexpr Tick history_samples = 60;
 // A network's past, as the stretches in which nothing changed. Running sums make a mean exact from
 // the two ends of its step, so only stretches that cover such an end are kept, and time in which
 // nothing changes costs nothing.
-class History {
+class NetworkHistory {
  public:
   // From `now` on, things are so.
   void record(Tick now, const Activity& activity, const Level& pool);
@@ -56,4 +56,4 @@ class History {
   std::vector<Stretch> stretches_;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
-Box box_around(topology::Selection selection) {
+Box box_around(Selection selection) {
   // Its shadows, on the plane of y and z and on the axis of z.
-  const topology::Bitboard all = selection.blocks;
+  const Bitboard all = selection.blocks;
   const auto plane = static_cast<uint16_t>(all | all >> 16U | all >> 32U | all >> 48U);
   const auto line = static_cast<uint8_t>((plane | plane >> 4U | plane >> 8U | plane >> 12U) & 15U);
   const auto highest = [](auto bits) { return static_cast<int32_t>(std::bit_width(bits)) - 1; };
@@ -18,11 +18,11 @@ Box box_around(topology::Selection selection) {
 
 }  // namespace
 
-std::vector<topology::Selection> Region::selections() const {
-  std::vector<topology::Selection> selections;
+std::vector<Selection> Region::selections() const {
+  std::vector<Selection> selections;
   selections.reserve(bricks_.size());
   for (const auto& [brick, blocks] : bricks_) selections.push_back({brick, blocks});
-  std::ranges::sort(selections, {}, &topology::Selection::brick);
+  std::ranges::sort(selections, {}, &Selection::brick);
   return selections;
 }
 
@@ -42,4 +42,4 @@ std::optional<Box> Region::bounds() const {
   return bounds;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

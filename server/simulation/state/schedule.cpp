@@ -1,6 +1,6 @@
 #include "server/simulation/state/schedule.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 void mark_stale(Islands& islands, IslandId id) {
@@ -24,30 +24,30 @@ void sleep_until(Islands& islands, IslandId id, Tick wake_at) {
   if (wake_at != never) islands.alarms.insert({wake_at, id});
 }
 
-void unsettle_network(World& world, NetworkId id) {
-  std::vector<NetworkId>& strays = world.islands.stray_networks;
+void invalidate_network(World& world, NetworkId id) {
+  std::vector<NetworkId>& unassigned = world.islands.unassigned_networks;
   if (const IslandId island = world.networks[id].island; island != no_island) {
     mark_stale(world.islands, island);
-  } else if (strays.empty() || strays.back() != id) {
-    strays.push_back(id);
+  } else if (unassigned.empty() || unassigned.back() != id) {
+    unassigned.push_back(id);
   }
 }
 
-void unsettle_machine(World& world, MachineId id) {
+void invalidate_machine(World& world, MachineId id) {
   if (const IslandId island = world.machines[id].island; island != no_island) {
     mark_stale(world.islands, island);
   } else {
-    world.islands.stray_machines.push_back(id);
+    world.islands.unassigned_machines.push_back(id);
   }
 }
 
 Tick next_due(const World& world) {
   const Islands& islands = world.islands;
-  if (!islands.awake.empty() || !islands.stale.empty() || !islands.stray_networks.empty() ||
-      !islands.stray_machines.empty()) {
+  if (!islands.awake.empty() || !islands.stale.empty() || !islands.unassigned_networks.empty() ||
+      !islands.unassigned_machines.empty()) {
     return world.tick;
   }
   return islands.alarms.empty() ? never : islands.alarms.begin()->first;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -4,7 +4,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A level or a setting in it changed. `no_island` is ignored.
 void wake(Islands& islands, IslandId id);
@@ -13,10 +13,10 @@ void wake(Islands& islands, IslandId id);
 void sleep_until(Islands& islands, IslandId id, Tick wake_at);
 
 // A contact of it came or went.
-void unsettle_network(World& world, NetworkId id);
-void unsettle_machine(World& world, MachineId id);
+void invalidate_network(World& world, NetworkId id);
+void invalidate_machine(World& world, MachineId id);
 
 // The first tick count at which the end phase has something to do.
 Tick next_due(const World& world);
 
-}  // namespace busbar::world
+}  // namespace busbar

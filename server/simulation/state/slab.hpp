@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace busbar::world {
+namespace busbar {
 
 // An array whose indices are handles. A free slot holds a default value until it is used again.
 template <typename T>
@@ -35,4 +35,4 @@ class Slab {
   std::vector<uint32_t> free_;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

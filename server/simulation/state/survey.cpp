@@ -4,17 +4,18 @@
 
 #include "server/simulation/state/bodies.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // A chunk, loaded or on the shelf, or nothing.
-class Glimpse {
+class ChunkReader {
  public:
-  Glimpse(const World& world, ChunkPos position) : world_(world) {
+  ChunkReader(const World& world, ChunkPos position) : world_(world) {
     if (const auto chunk = world.chunks.find(position); chunk != world.chunks.end()) {
       loaded_ = &chunk->second;
-    } else if (const auto shelved = world.shelf.find(position); shelved != world.shelf.end()) {
-      image_ = shelved->second.image.get();
+    } else if (const auto unloaded = world.unloaded.find(position);
+               unloaded != world.unloaded.end()) {
+      image_ = unloaded->second.image.get();
       hidden_ = image_ == nullptr;
     }
   }
@@ -24,7 +25,7 @@ class Glimpse {
     return image_ != nullptr ? find_section(image_->sections, position) : nullptr;
   }
 
-  // Whether it holds something that is not at hand.
+  // Whether it holds something that is not in memory.
   [[nodiscard]] bool hidden() const { return hidden_; }
 
   // Null if it has none.
@@ -38,7 +39,7 @@ class Glimpse {
     return bodies() != nullptr ? body_in(*bodies(), position) : Box{position, position};
   }
 
-  [[nodiscard]] Settings settings(Position corner) const {
+  [[nodiscard]] MachineSettings settings(Position corner) const {
     if (loaded_ != nullptr) {
       const auto machine = loaded_->machines.find(corner);
       if (machine == loaded_->machines.end()) return {};
@@ -47,7 +48,7 @@ class Glimpse {
     const auto machine =
         std::ranges::lower_bound(image_->machines, corner, {}, &MachineImage::position);
     const bool found = machine != image_->machines.end() && machine->position == corner;
-    return found ? machine->settings : Settings();
+    return found ? machine->settings : MachineSettings();
   }
 
  private:
@@ -60,28 +61,28 @@ class Glimpse {
 }  // namespace
 
 Block peek(const World& world, Position position) {
-  const Section* section = Glimpse(world, chunk_of(position)).section(position);
+  const Section* section = ChunkReader(world, chunk_of(position)).section(position);
   return section != nullptr ? section->at(position) : Block{};
 }
 
 bool stands_at(const World& world, Box piece, TypeId type) {
   return peek(world, piece.low).type == type &&
          std::ranges::all_of(parts_of(piece), [&](Position part) {
-           return Glimpse(world, chunk_of(part)).body(part) == piece;
+           return ChunkReader(world, chunk_of(part)).body(part) == piece;
          });
 }
 
-topology::Selection occupied(const World& world, topology::Selection selection) {
+Selection occupied(const World& world, Selection selection) {
   const auto [brick, blocks] = selection;
-  const Section* section = Glimpse(world, chunk_of(brick)).section(brick);
+  const Section* section = ChunkReader(world, chunk_of(brick)).section(brick);
   return {brick, section != nullptr ? blocks & section->occupied(brick) : 0};
 }
 
-Region occupants(const World& world, std::span<const topology::Selection> area) {
+Region occupants(const World& world, std::span<const Selection> area) {
   Region found;
-  for (const topology::Selection& selection : area) {
-    const topology::Selection blocks = occupied(world, selection);
-    const Glimpse chunk(world, chunk_of(blocks.brick));
+  for (const Selection& selection : area) {
+    const Selection blocks = occupied(world, selection);
+    const ChunkReader chunk(world, chunk_of(blocks.brick));
     if (chunk.bodies() == nullptr) {
       found.add(blocks);
       continue;
@@ -92,7 +93,7 @@ Region occupants(const World& world, std::span<const topology::Selection> area) 
       // Another block may stand where a chunk's reset took a part away.
       for (const ChunkPos other : chunks_of(body)) {
         const Box part = overlap(body, box_of(other));
-        const Glimpse there(world, other);
+        const ChunkReader there(world, other);
         if (there.hidden() || there.body(part.low) == body) found.add(selections_of(part));
       }
     });
@@ -100,34 +101,34 @@ Region occupants(const World& world, std::span<const topology::Selection> area) 
   return found;
 }
 
-Strokes survey(const World& world, std::span<const topology::Selection> area) {
-  Strokes strokes;
-  for (const topology::Selection& selection : occupants(world, area).selections()) {
-    const Glimpse chunk(world, chunk_of(selection.brick));
+Placements survey(const World& world, std::span<const Selection> area) {
+  Placements placements;
+  for (const Selection& selection : occupants(world, area).selections()) {
+    const ChunkReader chunk(world, chunk_of(selection.brick));
     if (chunk.hidden()) continue;
-    for (const Alike& group : chunk.section(selection.brick)->in_brick(selection.brick)) {
-      const topology::Selection blocks{selection.brick, group.blocks & selection.blocks};
+    for (const BlockGroup& group : chunk.section(selection.brick)->in_brick(selection.brick)) {
+      const Selection blocks{selection.brick, group.blocks & selection.blocks};
       const bool machine = is_machine(world.type(group.block.type).kind);
       if (!machine && chunk.bodies() == nullptr) {
-        append(strokes, {blocks, {group.block}});
+        append(placements, {blocks, {group.block}});
         continue;
       }
       for_each_position(blocks, [&](Position position) {
         const Box body = chunk.body(position);
         if (body.low != position) return;
-        Style style{group.block, extent_of(body)};
-        if (machine) style.settings = chunk.settings(position);
-        append(strokes, {selection_of(position), style});
+        BlockSpec spec{group.block, extent_of(body)};
+        if (machine) spec.settings = chunk.settings(position);
+        append(placements, {selection_of(position), spec});
       });
     }
   }
-  return strokes;
+  return placements;
 }
 
 std::vector<ChunkPos> with_body_chunks(const World& world, std::vector<ChunkPos> chunks) {
   for (size_t i = chunks.size(); i-- > 0;) {
     const auto [x, z] = chunks[i];
-    if (Glimpse(world, {x, z}).bodies() == nullptr) continue;
+    if (ChunkReader(world, {x, z}).bodies() == nullptr) continue;
     for (const int32_t dx : {-1, 0, 1}) {
       for (const int32_t dz : {-1, 0, 1}) chunks.push_back({x + dx, z + dz});
     }
@@ -135,4 +136,4 @@ std::vector<ChunkPos> with_body_chunks(const World& world, std::vector<ChunkPos>
   return chunks;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -1,13 +1,13 @@
 #pragma once
 
-// Looks at chunks without loading them: on the shelf, too, if they are at hand.
+// Looks at chunks without loading them: on the shelf, too, if they are in memory.
 
 #include <span>
 
 #include "server/simulation/patch.hpp"
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 Block peek(const World& world, Position position);
 
@@ -15,15 +15,15 @@ Block peek(const World& world, Position position);
 bool stands_at(const World& world, Box piece, TypeId type);
 
 // Those of the selection that are not air.
-topology::Selection occupied(const World& world, topology::Selection selection);
+Selection occupied(const World& world, Selection selection);
 
 // What stands in an area, with all of each large machine that reaches into it.
-Strokes survey(const World& world, std::span<const topology::Selection> area);
+Placements survey(const World& world, std::span<const Selection> area);
 
-// The same, as the blocks that it takes up, in chunks that are not at hand too.
-Region occupants(const World& world, std::span<const topology::Selection> area);
+// The same, as the blocks that it takes up, in chunks that are not in memory too.
+Region occupants(const World& world, std::span<const Selection> area);
 
 // These chunks, and those that their large machines may reach into.
 std::vector<ChunkPos> with_body_chunks(const World& world, std::vector<ChunkPos> chunks);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -1,12 +1,12 @@
 #include "server/simulation/state/trigger.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
-void stir(Triggers& triggers, const Watched& changed) {
+void notify_watchers(Triggers& triggers, const Watched& changed) {
   auto watcher = triggers.watchers.lower_bound({changed, 0});
   while (watcher != triggers.watchers.end() && watcher->first == changed) {
-    if (!std::exchange(triggers.all[watcher->second].stirred, true))
-      triggers.stirred.push_back(watcher->second);
+    if (!std::exchange(triggers.all[watcher->second].notified, true))
+      triggers.notified.push_back(watcher->second);
     watcher = triggers.watchers.erase(watcher);
   }
 }
@@ -17,4 +17,4 @@ TriggerImage image_of(const Trigger& trigger, Tick now) {
   return image;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

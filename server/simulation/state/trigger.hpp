@@ -16,7 +16,7 @@
 #include "server/simulation/box.hpp"
 #include "server/simulation/state/slab.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A name that is one player's own. Both are in lower case, and the console's owner is empty.
 struct OwnedName {
@@ -27,7 +27,7 @@ struct OwnedName {
 };
 
 // On whose authority a trigger's command runs.
-struct Warrant {
+struct Authority {
   std::string account;       // Who added it, perhaps for another. Empty for the console.
   bool guest = false;        // It had no token.
   bool trusted = false;      // It was a backend or an admin.
@@ -38,7 +38,7 @@ struct Warrant {
 struct TriggerImage {
   OwnedName key;
   std::string text;
-  Warrant warrant;
+  Authority authority;
   bool armed = true;
   Tick held = 0;  // How many tests in a row its condition has passed.
   uint64_t fired = 0;
@@ -85,7 +85,7 @@ struct Watched {
 
   static Watched machine(uint32_t id) { return {What::machine, id}; }
   static Watched network(uint32_t id) { return {What::network, id}; }
-  static Watched brick(Position block) { return {What::brick, 0, topology::brick_of(block)}; }
+  static Watched brick(Position block) { return {What::brick, 0, brick_of(block)}; }
   static Watched chunk(ChunkPos chunk) { return {What::chunk, 0, {chunk.x, 0, chunk.z}}; }
 
   friend auto operator<=>(const Watched&, const Watched&) = default;
@@ -98,7 +98,7 @@ struct Trigger {
   Rule rule;
   Tick tested_at = 0;
   Tick due_at = 0;
-  bool stirred = false;
+  bool notified = false;
   bool counting = false;  // `held` rises each tick.
   std::vector<Watched> watched;
 };
@@ -106,7 +106,7 @@ struct Trigger {
 // A command of a trigger that has fired, on its way to the next tick.
 struct FiredCommand {
   OwnedName trigger;
-  Warrant warrant;
+  Authority authority;
   std::string text;
 };
 
@@ -116,13 +116,13 @@ struct Triggers {
   absl::btree_map<OwnedName, TriggerId> by_name;
   absl::btree_set<std::pair<Watched, TriggerId>> watchers;
   absl::btree_set<std::pair<Tick, TriggerId>> alarms;
-  std::vector<TriggerId> stirred;
+  std::vector<TriggerId> notified;
   std::deque<FiredCommand> commands;
 };
 
 // Has those that watch it tested when the tick ends.
-void stir(Triggers& triggers, const Watched& changed);
+void notify_watchers(Triggers& triggers, const Watched& changed);
 
 TriggerImage image_of(const Trigger& trigger, Tick now);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -2,7 +2,7 @@
 
 #include "server/simulation/grid/networks.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 World::World(std::shared_ptr<const Content> types_and_resources)
     : content(std::move(types_and_resources)),
@@ -21,4 +21,4 @@ void Changes::clear() {
   splits.clear();
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -22,7 +22,7 @@
 #include "server/simulation/state/network_history.hpp"
 #include "server/simulation/topology/topology.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Unlike a NetworkId, it is never used again.
 using NetworkSerial = uint64_t;
@@ -30,7 +30,7 @@ using NetworkSerial = uint64_t;
 struct Network {
   Level pool;
   Activity activity;
-  History history;
+  NetworkHistory history;
   NetworkSerial serial = 0;  // 0 in a free slot.
   uint64_t noted_in = 0;     // The serial of the last change set that lists it.
   TypeId type = air;
@@ -41,7 +41,7 @@ struct Network {
 };
 
 // The ledger of one resource.
-struct Account {
+struct LedgerEntry {
   Level produced;
   Level consumed;
   Wide inserted = 0;
@@ -56,7 +56,7 @@ struct Passed {
 };
 using PassedAmounts = absl::btree_map<std::pair<Position, ResourceId>, Passed>;
 
-struct Lineage {
+struct Regrouping {
   NetworkSerial survivor = 0;
   NetworkSerial other = 0;
 };
@@ -64,12 +64,12 @@ struct Lineage {
 // What viewers have yet to be told. A slot that it lists may be free, or used again, by now.
 struct Changes {
   uint64_t serial = 1;
-  std::vector<topology::Selection> blocks;
+  std::vector<Selection> blocks;
   std::vector<MachineId> machines;
   std::vector<Box> bodies;  // Of large machines that gained or lost a chunk.
   std::vector<NetworkId> networks;
-  std::vector<Lineage> merges;
-  std::vector<Lineage> splits;
+  std::vector<Regrouping> merges;
+  std::vector<Regrouping> splits;
 
   void clear();
 };
@@ -88,20 +88,20 @@ struct World {
   World& operator=(const World&) = delete;
 
   std::shared_ptr<const Content> content;
-  Options options;
+  WorldOptions options;
   Limits limits;
   bool sleep = true;  // Off only to show that it changes nothing.
 
   Tick tick = 0;
-  std::vector<Amount> scales;     // By type.
-  std::vector<Account> ledger;    // By resource.
-  std::vector<bool> ever_placed;  // By type.
+  std::vector<Amount> scales;       // By type.
+  std::vector<LedgerEntry> ledger;  // By resource.
+  std::vector<bool> ever_placed;    // By type.
   PassedAmounts passed;
   Receipts receipts;
   Triggers triggers;
   Blueprints blueprints;
   size_t kept_bytes = 0;  // Of those two, which one blob of the save holds.
-  Logbook logbook;
+  EditHistory history;
 
   uint64_t last_batch = 0;
   int64_t unix_seconds = 0;     // When the open batch began.
@@ -109,7 +109,7 @@ struct World {
   std::vector<Effect> effects;  // Of the batch that is open.
 
   absl::flat_hash_map<ChunkPos, Chunk> chunks;
-  absl::flat_hash_map<ChunkPos, ShelvedChunk> shelf;
+  absl::flat_hash_map<ChunkPos, UnloadedChunk> unloaded;
   absl::flat_hash_set<ChunkPos> pins;
   absl::flat_hash_map<ChunkPos, uint32_t> view_counts;
   std::vector<ChunkPos> released;  // They unload after this batch, unless something holds them.
@@ -144,4 +144,4 @@ struct World {
   }
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 using flow::NodeIndex;
@@ -155,4 +155,4 @@ void collect_upstream(const SolvedFlow& flow, NodeIndex start, std::vector<bool>
   });
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -8,7 +8,7 @@
 
 #include "server/simulation/flow/problem.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A problem with its solution, indexed by node.
 struct SolvedFlow {
@@ -34,4 +34,4 @@ Bottleneck find_bottleneck(const SolvedFlow& flow, uint32_t party);
 void collect_upstream(const SolvedFlow& flow, flow::NodeIndex start, std::vector<bool>& marked,
                       std::vector<flow::NodeIndex>& nodes);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -2,7 +2,7 @@
 
 #include "server/simulation/grid/networks.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 void raise_for_machine(World& world, const Machine& machine) {
@@ -24,7 +24,7 @@ void note_shortages(World& world, const Island& island) {
   lacking.assign(problem.nodes.size(), 0);
   for (size_t i = 0; i < problem.parties.size(); ++i) {
     const flow::Party& party = problem.parties[i];
-    if (island.amounts[i] < party.limit && party.role == flow::Role::consumer)
+    if (island.amounts[i] < party.limit && party.role == flow::PartyRole::consumer)
       lacking[party.node] = 1;
   }
   // A consumer on several networks has a node of its own.
@@ -52,7 +52,7 @@ void raise_level_events(World& world) {
   if (!world.events.wanted) return;
   const Islands& islands = world.islands;
   const auto look_at = [&](IslandId id) {
-    for (const MachineId machine : islands.all[id].restless)
+    for (const MachineId machine : islands.all[id].drifting)
       raise_for_machine(world, world.machines[machine]);
   };
   for (const IslandId id : islands.awake) look_at(id);
@@ -74,4 +74,4 @@ void raise_if_at_end(World& world, const Machine& storage, ResourceId resource, 
   });
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

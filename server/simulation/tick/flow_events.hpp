@@ -4,7 +4,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // From the solution of the tick that is ending.
 void note_shortages(World& world, const Island& island);
@@ -16,4 +16,4 @@ void raise_level_events(World& world);
 // For a storage whose level has just moved that way.
 void raise_if_at_end(World& world, const Machine& storage, ResourceId resource, Wide change);
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -10,7 +10,7 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // All of these are forced inline, or g++ takes them for functions without effect and drops them.
 
@@ -39,17 +39,17 @@ std::span<const T> head_of(const std::vector<T>& items) {
   if (coming.size() > 1) {
     const Island& island = islands[coming[1]];
     __builtin_prefetch(island.networks.data());
-    __builtin_prefetch(island.restless.data());
+    __builtin_prefetch(island.drifting.data());
     __builtin_prefetch(island.problem.nodes.data());
   }
   if (!coming.empty()) {
     const Island& island = islands[coming[0]];
     for (const NetworkId id : head_of(island.networks)) prefetch(world.networks[id]);
-    for (const MachineId id : head_of(island.restless)) prefetch(world.machines[id]);
+    for (const MachineId id : head_of(island.drifting)) prefetch(world.machines[id]);
     prefetch_bytes(std::as_bytes(head_of(island.problem.parties)));
-    prefetch_bytes(std::as_bytes(head_of(island.seats)));
+    prefetch_bytes(std::as_bytes(head_of(island.owners)));
     prefetch_bytes(std::as_bytes(head_of(island.amounts)));
   }
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

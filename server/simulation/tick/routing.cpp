@@ -7,7 +7,7 @@
 #include "server/simulation/flow/loops.hpp"
 #include "server/simulation/flow/router.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 using flow::NodeIndex;
@@ -52,4 +52,4 @@ void route_by_amounts(const flow::Problem& problem, flow::Solution& solution) {
   flow::LoopRemover().remove_loops(problem, solution.contacts);
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

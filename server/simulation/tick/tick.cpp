@@ -13,7 +13,7 @@
 #include "server/simulation/tick/prefetch.hpp"
 #include "server/simulation/tick/routing.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 void set_network(World& world, NetworkId id, Wide pool_rate, const Activity& activity) {
@@ -24,27 +24,27 @@ void set_network(World& world, NetworkId id, Wide pool_rate, const Activity& act
   note_network(world, id);
 }
 
-// What is left of the strays after a rebuild has no contact.
-void idle_strays(World& world) {
-  for (const NetworkId id : world.islands.stray_networks) {
+// What is left of the unassigned after a rebuild has no contact.
+void idle_unassigned(World& world) {
+  for (const NetworkId id : world.islands.unassigned_networks) {
     set_network(world, id, 0, {});
     set_lacking(world, id, false);
   }
-  world.islands.stray_networks.clear();
+  world.islands.unassigned_networks.clear();
   std::vector<Amount> nothing;
-  for (const MachineId id : world.islands.stray_machines) {
+  for (const MachineId id : world.islands.unassigned_machines) {
     nothing.resize(party_count(world.type(world.machines[id].type)));
-    settle(world, id, nothing);
+    set_flows(world, id, nothing);
   }
-  world.islands.stray_machines.clear();
+  world.islands.unassigned_machines.clear();
 }
 
 // A party that got less than its limit counts with its weight: the limit may drift while the island
 // sleeps, and that must not show. Roles come in no order, so this selects by arithmetic.
 void count_party(Activity& activity, const flow::Party& party, Amount moved) {
   const Amount wanted = moved == party.limit ? moved : party.weight;
-  activity.supply += static_cast<uint64_t>(wanted * (party.role == flow::Role::producer));
-  activity.demand += static_cast<uint64_t>(wanted * (party.role == flow::Role::consumer));
+  activity.supply += static_cast<uint64_t>(wanted * (party.role == flow::PartyRole::producer));
+  activity.demand += static_cast<uint64_t>(wanted * (party.role == flow::PartyRole::consumer));
   activity.flow += static_cast<uint64_t>(moved * !gives(party.role));
 }
 
@@ -76,19 +76,19 @@ const std::vector<Activity>& measure(Islands& islands, const Island& island) {
 
 // Settles the machines whose amounts are news. It lists a batch of them before it reads any, which
 // spares a branch that cannot be predicted, and lets their cache misses overlap.
-void settle_changed(World& world, const Island& island, std::span<const Amount> amounts) {
+void set_changed_flows(World& world, const Island& island, std::span<const Amount> amounts) {
   constexpr size_t batch_size = 128;
   std::array<MachineId, batch_size> changed;
   for (size_t first = 0; first < amounts.size(); first += batch_size) {
     size_t count = 0;
     for (size_t i = first; i < std::min(first + batch_size, amounts.size()); ++i) {
-      changed[count] = island.seats[i].machine;
+      changed[count] = island.owners[i].machine;
       count += amounts[i] != island.amounts[i];
     }
     const std::span batch = std::span(changed).first(count);
     for (const MachineId id : batch) prefetch(world.machines[id]);
     for (const MachineId id : batch) {
-      settle(world, id, amounts.subspan(world.machines[id].first_party));
+      set_flows(world, id, amounts.subspan(world.machines[id].first_party));
     }
   }
 }
@@ -96,14 +96,14 @@ void settle_changed(World& world, const Island& island, std::span<const Amount> 
 void apply_solution(World& world, Island& island) {
   const flow::Solution& solution = world.islands.solution;
   if (solution.parties != island.amounts) {
-    settle_changed(world, island, solution.parties);
+    set_changed_flows(world, island, solution.parties);
     island.amounts = solution.parties;
   }
   // A converter's work can change while its flows do not.
-  for (const MachineId id : island.restless) {
+  for (const MachineId id : island.drifting) {
     const Machine& machine = world.machines[id];
     if (world.type(machine.type).kind != Kind::converter) continue;
-    settle(world, id, std::span(solution.parties).subspan(machine.first_party));
+    set_flows(world, id, std::span(solution.parties).subspan(machine.first_party));
   }
 
   const std::vector<Activity>& activities = measure(world.islands, island);
@@ -123,7 +123,7 @@ Tick steady_ticks(const World& world, const Island& island) {
         {ticks, ticks_unaffected(level, rate, std::max<Wide>(-rate, 0), capacity + 1),
          ticks_unaffected(capacity - level, -rate, std::max<Wide>(rate, 0), capacity + 1)});
   }
-  for (const MachineId id : island.restless) {
+  for (const MachineId id : island.drifting) {
     if (ticks == 0) break;
     ticks = std::min(ticks, ticks_unaffected(world, world.machines[id], island));
   }
@@ -149,8 +149,8 @@ std::chrono::nanoseconds time_of(Work work) {
 IslandCost run_island_timed(World& world, IslandId id) {
   const Island& island = world.islands.all[id];
   return {
-      island.seats.empty() ? island.places[0] : world.machines[island.seats[0].machine].position,
-      island.networks.size(), island.seats.size(), time_of([&] { run_island(world, id); })};
+      island.owners.empty() ? island.places[0] : world.machines[island.owners[0].machine].position,
+      island.networks.size(), island.owners.size(), time_of([&] { run_island(world, id); })};
 }
 
 }  // namespace
@@ -160,7 +160,7 @@ const flow::Solution& solve(World& world, Island& island) {
     const NetworkId id = island.networks[node];
     island.problem.nodes[node] = {pool_capacity(world, id), world.networks[id].pool.at(world.tick)};
   }
-  for (const MachineId id : island.restless) offer(world, world.machines[id], island);
+  for (const MachineId id : island.drifting) offer(world, world.machines[id], island);
   world.islands.solver.solve(island.problem, world.islands.solution);
   route_by_amounts(island.problem, world.islands.solution);
   return world.islands.solution;
@@ -173,7 +173,7 @@ void end_tick(World& world, Profile* profile) {
   } else {
     rebuild_islands(world);
   }
-  idle_strays(world);
+  idle_unassigned(world);
   while (!islands.alarms.empty() && islands.alarms.begin()->first <= world.tick) {
     wake(islands, islands.alarms.begin()->second);
   }
@@ -205,4 +205,4 @@ void step(World& world, Tick ticks) {
   }
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -5,7 +5,7 @@
 #include "server/simulation/profile.hpp"
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A century of ticks is 6 * 10^10. Up to here, no level can overflow.
 inline constexpr Tick max_tick = 1'000'000'000'000'000;
@@ -21,4 +21,4 @@ void step(World& world, Tick ticks = 1);
 // What would flow in the coming tick. It lasts until the next island is solved.
 const flow::Solution& solve(World& world, Island& island);
 
-}  // namespace busbar::world
+}  // namespace busbar

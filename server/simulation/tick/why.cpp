@@ -10,7 +10,7 @@
 #include "server/simulation/tick/bottleneck.hpp"
 #include "server/simulation/tick/tick.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // A machine in its solved island.
@@ -50,7 +50,7 @@ Explanation explain_port(const Case& c, size_t port_index) {
   const std::string& name = c.world.content->resources[port.resource].name;
   const auto index = static_cast<uint32_t>(c.machine.first_party + port_index);
   const Amount moved = c.flow.solution.parties[index];
-  const Amount reach = c.island.seats[index].reach;
+  const Amount reach = c.island.owners[index].reach;
   const bool giving = port.use == Use::produces;
   const auto answer = [&](Cause cause, std::string message, Position place, Wide amount) {
     return Explanation{cause, std::move(message), place, port.resource, amount};
@@ -81,7 +81,7 @@ Explanation explain_port(const Case& c, size_t port_index) {
     return full(c.island.places[*contact], c.flow.problem.contacts[*contact].rate);
   }
   if (found.outranked_by) {
-    const Machine& rival = c.world.machines[c.island.seats[*found.outranked_by].machine];
+    const Machine& rival = c.world.machines[c.island.owners[*found.outranked_by].machine];
     return answer(Cause::outranked,
                   fmt::format("higher priorities {} the {} first, such as the {} at {}",
                               giving ? "give" : "take", name, c.world.type(rival.type).name,
@@ -107,8 +107,8 @@ bool depends_on_own_output(const Case& c, size_t input) {
   follow(c.machine, input);
   for (size_t next = 0; next < upstream.size();) {
     for (const uint32_t party : c.flow.parties_at[upstream[next++]]) {
-      if (c.flow.problem.parties[party].role != flow::Role::producer) continue;
-      const Machine& supplier = c.world.machines[c.island.seats[party].machine];
+      if (c.flow.problem.parties[party].role != flow::PartyRole::producer) continue;
+      const Machine& supplier = c.world.machines[c.island.owners[party].machine];
       if (&supplier == &c.machine) return true;
       const std::optional<size_t> port = slowest_port(c.world, supplier);
       if (port && c.world.type(supplier.type).ports[*port].use == Use::consumes)
@@ -181,4 +181,4 @@ Result<Explanation> why(World& world, Position position) {
   return type.kind == Kind::converter ? explain_converter(c, *port) : explain_port(c, *port);
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

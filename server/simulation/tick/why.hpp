@@ -8,7 +8,7 @@
 #include "common/error.hpp"
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // The numbers are those of the protocol.
 enum class Cause : uint8_t {
@@ -42,4 +42,4 @@ struct Explanation {
 // Why a machine will not be at 100% in the coming tick. It changes no amount.
 Result<Explanation> why(World& world, Position position);
 
-}  // namespace busbar::world
+}  // namespace busbar

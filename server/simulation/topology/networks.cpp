@@ -50,10 +50,10 @@ void split_network(State& state, NetworkId id, std::span<const Part> parts) {
 // Lists each part once: by network, and there the largest first.
 void find_parts(State& state) {
   std::vector<Part>& parts = state.damage.parts;
-  for (const Position stump : state.damage.stumps) {
-    const NodeId top = top_at(state, stump);
+  for (const Position cut_end : state.damage.cut_ends) {
+    const NodeId top = top_at(state, cut_end);
     if (top == no_node || (!parts.empty() && parts.back().top == top)) continue;
-    parts.push_back({state.hierarchy.label(top), state.hierarchy.blocks(top), top, stump});
+    parts.push_back({state.hierarchy.label(top), state.hierarchy.blocks(top), top, cut_end});
   }
   std::ranges::sort(parts, [](const Part& a, const Part& b) {
     return std::tie(a.network, b.size, a.top, a.block) <
@@ -127,7 +127,7 @@ void settle(State& state) {
     for (const Damage::Hit& hit : damage.hits) state.networks[hit.network].adjust(-hit.lost);
   }
   recycle(damage.hits);
-  recycle(damage.stumps);
+  recycle(damage.cut_ends);
 }
 
 }  // namespace busbar::topology

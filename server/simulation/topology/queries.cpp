@@ -33,9 +33,9 @@ void collect_marks(const State& state, NodeId id, std::vector<Position>& marks) 
 // The blocks that a removal takes, by brick.
 using Doomed = absl::flat_hash_map<Position, Bitboard>;
 
-void list_stumps(const State& state, Position corner, const Brick& brick, Bitboard blocks,
-                 const Doomed& doomed, std::vector<Position>& stumps) {
-  const auto list = [&](Position stump) { stumps.push_back(stump); };
+void list_cut_ends(const State& state, Position corner, const Brick& brick, Bitboard blocks,
+                   const Doomed& doomed, std::vector<Position>& cut_ends) {
+  const auto list = [&](Position cut_end) { cut_ends.push_back(cut_end); };
   for_each_position(corner, spread(blocks, brick.links) & ~blocks, list);
   for_each_crossing(state.grid, corner, brick, blocks, [&](Face face, const Brick&, Bitboard ends) {
     const Position next = next_brick(corner, face);
@@ -44,7 +44,7 @@ void list_stumps(const State& state, Position corner, const Brick& brick, Bitboa
   });
 }
 
-// Leaves one loss for each network, with its stumps in order.
+// Leaves one loss for each network, with its cut ends in order.
 void consolidate(std::vector<Loss>& losses) {
   std::ranges::sort(losses, {}, &Loss::network);
   Loss* first = nullptr;
@@ -53,13 +53,13 @@ void consolidate(std::vector<Loss>& losses) {
       first = &loss;
     } else {
       first->removed += std::exchange(loss.removed, 0);
-      first->stumps.insert(first->stumps.end(), loss.stumps.begin(), loss.stumps.end());
+      first->cut_ends.insert(first->cut_ends.end(), loss.cut_ends.begin(), loss.cut_ends.end());
     }
   }
   std::erase_if(losses, [](const Loss& loss) { return loss.removed == 0; });
   for (Loss& loss : losses) {
-    std::ranges::sort(loss.stumps);
-    loss.stumps.erase(std::ranges::unique(loss.stumps).begin(), loss.stumps.end());
+    std::ranges::sort(loss.cut_ends);
+    loss.cut_ends.erase(std::ranges::unique(loss.cut_ends).begin(), loss.cut_ends.end());
   }
 }
 
@@ -74,13 +74,13 @@ std::vector<Piece> Topology::pieces(Position section) const {
   const Hierarchy& hierarchy = state_->hierarchy;
 
   // A piece is a node of level 1, or a leaf that is a whole network.
-  struct Sighting {
+  struct Occurrence {
     NodeId piece = no_node;
     uint32_t index = 0;  // In the section.
     NodeId leaf = no_node;
-    auto operator<=>(const Sighting&) const = default;
+    auto operator<=>(const Occurrence&) const = default;
   };
-  absl::InlinedVector<Sighting, 64> sightings;
+  absl::InlinedVector<Occurrence, 64> occurrences;
   // Their leaves lie all over the heap, and this way the cache misses overlap.
   state_->grid.for_each_brick(section, [](Position /*corner*/, const Brick& brick) {
     __builtin_prefetch(brick.leaves.data());
@@ -92,18 +92,19 @@ std::vector<Piece> Topology::pieces(Position section) const {
     for (const Leaf& leaf : brick.leaves) {
       const NodeId piece = hierarchy.is_top(leaf.node) ? leaf.node : hierarchy.parent(leaf.node);
       const uint32_t index = index_in_section(lowest_position(corner, leaf.blocks));
-      if (sightings.empty() || sightings.back().piece != piece)
-        sightings.push_back({piece, index, leaf.node});
-      sightings.back().index = std::min(sightings.back().index, index);
+      if (occurrences.empty() || occurrences.back().piece != piece)
+        occurrences.push_back({piece, index, leaf.node});
+      occurrences.back().index = std::min(occurrences.back().index, index);
     }
   });
-  std::ranges::sort(sightings);
-  sightings.erase(std::ranges::unique(sightings, {}, &Sighting::piece).begin(), sightings.end());
-  std::ranges::sort(sightings, {}, &Sighting::index);
+  std::ranges::sort(occurrences);
+  occurrences.erase(std::ranges::unique(occurrences, {}, &Occurrence::piece).begin(),
+                    occurrences.end());
+  std::ranges::sort(occurrences, {}, &Occurrence::index);
 
   std::vector<Piece> pieces;
-  pieces.reserve(sightings.size());
-  for (const auto [piece, index, leaf] : sightings) {
+  pieces.reserve(occurrences.size());
+  for (const auto [piece, index, leaf] : occurrences) {
     pieces.push_back({position_in_section(section, index), hierarchy.blocks(piece), Anchor{leaf}});
   }
   return pieces;
@@ -127,7 +128,7 @@ std::vector<Loss> Topology::survey(std::span<const Selection> selections) const 
       const NetworkId network = state_->hierarchy.label(state_->hierarchy.top(leaf.node));
       if (losses.empty() || losses.back().network != network) losses.push_back({network});
       losses.back().removed += count(blocks);
-      list_stumps(*state_, selection.brick, brick, blocks, doomed, losses.back().stumps);
+      list_cut_ends(*state_, selection.brick, brick, blocks, doomed, losses.back().cut_ends);
     }
   }
   consolidate(losses);

@@ -89,8 +89,8 @@ bool remove_simple_block(State& state, Position position) {
   if (rest == 0 || (brick.marks & site.block) != 0) return false;
 
   state.hierarchy.prefetch_stem(leaf.node);
-  const Bitboard stumps = spread(site.block, brick.links) & rest;
-  if ((stumps & ~flood(lowest_bit(stumps), brick.links, rest, stumps)) != 0) return false;
+  const Bitboard cut_ends = spread(site.block, brick.links) & rest;
+  if ((cut_ends & ~flood(lowest_bit(cut_ends), brick.links, rest, cut_ends)) != 0) return false;
 #pragma GCC unroll 3
   for (size_t axis = 0; axis < 3; ++axis) {
     const Brick* next = site.next[axis];

@@ -25,13 +25,13 @@ void divide_leaf(State& state, Position corner, Brick& brick, size_t index, Bitb
   state.damage.serious |= state.hierarchy.separate(old, node);
 }
 
-// Divides a leaf that lost links at `stumps` into the parts that still hold together.
-void mend_leaf(State& state, Position corner, Brick& brick, size_t index, Bitboard stumps) {
+// Divides a leaf that lost links at `cut_ends` into the parts that still hold together.
+void mend_leaf(State& state, Position corner, Brick& brick, size_t index, Bitboard cut_ends) {
   while (true) {
-    state.damage.stumps.push_back(lowest_position(corner, stumps));
-    const Bitboard part = flood(lowest_bit(stumps), brick.links, ~Bitboard{0}, stumps);
-    stumps &= ~part;
-    if (stumps == 0) return;
+    state.damage.cut_ends.push_back(lowest_position(corner, cut_ends));
+    const Bitboard part = flood(lowest_bit(cut_ends), brick.links, ~Bitboard{0}, cut_ends);
+    cut_ends &= ~part;
+    if (cut_ends == 0) return;
     divide_leaf(state, corner, brick, index, part);
   }
 }
@@ -42,9 +42,9 @@ void isolate(State& state, Position corner, Brick& brick, Leaf leaf, Bitboard bl
     const Bitboard kept = linked_across(brick, leaf.blocks & ~blocks, face, next);
     if (!is_forward(face)) next.links[axis_of(face)] &= ~ends;
     for (const Leaf& other : next.leaves) {
-      const Bitboard stumps = other.blocks & ends;
-      if (stumps == 0 || (other.blocks & kept) != 0) continue;
-      state.damage.stumps.push_back(lowest_position(next_brick(corner, face), stumps));
+      const Bitboard cut_ends = other.blocks & ends;
+      if (cut_ends == 0 || (other.blocks & kept) != 0) continue;
+      state.damage.cut_ends.push_back(lowest_position(next_brick(corner, face), cut_ends));
       state.damage.serious |= state.hierarchy.disconnect(leaf.node, other.node);
     }
   });
@@ -54,7 +54,7 @@ void isolate(State& state, Position corner, Brick& brick, Leaf leaf, Bitboard bl
 }
 
 void remove_from_leaf(State& state, Position corner, Brick& brick, Leaf& leaf, Bitboard blocks) {
-  const Bitboard stumps = spread(blocks, brick.links) & ~blocks;
+  const Bitboard cut_ends = spread(blocks, brick.links) & ~blocks;
   isolate(state, corner, brick, leaf, blocks);
 
   const Tally lost = tally_of(corner, blocks, brick.marks);
@@ -66,7 +66,7 @@ void remove_from_leaf(State& state, Position corner, Brick& brick, Leaf& leaf, B
   leaf.blocks &= ~blocks;
 
   if (leaf.blocks != 0) {
-    mend_leaf(state, corner, brick, static_cast<size_t>(&leaf - brick.leaves.data()), stumps);
+    mend_leaf(state, corner, brick, static_cast<size_t>(&leaf - brick.leaves.data()), cut_ends);
   } else {
     state.hierarchy.destroy_leaf(leaf.node);
     erase_leaf(brick, leaf);
@@ -112,7 +112,7 @@ void remove_link(State& state, const Link& link) {
     state.hierarchy.prefetch(other.node);
     if ((linked_across(brick, leaf.blocks, link.forward, next) & other.blocks) != 0) return;
     damage.serious = state.hierarchy.disconnect(node, other.node);
-    damage.stumps = {link.lower, link.upper};
+    damage.cut_ends = {link.lower, link.upper};
   } else {
     const auto index = static_cast<size_t>(&leaf - brick.leaves.data());
     mend_leaf(state, brick_of(link.lower), brick, index, lower | upper);

@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include "server/simulation/topology/addition.hpp"
 #include "server/simulation/topology/grid.hpp"
 #include "server/simulation/topology/hierarchy.hpp"
 #include "server/simulation/topology/pool.hpp"
@@ -45,9 +46,9 @@ struct Damage {
   };
 
   std::vector<Hit> hits;
-  std::vector<Position> stumps;  // At least one in each part that remains. Some may be gone.
-  bool serious = false;          // A network may have come apart, vanished or lost its root.
-  std::vector<Part> parts;       // Found from the stumps.
+  std::vector<Position> cut_ends;  // At least one in each part that remains. Some may be gone.
+  bool serious = false;            // A network may have come apart, vanished or lost its root.
+  std::vector<Part> parts;         // Found from the cut ends.
 };
 
 struct State {

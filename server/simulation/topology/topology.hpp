@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/position.hpp"
-#include "server/simulation/brick.hpp"
+#include "server/simulation/topology/addition.hpp"
 
 namespace busbar::topology {
 
@@ -46,7 +46,7 @@ struct Piece {
 struct Loss {
   NetworkId network = 0;
   uint64_t removed = 0;
-  std::vector<Position> stumps;  // Blocks that stay and are linked to one that goes, in order.
+  std::vector<Position> cut_ends;  // Blocks that stay and are linked to one that goes, in order.
 };
 
 struct State;

@@ -11,7 +11,7 @@
 #include "server/simulation/triggers/rule.hpp"
 #include "server/simulation/triggers/triggers.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 namespace {
 
 // The text of a `say`, if the command is one.
@@ -23,36 +23,35 @@ std::optional<std::string_view> said_in(std::string_view command) {
 }
 
 // Which type will be there when it runs cannot be known.
-Result<> check_setting(const world::Content& content, const Editor& editor, const Set& set) {
+Result<> check_setting(const Content& content, const Editor& editor, const SetProperty& set) {
   const std::string_view property = set.property;
-  TRY(find_name("property", property.substr(0, property.find('.')), world::property_names()));
-  if (world::makes_resources(property)) TRY(check_trusted(editor, property));
+  TRY(find_name("property", property.substr(0, property.find('.')), property_names()));
+  if (makes_resources(property)) TRY(check_trusted(editor, property));
   for (size_t type = 0; type < content.types.size(); ++type) {
-    world::Design design = default_design(content, static_cast<TypeId>(type));
-    if (set_property(content, design, property, set.value))
-      return check_reach(editor, set.position);
+    BlockState state = default_state(content, static_cast<TypeId>(type));
+    if (set_property(content, state, property, set.value)) return check_reach(editor, set.position);
   }
   return invalid(fmt::format("no block's {} can be set to {}", quote(property), quote(set.value)));
 }
 
 // What can be told before it runs.
-Result<> check_command(const world::World& world, const Editor& editor, std::string_view command) {
+Result<> check_command(const World& world, const Editor& editor, std::string_view command) {
   if (const auto text = said_in(command)) return check_chat(*text);
 
   constexpr std::string_view choice =
       "a trigger can do setblock, fill, place, paste, set, insert, extract or say";
-  const Result<Order> order = parse_order(command);
-  if (!order) return invalid(fmt::format("{} ({})", order.error().message, choice));
-  if (const auto* set = std::get_if<Set>(&*order))
+  const Result<Edit> edit = parse_edit(command);
+  if (!edit) return invalid(fmt::format("{} ({})", edit.error().message, choice));
+  if (const auto* set = std::get_if<SetProperty>(&*edit))
     return check_setting(*world.content, editor, *set);
-  if (const auto* move = std::get_if<Move>(&*order)) {
+  if (const auto* move = std::get_if<Move>(&*edit)) {
     TRY(check_move(*world.content, editor, *move));
     return check_reach(editor, move->position);
   }
-  const auto* build = std::get_if<Build>(&*order);
+  const auto* build = std::get_if<Build>(&*edit);
   if (const auto* place = std::get_if<Place>(build)) {
-    TRY(design_of(world, editor, *place));
-    return check_reach(editor, world::Box{place->from, place->to});
+    TRY(state_of(world, editor, *place));
+    return check_reach(editor, Box{place->from, place->to});
   }
   if (const auto* paste = std::get_if<Paste>(build)) return check_reach(editor, paste->at);
   return invalid(std::string(choice));
@@ -67,11 +66,11 @@ Result<> check_chat(std::string_view text) {
   return fail(ErrorCode::too_large, fmt::format("a chat message has up to {} bytes", max_bytes));
 }
 
-Result<> add_trigger(world::World& world, const Editor& editor, world::Warrant warrant,
-                     std::string_view name, std::string_view text) {
+Result<> add_trigger(World& world, const Editor& editor, Authority authority, std::string_view name,
+                     std::string_view text) {
   TRY(check_name(name, "a trigger's name"));
-  const world::OwnedName key = name_for(editor, name);
-  if (std::ranges::count(world::event_names, key.name) > 0) {
+  const OwnedName key = name_for(editor, name);
+  if (std::ranges::count(event_names, key.name) > 0) {
     return invalid(fmt::format("{} is the name of a built-in event", key.name));
   }
   if (const size_t most = world.limits.triggers_per_player;
@@ -82,45 +81,45 @@ Result<> add_trigger(world::World& world, const Editor& editor, world::Warrant w
                 fmt::format("a player may have {} triggers; remove one first", most));
   }
 
-  const world::Rule rule = TRY(events::parse_rule(text));
-  TRY(events::check_names(*world.content, rule));
-  for (const world::Comparison* comparison : events::comparisons_of(rule)) {
+  const Rule rule = TRY(parse_rule(text));
+  TRY(check_names(*world.content, rule));
+  for (const Comparison* comparison : comparisons_of(rule)) {
     TRY(check_reach(editor, comparison->position));
   }
   if (!rule.command.empty()) TRY(check_command(world, editor, rule.command));
 
   const Words words = split_words(text);
-  warrant.trusted = editor.trusted;
-  warrant.reach = editor.reach;
-  const world::TriggerImage image{key, printable(fmt::format("{}", fmt::join(words, " "))),
-                                  std::move(warrant)};
-  TRY(check_room(world, saved_bytes(image)));
-  return events::add_trigger(world, image);
+  authority.trusted = editor.trusted;
+  authority.reach = editor.reach;
+  const TriggerImage image{key, printable(fmt::format("{}", fmt::join(words, " "))),
+                           std::move(authority)};
+  TRY(check_saved_bytes(world, saved_bytes(image)));
+  return add_trigger(world, image);
 }
 
-Editor editor_of(const world::FiredCommand& command) {
+Editor editor_of(const FiredCommand& command) {
   return {.player = command.trigger.owner,
-          .trusted = command.warrant.trusted,
-          .reach = command.warrant.reach,
-          .purpose = world::Purpose::trigger};
+          .trusted = command.authority.trusted,
+          .reach = command.authority.reach,
+          .purpose = Purpose::trigger};
 }
 
-std::vector<ChunkPos> needs_of(const world::World& world, const world::FiredCommand& command) {
-  const Result<Order> order = parse_order(command.text);
-  return order ? needs_of(world, editor_of(command), *order) : std::vector<ChunkPos>();
+std::vector<ChunkPos> needs_of(const World& world, const FiredCommand& command) {
+  const Result<Edit> edit = parse_edit(command.text);
+  return edit ? needs_of(world, editor_of(command), *edit) : std::vector<ChunkPos>();
 }
 
-Result<> run_command(world::World& world, Editor& editor, std::string_view text, const Say& say) {
+Result<> run_command(World& world, Editor& editor, std::string_view text, const Say& say) {
   if (const auto said = said_in(text)) return say(*said);
-  const Order order = TRY(parse_order(text));
-  TRY(carry_out(world, editor, order));
+  const Edit edit = TRY(parse_edit(text));
+  TRY(apply_edit(world, editor, edit));
   return {};
 }
 
-void finish_command(world::World& world, const world::CommandRan& outcome) {
-  world::Triggers& triggers = world.triggers;
+void finish_command(World& world, const CommandRan& outcome) {
+  Triggers& triggers = world.triggers;
   if (triggers.commands.empty()) return;
-  const world::OwnedName key = std::move(triggers.commands.front().trigger);
+  const OwnedName key = std::move(triggers.commands.front().trigger);
   triggers.commands.pop_front();
   world.record(outcome);
   if (const auto found = triggers.by_name.find(key); found != triggers.by_name.end()) {
@@ -128,12 +127,12 @@ void finish_command(world::World& world, const world::CommandRan& outcome) {
   }
   if (outcome.error.empty()) return;
   world.raise([&] {
-    return world::Event{world::EventType::trigger_failed,
-                        {},
-                        {{"trigger", key.name}, {"error", outcome.error}},
-                        key.name,
-                        key.owner};
+    return Event{EventType::trigger_failed,
+                 {},
+                 {{"trigger", key.name}, {"error", outcome.error}},
+                 key.name,
+                 key.owner};
   });
 }
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -8,24 +8,24 @@
 
 #include "server/simulation/edits/editor.hpp"
 
-namespace busbar::editing {
+namespace busbar {
 
 // For what a trigger, a player or the console says.
 Result<> check_chat(std::string_view text);
 
-// `warrant` is the caller's, and takes its trust and its reach from the editor.
-Result<> add_trigger(world::World& world, const Editor& editor, world::Warrant warrant,
-                     std::string_view name, std::string_view text);
+// `authority` is the caller's, and takes its trust and its reach from the editor.
+Result<> add_trigger(World& world, const Editor& editor, Authority authority, std::string_view name,
+                     std::string_view text);
 
 // The owner's as it was when the trigger was added, with no limit to its allowance yet.
-Editor editor_of(const world::FiredCommand& command);
+Editor editor_of(const FiredCommand& command);
 
-std::vector<ChunkPos> needs_of(const world::World& world, const world::FiredCommand& command);
+std::vector<ChunkPos> needs_of(const World& world, const FiredCommand& command);
 
 using Say = std::function<Result<>(std::string_view text)>;
-Result<> run_command(world::World& world, Editor& editor, std::string_view text, const Say& say);
+Result<> run_command(World& world, Editor& editor, std::string_view text, const Say& say);
 
 // Takes the first fired command off the queue, and notes how it went.
-void finish_command(world::World& world, const world::CommandRan& outcome);
+void finish_command(World& world, const CommandRan& outcome);
 
-}  // namespace busbar::editing
+}  // namespace busbar

@@ -7,27 +7,26 @@
 
 #include "server/simulation/grid/properties.hpp"
 
-namespace busbar::events {
+namespace busbar {
 namespace {
 
 // A word is greater than any other, and than any number: a budget of none is no limit.
-std::strong_ordering order_of(const world::Value& value, const world::Comparison& bound) {
+std::strong_ordering order_of(const Value& value, const Comparison& bound) {
   if (bound.number) {
-    if (const auto* decimal = std::get_if<world::Decimal>(&value))
+    if (const auto* decimal = std::get_if<Decimal>(&value))
       return decimal->thousandths <=> *bound.number;
     if (const auto* count = std::get_if<int64_t>(&value))
       return Wide{*count} * unit <=> *bound.number;
   }
-  return world::to_string(value) == bound.word ? std::strong_ordering::equal
-                                               : std::strong_ordering::greater;
+  return to_string(value) == bound.word ? std::strong_ordering::equal
+                                        : std::strong_ordering::greater;
 }
 
 // A value moves one way only, so bisection finds the tick at which it meets or leaves the bound.
-Result<Verdict> compare(const world::World& world, const world::Comparison& comparison,
-                        Tick look_ahead) {
-  const world::Gauge read = TRY(gauge(world, comparison.position, comparison.property));
-  const std::strong_ordering order = order_of(read(world.tick), comparison);
-  const auto is_same_at = [&](Tick tick) { return order_of(read(tick), comparison) == order; };
+Result<Evaluation> compare(const World& world, const Comparison& comparison, Tick look_ahead) {
+  const Gauge read = TRY(gauge(world, comparison.position, comparison.property));
+  const std::strong_ordering edit = order_of(read(world.tick), comparison);
+  const auto is_same_at = [&](Tick tick) { return order_of(read(tick), comparison) == edit; };
 
   Tick same = world.tick;
   Tick other = world.tick + look_ahead;
@@ -36,25 +35,24 @@ Result<Verdict> compare(const world::World& world, const world::Comparison& comp
     const Tick middle = same + (other - same) / 2;
     (is_same_at(middle) ? same : other) = middle;
   }
-  const bool holds = std::is_lt(order)   ? comparison.if_less
-                     : std::is_gt(order) ? comparison.if_greater
-                                         : comparison.if_equal;
-  return Verdict{holds, other};
+  const bool holds = std::is_lt(edit)   ? comparison.if_less
+                     : std::is_gt(edit) ? comparison.if_greater
+                                        : comparison.if_equal;
+  return Evaluation{holds, other};
 }
 
 }  // namespace
 
-Result<Verdict> judge(const world::World& world, const world::Condition& condition,
-                      Tick look_ahead) {
-  using enum world::Condition::Step;
+Result<Evaluation> evaluate(const World& world, const Condition& condition, Tick look_ahead) {
+  using enum Condition::Step;
   absl::InlinedVector<bool, 8> stack;
-  Tick lasts_until = world::never;
+  Tick lasts_until = never;
   auto comparison = condition.comparisons.begin();
-  for (const world::Condition::Step step : condition.steps) {
-    if (step == world::Condition::Step::compare) {
-      const Verdict verdict = TRY(events::compare(world, *comparison++, look_ahead));
-      stack.push_back(verdict.holds);
-      lasts_until = std::min(lasts_until, verdict.lasts_until);
+  for (const Condition::Step step : condition.steps) {
+    if (step == Condition::Step::compare) {
+      const Evaluation evaluation = TRY(busbar::compare(world, *comparison++, look_ahead));
+      stack.push_back(evaluation.holds);
+      lasts_until = std::min(lasts_until, evaluation.lasts_until);
     } else if (step == negate) {
       stack.back() = !stack.back();
     } else {
@@ -63,7 +61,7 @@ Result<Verdict> judge(const world::World& world, const world::Condition& conditi
       stack.back() = step == both ? stack.back() && second : stack.back() || second;
     }
   }
-  return Verdict{!stack.empty() && stack.back(), lasts_until};
+  return Evaluation{!stack.empty() && stack.back(), lasts_until};
 }
 
-}  // namespace busbar::events
+}  // namespace busbar

@@ -9,11 +9,9 @@
 #include "server/simulation/grid/properties.hpp"
 #include "server/simulation/tick/tick.hpp"
 
-namespace busbar::events {
+namespace busbar {
 namespace {
 
-using world::Comparison;
-using world::Condition;
 using Step = Condition::Step;
 
 // Brackets and operators need no spaces around them.
@@ -45,13 +43,13 @@ Result<> check_value(const Comparison& comparison) {
   const std::string_view property = base_of(comparison);
   const std::string& word = comparison.word;
   if (property == "enabled") {
-    TRY(world::parse_flag(word, property));
+    TRY(parse_flag(word, property));
   } else if (property == "facing") {
     TRY(find_name("facing", word, face_names));
   } else if (std::ranges::count(face_names, property) > 0) {
     TRY(find_name("face mode", word, face_mode_names));
   } else if (property != "block" && (property != "budget" || word != "none")) {
-    TRY(world::parse_decimal(word, fmt::format("a value of {}", property)));
+    TRY(parse_decimal(word, fmt::format("a value of {}", property)));
     return {};
   }
   if (comparison.if_less == comparison.if_greater) return {};
@@ -61,7 +59,7 @@ Result<> check_value(const Comparison& comparison) {
 Result<Comparison> read_comparison(Arguments& tokens) {
   if (tokens.size() < 6) return invalid("a comparison is X Y Z PROPERTY OP VALUE");
   Comparison comparison{.position = TRY(tokens.position()), .property = lower_case(tokens.word())};
-  TRY(find_name("property", base_of(comparison), world::property_names()));
+  TRY(find_name("property", base_of(comparison), property_names()));
   if (base_of(comparison) == "root")
     return invalid("a condition cannot read root, which is arbitrary");
 
@@ -120,18 +118,17 @@ Result<> read_either(Arguments& tokens, int depth, Condition& out) {
 
 }  // namespace
 
-Result<world::Rule> parse_rule(std::string_view text) {
+Result<Rule> parse_rule(std::string_view text) {
   if (text.size() > max_rule_bytes) {
     return fail(ErrorCode::too_large,
                 fmt::format("a trigger has at most {} bytes", max_rule_bytes));
   }
   const Words words = tokens_of(text);
   Arguments tokens(words);
-  world::Rule rule;
+  Rule rule;
   if (!tokens.take("when")) return expected("'when'", tokens);
   TRY(read_either(tokens, 0, rule.when));
-  if (tokens.take("for"))
-    rule.hold = std::max<Tick>(TRY(tokens.integer("TICKS", 0, world::max_tick)), 1);
+  if (tokens.take("for")) rule.hold = std::max<Tick>(TRY(tokens.integer("TICKS", 0, max_tick)), 1);
   if (tokens.take("until")) TRY(read_either(tokens, 0, rule.until));
   if (tokens.take("do")) {
     if (tokens.empty()) return expected("a command", tokens);
@@ -146,7 +143,7 @@ Result<world::Rule> parse_rule(std::string_view text) {
   return rule;
 }
 
-Result<> check_names(const world::Content& content, const world::Rule& rule) {
+Result<> check_names(const Content& content, const Rule& rule) {
   for (const Comparison* comparison : comparisons_of(rule)) {
     if (base_of(*comparison) == "block") TRY(find_type(content, comparison->word));
     if (const size_t dot = comparison->property.find('.'); dot != std::string::npos) {
@@ -156,7 +153,7 @@ Result<> check_names(const world::Content& content, const world::Rule& rule) {
   return {};
 }
 
-std::vector<const Comparison*> comparisons_of(const world::Rule& rule) {
+std::vector<const Comparison*> comparisons_of(const Rule& rule) {
   std::vector<const Comparison*> all;
   for (const Condition* condition : {&rule.when, &rule.until}) {
     for (const Comparison& comparison : condition->comparisons) all.push_back(&comparison);
@@ -164,4 +161,4 @@ std::vector<const Comparison*> comparisons_of(const world::Rule& rule) {
   return all;
 }
 
-}  // namespace busbar::events
+}  // namespace busbar

@@ -10,15 +10,10 @@
 #include "server/simulation/triggers/condition.hpp"
 #include "server/simulation/triggers/rule.hpp"
 
-namespace busbar::events {
+namespace busbar {
 namespace {
 
-using world::Trigger;
-using world::TriggerId;
-using world::Watched;
-using world::World;
-
-void unschedule(world::Triggers& triggers, TriggerId id) {
+void unschedule(Triggers& triggers, TriggerId id) {
   Trigger& trigger = triggers.all[id];
   for (const Watched& watched : trigger.watched) triggers.watchers.erase({watched, id});
   trigger.watched.clear();
@@ -28,10 +23,10 @@ void unschedule(world::Triggers& triggers, TriggerId id) {
 void watch_block(World& world, Position position, std::vector<Watched>& watched) {
   watched.push_back(Watched::brick(position));
   watched.push_back(Watched::chunk(chunk_of(position)));
-  if (const std::optional<world::NetworkId> network = world.topology.network_at(position)) {
+  if (const std::optional<NetworkId> network = world.topology.network_at(position)) {
     world.networks[*network].watched = true;
     watched.push_back(Watched::network(*network));
-  } else if (const std::optional<world::MachineId> machine = find_machine(world, position)) {
+  } else if (const std::optional<MachineId> machine = find_machine(world, position)) {
     world.machines[*machine].watched = true;
     watched.push_back(Watched::machine(*machine));
   } else {
@@ -40,28 +35,28 @@ void watch_block(World& world, Position position, std::vector<Watched>& watched)
 }
 
 void schedule(World& world, TriggerId id, Tick due_at) {
-  world::Triggers& triggers = world.triggers;
+  Triggers& triggers = world.triggers;
   unschedule(triggers, id);
   Trigger& trigger = triggers.all[id];
-  for (const world::Comparison* comparison : comparisons_of(trigger.rule)) {
+  for (const Comparison* comparison : comparisons_of(trigger.rule)) {
     watch_block(world, comparison->position, trigger.watched);
   }
   for (const Watched& watched : trigger.watched) triggers.watchers.insert({watched, id});
   trigger.due_at = due_at;
-  if (due_at != world::never) triggers.alarms.insert({due_at, id});
+  if (due_at != never) triggers.alarms.insert({due_at, id});
 }
 
 // Moves the trigger on by one test, and gives the tick of its next.
 Tick test(const World& world, Trigger& trigger) {
-  world::TriggerImage& state = trigger.image;
+  TriggerImage& state = trigger.image;
   if (std::exchange(trigger.counting, false)) state.held += world.tick - 1 - trigger.tested_at;
   // What is stirred tick after tick is not worth foreseeing.
-  const bool restless =
-      std::exchange(trigger.stirred, false) && trigger.tested_at == world.tick - 1;
+  const bool drifting =
+      std::exchange(trigger.notified, false) && trigger.tested_at == world.tick - 1;
   trigger.tested_at = world.tick;
-  const Result<Verdict> when = judge(world, trigger.rule.when, restless ? 1 : horizon);
-  const Result<Verdict> until = judge(world, trigger.rule.until, restless ? 1 : horizon);
-  if (!when || !until) return world::never;
+  const Result<Evaluation> when = evaluate(world, trigger.rule.when, drifting ? 1 : horizon);
+  const Result<Evaluation> until = evaluate(world, trigger.rule.until, drifting ? 1 : horizon);
+  if (!when || !until) return never;
 
   if (!state.armed) {
     const bool plain = trigger.rule.until.steps.empty();
@@ -77,31 +72,31 @@ Tick test(const World& world, Trigger& trigger) {
   }
   trigger.counting = when->holds;
   return std::min(when->lasts_until,
-                  when->holds ? world.tick + trigger.rule.hold - state.held : world::never);
+                  when->holds ? world.tick + trigger.rule.hold - state.held : never);
 }
 
 void fire(World& world, const Trigger& trigger) {
-  const world::OwnedName& key = trigger.image.key;
+  const OwnedName& key = trigger.image.key;
   world.raise([&] {
-    return world::Event{world::EventType::trigger_fired,
-                        body_at(world, trigger.rule.when.comparisons[0].position),
-                        {{"owner", key.owner}},
-                        key.name,
-                        key.owner};
+    return Event{EventType::trigger_fired,
+                 body_at(world, trigger.rule.when.comparisons[0].position),
+                 {{"owner", key.owner}},
+                 key.name,
+                 key.owner};
   });
   if (trigger.rule.command.empty()) return;
-  world.triggers.commands.push_back({key, trigger.image.warrant, trigger.rule.command});
+  world.triggers.commands.push_back({key, trigger.image.authority, trigger.rule.command});
 }
 
 }  // namespace
 
-Result<> add_trigger(World& world, const world::TriggerImage& image) {
-  world::Triggers& triggers = world.triggers;
+Result<> add_trigger(World& world, const TriggerImage& image) {
+  Triggers& triggers = world.triggers;
   if (triggers.by_name.contains(image.key)) {
     return invalid(
         fmt::format("there is a trigger {} already; remove it first", quote(image.key.name)));
   }
-  world::Rule rule = TRY(parse_rule(image.text));
+  Rule rule = TRY(parse_rule(image.text));
   const TriggerId id = triggers.all.allocate();
   triggers.all[id] = {image, std::move(rule)};
   triggers.by_name.emplace(image.key, id);
@@ -111,21 +106,21 @@ Result<> add_trigger(World& world, const world::TriggerImage& image) {
   return {};
 }
 
-Result<> remove_trigger(World& world, const world::OwnedName& key) {
+Result<> remove_trigger(World& world, const OwnedName& key) {
   const auto found = world.triggers.by_name.extract(key);
   if (!found)
     return fail(ErrorCode::not_found, fmt::format("there is no trigger {}", quote(key.name)));
   unschedule(world.triggers, found.mapped());
-  std::erase(world.triggers.stirred, found.mapped());
+  std::erase(world.triggers.notified, found.mapped());
   world.kept_bytes -= saved_bytes(world.triggers.all[found.mapped()].image);
   world.triggers.all.release(found.mapped());
-  world.record(world::TriggerRemoved{key});
+  world.record(TriggerRemoved{key});
   return {};
 }
 
 Result<> check_readable(const World& world, const Trigger& trigger) {
-  TRY(judge(world, trigger.rule.when, 1));
-  TRY(judge(world, trigger.rule.until, 1));
+  TRY(evaluate(world, trigger.rule.when, 1));
+  TRY(evaluate(world, trigger.rule.until, 1));
   return {};
 }
 
@@ -135,8 +130,8 @@ std::string_view state_of(const World& world, const Trigger& trigger) {
 }
 
 bool test_triggers(World& world) {
-  world::Triggers& triggers = world.triggers;
-  std::vector<TriggerId> due = std::exchange(triggers.stirred, {});
+  Triggers& triggers = world.triggers;
+  std::vector<TriggerId> due = std::exchange(triggers.notified, {});
   for (const auto& [tick, id] : triggers.alarms) {
     if (tick > world.tick) break;
     due.push_back(id);
@@ -166,4 +161,4 @@ bool advance(World& world, Tick last) {
   return test_triggers(world);
 }
 
-}  // namespace busbar::events
+}  // namespace busbar

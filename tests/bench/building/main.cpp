@@ -14,22 +14,17 @@
 namespace busbar::bench {
 namespace {
 
-using editing::Order;
-using editing::Place;
-using world::World;
-
 constexpr int32_t count = 100'000;
 
 std::unique_ptr<World> empty_world() {
-  auto world =
-      std::make_unique<World>(std::make_shared<const world::Content>(world::default_content()));
+  auto world = std::make_unique<World>(std::make_shared<const Content>(default_content()));
   world->options.keep_loaded = true;
   return world;
 }
 
-void run(World& world, const Order& order) {
-  editing::Editor editor;
-  carry_out(world, editor, order).value();
+void run(World& world, const Edit& edit) {
+  Editor editor;
+  apply_edit(world, editor, edit).value();
 }
 
 void print_row(std::string_view name, double seconds, std::string_view baseline,
@@ -43,10 +38,10 @@ struct Times {
   double with_tick = 1e9;  // And with the tick that finds the islands.
 };
 
-void build_and_keep_best(World& world, const std::vector<Order>& orders, Times& best) {
+void build_and_keep_best(World& world, const std::vector<Edit>& orders, Times& best) {
   const double edits = seconds_for([&] {
-    for (const Order& order : orders) run(world, order);
-    std::ignore = codec::encode_batch(editing::take_batch(world)).SerializeAsString();
+    for (const Edit& edit : orders) run(world, edit);
+    std::ignore = codec::encode_batch(take_batch(world)).SerializeAsString();
   });
   const double tick = seconds_for([&] { step(world); });
   best = {std::min(best.edits, edits), std::min(best.with_tick, edits + tick)};
@@ -54,7 +49,7 @@ void build_and_keep_best(World& world, const std::vector<Order>& orders, Times& 
 
 // Rows of 200 blocks, each a network, where `type_at(x)` gives the blocks.
 void measure_paste(std::string_view name, auto&& type_at) {
-  std::vector<Order> singles;
+  std::vector<Edit> singles;
   for (int32_t i = 0; i < count; ++i) {
     const Position at{i % 200, i / 200 % 10 * 2, i / 2000 * 2};
     singles.emplace_back(Place{.from = at, .to = at, .type = type_at(at.x)});
@@ -64,10 +59,10 @@ void measure_paste(std::string_view name, auto&& type_at) {
   for (int round = 0; round < 5; ++round) {
     const auto original = empty_world();
     build_and_keep_best(*original, singles, singly);
-    run(*original, editing::Copy{{}, {199, 19, 99}, "all"});
+    run(*original, Copy{{}, {199, 19, 99}, "all"});
     const auto copy = empty_world();
     copy->blueprints = original->blueprints;
-    build_and_keep_best(*copy, {editing::Paste{"all", {1, 2, 3}, {1}}}, pasted);
+    build_and_keep_best(*copy, {Paste{"all", {1, 2, 3}, {1}}}, pasted);
   }
   print_row(fmt::format("paste 10^5 blocks, turned, {}", name), pasted.edits, "placed singly",
             singly.edits);
@@ -88,7 +83,7 @@ void measure_triggers() {
     }
   }
   const auto tick_seconds = [&] {
-    const auto tick = [&](size_t /*call*/) { events::advance(*world, world->tick + 1); };
+    const auto tick = [&](size_t /*call*/) { advance(*world, world->tick + 1); };
     for (size_t i = 0; i < 5; ++i) tick(i);
     constexpr size_t ticks = 100'000;
     return seconds_for([&] {
@@ -100,7 +95,7 @@ void measure_triggers() {
   for (int32_t i = 0; i < count; ++i) {
     const std::string rule =
         fmt::format("when {} fill > 0.9", to_string(origin(i) + Position{2, 0, 0}));
-    events::add_trigger(*world, {{"", std::to_string(i)}, rule}).value();
+    add_trigger(*world, {{"", std::to_string(i)}, rule}).value();
   }
   print_row("a tick with 10^5 triggers on charging batteries", tick_seconds(), "with none",
             without);

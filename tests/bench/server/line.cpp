@@ -17,10 +17,10 @@ namespace busbar::bench {
 namespace {
 
 double cut_and_mend_seconds(int32_t wires) {
-  world::World world(std::make_shared<const world::Content>(world::default_content()));
+  World world(std::make_shared<const Content>(default_content()));
   world.options.keep_loaded = true;
-  const auto put = [&](world::Box box, std::string_view type) {
-    fill(world, box, default_design(*world.content, find_type(*world.content, type).value()))
+  const auto put = [&](Box box, std::string_view type) {
+    fill(world, box, default_state(*world.content, find_type(*world.content, type).value()))
         .value();
   };
   put({{0, 0, 0}, {wires - 1, 0, 0}}, "wire");
@@ -28,11 +28,10 @@ double cut_and_mend_seconds(int32_t wires) {
     const Position at{i * (wires / 1000), 1, 0};
     put({at, at}, i % 4 == 0 ? "generator" : "furnace");
   }
-  net::Feed feed;
+  net::Replicator feed;
   for (int32_t viewer = 0; viewer < 100; ++viewer) {
     const Position corner{viewer * (wires / 100), 0, -32};
-    const std::vector<ChunkPos> view =
-        world::chunks_of(world::Box{corner, corner + Position{64, 0, 64}});
+    const std::vector<ChunkPos> view = chunks_of(Box{corner, corner + Position{64, 0, 64}});
     load_chunks(world, view).value();
     feed.set_view(world, viewer, view);
   }

@@ -21,7 +21,7 @@ Amount around(Random& random, Amount mean) {
 
 void add_machine(Problem& problem, const Island& island, Random& random) {
   const size_t networks = problem.nodes.size();
-  const auto add = [&](Role role, Amount pace, uint64_t node) {
+  const auto add = [&](PartyRole role, Amount pace, uint64_t node) {
     const auto priority = static_cast<int>(random() % island.priorities) - island.priorities / 2;
     // Now and then a tank or a budget holds a machine below its pace.
     const Amount limit = random() % 20 == 0 ? around(random, pace / 2) : pace;
@@ -32,14 +32,15 @@ void add_machine(Problem& problem, const Island& island, Random& random) {
   const uint64_t node = random() % networks;
   const uint64_t kind = random() % 20;
   if (kind < consumers) {
-    add(Role::consumer, around(random, consumer_pace), node);
+    add(PartyRole::consumer, around(random, consumer_pace), node);
   } else if (kind < consumers + producers) {
     const Amount pace = consumer_pace * consumers / producers * island.supply_percent / 100;
-    add(Role::producer, around(random, pace), island.supply == Supply::central ? node / 100 : node);
+    add(PartyRole::producer, around(random, pace),
+        island.supply == Supply::central ? node / 100 : node);
   } else {
     const Amount rate = around(random, consumer_pace);
-    add(Role::charging, rate, node);
-    add(Role::discharging, rate, node);
+    add(PartyRole::charging, rate, node);
+    add(PartyRole::discharging, rate, node);
   }
 }
 

@@ -12,8 +12,6 @@
 namespace busbar::bench {
 namespace {
 
-using world::Kind;
-
 constexpr int32_t margin = 2;  // Wires without a machine, at each end of a run.
 constexpr int32_t plot_depth = 4;
 
@@ -53,7 +51,7 @@ class Planner {
     for (int32_t i = 0; i < machines; ++i) {
       workshop.machines.push_back(
           {neighbour(workshop.wires[margin + i], i % 2 == 0 ? Face::north : Face::south),
-           design_of(types[i])});
+           state_of(types[i])});
     }
     set_supply(workshop, supply_percent);
     return workshop;
@@ -65,49 +63,48 @@ class Planner {
 
  private:
   [[nodiscard]] TypeId type_named(std::string_view name) const {
-    return world::find_type(*content_, name).value();
+    return find_type(*content_, name).value();
   }
 
-  world::Design design_of(TypeId id) {
-    const world::BlockType& type = content_->types[id];
-    world::Design design = world::default_design(*content_, id);
-    if (type.kind == Kind::consumer) design.settings.load = between(unit / 2, unit);
+  BlockState state_of(TypeId id) {
+    const BlockType& type = content_->types[id];
+    BlockState state = default_state(*content_, id);
+    if (type.kind == Kind::consumer) state.settings.load = between(unit / 2, unit);
     if (type.kind == Kind::storage) {
-      design.stored.emplace_back(type.ports[0].resource, between(0, type.ports[0].capacity));
+      state.stored.emplace_back(type.ports[0].resource, between(0, type.ports[0].capacity));
     }
-    return design;
+    return state;
   }
 
   // Gives all producers the load at which they offer that share of the demand.
   void set_supply(Workshop& workshop, Amount percent) const {
     Amount supply = 0;
     Amount demand = 0;
-    for (const auto& [position, design] : workshop.machines) {
-      const world::BlockType& type = content_->types[design.block.type];
-      const Amount pace = world::pace_of(type.ports[0], design.settings.load, unit);
+    for (const auto& [position, state] : workshop.machines) {
+      const BlockType& type = content_->types[state.block.type];
+      const Amount pace = pace_of(type.ports[0], state.settings.load, unit);
       if (type.kind == Kind::producer) supply += pace;
       if (type.kind == Kind::consumer) demand += pace;
     }
-    for (auto& [position, design] : workshop.machines) {
-      if (content_->types[design.block.type].kind != Kind::producer) continue;
-      design.settings.load = unit * demand * percent / (100 * supply);
+    for (auto& [position, state] : workshop.machines) {
+      if (content_->types[state.block.type].kind != Kind::producer) continue;
+      state.settings.load = unit * demand * percent / (100 * supply);
     }
   }
 
-  std::shared_ptr<const world::Content> content_ =
-      std::make_shared<const world::Content>(world::default_content());
+  std::shared_ptr<const Content> content_ = std::make_shared<const Content>(default_content());
   std::mt19937 random_;
 };
 
-baseline::Machine baseline_machine(const world::Content& content, const world::Design& design) {
+baseline::Machine baseline_machine(const Content& content, const BlockState& state) {
   using enum baseline::Machine::Kind;
-  const world::BlockType& type = content.types[design.block.type];
-  const world::PortType& port = type.ports[0];
+  const BlockType& type = content.types[state.block.type];
+  const PortType& port = type.ports[0];
   if (type.kind == Kind::storage) {
-    return {storage, port.rate, port.capacity, static_cast<Amount>(design.stored[0].second)};
+    return {storage, port.rate, port.capacity, static_cast<Amount>(state.stored[0].second)};
   }
   return {type.kind == Kind::producer ? producer : consumer,
-          world::pace_of(port, design.settings.load, unit)};
+          pace_of(port, state.settings.load, unit)};
 }
 
 }  // namespace
@@ -133,15 +130,15 @@ Factory plan_island(int32_t count) {
   });
 }
 
-std::unique_ptr<world::World> build_world(const Factory& factory) {
-  auto built = std::make_unique<world::World>(factory.content);
-  const auto place = [&](Position position, const world::Design& design) {
-    world::fill(*built, {position, position}, design).value();
+std::unique_ptr<World> build_world(const Factory& factory) {
+  auto built = std::make_unique<World>(factory.content);
+  const auto place = [&](Position position, const BlockState& state) {
+    fill(*built, {position, position}, state).value();
   };
   for (const Workshop& workshop : factory.workshops) {
-    const world::Design conduit = world::default_design(*factory.content, workshop.conduit);
+    const BlockState conduit = default_state(*factory.content, workshop.conduit);
     for (const Position wire : workshop.wires) place(wire, conduit);
-    for (const auto& [position, design] : workshop.machines) place(position, design);
+    for (const auto& [position, state] : workshop.machines) place(position, state);
     built->changes.clear();
     built->effects.clear();
   }
@@ -151,10 +148,10 @@ std::unique_ptr<world::World> build_world(const Factory& factory) {
 baseline::Simulation build_baseline(const Factory& factory) {
   baseline::Simulation simulation;
   for (const Workshop& workshop : factory.workshops) {
-    const world::PortType& conduit = factory.content->types[workshop.conduit].ports[0];
+    const PortType& conduit = factory.content->types[workshop.conduit].ports[0];
     simulation.add_network(workshop.wires, conduit.capacity, conduit.rate);
-    for (const auto& [position, design] : workshop.machines) {
-      simulation.add_machine(position, baseline_machine(*factory.content, design));
+    for (const auto& [position, state] : workshop.machines) {
+      simulation.add_machine(position, baseline_machine(*factory.content, state));
     }
   }
   return simulation;

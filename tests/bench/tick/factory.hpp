@@ -9,20 +9,20 @@
 
 namespace busbar::bench {
 
-struct Placement {
+struct Part {
   Position position;
-  world::Design design;
+  BlockState state;
 };
 
 // One network: a straight run of conduits, with machines on alternate sides of it.
 struct Workshop {
   TypeId conduit = air;
   std::vector<Position> wires;  // The run comes first, from west to east.
-  std::vector<Placement> machines;
+  std::vector<Part> machines;
 };
 
 struct Factory {
-  std::shared_ptr<const world::Content> content;
+  std::shared_ptr<const Content> content;
   std::vector<Workshop> workshops;
 };
 
@@ -36,7 +36,7 @@ Factory plan_separate_networks(int32_t count);
 // touches its four neighbours through contacts that carry 50, 500 or 4,000 a tick.
 Factory plan_island(int32_t count);
 
-std::unique_ptr<world::World> build_world(const Factory& factory);
+std::unique_ptr<World> build_world(const Factory& factory);
 baseline::Simulation build_baseline(const Factory& factory);
 
 }  // namespace busbar::bench

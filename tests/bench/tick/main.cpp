@@ -18,11 +18,9 @@
 namespace busbar::bench {
 namespace {
 
-using world::World;
-
 constexpr int32_t network_count = 10'000;
 constexpr size_t disturbed_count = network_count / 100;
-constexpr size_t max_logged_strokes = 100'000;
+constexpr size_t max_history_placements = 100'000;
 constexpr double seconds_per_row = 2;
 
 class Table {
@@ -46,7 +44,7 @@ class Table {
       changed += world.changes.machines.size();
       world.changes.clear();
       world.effects.clear();
-      world.logbook.trim(0, max_logged_strokes);
+      world.history.trim(0, max_history_placements);
     });
     fmt::print("| {} | {} | {} | {} | {} | {:.{}f} |\n", name, world.machines.used(),
                changed / calls, format_seconds(seconds), format_seconds(baseline_seconds_),
@@ -65,24 +63,24 @@ double baseline_tick_seconds(const Factory& factory) {
 }
 
 void toggle(World& world, Position position) {
-  world::Design design = world::design_at(world, position);
-  design.block.enabled = !design.block.enabled;
-  world::redesign(world, position, design).value();
+  BlockState state = state_at(world, position);
+  state.block.enabled = !state.block.enabled;
+  set_state(world, position, state).value();
 }
 
 // Until every pool and battery is full or empty.
-void run_until_steady(World& world) { world::step(world, 1'000'000); }
+void run_until_steady(World& world) { step(world, 1'000'000); }
 
 // New loads for random consumers. Each run of `network_count` has one in every network.
-std::vector<Placement> choose_load_changes(const Factory& factory) {
+std::vector<Part> choose_load_changes(const Factory& factory) {
   std::mt19937 random;
-  std::vector<Placement> changes;
+  std::vector<Part> changes;
   for (int round = 0; round < 10; ++round) {
     for (const Workshop& workshop : factory.workshops) {
-      const auto is_consumer = [&](const Placement& machine) {
-        return factory.content->types[machine.design.block.type].kind == world::Kind::consumer;
+      const auto is_consumer = [&](const Part& machine) {
+        return factory.content->types[machine.state.block.type].kind == Kind::consumer;
       };
-      const Placement* chosen = nullptr;
+      const Part* chosen = nullptr;
       while (chosen == nullptr || !is_consumer(*chosen)) {
         chosen = &workshop.machines[random() % workshop.machines.size()];
       }
@@ -94,15 +92,15 @@ std::vector<Placement> choose_load_changes(const Factory& factory) {
 }
 
 void add_load_row(const Table& table, const Factory& factory, World& world) {
-  std::vector<Placement> changes = choose_load_changes(factory);
+  std::vector<Part> changes = choose_load_changes(factory);
   table.add_row("1% disturbed: a consumer's load changes", world, [&](size_t tick) {
     for (size_t i = 0; i < disturbed_count; ++i) {
-      auto& [position, design] = changes[(tick * disturbed_count + i) % changes.size()];
+      auto& [position, state] = changes[(tick * disturbed_count + i) % changes.size()];
       // Loads stay between a half and 1, and never repeat the one before.
-      design.settings.load = unit / 2 + (design.settings.load + unit / 5) % (unit / 2);
-      world::redesign(world, position, design).value();
+      state.settings.load = unit / 2 + (state.settings.load + unit / 5) % (unit / 2);
+      set_state(world, position, state).value();
     }
-    world::step(world);
+    step(world);
   });
 }
 
@@ -118,18 +116,18 @@ void add_cut_row(const Table& table, const Factory& factory, World& world) {
   table.add_row("1% disturbed: a wire is cut or rejoined", world, [&](size_t tick) {
     const size_t first = tick / 2 * disturbed_count % cuts.size();
     for (const Position wire : std::span(cuts).subspan(first, disturbed_count)) toggle(world, wire);
-    world::step(world);
+    step(world);
   });
   for (const Position wire : cuts) {
-    if (!world::design_at(world, wire).block.enabled) toggle(world, wire);
+    if (!state_at(world, wire).block.enabled) toggle(world, wire);
   }
 }
 
 void add_network_rows(const Table& table, const Factory& factory) {
   const std::unique_ptr<World> built = build_world(factory);
   World& world = *built;
-  const TypeId generator = world::find_type(*world.content, "generator").value();
-  const auto step = [&](size_t) { world::step(world); };
+  const TypeId generator = find_type(*world.content, "generator").value();
+  const auto step = [&](size_t) { busbar::step(world); };
 
   run_until_steady(world);
   table.add_row("all steady", world, step);
@@ -137,19 +135,17 @@ void add_network_rows(const Table& table, const Factory& factory) {
   add_cut_row(table, factory, world);
 
   // Generators at half their pace leave every network short, so each consumer feels each change.
-  const auto wake_all_with = [&](Amount scale) {
-    world::set_scale(world, generator, scale).value();
-  };
+  const auto wake_all_with = [&](Amount scale) { set_scale(world, generator, scale).value(); };
   wake_all_with(unit / 2);
   run_until_steady(world);
   table.add_row("all awake: every generator's pace changes", world, [&](size_t tick) {
     wake_all_with(unit / 2 - 1 - static_cast<Amount>(tick % 50));
-    world::step(world);
+    busbar::step(world);
   });
 
   wake_all_with(unit);
   world.sleep = false;
-  world::step(world);
+  busbar::step(world);
   table.add_row("all awake: sleep is off", world, step);
 }
 
@@ -157,15 +153,15 @@ void add_island_rows(const Table& table, int32_t networks) {
   const Factory factory = plan_island(networks);
   const std::unique_ptr<World> built = build_world(factory);
   World& world = *built;
-  world::step(world, 10);
+  step(world, 10);
 
   const std::string name = fmt::format("one island of {} networks", networks);
   // The solver keeps nothing from one call to the next but its memory.
   table.add_row(name + ": the solve alone", world,
-                [&](size_t) { world::solve(world, world.islands.all[world.machines[0].island]); });
+                [&](size_t) { solve(world, world.islands.all[world.machines[0].island]); });
   table.add_row(name + ": a machine is switched, and it is rebuilt", world, [&](size_t) {
     toggle(world, factory.workshops.back().machines[0].position);
-    world::step(world);
+    step(world);
   });
 }
 

@@ -15,7 +15,6 @@ namespace busbar::bench {
 namespace {
 
 using topology::Addition;
-using topology::Selection;
 using topology::Topology;
 
 // Calls `edit` with the bricks of one chunk at a time.
@@ -68,8 +67,7 @@ void print_query_row(int32_t count) {
     return marks.size();
   };
   const auto survey = [&](Position position) {
-    return topology.survey(
-        std::array{Selection{topology::brick_of(position), topology::bit_of(position)}});
+    return topology.survey(std::array{Selection{brick_of(position), bit_of(position)}});
   };
   fmt::print("| {} | {} | {} | {} | {} |\n", count,
              time([&](Position position) { return topology.network_at(position); }),

@@ -178,12 +178,11 @@ std::vector<Wire> make_factory(int32_t count) {
 std::vector<topology::Addition> additions_of(const std::vector<Wire>& wires) {
   absl::flat_hash_map<Position, topology::Addition> bricks;
   for (const auto [position, links] : wires) {
-    topology::Addition& addition = bricks[topology::brick_of(position)];
-    addition.brick = topology::brick_of(position);
-    addition.blocks |= topology::bit_of(position);
+    topology::Addition& addition = bricks[brick_of(position)];
+    addition.brick = brick_of(position);
+    addition.blocks |= bit_of(position);
     for (const Face face : all_faces) {
-      if ((links & face_bit(face)) != 0)
-        addition.links[index_of(face)] |= topology::bit_of(position);
+      if ((links & face_bit(face)) != 0) addition.links[index_of(face)] |= bit_of(position);
     }
   }
   std::vector<topology::Addition> additions;

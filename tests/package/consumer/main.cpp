@@ -4,7 +4,6 @@
 #include <busbar/wire.hpp>
 #include <iostream>
 
-using namespace busbar;
 using namespace busbar::client;
 
 Result<> charge_a_battery(uint16_t port) {

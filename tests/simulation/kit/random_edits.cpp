@@ -11,15 +11,15 @@
 #include "server/simulation/state/blocks.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
-Edit fill_edit(Box box, const std::string& what) {
+RandomEdit fill_edit(Box box, const std::string& what) {
   return {fmt::format("fill {} {} {}", to_string(box.low), to_string(box.high), what),
           [=](World& world) { put(world, box, what); }};
 }
 
-Edit set_edit(Position position, const std::string& property, const std::string& value) {
+RandomEdit set_edit(Position position, const std::string& property, const std::string& value) {
   return {fmt::format("set {} {} {}", to_string(position), property, value),
           [=](World& world) { std::ignore = set_property(world, position, property, value); }};
 }
@@ -68,7 +68,7 @@ std::pair<std::string, std::string> RandomEdits::setting(const World& world, Typ
           part_of(capacity_for(type, port.resource, unit, world.scales[id]))};
 }
 
-Edit RandomEdits::placement(const World& world, Box where) {
+RandomEdit RandomEdits::placement(const World& world, Box where) {
   constexpr std::array conduits{"wire", "wire", "wire", "cable", "cable", "tube", "pipe", "tank"};
   const Content& content = *world.content;
   std::string what = below(2) == 0 ? pick(conduits) : pick(content.types).name;
@@ -84,7 +84,7 @@ Edit RandomEdits::placement(const World& world, Box where) {
   return fill_edit(where, what);
 }
 
-Edit RandomEdits::change(const World& world) {
+RandomEdit RandomEdits::change(const World& world) {
   const Position where = position();
   const TypeId type = block_at(world, where).type;
   if (world.type(type).kind == Kind::inert) return placement(world, {where, where});
@@ -92,7 +92,7 @@ Edit RandomEdits::change(const World& world) {
   return set_edit(where, property, value);
 }
 
-Edit RandomEdits::exchange(const World& world) {
+RandomEdit RandomEdits::exchange(const World& world) {
   const Position where = position();
   const BlockType& type = world.type(block_at(world, where).type);
   if (type.kind != Kind::conduit && type.kind != Kind::storage) return change(world);
@@ -105,14 +105,14 @@ Edit RandomEdits::exchange(const World& world) {
           [=](World& target) { std::ignore = transfer(target, request); }};
 }
 
-Edit RandomEdits::rescale(const World& world) {
+RandomEdit RandomEdits::rescale(const World& world) {
   const auto type = static_cast<TypeId>(below(std::ssize(world.content->types)));
   const Amount factor = pick(std::array<Amount, 5>{0, 1, 333, unit, unit});
   return {fmt::format("scale {} {}", world.type(type).name, format_amount(factor)),
           [=](World& target) { std::ignore = set_scale(target, type, factor); }};
 }
 
-Edit RandomEdits::pinning(bool pinned) {
+RandomEdit RandomEdits::pinning(bool pinned) {
   const ChunkPos chunk = chunk_of(position());
   if (!pinned) {
     return {"chunk unpin " + to_string(chunk), [=](World& world) { unpin(world, {chunk}); }};
@@ -120,7 +120,7 @@ Edit RandomEdits::pinning(bool pinned) {
   return {"chunk pin " + to_string(chunk), [=](World& world) { pin(world, {&chunk, 1}).value(); }};
 }
 
-Edit RandomEdits::any(const World& world) {
+RandomEdit RandomEdits::any(const World& world) {
   const int64_t percent = below(100);
   if (percent < 30) return placement(world, box());
   if (percent < 40) return cut();
@@ -130,7 +130,7 @@ Edit RandomEdits::any(const World& world) {
   return pinning(percent < 97);
 }
 
-Edit RandomEdits::cut() {
+RandomEdit RandomEdits::cut() {
   const int64_t percent = below(100);
   if (percent < 50) return fill_edit(box(), "air");
   if (percent < 60) return pinning(false);
@@ -139,12 +139,12 @@ Edit RandomEdits::cut() {
                       : set_edit(where, std::string(pick(face_names)), "off");
 }
 
-std::vector<Edit> RandomEdits::factory(const World& world) {
-  std::vector<Edit> edits;
+std::vector<RandomEdit> RandomEdits::factory(const World& world) {
+  std::vector<RandomEdit> edits;
   for (const Position where : positions_in(arena_)) {
     edits.push_back(placement(world, {where, where}));
   }
   return edits;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

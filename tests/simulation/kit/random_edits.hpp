@@ -8,10 +8,10 @@
 
 #include "server/simulation/state/world.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Something that can be done to each of several equal worlds. They may refuse it.
-struct Edit {
+struct RandomEdit {
   std::string command;  // The same in the console's words, for a test that fails.
   std::function<void(World&)> apply;
 };
@@ -22,11 +22,11 @@ class RandomEdits {
   RandomEdits(uint64_t seed, Box arena) : random_(seed), arena_(arena) {}
 
   // Anything but a tick.
-  Edit any(const World& world);
+  RandomEdit any(const World& world);
   // One that can only split networks.
-  Edit cut();
+  RandomEdit cut();
   // One placement for each position of the arena.
-  std::vector<Edit> factory(const World& world);
+  std::vector<RandomEdit> factory(const World& world);
 
   int64_t below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
   template <typename Choices>
@@ -41,14 +41,14 @@ class RandomEdits {
   std::string part_of(Wide whole);
   std::pair<std::string, std::string> setting(const World& world, TypeId id);
 
-  Edit placement(const World& world, Box where);
-  Edit change(const World& world);
-  Edit exchange(const World& world);
-  Edit rescale(const World& world);
-  Edit pinning(bool pinned);
+  RandomEdit placement(const World& world, Box where);
+  RandomEdit change(const World& world);
+  RandomEdit exchange(const World& world);
+  RandomEdit rescale(const World& world);
+  RandomEdit pinning(bool pinned);
 
   std::mt19937_64 random_;
   Box arena_;
 };
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -8,7 +8,7 @@
 #include "server/simulation/content/pack.hpp"
 #include "server/simulation/grid/properties.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 constexpr std::string_view small_toml = R"(
@@ -85,15 +85,15 @@ well = { consumes.energy = 3, produces.water = 10, size = [2, 1, 1] }
 
 void put(World& world, Box box, std::string_view what) {
   const std::vector<std::string> words = absl::StrSplit(std::string(what), ' ');
-  Design design = default_design(*world.content, must(find_type(*world.content, words[0])));
+  BlockState state = default_state(*world.content, must(find_type(*world.content, words[0])));
   for (const std::string_view setting : std::span(words).subspan(1)) {
     const size_t equals = setting.find('=');
-    must(set_property(*world.content, design, setting.substr(0, equals),
-                      setting.substr(equals + 1)));
+    must(
+        set_property(*world.content, state, setting.substr(0, equals), setting.substr(equals + 1)));
   }
-  const Box first = box_at(box.low, style_of(*world.content, design).extent);
+  const Box first = box_at(box.low, spec_of(*world.content, state).extent);
   must(pin(world, chunks_of(hull(box, first))));
-  must(fill(world, box, design));
+  must(fill(world, box, state));
 }
 
 void put(World& world, Position position, std::string_view what) {
@@ -114,10 +114,10 @@ void put_row(World& world, const std::vector<std::string_view>& blocks) {
 
 std::vector<Position> positions_in(Box box) {
   std::vector<Position> positions;
-  for (const topology::Selection& selection : selections_of(box)) {
+  for (const Selection& selection : selections_of(box)) {
     for_each_position(selection, [&](Position position) { positions.push_back(position); });
   }
   return positions;
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

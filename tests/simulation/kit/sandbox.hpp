@@ -10,7 +10,7 @@
 #include "server/simulation/edits/adjusting.hpp"
 #include "server/simulation/edits/building.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // Two packs with the same names. One has small, odd numbers, so that limits bind often and little
 // divides evenly. The other has the highest numbers that the rules allow.
@@ -30,4 +30,4 @@ void put_row(World& world, const std::vector<std::string_view>& blocks);
 
 std::vector<Position> positions_in(Box box);
 
-}  // namespace busbar::world
+}  // namespace busbar

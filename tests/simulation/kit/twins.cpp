@@ -9,7 +9,7 @@
 #include "server/simulation/state/capture.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
-namespace busbar::world {
+namespace busbar {
 namespace {
 
 // What the hash leaves out: the last tick's flows, and the ledger.
@@ -42,36 +42,34 @@ SavedWorld::SavedWorld(const Content& pack)
   recover();
 }
 
-void SavedWorld::commit() {
-  files_.journal.append(std::vector{editing::take_batch(*world_)}).value();
-}
+void SavedWorld::commit() { files_.journal.append(std::vector{take_batch(*world_)}).value(); }
 
 void SavedWorld::save() {
   storage::save_now(files_, *world_).value();
-  fetch_shelf();
+  fetch_unloaded();
 }
 
 void SavedWorld::save_slowly(const std::function<void()>& meanwhile) {
-  Draft draft = begin_image(*world_, Pools::whole);
+  PartialImage draft = begin_image(*world_, Pools::whole);
   do {
     meanwhile();
   } while (!capture_some(*world_, 4));
   const WorldImage image = complete_image(std::move(draft), end_capture(*world_));
   files_.save.write(image).value();
   confirm_saved(*world_, image.epoch);
-  fetch_shelf();
+  fetch_unloaded();
 }
 
 void SavedWorld::recover() {
   storage::Recovered recovered = storage::recover(files_).value();
   EXPECT_EQ(recovered.warnings, std::vector<std::string>());
   world_ = std::move(recovered.world);
-  fetch_shelf();
+  fetch_unloaded();
 }
 
-void SavedWorld::fetch_shelf() {
-  for (const ChunkPos chunk : shelved_chunks(*world_)) {
-    if (at_hand(*world_, chunk)) continue;
+void SavedWorld::fetch_unloaded() {
+  for (const ChunkPos chunk : unloaded_chunks(*world_)) {
+    if (is_in_memory(*world_, chunk)) continue;
     deliver(*world_, chunk, files_.save.read_chunk(*world_->content, chunk));
   }
 }
@@ -85,4 +83,4 @@ testing::AssertionResult are_twins(const World& a, const World& b, Box arena) {
   return testing::AssertionSuccess();
 }
 
-}  // namespace busbar::world
+}  // namespace busbar

@@ -6,7 +6,7 @@
 
 #include "server/storage/world_files.hpp"
 
-namespace busbar::world {
+namespace busbar {
 
 // A world with its files, in memory.
 class SavedWorld {
@@ -22,7 +22,7 @@ class SavedWorld {
   void recover();
 
  private:
-  void fetch_shelf();
+  void fetch_unloaded();
 
   storage::WorldFiles files_;
   std::unique_ptr<World> world_;
@@ -30,4 +30,4 @@ class SavedWorld {
 
 testing::AssertionResult are_twins(const World& a, const World& b, Box arena);
 
-}  // namespace busbar::world
+}  // namespace busbar
