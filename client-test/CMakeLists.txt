@@ -4,7 +4,7 @@ add_executable(busbar-bot bot_main.cpp)
 target_link_libraries(busbar-bot PRIVATE busbar_bot CLI11::CLI11 ${fast_allocator})
 
 busbar_library(terminal terminal busbar_client)
-target_link_libraries(busbar_terminal PRIVATE PkgConfig::libedit)
+target_link_libraries(busbar_terminal PRIVATE busbar_simulation PkgConfig::libedit)
 add_executable(busbar-client client_main.cpp)
 target_link_libraries(busbar-client PRIVATE busbar_terminal CLI11::CLI11)
 

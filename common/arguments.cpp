@@ -35,14 +35,24 @@ std::string_view Arguments::rest() {
 }
 
 Result<int64_t> Arguments::integer(std::string_view what, int64_t min, int64_t max) {
+  if (empty()) return invalid(std::string(what) + " is missing");
   return parse_integer(word(), what, min, max);
 }
 
+Result<int32_t> Arguments::coordinate(std::string_view what, int32_t Position::* axis, int32_t min,
+                                      int32_t max) {
+  if (!origin_ || !peek().starts_with('~'))
+    return static_cast<int32_t>(TRY(integer(what, min, max)));
+  const int32_t here = (*origin_).*axis;
+  const std::string_view offset = word().substr(1);
+  if (offset.empty()) return here;
+  return here + static_cast<int32_t>(TRY(parse_integer(offset, what, min - here, max - here)));
+}
+
 Result<Position> Arguments::position() {
-  const auto x = static_cast<int32_t>(TRY(integer("X", -max_horizontal, max_horizontal)));
-  const auto y = static_cast<int32_t>(TRY(integer("Y", min_y, max_y)));
-  const auto z = static_cast<int32_t>(TRY(integer("Z", -max_horizontal, max_horizontal)));
-  return Position{x, y, z};
+  const int32_t x = TRY(coordinate("X", &Position::x, -max_horizontal, max_horizontal));
+  const int32_t y = TRY(coordinate("Y", &Position::y, min_y, max_y));
+  return Position{x, y, TRY(coordinate("Z", &Position::z, -max_horizontal, max_horizontal))};
 }
 
 Result<ChunkPos> Arguments::chunk() {

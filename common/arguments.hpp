@@ -16,7 +16,9 @@ Words split_words(std::string_view text);
 // The words of one line that have yet to be read.
 class Arguments {
  public:
-  explicit Arguments(std::span<const std::string_view> words) : words_(words) {}
+  // With an origin, a coordinate may be ~ or ~N, which count from there.
+  explicit Arguments(std::span<const std::string_view> words, std::optional<Position> origin = {})
+      : words_(words), origin_(origin) {}
 
   [[nodiscard]] bool empty() const { return words_.empty(); }
   [[nodiscard]] size_t size() const { return words_.size(); }
@@ -33,7 +35,11 @@ class Arguments {
   Result<ChunkPos> chunk();
 
  private:
+  Result<int32_t> coordinate(std::string_view what, int32_t Position::* axis, int32_t min,
+                             int32_t max);
+
   std::span<const std::string_view> words_;
+  std::optional<Position> origin_;
 };
 
 // In a usage, [brackets] may be left out, and "..." takes any number of words.

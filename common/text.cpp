@@ -134,4 +134,22 @@ Result<std::string> read_file(const std::string& path, size_t max_bytes) {
   return text;
 }
 
+Result<size_t> parse_word(std::string_view text, std::string_view what,
+                          std::span<const std::string_view> words) {
+  if (const auto index = find_name(what, text, words)) return index;
+  return invalid(
+      fmt::format("{} must be one of {}, not {}", what, fmt::join(words, ", "), quote(text)));
+}
+
+Result<bool> parse_flag(std::string_view text, std::string_view what) {
+  constexpr std::array<std::string_view, 2> flags{"true", "false"};
+  return TRY(parse_word(text, what, flags)) == 0;
+}
+
+Result<Wide> parse_decimal(std::string_view text, std::string_view what) {
+  if (const std::optional<Wide> value = parse_amount(text)) return *value;
+  return invalid(fmt::format("{} must be a number with up to three decimals, such as 2.5, not {}",
+                             what, quote(text)));
+}
+
 }  // namespace busbar

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "common/amount.hpp"
 #include "common/error.hpp"
 
 namespace busbar {
@@ -13,6 +15,13 @@ namespace busbar {
 // Reads a whole number in min..max. `what` names it in the error.
 Result<int64_t> parse_integer(std::string_view text, std::string_view what, int64_t min,
                               int64_t max);
+
+// One of a few words, in any letter case. It gives its index.
+Result<size_t> parse_word(std::string_view text, std::string_view what,
+                          std::span<const std::string_view> words);
+Result<bool> parse_flag(std::string_view text, std::string_view what);
+// A number with up to three decimals.
+Result<Wide> parse_decimal(std::string_view text, std::string_view what);
 
 // Names of players and worlds: 1 to 32 of A-Z, a-z, 0-9, _ and -. They are safe in paths and logs.
 Result<> check_name(std::string_view name, std::string_view what);

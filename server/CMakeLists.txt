@@ -20,23 +20,35 @@ endfunction()
 
 busbar_library_of_folders(simulation busbar_toml absl::btree absl::flat_hash_map absl::inlined_vector
   Boost::headers PkgConfig::xxhash)
-target_sources(busbar_simulation PRIVATE storage/receipts.cpp)
+
 busbar_embed(busbar_simulation default_pack server/simulation/content/default_pack.toml)
-# The topology and the solver have namespaces of their own, and so are units of their own.
+# The topology, the solver and the grammar are units of their own, for programs that need no more.
 set_target_properties(busbar_simulation PROPERTIES UNITY_BUILD_MODE GROUP)
 get_target_property(sources busbar_simulation SOURCES)
 foreach(source ${sources})
-  string(REGEX MATCH "simulation/(topology|flow)/" folder ${source})
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP simulation${CMAKE_MATCH_1})
+  string(REGEX MATCH "simulation/(topology/|flow/|edit_grammar)" folder ${source})
+  string(MAKE_C_IDENTIFIER "simulation_${CMAKE_MATCH_1}" group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
+# No program is built from sources whose includes run the wrong way.
+file(GLOB_RECURSE checked CONFIGURE_DEPENDS *.?pp ../common/*.?pp ../sdk/*.?pp
+  ../client-test/terminal/*.?pp ../client-test/bot/*.?pp)
+set(check ${PROJECT_SOURCE_DIR}/scripts/check-includes.cmake)
+add_custom_command(OUTPUT includes.checked DEPENDS ${check} ${checked}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${check}
+  COMMAND ${CMAKE_COMMAND} -E touch includes.checked)
+add_custom_target(check_includes DEPENDS includes.checked)
+add_dependencies(busbar_simulation check_includes)
+
 busbar_library(codec codec busbar_simulation busbar_wire absl::strings busbar_save_format zstd::libzstd_shared)
+busbar_library(world_commands console/world busbar_codec nlohmann_json::nlohmann_json)
 busbar_library(storage storage busbar_codec SQLiteCpp SQLite::SQLite3)
 busbar_embed(busbar_storage save_migrations migrations/save/*.sql)
 busbar_embed(busbar_storage journal_migrations migrations/journal/*.sql)
 busbar_embed(busbar_storage account_migrations migrations/accounts/*.sql)
 busbar_library(host host busbar_storage Boost::headers OpenSSL::Crypto spdlog::spdlog Threads::Threads)
-busbar_library(console console busbar_host nlohmann_json::nlohmann_json PkgConfig::libedit)
+busbar_library(console console busbar_host busbar_world_commands PkgConfig::libedit)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 busbar_library_of_folders(net busbar_console busbar_web absl::node_hash_map OpenSSL::SSL PkgConfig::prometheus)
 busbar_library_of_folders(cluster busbar_net busbar_peer_protocol)

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "common/text.hpp"
+
 namespace busbar::terminal {
 namespace {
 
@@ -22,7 +24,7 @@ std::string_view second_word(const Command& command) {
 // Those that begin with the next word.
 Result<std::vector<Command>> find_family(Arguments& arguments) {
   std::vector<Command> commands = all_commands();
-  const size_t index = TRY(arguments.choice("command", commands, first_word));
+  const size_t index = TRY(find_name("command", arguments.word(), commands, first_word));
   const std::string_view word = first_word(commands[index]);
   std::erase_if(commands, [&](const Command& command) { return first_word(command) != word; });
   return commands;
@@ -33,7 +35,7 @@ Result<Command> find_command(Arguments& arguments) {
   if (family.size() == 1) return family.front();
   if (arguments.empty())
     return invalid(fmt::format("a word is missing; see help {}", first_word(family.front())));
-  const size_t index = TRY(arguments.choice("word", family, second_word));
+  const size_t index = TRY(find_name("word", arguments.word(), family, second_word));
   return family[index];
 }
 
@@ -58,13 +60,13 @@ Result<std::string> help(Session& /*session*/, Arguments& arguments) {
 }
 
 Result<std::string> say(Session& session, Arguments& arguments) {
-  const std::string text = TRY(arguments.text("TEXT"));
+  const std::string text = printable(arguments.rest());
   TRY(session.client.call(client::request::say(text)));
   return "";
 }
 
 Result<std::string> console(Session& session, Arguments& arguments) {
-  const std::string line = TRY(arguments.text("COMMAND"));
+  const std::string line = printable(arguments.rest());
   const v1::Reply reply = TRY(session.client.call(client::request::command(line)));
   std::string text;
   for (const absl::string_view each : absl::StrSplit(reply.command().text(), '\n'))
@@ -85,8 +87,7 @@ std::vector<Command> all_commands() {
       {"quit", "", "leave", quit},
   };
   std::vector<Command> all;
-  for (const auto& group : {look_commands(), build_commands(), machine_commands(),
-                            blueprint_commands(), event_commands(), general}) {
+  for (const auto& group : {look_commands(), edit_commands(), event_commands(), general}) {
     std::ranges::copy(group, std::back_inserter(all));
   }
   return all;
@@ -94,13 +95,29 @@ std::vector<Command> all_commands() {
 
 }  // namespace
 
+Result<> check_usage(const Command& command, Arguments arguments) {
+  const Words usage = split_words(command.usage);
+  const auto misuse = [&](const std::string& why) {
+    return invalid(fmt::format("{}; usage: {}", why, synopsis(command)));
+  };
+  if (arguments.size() < split_words(command.usage.substr(0, command.usage.find('['))).size())
+    return misuse(fmt::format("{} is missing", usage[arguments.size()]));
+  for (size_t i = 0; i < usage.size(); ++i) arguments.word();
+  const auto takes = [&](std::string_view text) { return command.usage.contains(text); };
+  if (arguments.empty() ||
+      std::ranges::any_of(std::array{"...", "TEXT", "STRING", "COMMAND"}, takes))
+    return {};
+  return misuse(quote(arguments.rest()) + " is more than the command takes");
+}
+
 Result<std::string> run_command(Session& session, std::string_view line) {
-  Arguments arguments(line);
-  if (arguments.empty()) return "";
+  Words words = split_words(line);
+  if (words.empty() || words[0].starts_with('#')) return "";
+  if (words[0].starts_with('/')) words[0].remove_prefix(1);
+  Arguments arguments(words, session.you);
   const Command command = TRY(find_command(arguments));
-  Result<std::string> output = command.run(session, arguments);
-  if (!output && arguments.misused()) output.error().message += "; usage: " + synopsis(command);
-  return output;
+  TRY(check_usage(command, arguments));
+  return command.run(session, arguments);
 }
 
 }  // namespace busbar::terminal

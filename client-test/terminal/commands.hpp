@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "client-test/terminal/arguments.hpp"
 #include "client-test/terminal/session.hpp"
+#include "common/arguments.hpp"
 
 namespace busbar::terminal {
 
@@ -18,10 +18,12 @@ struct Command {
 };
 
 std::vector<Command> look_commands();
-std::vector<Command> build_commands();
-std::vector<Command> machine_commands();
-std::vector<Command> blueprint_commands();
+std::vector<Command> edit_commands();
+
 std::vector<Command> event_commands();
+
+// Fails, and names the word that is missing or too many, unless the arguments fit the usage.
+Result<> check_usage(const Command& command, Arguments arguments);
 
 // A blank line or a comment does nothing.
 Result<std::string> run_command(Session& session, std::string_view line);

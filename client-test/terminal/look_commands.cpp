@@ -27,43 +27,37 @@ std::string map_of(const Session& session) {
 // A steady world sends nothing, so the present tick has to be asked for.
 Result<> catch_up(Session& session) { return stand_at(session, session.you); }
 
-Result<std::string> map(Session& session, Arguments& arguments) {
-  TRY(arguments.finish());
+Result<std::string> map(Session& session, Arguments& /*none*/) {
   TRY(catch_up(session));
   return map_of(session);
 }
 
 Result<std::string> go_to(Session& session, Arguments& arguments) {
-  const Position target = TRY(arguments.position(session.you));
-  TRY(arguments.finish());
+  const Position target = TRY(arguments.position());
   TRY(stand_at(session, target));
   return map_of(session);
 }
 
 Result<std::string> move(Session& session, Arguments& arguments) {
-  const size_t face = TRY(arguments.choice("direction", face_names));
+  const size_t face = TRY(find_name("direction", arguments.word(), face_names));
   const auto blocks = static_cast<int32_t>(
       arguments.empty() ? 1 : TRY(arguments.integer("BLOCKS", 1, max_horizontal)));
-  TRY(arguments.finish());
   const Position step = neighbour({}, all_faces[face]);
   TRY(stand_at(session, session.you + Position{step.x * blocks, step.y * blocks, step.z * blocks}));
   return map_of(session);
 }
 
 Result<std::string> join(Session& session, Arguments& arguments) {
-  const std::string world = TRY(arguments.word("WORLD"));
-  TRY(arguments.finish());
+  const std::string world = printable(arguments.word());
   TRY(enter_world(session, world));
   return map_of(session);
 }
 
-Result<std::string> types(Session& session, Arguments& arguments) {
-  TRY(arguments.finish());
+Result<std::string> types(Session& session, Arguments& /*none*/) {
   return list_types(session.client.mirror().content());
 }
 
-Result<std::string> networks(Session& session, Arguments& arguments) {
-  TRY(arguments.finish());
+Result<std::string> networks(Session& session, Arguments& /*none*/) {
   TRY(catch_up(session));
   return list_networks(session.client.mirror(), std::numeric_limits<size_t>::max());
 }
@@ -101,35 +95,30 @@ Result<std::string> watch(Session& session, Arguments& arguments) {
   const bool on_screen = session.input.interactive();
   std::chrono::seconds limit = on_screen ? longest : 5s;
   if (!arguments.empty()) limit = TRY(arguments.integer("SECONDS", 1, longest.count())) * 1s;
-  TRY(arguments.finish());
   TRY(on_screen ? watch_on_screen(session, limit) : watch_as_log(session, limit));
   return "";
 }
 
 Result<std::string> inspect(Session& session, Arguments& arguments) {
-  const Position at = TRY(arguments.position(session.you));
-  const std::string property = arguments.empty() ? "" : TRY(arguments.name("PROPERTY"));
-  TRY(arguments.finish());
+  const Position at = TRY(arguments.position());
+  const std::string property = arguments.empty() ? "" : lower_case(printable(arguments.word()));
   return list_properties(TRY(session.client.call(request::block(at, property))).block());
 }
 
 Result<std::string> why(Session& session, Arguments& arguments) {
-  const Position at = TRY(arguments.position(session.you));
-  TRY(arguments.finish());
+  const Position at = TRY(arguments.position());
   return printable(TRY(session.client.call(request::why(at))).why().message()) + "\n";
 }
 
 Result<std::string> network(Session& session, Arguments& arguments) {
-  const Position at = TRY(arguments.position(session.you));
+  const Position at = TRY(arguments.position());
   const auto step = static_cast<v1::HistoryQuery::Step>(
-      arguments.empty() ? 0 : TRY(arguments.choice("step", step_names)));
-  TRY(arguments.finish());
+      arguments.empty() ? 0 : TRY(find_name("step", arguments.word(), step_names)));
   return list_history(TRY(session.client.call(request::history(at, step))).history());
 }
 
 Result<std::string> history(Session& session, Arguments& arguments) {
-  const Position at = TRY(arguments.position(session.you));
-  TRY(arguments.finish());
+  const Position at = TRY(arguments.position());
   return list_changes(TRY(session.client.call(request::changes(at))).changes());
 }
 

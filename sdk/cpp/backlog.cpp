@@ -18,6 +18,12 @@ bool names_a_place(const v1::Subscribe& subscription) {
 
 }  // namespace
 
+size_t weight_of(const v1::Request& request) {
+  const bool is_known = request.request_case() <= v1::Request::kCommand;
+  const bool is_heavy = request.has_view() || request.has_chunk() || request.has_why();
+  return is_known && !is_heavy ? 1 : heavy_request_weight;
+}
+
 void Backlog::add(v1::Request request, Connection::ReplyHandler on_reply) {
   Entry& entry = open_[++last_number_];
   request.set_number(last_number_);
@@ -26,21 +32,20 @@ void Backlog::add(v1::Request request, Connection::ReplyHandler on_reply) {
   entry.on_reply = std::move(on_reply);
 }
 
-Backlog::RequestCost Backlog::load_of(const Entry& entry) {
+Backlog::RequestCost Backlog::cost_of(const Entry& entry) {
   const v1::Request& request = entry.request();
-  const bool is_heavy = request.has_view() || request.has_chunk() || request.has_why();
-  return {
-      std::max(is_heavy ? heavy_request_weight : 1, entry.message.ByteSizeLong() / bytes_a_request),
-      static_cast<size_t>(request.edits().edits_size())};
+
+  return {std::max(weight_of(request), entry.message.ByteSizeLong() / bytes_a_request),
+          static_cast<size_t>(request.edits().edits_size())};
 }
 
 const v1::ClientMessage* Backlog::next() {
   const auto unsent = open_.upper_bound(sent_up_to_);
   if (unsent == open_.end()) return nullptr;
   sent_up_to_ = unsent->first;
-  const RequestCost load = load_of(unsent->second);
-  in_flight_.requests += load.requests;
-  in_flight_.edits += load.edits;
+  const RequestCost cost = cost_of(unsent->second);
+  in_flight_.requests += cost.requests;
+  in_flight_.edits += cost.edits;
   return &unsent->second.message;
 }
 
@@ -56,9 +61,9 @@ bool Backlog::must_wait(const Entry& entry, const v1::Welcome& limits) const {
   // A join goes alone, since the server runs what follows a failed one in the world before.
   if (entry.request().has_join() || open_.begin()->second.request().has_join()) return true;
   if (is_restoring() && !entry.restores) return true;
-  const RequestCost load = load_of(entry);
-  return in_flight_.requests + load.requests > limits.max_waiting_requests() ||
-         in_flight_.edits + load.edits > limits.max_waiting_edits();
+  const RequestCost cost = cost_of(entry);
+  return in_flight_.requests + cost.requests > limits.max_waiting_requests() ||
+         in_flight_.edits + cost.edits > limits.max_waiting_edits();
 }
 
 const Backlog::Entry* Backlog::awaited(uint64_t number) const {
@@ -70,9 +75,9 @@ Backlog::Entry Backlog::take(uint64_t number) {
   Entry entry = std::move(open_.extract(number).mapped());
   if (entry.restores) --restoring_;
   if (number <= sent_up_to_) {
-    const RequestCost load = load_of(entry);
-    in_flight_.requests -= load.requests;
-    in_flight_.edits -= load.edits;
+    const RequestCost cost = cost_of(entry);
+    in_flight_.requests -= cost.requests;
+    in_flight_.edits -= cost.edits;
   }
   return entry;
 }

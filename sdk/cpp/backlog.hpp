@@ -9,6 +9,9 @@
 
 namespace busbar::client {
 
+// No less than the server counts for it. A kind that is newer than this function counts as heavy.
+size_t weight_of(const v1::Request& request);
+
 // What another node would have to be sent: the requests that have no reply yet, and before them
 // those that gave the client its world, view and subscription.
 class Backlog {
@@ -59,7 +62,7 @@ class Backlog {
     size_t requests = 0;
     size_t edits = 0;
   };
-  static RequestCost load_of(const Entry& entry);
+  static RequestCost cost_of(const Entry& entry);
   [[nodiscard]] bool must_wait(const Entry& entry, const v1::Welcome& limits) const;
   template <typename Predicate>
   std::vector<Entry> take_if(Predicate wanted);

@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 
+#include "common/toml_field.hpp"
 #include "server/cluster/commands.hpp"
-#include "server/console/render.hpp"
+#include "server/console/world/render.hpp"
 #include "server/net/session/admission.hpp"
-#include "server/simulation/content/pack.hpp"
 
 namespace busbar::app {
 namespace {
@@ -28,7 +28,9 @@ void print_line(const std::string& line) {
 
 Result<Engine> start_engine(Config config) {
   config.host.content =
-      config.content.empty() ? default_content() : TRY(read_content(config.content));
+      config.content.empty()
+          ? default_content()
+          : TRY(parse_content(TRY(read_file(config.content, max_toml_bytes)), config.content));
   config.host.guest_role = TRY(net::Admission::from(config.net)).guest_role();
   config.host.clustered = !config.cluster.etcd.empty();
   if (!config.host.clustered && !config.cluster.node.empty())

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "common/text.hpp"
 #include "server/cluster/migration/move.hpp"
 
 namespace busbar::cluster {
@@ -14,7 +13,7 @@ using console::Json;
 // A target can fail or refuse, so each pass tries the next least loaded.
 constexpr size_t drain_passes = 3;
 
-peer::Response encode_receipt(const Answer& answer) {
+peer::Response encode_answer(const Answer& answer) {
   peer::Response response;
   response.set_json(answer.value.dump(-1, ' ', false, Json::error_handler_t::replace));
   response.set_text(answer.text);
@@ -68,7 +67,7 @@ Result<Answer> move_away(const Member& member, const std::string& name, size_t p
   return move_to(member, name, targets[pass % targets.size()]);
 }
 
-Result<Answer> apply_edit(const Member& member, const Operation& operation) {
+Result<Answer> carry_out(const Member& member, const Operation& operation) {
   if (!member.ready) {
     return fail(ErrorCode::unavailable,
                 fmt::format("the node {} is still starting", member.settings.node));
@@ -104,16 +103,17 @@ Revision publish_state(const Member& member) {
 
 Result<peer::Response> answer_operation(const Member& member, const peer::Operation& operation) {
   std::ignore = member.cluster.await_revision(operation.revision());
-  peer::Response response = encode_receipt(
-      TRY(apply_edit(member, {operation.kind(), operation.world(), operation.node()})));
+  peer::Response response = encode_answer(
+      TRY(carry_out(member, {operation.kind(), operation.world(), operation.node()})));
   response.set_revision(publish_state(member));
   return response;
 }
 
 Result<peer::Response> answer_command(const Member& member, const console::Registry& commands,
                                       const peer::Command& command) {
-  console::Session session{.host = member.host, .world = command.world(), .forwarded = true};
-  return encode_receipt(TRY(commands.execute(session, command.line()).value_or(Answer{})));
+  console::Session session(member.host, command.world());
+  session.forwarded = true;
+  return encode_answer(TRY(commands.execute(session, command.line()).value_or(Answer{})));
 }
 
 // Also those on their way there, since their source may have given them up.
@@ -129,7 +129,7 @@ std::vector<std::string> worlds_on(const ClusterView& view, const std::string& v
 
 Result<Answer> ask_node(const Member& member, const NodeRecord& node, const Operation& operation) {
   if (node.volume == member.volume) {
-    Result<Answer> answer = apply_edit(member, operation);
+    Result<Answer> answer = carry_out(member, operation);
     std::ignore = member.cluster.await_revision(publish_state(member));
     return answer;
   }

@@ -17,7 +17,7 @@ struct Operation {
 // Afterwards this node's view shows the outcome, unless etcd is away.
 Result<console::Answer> ask_node(const Member& member, const NodeRecord& node,
                                  const Operation& operation);
-// The same to the owner of the order's world.
+// The same to the owner of the operation's world.
 Result<console::Answer> ask_owner(const Member& member, Operation operation);
 
 Result<console::Answer> forward_command(const Member& member, const host::WorldLocation& place,

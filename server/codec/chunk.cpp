@@ -4,7 +4,6 @@
 
 #include "server/codec/blob.hpp"
 #include "server/codec/view.hpp"
-#include "server/simulation/state/bodies.hpp"
 
 namespace busbar::codec {
 namespace {
@@ -182,7 +181,8 @@ Result<MachineSettings> decode_settings(const save::v1::MachineSettings& message
       message.priority() < -max_priority || message.priority() > max_priority) {
     return malformed("a machine's settings are out of bounds");
   }
-  MachineSettings settings{message.load(), static_cast<int16_t>(message.priority())};
+  MachineSettings settings{static_cast<int32_t>(message.load()),
+                           static_cast<int16_t>(message.priority())};
   if (message.has_budget()) settings.budget = static_cast<Amount>(message.budget());
   return settings;
 }

@@ -4,7 +4,7 @@
 
 #include "busbar/save/v1/save.pb.h"
 #include "common/error.hpp"
-#include "server/simulation/state/chunk.hpp"
+#include "server/simulation/chunk_image.hpp"
 
 namespace busbar::codec {
 

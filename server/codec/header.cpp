@@ -7,10 +7,6 @@
 #include "server/codec/chunk.hpp"
 #include "server/codec/trigger.hpp"
 #include "server/codec/view.hpp"
-#include "server/simulation/content/pack.hpp"
-#include "server/simulation/edits/effects.hpp"
-#include "server/simulation/flow/problem.hpp"
-#include "server/simulation/tick/tick.hpp"
 
 namespace busbar::codec {
 namespace {
@@ -19,7 +15,7 @@ Result<PortType> decode_port(const v1::BlockType::Port& port, size_t resources) 
   const bool conducts = port.use() == v1::BlockType::Port::USE_CONDUCTS;
   if (port.use() < v1::BlockType::Port::USE_CONDUCTS ||
       port.use() > v1::BlockType::Port::USE_STORES || port.resource() >= resources ||
-      port.rate() > flow::max_rate ||
+      port.rate() > max_rate ||
       std::cmp_greater(port.capacity(), conducts ? max_buffer : max_capacity)) {
     return malformed("a type's port is out of bounds");
   }
@@ -95,7 +91,7 @@ save::v1::Header encode_header(const WorldHeader& header) {
     entry.set_inserted(passed.in);
     entry.set_extracted(passed.out);
   }
-  for (const Receipt& receipt : header.receipts) encode_receipt(receipt, *message.add_receipts());
+
   for (const ChunkPos chunk : header.pins) encode(chunk, *message.add_pins());
   for (const ChunkPos chunk : header.loaded) encode(chunk, *message.add_loaded());
   for (const auto& [key, blueprint] : header.blueprints)
@@ -121,13 +117,13 @@ Result<WorldHeader> decode_header(const save::v1::Header& message) {
   for (const auto& entry : message.ledger()) header.ledger.push_back(TRY(decode_account(entry)));
   for (const save::v1::Header::Passed& entry : message.passed()) {
     if (entry.resource() >= header.ledger.size() ||
-        std::max(entry.inserted(), entry.extracted()) > flow::max_rate) {
+        std::max(entry.inserted(), entry.extracted()) > max_rate) {
       return malformed("what has passed a block is out of bounds");
     }
     header.passed[{decode(entry.position()), entry.resource()}] = {
         static_cast<Amount>(entry.inserted()), static_cast<Amount>(entry.extracted())};
   }
-  for (const auto& receipt : message.receipts()) header.receipts.push_back(decode_receipt(receipt));
+
   header.pins = TRY(decode_chunks(message.pins()));
   header.loaded = TRY(decode_chunks(message.loaded()));
   for (const save::v1::KeptBlueprint& entry : message.blueprints()) {
@@ -147,17 +143,6 @@ void encode_options(const WorldOptions& options, save::v1::Options& out) {
 
 WorldOptions decode_options(const save::v1::Options& message) {
   return {message.keep_loaded(), message.backends_only()};
-}
-
-void encode_receipt(const Receipt& receipt, save::v1::Receipt& out) {
-  out.set_client(receipt.client);
-  out.set_number(receipt.number);
-  out.set_seen(receipt.seen);
-  out.set_result(receipt.result);
-}
-
-Receipt decode_receipt(const save::v1::Receipt& message) {
-  return {message.client(), message.number(), message.seen(), message.result()};
 }
 
 Result<std::vector<ChunkPos>> decode_chunks(const ChunkList& list) {

@@ -3,7 +3,6 @@
 #include "server/codec/blob.hpp"
 #include "server/codec/chunk.hpp"
 #include "server/codec/view.hpp"
-#include "server/simulation/tick/tick.hpp"
 
 namespace busbar::codec {
 

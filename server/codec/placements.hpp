@@ -4,8 +4,7 @@
 
 #include "busbar/save/v1/save.pb.h"
 #include "common/error.hpp"
-#include "server/simulation/content.hpp"
-#include "server/simulation/state/edit_history.hpp"
+#include "server/simulation/history.hpp"
 
 namespace busbar::codec {
 

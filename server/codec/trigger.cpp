@@ -2,8 +2,7 @@
 
 #include "server/codec/blob.hpp"
 #include "server/codec/view.hpp"
-#include "server/simulation/tick/tick.hpp"
-#include "server/simulation/triggers/rule.hpp"
+#include "server/simulation/batch.hpp"
 
 namespace busbar::codec {
 namespace {
@@ -44,7 +43,7 @@ void encode_trigger(const TriggerImage& trigger, save::v1::Trigger& out) {
 }
 
 Result<TriggerImage> decode_trigger(const save::v1::Trigger& message) {
-  if (message.held() > max_tick || !parse_rule(message.text())) {
+  if (message.held() > max_tick || !check_rule(message.text())) {
     return malformed("a trigger cannot be read");
   }
   return TriggerImage{decode_name(message.key()),

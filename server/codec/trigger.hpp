@@ -2,7 +2,7 @@
 
 #include "busbar/save/v1/save.pb.h"
 #include "common/error.hpp"
-#include "server/simulation/state/trigger.hpp"
+#include "server/simulation/trigger.hpp"
 
 namespace busbar::codec {
 

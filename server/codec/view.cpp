@@ -1,17 +1,10 @@
 #include "server/codec/view.hpp"
 
-#include <algorithm>
 #include <bit>
 
-#include "server/simulation/grid/machines.hpp"
-#include "server/simulation/state/bodies.hpp"
+#include <absl/container/flat_hash_set.h>
 
 namespace busbar::codec {
-
-Label label_of(const World& world, uint32_t index, topology::Anchor anchor) {
-  const NetworkId network = world.topology.network_at(anchor);
-  return {index, network, world.networks[network].serial, anchor};
-}
 
 void encode_box(Box box, v1::Box& out) {
   encode(box.low, *out.mutable_low());
@@ -79,56 +72,33 @@ void encode_labels(std::span<const Label> labels, v1::Section::Labels& out) {
   }
 }
 
-std::vector<Position> machine_places(const World& world, ChunkPos chunk) {
-  const Chunk& loaded = world.chunks.at(chunk);
-  std::vector<Position> places;
-  places.reserve(loaded.machines.size());
-  for (const auto& [position, id] : loaded.machines) places.push_back(position);
-  for (const Box body : distinct_bodies(chunk, loaded.bodies)) {
-    const Position part = overlap(body, box_of(chunk)).low;
-    if (part != body.low && is_machine(world.type(block_at(world, part).type).kind))
-      places.push_back(part);
-  }
-  return places;
-}
-
-void encode_machine(const World& world, Position place, v1::Machine& out) {
+void encode_machine(const Simulation& world, Position place, v1::Machine& out) {
   encode(place, *out.mutable_position());
-  const std::optional<MachineId> id = find_machine(world, place);
-  const Box body = id ? body_of(world.machines[*id]) : body_at(world, place);
-  if (body.low != body.high) encode_box(body, *out.mutable_body());
-  if (!id) {
-    for (size_t i = 0; i < world.type(block_at(world, place).type).ports.size(); ++i)
-      out.add_ports();
-    return;
-  }
-  const Machine& machine = world.machines[*id];
+  const MachineStatus machine = world.machine(place);
+  if (machine.body.low != machine.body.high) encode_box(machine.body, *out.mutable_body());
+  const BlockType& type = world.content().types[machine.type];
+  for (size_t i = 0; i < type.ports.size(); ++i) out.add_ports();
+  if (machine.ports.empty()) return;
+
   out.set_efficiency(static_cast<uint32_t>(machine.efficiency));
-  out.set_load(static_cast<uint32_t>(machine.load));
-  out.set_priority(machine.priority);
-  const bool holds = holds_amounts(world.type(machine.type).kind);
-  for (size_t i = 0; i < machine.ports.size(); ++i) {
-    v1::Machine::Port& port = *out.add_ports();
-    port.set_flow(machine.ports[i].flow);
-    if (!holds) continue;
-    encode(machine.ports[i].level, *port.mutable_stored());
-    port.set_capacity(capacity_of(world, machine, i));
+  out.set_load(machine.settings.load);
+  out.set_priority(machine.settings.priority);
+  for (int i = 0; const auto& [flow, level, capacity] : machine.ports) {
+    v1::Machine::Port& port = *out.mutable_ports(i++);
+    port.set_flow(flow);
+    if (!holds_amounts(type.kind)) continue;
+    encode(level, *port.mutable_stored());
+    port.set_capacity(capacity);
   }
-  if (holds) return;
-  const Level& total = machine.ports[0].level;
-  encode(total, *out.mutable_total());
-  if (machine.last_total) {
-    encode(Level{*machine.last_total - total.amount, -total.rate, total.since},
-           *out.mutable_budget());
-  }
+  if (counts_amounts(type.kind)) encode(machine.ports[0].level, *out.mutable_total());
+  if (machine.budget) encode(*machine.budget, *out.mutable_budget());
 }
 
-void encode_network(const World& world, NetworkId id, v1::Network& out) {
-  const Network& network = world.networks[id];
+void encode_network(const NetworkStatus& network, v1::Network& out) {
   out.set_id(network.serial);
   out.set_type(network.type);
-  out.set_size(world.topology.size(id));
-  encode(world.topology.root(id), *out.mutable_root());
+  out.set_size(network.size);
+  encode(network.root, *out.mutable_root());
   encode(network.pool, *out.mutable_pool());
   const auto [supply, demand, flow] = network.activity;
   if (supply != 0) encode(supply, *out.mutable_supply());
@@ -136,27 +106,26 @@ void encode_network(const World& world, NetworkId id, v1::Network& out) {
   if (flow != 0) encode(flow, *out.mutable_flow());
 }
 
-void encode_snapshot(const World& world, ChunkPos chunk, v1::Snapshot& out) {
-  out.set_tick(world.tick);
+void encode_snapshot(const Simulation& world, ChunkPos chunk, v1::Snapshot& out) {
+  out.set_tick(world.tick());
   v1::Chunk& message = *out.mutable_chunk();
   encode(chunk, *message.mutable_position());
 
-  const Chunk& loaded = world.chunks.at(chunk);
   absl::flat_hash_set<NetworkId> networks;
-  for (const SectionSlot& slot : loaded.sections) {
+  for (const SectionSlot& slot : world.chunk(chunk).sections) {
     v1::Section& section = *message.add_sections();
     section.set_y(slot.y >> 4);
     encode_blocks(slot.blocks.get(), *section.mutable_blocks());
     std::vector<Label> labels;
-    for (const topology::Piece& piece : world.topology.pieces(origin_of(chunk, slot)))
-      labels.push_back(label_of(world, index_in_section(piece.lowest), piece.anchor));
+    for (const Piece& piece : world.pieces(origin_of(chunk, slot)))
+      labels.push_back(world.label(index_in_section(piece.lowest), piece.anchor));
     encode_labels(labels, *section.mutable_labels());
     for (const Label& label : labels) {
       if (networks.insert(label.network).second)
-        encode_network(world, label.network, *out.add_networks());
+        encode_network(world.network(label.network), *out.add_networks());
     }
   }
-  for (const Position place : machine_places(world, chunk)) {
+  for (const Position place : world.machines_in(chunk)) {
     encode_machine(world, place, *message.add_machines());
   }
 }

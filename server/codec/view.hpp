@@ -5,20 +5,9 @@
 #include <span>
 
 #include "common/wire.hpp"
-#include "server/simulation/state/world.hpp"
-#include "server/simulation/tick/why.hpp"
+#include "server/simulation/simulation.hpp"
 
 namespace busbar::codec {
-
-// One set of conduits that are linked within their section.
-struct Label {
-  uint32_t index = 0;
-  NetworkId network = 0;
-  NetworkSerial serial = 0;
-  topology::Anchor anchor{};
-};
-
-Label label_of(const World& world, uint32_t index, topology::Anchor anchor);
 
 void encode_box(Box box, v1::Box& out);
 void encode_extent(Extent extent, v1::Position& out);
@@ -26,13 +15,11 @@ void encode_content(const Content& content, v1::Content& out);
 // Null is a section of air.
 void encode_blocks(const Section* section, v1::Section::Blocks& out);
 void encode_labels(std::span<const Label> labels, v1::Section::Labels& out);
-// The lowest block of each machine in the chunk, or of its part there.
-std::vector<Position> machine_places(const World& world, ChunkPos chunk);
 // Of a large machine whose lowest corner is not loaded, it tells only the body.
-void encode_machine(const World& world, Position place, v1::Machine& out);
-void encode_network(const World& world, NetworkId id, v1::Network& out);
+void encode_machine(const Simulation& world, Position place, v1::Machine& out);
+void encode_network(const NetworkStatus& network, v1::Network& out);
 // The chunk must be loaded.
-void encode_snapshot(const World& world, ChunkPos chunk, v1::Snapshot& out);
+void encode_snapshot(const Simulation& world, ChunkPos chunk, v1::Snapshot& out);
 void encode_why(const Content& content, const Explanation& why, v1::Why& out);
 void encode_event(const Event& event, v1::Event& out);
 void encode_history(std::span<const Sample> samples, v1::History& out);

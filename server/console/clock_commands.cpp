@@ -4,8 +4,7 @@
 
 #include <cmath>
 
-#include "server/console/commands.hpp"
-#include "server/simulation/tick/tick.hpp"
+#include "server/console/registry.hpp"
 
 namespace busbar::console {
 namespace {
@@ -18,17 +17,17 @@ Answer clock_state(Tick tick, bool frozen) {
 }
 
 Result<Answer> tick_query(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
-    done(clock_state(hosted.world().tick, hosted.frozen()));
+  return session.on_strand([](HostedWorld& hosted, Done<Answer> done) {
+    done(clock_state(hosted.world().tick(), hosted.frozen()));
   });
 }
 
 template <bool frozen>
 Result<Answer> tick_freeze(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
+  return session.on_strand([](HostedWorld& hosted, Done<Answer> done) {
     if (const Result<> admitted = hosted.admits_clock_changes(); !admitted)
       return done(std::unexpected(admitted.error()));
-    hosted.freeze(frozen, [done = std::move(done), tick = hosted.world().tick]() mutable {
+    hosted.freeze(frozen, [done = std::move(done), tick = hosted.world().tick()]() mutable {
       done(clock_state(tick, frozen));
     });
   });
@@ -38,7 +37,7 @@ template <bool timed>
 Result<Answer> tick_step(Session& session, Arguments& arguments) {
   const Tick ticks = arguments.empty() ? 1 : TRY(arguments.integer("N", 0, max_tick));
   const auto start = host::Clock::now();
-  return on_strand(session, [&](HostedWorld& hosted, Done<Answer> done) {
+  return session.on_strand([&](HostedWorld& hosted, Done<Answer> done) {
     hosted.step(ticks, [start, ticks, done = std::move(done)](const Result<Tick>& tick) mutable {
       if (!tick) return done(std::unexpected(tick.error()));
       const std::chrono::duration<double> took = host::Clock::now() - start;
@@ -52,7 +51,7 @@ Result<Answer> tick_step(Session& session, Arguments& arguments) {
 double two_decimals(double value) { return std::round(value * 100) / 100; }
 
 Result<Answer> tps(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
+  return session.on_strand([](HostedWorld& hosted, Done<Answer> done) {
     const auto over = [&](int seconds) {
       return two_decimals(
           hosted.meter().ticks_a_second(host::Clock::now(), std::chrono::seconds(seconds)));
@@ -62,7 +61,7 @@ Result<Answer> tps(Session& session, Arguments& /*none*/) {
 }
 
 Result<Answer> mspt(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
+  return session.on_strand([](HostedWorld& hosted, Done<Answer> done) {
     const host::TickTimes times = hosted.meter().times(host::Clock::now());
     done(Answer{{{"ticks", times.ticks},
                  {"mean", two_decimals(times.mean_ms)},
@@ -77,7 +76,7 @@ double rounded_ms(host::Clock::duration time) {
 }
 
 Result<Answer> profile(Session& session, Arguments& /*none*/) {
-  return on_strand(session, [](HostedWorld& hosted, Done<Answer> done) {
+  return session.on_strand([](HostedWorld& hosted, Done<Answer> done) {
     const host::TickProfile mean = hosted.meter().profile();
     Json systems = Json::array();
     for (size_t i = 0; i < host::phase_names.size(); ++i) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
-#include "server/console/commands.hpp"
+#include "server/console/registry.hpp"
 
 namespace busbar::console {
 namespace {

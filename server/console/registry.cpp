@@ -1,29 +1,14 @@
 #include "server/console/registry.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "common/text.hpp"
-#include "server/console/commands.hpp"
-#include "server/simulation/grid/properties.hpp"
+#include "server/console/world/dispatch.hpp"
 
 namespace busbar::console {
 namespace {
 
-Words words_of(std::string_view line) {
-  line = line.substr(0, line.find('#'));
-  const size_t first = line.find_first_not_of(" \t");
-  if (first != std::string_view::npos && line[first] == '/') line.remove_prefix(first + 1);
-  return split_words(line);
-}
-
 std::string_view first_word(std::string_view name) { return name.substr(0, name.find(' ')); }
-
-std::string synopsis(const Command& command) {
-  return command.usage.empty() ? std::string(command.name)
-                               : fmt::format("{} {}", command.name, command.usage);
-}
 
 // What can stand for a word of a usage.
 std::vector<std::string> choices_for(const Session& session, std::string_view slot) {
@@ -37,7 +22,7 @@ std::vector<std::string> choices_for(const Session& session, std::string_view sl
     for (const Resource& resource : content.resources) choices.push_back(resource.name);
     choices.emplace_back("simulate");
   } else if (slot == "PROPERTY") {
-    for (const std::string_view name : property_names()) choices.emplace_back(name);
+    for (const PropertyHelp& property : property_help()) choices.emplace_back(property.name);
   } else if (slot == "EVENT") {
     choices.assign(event_names.begin(), event_names.end());
   } else if (slot == "WORLD") {
@@ -60,51 +45,23 @@ std::vector<std::string> choices_for(const Session& session, std::string_view sl
 Registry::Registry() {
   add({"help", "[COMMAND...]", "lists the commands, or those that start so",
        [this](Session&, Arguments& arguments) { return help(arguments.word()); }});
-  add_edit_commands(*this);
-  add_block_commands(*this);
-  add_blueprint_commands(*this);
-  add_event_commands(*this);
-  add_world_commands(*this);
+  const auto add_all = [this](const WorldCommands& group) {
+    for (const auto& [name, usage, help, run] : group) add({name, usage, help, run});
+  };
+  for (const auto group : {edit_commands, block_commands, blueprint_commands, trigger_commands})
+    add_all(group());
+  add_watch_commands(*this);
+  add_all(chunk_commands());
   add_clock_commands(*this);
-  add_network_commands(*this);
+  add_all(network_commands());
   add_host_commands(*this);
   add_account_commands(*this);
-}
-
-// The longest name that matches: "chunk unpin all" before "chunk unpin".
-Result<const Command*> Registry::find(std::span<const std::string_view> words) const {
-  const Command* found = nullptr;
-  Words first_words;
-  Words second_words;
-  for (const Command& command : commands_) {
-    const Words name = split_words(command.name);
-    first_words.push_back(name[0]);
-    if (!same_word(name[0], words[0])) continue;
-    if (name.size() == 2) second_words.push_back(name[1]);
-    if (name.size() <= words.size() &&
-        std::ranges::equal(name, words.first(name.size()), same_word) &&
-        (found == nullptr || command.name.size() > found->name.size())) {
-      found = &command;
-    }
-  }
-  if (found != nullptr) return found;
-  if (second_words.empty()) return unknown("command", words[0], first_words);
-  const std::string group = lower_case(words[0]);
-  if (words.size() > 1) return unknown(group + " command", words[1], second_words);
-  return invalid(fmt::format("usage: {} {}", group, fmt::join(second_words, "|")));
 }
 
 std::optional<Result<Answer>> Registry::execute(Session& session, std::string_view line) const {
   const Words words = words_of(line);
   if (words.empty()) return std::nullopt;
-  const Result<const Command*> found = find(words);
-  if (!found) return std::unexpected(found.error());
-
-  const Command& command = **found;
-  const auto given = std::span(words).subspan(split_words(command.name).size());
-  if (!fits_usage(command.usage, given.size())) return invalid("usage: " + synopsis(command));
-  Arguments arguments(given);
-  Result<Answer> answer = command.run(session, arguments);
+  Result<Answer> answer = dispatch(commands_, session, words);
   if (!std::exchange(session.missed_world, false) || session.forwarded) return answer;
   const Result<host::WorldLocation> place = session.host.directory().locate(session.world);
   return place && place->elsewhere ? forward_(*place, line) : answer;

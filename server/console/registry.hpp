@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/console/command.hpp"
+#include "server/console/session.hpp"
 
 namespace busbar::console {
 
@@ -31,11 +31,16 @@ class Registry {
                                                   std::string_view line) const;
 
  private:
-  [[nodiscard]] Result<const Command*> find(std::span<const std::string_view> words) const;
   [[nodiscard]] Result<Answer> help(std::string_view topic) const;
 
   std::vector<Command> commands_;
   Forward forward_;
 };
+
+// The commands that need a server.
+void add_watch_commands(Registry& registry);
+void add_clock_commands(Registry& registry);
+void add_host_commands(Registry& registry);
+void add_account_commands(Registry& registry);
 
 }  // namespace busbar::console

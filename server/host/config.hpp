@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "server/simulation/content.hpp"
+#include "server/simulation/editor.hpp"
 #include "server/storage/account_file.hpp"
 #include "server/storage/world_files.hpp"
 
@@ -28,5 +29,15 @@ struct HostConfig {
   size_t history_days = 7;
   size_t history_entries = 1'000'000;
 };
+
+inline Limits limits_of(const HostConfig& config) {
+  return {config.max_loaded_chunks, config.triggers_per_player, config.blueprints_per_player,
+          config.max_unpacked_bytes / 2};
+}
+
+// The console, or the server acting by itself.
+inline Editor host_editor(const HostConfig& config) {
+  return {.trust = Trust::host, .limits = limits_of(config)};
+}
 
 }  // namespace busbar::host

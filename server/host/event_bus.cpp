@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <ranges>
 
-namespace busbar {
+namespace busbar::host {
 
 SubscriptionId EventBus::subscribe(Topic topic, EventListener listener) {
   subscriptions_[++last_id_] = {topic, std::make_shared<const EventListener>(std::move(listener))};
   by_topic_.insert({topic, last_id_});
   by_network_.reset();
-  world_.events.wanted = true;
+  world_.want_events(true);
   return last_id_;
 }
 
 void EventBus::unsubscribe(SubscriptionId id) {
   if (const auto found = subscriptions_.extract(id)) by_topic_.erase({found.mapped().topic, id});
-  world_.events.wanted = !subscriptions_.empty();
+  world_.want_events(has_listeners());
 }
 
 auto EventBus::between(Topic first, Topic last) const {
@@ -28,7 +28,7 @@ const EventBus::ByNetwork& EventBus::by_network() {
   by_network_.emplace();
   for (const auto& [topic, id] :
        between({Topic::Kind::network, {INT32_MIN}}, {Topic::Kind::network, {INT32_MAX}})) {
-    if (const auto network = world_.topology.network_at(topic.position))
+    if (const auto network = world_.network_at(topic.position))
       (*by_network_)[*network].push_back(id);
   }
   return *by_network_;
@@ -42,8 +42,12 @@ std::vector<SubscriptionId> EventBus::hearers_of(const Event& event) {
       if (encloses(*box, {topic.position, topic.position})) hearers.push_back(id);
     }
   } else if (const auto* source = std::get_if<NetworkSource>(&event.source)) {
-    const auto first = world_.topology.network_at(source->conduit);
-    const auto second = source->other ? world_.topology.network_at(*source->other) : std::nullopt;
+    const auto network_at = [&](Position position) {
+      const Result<NetworkId> id = world_.network_at(position);
+      return id ? std::optional(*id) : std::nullopt;
+    };
+    const auto first = network_at(source->conduit);
+    const auto second = source->other.and_then(network_at);
     for (const auto& network : {first, second != first ? second : std::nullopt}) {
       const auto found = network ? by_network().find(*network) : by_network().end();
       if (found != by_network().end())
@@ -55,7 +59,8 @@ std::vector<SubscriptionId> EventBus::hearers_of(const Event& event) {
 }
 
 uint64_t EventBus::deliver() {
-  for (const Event& event : std::exchange(world_.events.raised, {})) {
+  const Events events = world_.take_events();
+  for (const Event& event : events.raised) {
     for (const SubscriptionId id : hearers_of(event)) {
       const auto found = subscriptions_.find(id);
       if (found == subscriptions_.end()) continue;
@@ -65,16 +70,7 @@ uint64_t EventBus::deliver() {
     }
   }
   by_network_.reset();
-  return std::exchange(world_.events.dropped, 0);
+  return events.dropped;
 }
 
-std::optional<Box> place_of(const Event& event) {
-  if (const auto* box = std::get_if<Box>(&event.source)) return *box;
-  if (const auto* chunk = std::get_if<ChunkPos>(&event.source)) return box_of(*chunk);
-  if (const auto* network = std::get_if<NetworkSource>(&event.source)) {
-    return Box{network->conduit, network->conduit};
-  }
-  return std::nullopt;
-}
-
-}  // namespace busbar
+}  // namespace busbar::host

@@ -9,9 +9,9 @@
 #include <optional>
 #include <vector>
 
-#include "server/simulation/state/world.hpp"
+#include "server/simulation/simulation.hpp"
 
-namespace busbar {
+namespace busbar::host {
 
 // A world's pool, which gets every event, or one source.
 struct Topic {
@@ -30,10 +30,11 @@ using EventListener = std::function<void(const Event&)>;
 // who leaves gets nothing more, and who comes starts with the next event.
 class EventBus {
  public:
-  explicit EventBus(World& world) : world_(world) {}
+  explicit EventBus(Simulation& world) : world_(world) {}
 
   SubscriptionId subscribe(Topic topic, EventListener listener);
   void unsubscribe(SubscriptionId id);
+  [[nodiscard]] bool has_listeners() const { return !subscriptions_.empty(); }
 
   // Hands out all that the world has raised. Gives the number that it had no room for.
   uint64_t deliver();
@@ -50,14 +51,11 @@ class EventBus {
   std::vector<SubscriptionId> hearers_of(const Event& event);
   const ByNetwork& by_network();
 
-  World& world_;
+  Simulation& world_;
   absl::flat_hash_map<SubscriptionId, Subscription> subscriptions_;
   absl::btree_set<std::pair<Topic, SubscriptionId>> by_topic_;
   std::optional<ByNetwork> by_network_;  // It lasts for one delivery at most.
   SubscriptionId last_id_ = 0;
 };
 
-// The blocks at which it happened, unless it is the world's own.
-std::optional<Box> place_of(const Event& event);
-
-}  // namespace busbar
+}  // namespace busbar::host

@@ -147,20 +147,22 @@ Result<> Host::start(const std::string& name) {
 Result<> Host::run(const std::string& name, std::shared_ptr<storage::WorldFiles> files,
                    storage::Recovered recovered, std::optional<bool> frozen_at_source) {
   for (const std::string& warning : recovered.warnings) spdlog::warn("{}: {}", name, warning);
-  for (const BlockType& type : recovered.world->content->types) {
+  for (const BlockType& type : recovered.world->content().types) {
     if (type.missing)
       spdlog::warn("{}: the pack has no type {}; any such blocks are kept, inert", name, type.name);
   }
   spdlog::info("{}: at tick {}, with {} chunks loaded and {} batches replayed", name,
-               recovered.world->tick, recovered.world->chunks.size(), recovered.batches_replayed);
+               recovered.world->tick(), recovered.world->counts().loaded_chunks,
+               recovered.batches_replayed);
 
+  const size_t batches_replayed = recovered.batches_replayed;
   const auto hosted = std::make_shared<HostedWorld>(name, settings_, *accounts_,
-                                                    std::move(recovered.world), std::move(files),
+                                                    std::move(recovered), std::move(files),
                                                     ticking_, Disks{committing_, saving_threads_});
   if (frozen_at_source) hosted->continue_from_move(*frozen_at_source);
   set_entry({name, hosted});
   return await_on_strand(*hosted, [&](HostedWorld& self, Done<> done) {
-    self.start(recovered.batches_replayed);
+    self.start(batches_replayed);
     self.set_saving(saving_, std::move(done));
   });
 }

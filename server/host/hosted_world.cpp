@@ -2,11 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/edits/effects.hpp"
-#include "server/simulation/tick/tick.hpp"
-#include "server/simulation/triggers/triggers.hpp"
-
 namespace busbar::host {
 namespace {
 
@@ -24,12 +19,13 @@ int64_t unix_seconds_now() {
 }  // namespace
 
 HostedWorld::HostedWorld(std::string name, const HostConfig& settings, const Accounts& accounts,
-                         std::unique_ptr<World> world, std::shared_ptr<storage::WorldFiles> files,
+                         storage::Recovered recovered, std::shared_ptr<storage::WorldFiles> files,
                          Executor& ticking, Disks disks)
     : name_(std::move(name)),
       settings_(settings),
       strand_(ticking),
-      world_(std::move(world)),
+      world_(std::move(recovered.world)),
+      receipts_(std::move(recovered.receipts)),
       trigger_runner_(settings, accounts, allowances_,
                       [this](const std::string& from, const std::string& text) {
                         spdlog::info("{}: <{}> {}", name_, from.empty() ? "the server" : from,
@@ -37,9 +33,7 @@ HostedWorld::HostedWorld(std::string name, const HostConfig& settings, const Acc
                         if (observer_.say) observer_.say(from, text);
                       }),
       frozen_(settings.frozen),
-      saved_tick_(world_->tick) {
-  world_->limits = {settings.max_loaded_chunks, settings.triggers_per_player,
-                    settings.blueprints_per_player, settings.max_unpacked_bytes / 2};
+      saved_tick_(world_->tick()) {
   persister_.emplace(name_, *world_, std::move(files), strand_, disks);
 }
 
@@ -101,7 +95,7 @@ void HostedWorld::on_clock() {
     autosave();
   }
   if (stepping_ && std::exchange(stepping_->stalled, false)) step_slice();
-  world_->history.trim(unix_seconds_now() - static_cast<int64_t>(settings_.history_days) * 86'400,
+  world_->trim_history(unix_seconds_now() - static_cast<int64_t>(settings_.history_days) * 86'400,
                        settings_.history_entries);
   update_statistics(queued_tasks);
   schedule_clock();
@@ -113,14 +107,15 @@ void HostedWorld::tick() {
   const auto end_phase = [&](Phase phase) {
     phases[phase] = Clock::now() - start - phases.total();
   };
-  Profile profile{.by_island = TickMeter::samples(world_->tick)};
+  Profile profile{[] { return Clock::now().time_since_epoch(); },
+                  TickMeter::samples(world_->tick())};
 
   start_tick();
   end_phase(Phase::tasks);
-  if (world_->tick < max_tick) end_tick(*world_, &profile);
+  commit(world_->advance(world_->tick() + 1,
+                         &profile));  // Or a crash could make a trigger fire twice.
   phases[Phase::rebuild] = profile.rebuilding;
-  end_phase(Phase::flow);
-  commit(test_triggers(*world_));  // Or a crash could make a trigger fire twice.
+  phases[Phase::flow] = profile.flowing;
   end_phase(Phase::triggers);
   release(true);
   end_phase(Phase::publish);
@@ -138,12 +133,16 @@ void HostedWorld::tick() {
   ++overruns_;
   if (start < next_warning_at_) return;
   next_warning_at_ = start + warning_interval;
-  spdlog::warn("{}: tick {} took {} ms ({} over {} ms since the last warning)", name_, world_->tick,
-               length / milliseconds(1), std::exchange(overruns_, 0), tick_period.count());
+  spdlog::warn("{}: tick {} took {} ms ({} over {} ms since the last warning)", name_,
+               world_->tick(), length / milliseconds(1), std::exchange(overruns_, 0),
+               tick_period.count());
 }
 
 void HostedWorld::start_tick() {
-  if (Clock::now() >= keep_restored_until_) release_restored(*world_);
+  if (keep_restored_until_ && Clock::now() >= *keep_restored_until_) {
+    keep_restored_until_.reset();
+    views_.release_all(*world_);
+  }
   trigger_runner_.enqueue(*world_, queue_);
   run_batch();
 }
@@ -158,9 +157,7 @@ void HostedWorld::update_statistics(size_t queued_tasks) {
   statistics_.saves = persister_->saves();
   statistics_.commits = persister_->commits();
   statistics_.ticks_a_second = meter_.ticks_a_second(Clock::now(), seconds(5));
-  statistics_.loaded_chunks = world_->chunks.size();
-  statistics_.networks = world_->network_count;
-  statistics_.awake_islands = world_->islands.awake.size();
+  static_cast<Counts&>(statistics_) = world_->counts();
   statistics_.queued_tasks = queued_tasks;
   statistics_.uncommitted_batches = persister_->uncommitted_batches();
   statistics_.paused = paused_;
@@ -207,18 +204,24 @@ void HostedWorld::run_soon() {
 }
 
 void HostedWorld::run_batch() {
-  world_->unix_seconds = unix_seconds_now();
+  world_->begin_batch(unix_seconds_now());
   const std::vector<ChunkPos> awaited = queue_.run_batch(*world_);
+  views_.unload_unused(*world_);
   persister_->fetch(awaited, [this] { run_soon(); });
   commit(false);
 }
 
+void HostedWorld::add_receipt(storage::Receipt receipt) {
+  receipts_.add(receipt);
+  new_receipts_.push_back(std::move(receipt));
+}
+
 void HostedWorld::commit(bool even_if_empty) {
-  if (world_->effects.empty() && !even_if_empty) return;
-  Batch batch = take_batch(*world_);
-  effects_since_save_ += batch.effects.size() + 1;
-  if (catch_up_) extend_catch_up(batch);
-  if (settings_.journal) persister_->commit(std::move(batch));
+  if (world_->counts().effects == 0 && !even_if_empty) return;
+  storage::JournalEntry entry{world_->take_batch(), std::exchange(new_receipts_, {})};
+  effects_since_save_ += entry.batch.effects.size() + entry.receipts.size() + 1;
+  if (catch_up_) extend_catch_up(entry);
+  if (settings_.journal) persister_->commit(std::move(entry));
 }
 
 void HostedWorld::release(bool publish) {
@@ -230,7 +233,7 @@ void HostedWorld::release(bool publish) {
     std::ranges::move(replies, std::back_inserter(answers_));
     if (observer_.publish) answers_.push_back(observer_.publish(*world_, lost));
     allowances_.renew();
-    world_->changes.clear();
+    world_->clear_changes();
   }
   persister_->after_commit([actions = std::exchange(answers_, {})]() mutable {
     for (Action& action : actions) action();
@@ -248,10 +251,10 @@ void HostedWorld::step(Tick ticks, Done<Tick> done) {
   if (const Result<> admitted = admits_clock_changes(); !admitted)
     return done(std::unexpected(admitted.error()));
   if (stepping_) return done(fail(ErrorCode::busy, "another step is under way"));
-  if (ticks > max_tick - world_->tick) {
+  if (ticks > max_tick - world_->tick()) {
     return done(fail(ErrorCode::too_large, fmt::format("the clock ends at tick {}", max_tick)));
   }
-  stepping_ = {world_->tick + ticks, std::move(done)};
+  stepping_ = {world_->tick() + ticks, std::move(done)};
   step_slice();
 }
 
@@ -260,24 +263,24 @@ void HostedWorld::step_slice() {
   const Clock::time_point end = Clock::now() + tick_period;
   bool at_start = true;
   bool fired = false;
-  while (world_->tick < stepping_->last && Clock::now() < end) {
-    if ((std::exchange(at_start, false) || !world_->triggers.commands.empty()) && !update_pause()) {
+  while (world_->tick() < stepping_->last && Clock::now() < end) {
+    if ((std::exchange(at_start, false) || !world_->fired_commands().empty()) && !update_pause()) {
       allowances_.renew();
       start_tick();
     }
-    stepping_->stalled = !world_->triggers.commands.empty();
+    stepping_->stalled = !world_->fired_commands().empty();
     if (stepping_->stalled) break;
-    fired |= advance(*world_, stepping_->last);
+    fired |= world_->advance(stepping_->last);
   }
 
-  if (world_->tick < stepping_->last) {
+  if (world_->tick() < stepping_->last) {
     commit(fired);
     if (!paused_) release(true);
     if (!stepping_->stalled) post([this] { step_slice(); });
     return;
   }
   commit(true);
-  answer([tick = world_->tick, done = std::move(stepping_->done)]() mutable { done(tick); });
+  answer([tick = world_->tick(), done = std::move(stepping_->done)]() mutable { done(tick); });
   stepping_.reset();
   release(true);
 }
@@ -285,7 +288,7 @@ void HostedWorld::step_slice() {
 void HostedWorld::autosave() {
   persister_->continue_save();
   if (state_ != State::running || !saving_ || autosaving_ || !settings_.journal) return;
-  const bool changed = effects_since_save_ > 0 || world_->tick != saved_tick_;
+  const bool changed = effects_since_save_ > 0 || world_->tick() != saved_tick_;
   const bool due = settings_.autosave_seconds > 0 &&
                    Clock::now() - saved_at_ >= seconds(settings_.autosave_seconds);
   if (!(changed && due) && effects_since_save_ < settings_.max_journal_effects) return;
@@ -300,12 +303,12 @@ void HostedWorld::autosave() {
 
 void HostedWorld::save(bool flush, Done<> done) {
   effects_since_save_ = 0;
-  saved_tick_ = world_->tick;
+  saved_tick_ = world_->tick();
   saved_at_ = Clock::now();
-  persister_->save({.tidy = saving_ || flush, .last = state_ == State::closing},
+  persister_->save({.tidy = saving_ || flush, .last = state_ == State::closing}, receipts_.all(),
                    [this, done = std::move(done)](const Result<>& result) mutable {
-                     if (result && state_ == State::running && world_->events.wanted) {
-                       world_->raise([] { return Event{EventType::world_saved}; });
+                     if (result && state_ == State::running && bus_.has_listeners()) {
+                       world_->raise({EventType::world_saved});
                        if (frozen_) release(true);
                      }
                      done(result);

@@ -14,6 +14,7 @@
 #include "server/host/task_queue.hpp"
 #include "server/host/tick_meter.hpp"
 #include "server/host/trigger_runner.hpp"
+#include "server/host/views.hpp"
 
 namespace busbar::host {
 
@@ -22,7 +23,7 @@ struct WorldObserver {
   // After each tick, or each batch while the clock is frozen. It reads the world's changes, and
   // gives what is to be done once they are committed. The bus has just delivered all events but
   // the `lost` ones.
-  std::move_only_function<Action(World&, uint64_t lost)> publish;
+  std::move_only_function<Action(Simulation&, uint64_t lost)> publish;
   TriggerRunner::Say say;
   std::move_only_function<void(const Error&)> dismiss;
 };
@@ -31,7 +32,7 @@ struct WorldObserver {
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
   HostedWorld(std::string name, const HostConfig& settings, const Accounts& accounts,
-              std::unique_ptr<World> world, std::shared_ptr<storage::WorldFiles> files,
+              storage::Recovered recovered, std::shared_ptr<storage::WorldFiles> files,
               Executor& ticking, Disks disks);
 
   // These four are for any thread, and all that follows for the world's strand. An action that
@@ -45,8 +46,12 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // The journal holds that many batches already.
   void start(size_t batches_replayed);
 
-  World& world() { return *world_; }
+  Simulation& world() { return *world_; }
   EventBus& bus() { return bus_; }
+  Views& views() { return views_; }
+  [[nodiscard]] const storage::Receipts& receipts() const { return receipts_; }
+  // It is committed with the open batch.
+  void add_receipt(storage::Receipt receipt);
   Allowances& allowances() { return allowances_; }
   [[nodiscard]] const HostConfig& settings() const { return settings_; }
   [[nodiscard]] const TickMeter& meter() const { return meter_; }
@@ -80,7 +85,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // Writes a save of this moment there, and until `resume` keeps each later batch.
   void begin_catch_up(const std::string& path, Done<> done);
   // The batches since the last call. They end at this moment.
-  Result<std::vector<Batch>> take_catch_up();
+  Result<std::vector<storage::JournalEntry>> take_catch_up();
   // Stops the clock and the queue, and calls back once all that ran is answered. Tasks then wait.
   void suspend(Done<> done);
   void resume();
@@ -96,7 +101,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   enum class State : uint8_t { running, suspended, closing, stopping };
 
   struct CatchUp {
-    std::vector<Batch> batches;
+    std::vector<storage::JournalEntry> batches;
     size_t effects = 0;
   };
 
@@ -114,7 +119,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void step_slice();
   void run_batch();
   void commit(bool even_if_empty);
-  void extend_catch_up(const Batch& batch);
+  void extend_catch_up(const storage::JournalEntry& entry);
   void release(bool publish);
   void autosave();
   void use_fresh_save(Persister::SaveWork work, Done<> done);
@@ -124,7 +129,10 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   std::string name_;
   const HostConfig& settings_;
   Strand strand_;
-  std::unique_ptr<World> world_;
+  std::optional<Simulation> world_;
+  storage::Receipts receipts_;
+  std::vector<storage::Receipt> new_receipts_;  // Those of the open batch.
+  Views views_;
   std::optional<Persister> persister_;
   std::mutex inbox_mutex_;
   std::vector<Action> inbox_;
@@ -137,7 +145,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   std::vector<Action> answers_;
   std::optional<Stepping> stepping_;
   std::optional<CatchUp> catch_up_;
-  Clock::time_point keep_restored_until_;
+  // Until the first tick after this, what was loaded in the save stays loaded.
+  std::optional<Clock::time_point> keep_restored_until_ = Clock::time_point();
 
   State state_ = State::running;
   std::atomic<bool> frozen_;

@@ -16,19 +16,21 @@ void HostedWorld::begin_catch_up(const std::string& path, Done<> done) {
     return save.database().copy_to(path);
   };
   use_fresh_save(copy, [this, last_copied, done = std::move(done)](const Result<>& result) mutable {
-    const auto is_copied = [&](const Batch& batch) { return batch.number <= *last_copied; };
+    const auto is_copied = [&](const storage::JournalEntry& entry) {
+      return entry.batch.number <= *last_copied;
+    };
     if (result && catch_up_) std::erase_if(catch_up_->batches, is_copied);
     done(result);
   });
 }
 
-void HostedWorld::extend_catch_up(const Batch& batch) {
-  catch_up_->effects += batch.effects.size() + 1;
+void HostedWorld::extend_catch_up(const storage::JournalEntry& entry) {
+  catch_up_->effects += entry.batch.effects.size() + entry.receipts.size() + 1;
   if (catch_up_->effects > settings_.max_journal_effects) return catch_up_.reset();
-  catch_up_->batches.push_back(batch);
+  catch_up_->batches.push_back(entry);
 }
 
-Result<std::vector<Batch>> HostedWorld::take_catch_up() {
+Result<std::vector<storage::JournalEntry>> HostedWorld::take_catch_up() {
   if (state_ == State::running) commit(true);  // Idle ticks have to be followed too.
   if (!catch_up_)
     return fail(ErrorCode::busy, fmt::format("{} changes faster than it can be sent", name_));

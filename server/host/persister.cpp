@@ -2,9 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/state/capture.hpp"
-
 namespace busbar::host {
 namespace {
 
@@ -13,16 +10,16 @@ constexpr size_t machines_a_slice = 16'384;  // Under a millisecond.
 
 }  // namespace
 
-Persister::Persister(std::string name, World& world, std::shared_ptr<storage::WorldFiles> files,
-                     Strand& home, Disks disks)
+Persister::Persister(std::string name, Simulation& world,
+                     std::shared_ptr<storage::WorldFiles> files, Strand& home, Disks disks)
     : name_(std::move(name)),
       world_(world),
       files_(std::move(files)),
       home_(home),
       save_strand_(disks.saving),
       journal_strand_(disks.committing),
-      last_batch_(world.last_batch),
-      committed_(world.last_batch) {}
+      last_batch_(world.last_batch()),
+      committed_(world.last_batch()) {}
 
 // Does `work` on a disk strand, and `then` with its result back on the world's.
 template <typename Work, typename Then>
@@ -36,9 +33,9 @@ void Persister::run(Strand& strand, Work work, Then then) {
   });
 }
 
-void Persister::commit(Batch batch) {
-  last_batch_ = batch.number;
-  waiting_.push_back(std::move(batch));
+void Persister::commit(storage::JournalEntry entry) {
+  last_batch_ = entry.batch.number;
+  waiting_.push_back(std::move(entry));
   retry();
 }
 
@@ -48,7 +45,8 @@ void Persister::retry() {
 
 void Persister::start_commit() {
   committing_ = true;
-  const auto batches = std::make_shared<std::vector<Batch>>(std::exchange(waiting_, {}));
+  const auto batches =
+      std::make_shared<std::vector<storage::JournalEntry>>(std::exchange(waiting_, {}));
   run(
       journal_strand_, [this, batches] { return files_->journal.append(*batches); },
       [this, batches, start = Clock::now()](const Result<>& result) {
@@ -57,7 +55,7 @@ void Persister::start_commit() {
         if (result) {
           if (!std::exchange(last_failure_, {}).empty())
             spdlog::info("{}: the journal can be written again", name_);
-          mark_committed(batches->back().number);
+          mark_committed(batches->back().batch.number);
         } else {
           if (std::exchange(last_failure_, result.error().message).empty()) {
             spdlog::error("{}: answers wait until the journal can be written: {}", name_,
@@ -74,7 +72,8 @@ void Persister::start_commit() {
 
 void Persister::mark_committed(uint64_t batch) {
   committed_ = std::max(committed_, batch);
-  std::erase_if(waiting_, [&](const Batch& each) { return each.number <= committed_; });
+  std::erase_if(waiting_,
+                [&](const storage::JournalEntry& each) { return each.batch.number <= committed_; });
   while (!held_.empty() && held_.front().first <= committed_) {
     Action action = std::move(held_.front().second);
     held_.pop_front();
@@ -97,10 +96,10 @@ void Persister::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
   using Images = std::vector<Result<ChunkImage>>;
   run(
       save_strand_,
-      [this, wanted, content = world_.content] {
+      [this, wanted, &content = world_.content()] {
         Images images;
         for (const ChunkPos chunk : wanted)
-          images.push_back(files_->save.read_chunk(*content, chunk));
+          images.push_back(files_->save.read_chunk(content, chunk));
         return images;
       },
       [this, wanted, delivered = std::move(delivered)](Images images) mutable {
@@ -108,43 +107,44 @@ void Persister::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
           if (!images[i])
             spdlog::error("{}: {}", name_, damage_report(wanted[i], images[i].error().message));
           fetching_.erase(wanted[i]);
-          deliver(world_, wanted[i], std::move(images[i]));
+          world_.deliver(wanted[i], std::move(images[i]));
         }
         delivered();
       });
 }
 
-void Persister::save(SaveOptions options, Done<> done) {
+void Persister::save(SaveOptions options, std::vector<storage::Receipt> receipts, Done<> done) {
   if (pending_save_) write_save();
-  pending_save_ = {begin_image(world_, options.last ? Pools::divided : Pools::whole), options.tidy,
-                   Clock::now(), std::move(done)};
+  world_.begin_save(options.last ? Pools::divided : Pools::whole);
+  pending_save_ = {std::move(receipts), options.tidy, Clock::now(), std::move(done)};
   options.last ? write_save() : continue_save();
 }
 
 void Persister::continue_save() {
-  if (pending_save_ && capture_some(world_, machines_a_slice)) write_save();
+  if (pending_save_ && world_.continue_save(machines_a_slice)) write_save();
 }
 
 void Persister::write_save() {
   PendingSave pending = *std::exchange(pending_save_, std::nullopt);
   const bool tidy = pending.tidy;
   const Clock::time_point start = pending.start;
-  const uint64_t batch = pending.draft.image.header.last_batch;
-  const Epoch epoch = pending.draft.image.epoch;
+  Capture capture = world_.end_save();
+  const uint64_t batch = capture.image.header.last_batch;
+  const Epoch epoch = capture.image.epoch;
   const auto tidy_journal = [this, batch]() -> Result<> {
     TRY(files_->journal.trim(batch));
     return files_->journal.database().checkpoint();
   };
   run(
       save_strand_,
-      [this, tidy, draft = std::move(pending.draft),
-       capture = end_capture(world_)]() mutable -> Result<> {
-        TRY(files_->save.write(complete_image(std::move(draft), std::move(capture))));
+      [this, tidy, receipts = std::move(pending.receipts),
+       capture = std::move(capture)]() mutable -> Result<> {
+        TRY(files_->save.write(complete_image(std::move(capture)), receipts));
         return tidy ? files_->save.database().checkpoint() : Result<>();
       },
       [=, this, done = std::move(pending.done)](const Result<>& result) mutable {
         saves_.add(Clock::now() - start);
-        if (result) confirm_saved(world_, epoch);
+        if (result) world_.confirm_saved(epoch);
         if (result && tidy) {
           // Otherwise the journal must get every batch: a copy may pair it with an older save.
           mark_committed(batch);

@@ -22,11 +22,11 @@ struct Disks {
 // of their own; the persister itself lives on the world's, and calls back there.
 class Persister {
  public:
-  Persister(std::string name, World& world, std::shared_ptr<storage::WorldFiles> files,
+  Persister(std::string name, Simulation& world, std::shared_ptr<storage::WorldFiles> files,
             Strand& home, Disks disks);
 
   // Batches that pile up behind one commit share the next.
-  void commit(Batch batch);
+  void commit(storage::JournalEntry entry);
   // Runs the action once all batches so far are on the disk, in order with the others.
   void after_commit(Action action);
   // Tries a commit that failed again, if it is time to.
@@ -37,7 +37,7 @@ class Persister {
   [[nodiscard]] const Tally& saves() const { return saves_; }
   [[nodiscard]] const Tally& commits() const { return commits_; }
 
-  // Delivers them to the world's shelf, each as it is or as an error.
+  // Delivers them to the world, each as it is or as an error.
   void fetch(const std::vector<ChunkPos>& chunks, Action delivered);
 
   struct SaveOptions {
@@ -45,7 +45,7 @@ class Persister {
     bool last = false;  // No tick waits for it, so it is taken in one go.
   };
   // Saves this moment. A large world is read in slices, one for each `continue_save`.
-  void save(SaveOptions options, Done<> done);
+  void save(SaveOptions options, std::vector<storage::Receipt> receipts, Done<> done);
   void continue_save();
   // While held, nothing but a tidy save moves what is in the files, so they can be copied.
   void hold_files(bool hold, Done<> done);
@@ -58,7 +58,7 @@ class Persister {
 
  private:
   struct PendingSave {
-    PartialImage draft;
+    std::vector<storage::Receipt> receipts;
     bool tidy = true;
     Clock::time_point start;
     Done<> done;
@@ -71,7 +71,7 @@ class Persister {
   void mark_committed(uint64_t batch);
 
   std::string name_;
-  World& world_;
+  Simulation& world_;
   std::shared_ptr<storage::WorldFiles> files_;
   Strand& home_;
   Strand save_strand_;
@@ -79,7 +79,7 @@ class Persister {
 
   uint64_t last_batch_;
   uint64_t committed_;
-  std::vector<Batch> waiting_;
+  std::vector<storage::JournalEntry> waiting_;
   bool committing_ = false;
   Clock::time_point retry_at_;
   std::string last_failure_;

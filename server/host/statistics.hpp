@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "server/host/executor.hpp"
+#include "server/simulation/status.hpp"
 
 namespace busbar::host {
 
@@ -37,15 +38,13 @@ struct Tally {
 };
 
 // A world as of its last tick. Tallies and phases run from when it was loaded.
-struct Statistics {
+struct Statistics : Counts {
   Tally ticks;
   PhaseTimes phases;
   Tally saves;
   Tally commits;
   double ticks_a_second = 0;
-  size_t loaded_chunks = 0;
-  size_t networks = 0;
-  size_t awake_islands = 0;
+
   size_t queued_tasks = 0;  // When the tick began.
   size_t uncommitted_batches = 0;
   bool paused = false;

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/state/survey.hpp"
-
-namespace busbar {
+namespace busbar::host {
 
 void TaskQueue::push(SenderId sender, Task task) {
   std::deque<Task>& tasks = tasks_[sender];
@@ -14,7 +11,7 @@ void TaskQueue::push(SenderId sender, Task task) {
   ++size_;
 }
 
-std::vector<ChunkPos> TaskQueue::run_batch(World& world) {
+std::vector<ChunkPos> TaskQueue::run_batch(Simulation& world) {
   std::vector<ChunkPos> awaited;
   std::deque<SenderId> waiting;
   while (!turns_.empty()) {
@@ -24,8 +21,7 @@ std::vector<ChunkPos> TaskQueue::run_batch(World& world) {
 
     const size_t awaited_before = awaited.size();
     if (const auto& needs = tasks.front().needs) {
-      std::ranges::copy_if(with_body_chunks(world, needs(world)), std::back_inserter(awaited),
-                           [&](ChunkPos chunk) { return !is_in_memory(world, chunk); });
+      std::ranges::copy(world.chunks_to_read(needs(world)), std::back_inserter(awaited));
     }
     if (awaited.size() > awaited_before) {
       waiting.push_back(sender);
@@ -40,13 +36,12 @@ std::vector<ChunkPos> TaskQueue::run_batch(World& world) {
     } else {
       turns_.push_back(sender);
     }
-    world.actor = std::move(task.actor);
+
     task.run(world);
   }
   turns_ = std::move(waiting);
-  world.actor.clear();
-  unload_released(world);
+
   return awaited;
 }
 
-}  // namespace busbar
+}  // namespace busbar::host

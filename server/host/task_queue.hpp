@@ -5,23 +5,21 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <string>
 #include <vector>
 
-#include "server/simulation/state/world.hpp"
+#include "server/simulation/simulation.hpp"
 
-namespace busbar {
+namespace busbar::host {
 
 // A connection, a console, or anything else whose tasks must keep their order.
 using SenderId = uint64_t;
 
-using Needs = std::function<std::vector<ChunkPos>(const World&)>;
+using Needs = std::function<std::vector<ChunkPos>(const Simulation&)>;
 
 struct Task {
-  std::string actor;
   // It waits until these chunks are in memory, and those that their large machines reach into.
   Needs needs;
-  std::move_only_function<void(World&)> run;
+  std::move_only_function<void(Simulation&)> run;
 };
 
 // The start phase of a tick.
@@ -31,7 +29,7 @@ class TaskQueue {
 
   // Runs one batch: senders take turns, each in its own order, until none can go on. Gives the
   // chunks that tasks are waiting for.
-  std::vector<ChunkPos> run_batch(World& world);
+  std::vector<ChunkPos> run_batch(Simulation& world);
 
   [[nodiscard]] bool empty() const { return turns_.empty(); }
   [[nodiscard]] size_t size() const { return size_; }
@@ -42,4 +40,4 @@ class TaskQueue {
   size_t size_ = 0;
 };
 
-}  // namespace busbar
+}  // namespace busbar::host

@@ -5,7 +5,7 @@
 
 #include "common/amount.hpp"
 #include "server/host/statistics.hpp"
-#include "server/simulation/profile.hpp"
+#include "server/simulation/status.hpp"
 
 namespace busbar::host {
 

@@ -1,7 +1,7 @@
 #include "server/host/trigger_runner.hpp"
 
 #include "common/text.hpp"
-#include "server/simulation/triggers/commands.hpp"
+#include "server/simulation/edit_grammar.hpp"
 
 namespace busbar::host {
 namespace {
@@ -11,48 +11,51 @@ constexpr SenderId trigger_sender = UINT64_MAX;
 
 }  // namespace
 
-void TriggerRunner::enqueue(const World& world, TaskQueue& queue) {
-  const auto needs = [](const World& now) { return needs_of(now, now.triggers.commands.front()); };
-  const auto run_first = [this](World& now) {
-    const Result<> outcome = run(now, now.triggers.commands.front());
-    finish_command(now, {outcome ? "" : outcome.error().message});
+void TriggerRunner::enqueue(const Simulation& world, TaskQueue& queue) {
+  const auto needs = [](const Simulation& now) {
+    const FiredCommand& command = now.fired_commands().front();
+    const Result<Edit> edit = parse_edit(command.text);
+    return edit ? now.chunks_for(editor_of(command), *edit) : std::vector<ChunkPos>();
+  };
+  const auto run_first = [this](Simulation& now) {
+    const Result<> outcome = run(now, now.fired_commands().front());
+    Editor host = host_editor(settings_);
+    now.apply(host, CommandRan{outcome ? "" : outcome.error().message}).value();
     --queued_;
   };
-  for (; queued_ < world.triggers.commands.size(); ++queued_) {
-    queue.push(trigger_sender, {world.triggers.commands[queued_].trigger.owner, needs, run_first});
-  }
+  for (; queued_ < world.fired_commands().size(); ++queued_)
+    queue.push(trigger_sender, {needs, run_first});
 }
 
-Result<> TriggerRunner::run(World& world, const FiredCommand& command) {
+Result<> TriggerRunner::run(Simulation& world, const FiredCommand& command) {
   Editor editor = editor_of(command);
+  editor.limits = limits_of(settings_);
   if (const Authority& authority = command.authority; !authority.account.empty()) {
     const std::shared_ptr<const Roster> roster = accounts_.roster();
     const Role role =
         TRY(authority.guest ? admit(*roster, {authority.account}, settings_.guest_role)
                             : role_of(*roster, authority.account));
-    editor.trusted = editor.trusted && role >= Role::backend;
-    TRY(check_may_edit(world.options, role));
-    if (!editor.trusted && !editor.reach) {
+    if (role < Role::backend) editor.trust = Trust::builder;
+    TRY(check_may_edit(world.options(), role));
+    if (!editor.is_trusted() && !editor.reach) {
       return fail(ErrorCode::not_allowed, "it was added with a role that its owner no longer has");
     }
   }
-  if (!editor.trusted) editor.allowance = allowances_.of(editor.player);
-  Result<> outcome = run_command(world, editor, command.text, [&](std::string_view text) {
-    return speak(world.tick, editor, text);
-  });
-  if (!editor.trusted) allowances_.of(editor.player) = editor.allowance;
-  return outcome;
+  if (const auto said = said_in(command.text)) return speak(world.tick(), editor, *said);
+  const Edit edit = TRY(parse_edit(command.text));
+  TRY(allowances_.within(editor, [&] { return world.apply(editor, edit); }));
+  return {};
 }
 
 Result<> TriggerRunner::speak(Tick now, const Editor& editor, std::string_view text) {
-  if (!editor.trusted) {
+  if (!editor.is_trusted()) {
     absl::erase_if(last_said_,
                    [&](const auto& said) { return now - said.second >= ticks_per_second; });
-    if (!last_said_.try_emplace(editor.player, now).second) {
+    if (!last_said_.try_emplace(editor.name, now).second) {
       return fail(ErrorCode::busy, "your triggers may say one line a second");
     }
   }
-  say_(editor.player, printable(text));
+  say_(editor.name, printable(text));
   return {};
 }
 

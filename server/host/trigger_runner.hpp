@@ -8,7 +8,7 @@
 #include "server/host/accounts.hpp"
 #include "server/host/config.hpp"
 #include "server/host/task_queue.hpp"
-#include "server/simulation/edits/editor.hpp"
+#include "server/simulation/editor.hpp"
 
 namespace busbar::host {
 
@@ -17,9 +17,17 @@ class Allowances {
  public:
   explicit Allowances(size_t blocks_per_tick) : limit_(blocks_per_tick) {}
 
-  Allowance& of(const std::string& player) {
-    return used_.try_emplace(player, Allowance{limit_}).first->second;
+  // Runs `work` with what the editor has left, and books what it spends.
+  template <typename Work>
+  auto within(Editor& editor, const Work& work) {
+    if (editor.is_trusted()) return work();
+    Allowance& used = used_.try_emplace(editor.player(), Allowance{limit_}).first->second;
+    editor.allowance = used;
+    auto result = work();
+    used = editor.allowance;
+    return result;
   }
+
   void renew() { used_.clear(); }
 
  private:
@@ -37,10 +45,10 @@ class TriggerRunner {
       : settings_(settings), accounts_(accounts), allowances_(allowances), say_(std::move(say)) {}
 
   // Those that are not in the queue yet.
-  void enqueue(const World& world, TaskQueue& queue);
+  void enqueue(const Simulation& world, TaskQueue& queue);
 
  private:
-  Result<> run(World& world, const FiredCommand& command);
+  Result<> run(Simulation& world, const FiredCommand& command);
   Result<> speak(Tick now, const Editor& editor, std::string_view text);
 
   const HostConfig& settings_;

@@ -1,25 +1,23 @@
 #pragma once
 
-// What a batch did, resolved: the same effects on the same world give the same world again.
+// What edits did, with every name and choice resolved. The same effects on the same world give the
+// same world again, so they are what the journal holds.
 
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
-#include "server/simulation/blueprint.hpp"
-#include "server/simulation/state/edit_history.hpp"
-#include "server/storage/receipts.hpp"
+#include "server/simulation/history.hpp"
+#include "server/simulation/trigger.hpp"
 
 namespace busbar {
 
-// A block with all that can be set on it.
-struct BlockState {
-  Block block;
-  MachineSettings settings;
-  Stored stored;  // Only those that are to be set.
-};
+// Raise it when the same inputs can lead to other amounts than before.
+inline constexpr uint32_t rules_version = 1;
+
+// A century of ticks is 6 * 10^10. Up to here, no level can overflow.
+inline constexpr Tick max_tick = 1'000'000'000'000'000;
 
 // Saved with the world.
 struct WorldOptions {
@@ -30,6 +28,7 @@ struct WorldOptions {
 struct Patched {
   Patch patch;
   Purpose purpose = Purpose::edit;
+  std::string player;  // As the player writes it. Empty for the console.
 };
 
 // For a level or a budget. Other settings change by a patch, which can be undone.
@@ -71,13 +70,8 @@ struct CommandRan {
   std::string error;
 };
 
-using Change = std::variant<Patched, StateSet, Transferred, Scaled, ChunksChanged, WorldOptions,
-                            Receipt, BlueprintKept, TriggerImage, TriggerRemoved, CommandRan>;
-
-struct Effect {
-  std::string actor;
-  Change change;
-};
+using Effect = std::variant<Patched, StateSet, Transferred, Scaled, ChunksChanged, WorldOptions,
+                            BlueprintKept, TriggerImage, TriggerRemoved, CommandRan>;
 
 // One run of the start phase that did something, or a step of the clock that was asked for.
 struct Batch {

@@ -3,13 +3,21 @@
 #include <absl/container/btree_map.h>
 
 #include <memory>
+#include <ranges>
 #include <string>
 #include <vector>
 
 #include "server/simulation/patch.hpp"
-#include "server/simulation/state/trigger.hpp"
 
 namespace busbar {
+
+// A name that is one player's own. Both are in lower case, and the console's owner is empty.
+struct OwnedName {
+  std::string owner;
+  std::string name;
+
+  friend auto operator<=>(const OwnedName&, const OwnedName&) = default;
+};
 
 inline constexpr uint64_t max_blueprint_blocks = uint64_t{1} << 20;
 
@@ -33,5 +41,11 @@ inline size_t saved_bytes(const Blueprint& blueprint) {
 }
 
 using Blueprints = absl::btree_map<OwnedName, std::shared_ptr<const Blueprint>>;
+
+// The entries of one owner, in a map by `OwnedName`.
+template <typename Map>
+auto owned_by(const Map& map, const std::string& owner) {
+  return std::ranges::subrange(map.lower_bound({owner, ""}), map.lower_bound({owner + '\0', ""}));
+}
 
 }  // namespace busbar

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace busbar {
 namespace {
 
@@ -76,6 +74,17 @@ std::vector<Selection> selections_of(Box box) {
     }
   }
   return selections;
+}
+
+Box box_around(Selection selection) {
+  // Its shadows, on the plane of y and z and on the axis of z.
+  const Bitboard all = selection.blocks;
+  const auto plane = static_cast<uint16_t>(all | all >> 16U | all >> 32U | all >> 48U);
+  const auto line = static_cast<uint8_t>((plane | plane >> 4U | plane >> 8U | plane >> 12U) & 15U);
+  const auto highest = [](auto bits) { return static_cast<int32_t>(std::bit_width(bits)) - 1; };
+  return {selection.brick + Position{std::countr_zero(all) / 16, std::countr_zero(plane) / 4,
+                                     std::countr_zero(line)},
+          selection.brick + Position{highest(all) / 16, highest(plane) / 4, highest(line)}};
 }
 
 }  // namespace busbar

@@ -98,4 +98,6 @@ std::vector<ChunkPos> distinct(std::vector<ChunkPos> chunks);
 
 Result<> check_inside_world(Position position);
 
+Box box_around(Selection selection);
+
 }  // namespace busbar

@@ -26,4 +26,17 @@ struct Selection {
   Bitboard blocks = 0;
 };
 
+// Small and dense, so that it can index an array. The id of a network that is gone is used again.
+using NetworkId = uint32_t;
+
+// Leads to a piece's network faster than a position does. It lasts until its section is edited.
+enum class Anchor : uint32_t {};
+
+// Blocks that are connected without leaving their section.
+struct Piece {
+  Position lowest;
+  uint32_t size = 0;
+  Anchor anchor{};
+};
+
 }  // namespace busbar

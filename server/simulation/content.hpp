@@ -55,6 +55,9 @@ struct BlockType {
 };
 
 inline constexpr int max_priority = 1000;
+inline constexpr Amount max_rate = 1'000'000'000 * unit;
+inline constexpr Amount max_buffer = 10'000'000 * unit;
+inline constexpr Amount max_capacity = 1'000'000'000'000'000 * unit;
 
 // Names are in lower case.
 struct Content {
@@ -76,5 +79,17 @@ std::optional<size_t> find_port(const BlockType& type, Use use, ResourceId resou
 // The resource that is named, if the type handles it, or else its only one.
 Result<ResourceId> choose_resource(const Content& content, const BlockType& type,
                                    std::string_view name);
+
+// Whether the levels of its ports are contents, and not totals.
+constexpr bool holds_amounts(Kind kind) { return kind == Kind::converter || kind == Kind::storage; }
+
+constexpr bool counts_amounts(Kind kind) {
+  return kind == Kind::producer || kind == Kind::consumer;
+}
+
+// Reads the TOML of docs/content.md. `file` is the name that errors give.
+Result<Content> parse_content(std::string_view toml, std::string_view file);
+
+Content default_content();
 
 }  // namespace busbar

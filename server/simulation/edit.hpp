@@ -1,7 +1,6 @@
 #pragma once
 
-// What the console, a client or a trigger can ask of a world's blocks. Names stay text until it
-// runs.
+// Every change that can be asked of a world. Names stay text until the edit is applied.
 
 #include <optional>
 #include <string>
@@ -9,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "server/simulation/edits/adjusting.hpp"
+#include "server/simulation/batch.hpp"
 
 namespace busbar {
 
@@ -59,11 +58,13 @@ struct SetProperty {
   std::string value;
 };
 
-struct Move {
+struct Transfer {
+  enum class Direction : uint8_t { insert, extract };
+
   Position position;
-  Transfer::Direction direction = Transfer::Direction::insert;
+  Direction direction = Direction::insert;
   Wide amount = 0;
-  std::string resource;
+  std::string resource;  // May be empty where the block holds only one.
   bool simulate = false;
 };
 
@@ -73,6 +74,64 @@ struct Copy {
   std::string name;
 };
 
-using Edit = std::variant<Build, SetProperty, Move, Copy>;
+struct Scale {
+  std::string type;
+  Wide factor = unit;
+};
+
+struct ImportBlueprint {
+  std::string name;
+  Blueprint blueprint;
+};
+
+struct RemoveBlueprint {
+  std::string name;
+};
+
+struct AddTrigger {
+  std::string name;
+  std::string text;
+  std::string account;  // These two go into its `Authority`.
+  bool guest = false;
+};
+
+struct RemoveTrigger {
+  std::string name;
+};
+
+// Loads the chunks of one block, so that it can be read in this batch.
+struct LoadBlock {
+  Position position;
+};
+
+struct ChangeChunks {
+  // A reset gives up damaged chunks, and loads those of them again that are pinned.
+  enum class Action : uint8_t { load, pin, unpin, reset };
+
+  Action action = Action::load;
+  std::vector<ChunkPos> chunks;
+};
+
+struct SetOption {
+  bool WorldOptions::* option = nullptr;
+  bool value = false;
+};
+
+// An effect is the edit that a replay makes.
+using Edit =
+    std::variant<Build, SetProperty, Transfer, Copy, Scale, ImportBlueprint, RemoveBlueprint,
+                 AddTrigger, RemoveTrigger, LoadBlock, ChangeChunks, SetOption, Effect>;
+
+struct Outcome {
+  uint64_t blocks = 0;  // Changed, or copied.
+  Amount moved = 0;
+  uint64_t skipped = 0;
+  std::vector<Position> skipped_at;  // The first few.
+};
+
+struct Preview {
+  Result<Outcome> outcome;  // What applying it would give.
+  Placements placements;    // What it would write, if it got as far as to know.
+};
 
 }  // namespace busbar

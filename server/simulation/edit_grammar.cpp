@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cassert>
 
 #include "common/text.hpp"
-#include "server/simulation/grid/properties.hpp"
 
 namespace busbar {
 namespace {
@@ -89,20 +89,20 @@ Result<Edit> read_set(Arguments& arguments) {
 }
 
 template <Transfer::Direction direction>
-Result<Edit> read_move(Arguments& arguments) {
-  Move move{.position = TRY(arguments.position()), .direction = direction};
-  move.amount = TRY(parse_decimal(arguments.word(), "the amount"));
-  if (move.amount < 0) return invalid("the amount must not be negative");
+Result<Edit> read_transfer(Arguments& arguments) {
+  Transfer transfer{.position = TRY(arguments.position()), .direction = direction};
+  transfer.amount = TRY(parse_decimal(arguments.word(), "the amount"));
+  if (transfer.amount < 0) return invalid("the amount must not be negative");
   while (!arguments.empty()) {
     if (arguments.take("simulate")) {
-      move.simulate = true;
-    } else if (move.resource.empty()) {
-      move.resource = arguments.word();
+      transfer.simulate = true;
+    } else if (transfer.resource.empty()) {
+      transfer.resource = arguments.word();
     } else {
       return unknown("word", arguments.word(), {"simulate"});
     }
   }
-  return move;
+  return transfer;
 }
 
 Result<Edit> read_copy(Arguments& arguments) {
@@ -110,11 +110,24 @@ Result<Edit> read_copy(Arguments& arguments) {
   return Copy{from, TRY(arguments.position()), std::string(arguments.word())};
 }
 
+Result<Edit> read_scale(Arguments& arguments) {
+  return Scale{std::string(arguments.word()), TRY(parse_decimal(arguments.word(), "the factor"))};
+}
+
+Result<Edit> read_trigger(Arguments& arguments) {
+  return AddTrigger{std::string(arguments.word()), std::string(arguments.rest())};
+}
+
+template <typename Removal>
+Result<Edit> read_removal(Arguments& arguments) {
+  return Removal{std::string(arguments.word())};
+}
+
 using enum Transfer::Direction;
 constexpr std::string_view block_usage = "X Y Z TYPE [PROPERTY=VALUE...]";
 constexpr std::string_view area_usage = "X1 Y1 Z1 X2 Y2 Z2 TYPE [PROPERTY=VALUE...]";
 constexpr std::string_view shape_usage = "X1 Y1 Z1 X2 Y2 Z2 TYPE [PROPERTY=VALUE...] [replace]";
-constexpr std::string_view move_usage = "X Y Z AMOUNT [RESOURCE] [simulate]";
+constexpr std::string_view transfer_usage = "X Y Z AMOUNT [RESOURCE] [simulate]";
 
 // Where one name begins with another, the longer comes first.
 constexpr auto syntaxes = std::to_array<EditSyntax>({
@@ -129,8 +142,8 @@ constexpr auto syntaxes = std::to_array<EditSyntax>({
     {"place", "X Y Z TYPE [PROPERTY=VALUE...] [replace]", "places where nothing is",
      read_place<false, false>},
     {"set", "X Y Z PROPERTY VALUE", "changes a property", read_set},
-    {"insert", move_usage, "adds to a pool or a storage", read_move<insert>},
-    {"extract", move_usage, "takes from a pool or a storage", read_move<extract>},
+    {"insert", transfer_usage, "adds to a pool or a storage", read_transfer<insert>},
+    {"extract", transfer_usage, "takes from a pool or a storage", read_transfer<extract>},
     {"copy", "X1 Y1 Z1 X2 Y2 Z2 NAME", "keeps a box as a blueprint", read_copy},
     {"paste", "BLUEPRINT X Y Z [rotate 90|180|270] [mirror x|z]",
      "builds a blueprint from its lowest corner", read_paste},
@@ -140,9 +153,24 @@ constexpr auto syntaxes = std::to_array<EditSyntax>({
      "takes back a player's edits of the last 90s, 15m, 2h", read_rollback},
 });
 
+constexpr auto other_syntaxes = std::to_array<EditSyntax>({
+    {"scale", "TYPE FACTOR", "slows all machines of a type, by 0 to 1", read_scale},
+    {"blueprint remove", "BLUEPRINT", "forgets a blueprint", read_removal<RemoveBlueprint>},
+    {"trigger add", "NAME when CONDITION [for TICKS] [until CONDITION] [do COMMAND...]",
+     "fires when X Y Z PROPERTY OP VALUE comes true", read_trigger},
+    {"trigger remove", "TRIGGER", "removes a trigger", read_removal<RemoveTrigger>},
+});
+
 }  // namespace
 
-std::span<const EditSyntax> edit_syntaxes() { return syntaxes; }
+std::span<const EditSyntax> block_edit_syntaxes() { return syntaxes; }
+
+const EditSyntax& edit_syntax(std::string_view name) {
+  const auto* found = std::ranges::find(syntaxes, name, &EditSyntax::name);
+  if (found == syntaxes.end()) found = std::ranges::find(other_syntaxes, name, &EditSyntax::name);
+  assert(found != other_syntaxes.end());
+  return *found;
+}
 
 Result<Edit> parse_edit(std::string_view line) {
   const Words words = split_words(line.substr(line.starts_with('/') ? 1 : 0));
@@ -157,6 +185,20 @@ Result<Edit> parse_edit(std::string_view line) {
     return invalid(fmt::format("usage: {} {}", syntax.name, syntax.usage));
   }
   return unknown("edit", Arguments(words).word(), known);
+}
+
+std::optional<std::string_view> said_in(std::string_view command) {
+  const Words words = split_words(command);
+  Arguments arguments(words);
+  if (arguments.take("say") || arguments.take("/say")) return arguments.rest();
+  return std::nullopt;
+}
+
+Result<> check_chat(std::string_view text) {
+  constexpr size_t max_bytes = 256;
+  if (text.empty()) return invalid("there is nothing to say");
+  if (text.size() <= max_bytes) return {};
+  return fail(ErrorCode::too_large, fmt::format("a chat message has up to {} bytes", max_bytes));
 }
 
 }  // namespace busbar

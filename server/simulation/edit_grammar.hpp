@@ -1,9 +1,9 @@
 #pragma once
 
-// Orders in the console's words, which triggers use too.
+// Edits as text, for the console, triggers and the terminal client.
 
+#include <optional>
 #include <span>
-#include <string_view>
 
 #include "common/arguments.hpp"
 #include "server/simulation/edit.hpp"
@@ -17,9 +17,17 @@ struct EditSyntax {
   Result<Edit> (*read)(Arguments&);  // They must fit the usage.
 };
 
-std::span<const EditSyntax> edit_syntaxes();
+// Those that work on blocks.
+std::span<const EditSyntax> block_edit_syntaxes();
+// One of those, or of an edit of a type, a blueprint or a trigger. It must exist.
+const EditSyntax& edit_syntax(std::string_view name);
 
-// From a whole command.
+// From a whole command that works on blocks.
 Result<Edit> parse_edit(std::string_view line);
+
+// The text of a `say`, if the command is one.
+std::optional<std::string_view> said_in(std::string_view command);
+// For what a trigger, a player or the console says.
+Result<> check_chat(std::string_view text);
 
 }  // namespace busbar

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "server/simulation/box.hpp"
-#include "server/simulation/value.hpp"
+#include "server/simulation/property.hpp"
 
 namespace busbar {
 
@@ -70,5 +70,15 @@ struct Events {
   std::vector<Event> raised;
   uint64_t dropped = 0;
 };
+
+// The blocks at which it happened, unless it is the world's own.
+inline std::optional<Box> place_of(const Event& event) {
+  if (const auto* box = std::get_if<Box>(&event.source)) return *box;
+  if (const auto* chunk = std::get_if<ChunkPos>(&event.source)) return box_of(*chunk);
+  if (const auto* network = std::get_if<NetworkSource>(&event.source)) {
+    return Box{network->conduit, network->conduit};
+  }
+  return std::nullopt;
+}
 
 }  // namespace busbar

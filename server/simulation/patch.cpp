@@ -33,12 +33,6 @@ std::vector<Selection> selections_of(const Placement& placement) {
   return selections;
 }
 
-Region area_of(std::span<const Placement> placements) {
-  Region area;
-  for (const Placement& placement : placements) area.add(selections_of(placement));
-  return area;
-}
-
 uint64_t volume_of(std::span<const Placement> placements) {
   uint64_t volume = 0;
   for (const auto& [corners, spec] : placements) {

@@ -2,14 +2,26 @@
 
 // Many blocks as plain data: what an edit writes, what it removed, or what a blueprint holds.
 
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "server/simulation/state/machine.hpp"
-#include "server/simulation/state/region.hpp"
+#include "server/simulation/content.hpp"
 
 namespace busbar {
+
+inline constexpr Amount max_load = 1000 * unit;
+inline constexpr Amount max_budget = 1'000'000'000'000'000 * unit;
+
+// What a player sets on a machine, beyond its `Block`.
+struct MachineSettings {
+  int32_t load = unit;
+  int16_t priority = 0;
+  std::optional<Amount> budget;
+
+  friend bool operator==(const MachineSettings&, const MachineSettings&) = default;
+};
 
 // What a block, or a large machine, is built as.
 struct BlockSpec {
@@ -29,6 +41,13 @@ struct Placement {
 
 using Placements = std::vector<Placement>;
 using Stored = std::vector<std::pair<ResourceId, Wide>>;
+
+// A block with all that can be set on it.
+struct BlockState {
+  Block block;
+  MachineSettings settings;
+  Stored stored;  // Only those that are to be set.
+};
 
 // Its placements do not overlap. Those of air break what is there.
 struct Patch {
@@ -53,7 +72,7 @@ Placements compact(Placements placements);
 
 // The blocks that it covers.
 std::vector<Selection> selections_of(const Placement& placement);
-Region area_of(std::span<const Placement> placements);
+
 uint64_t volume_of(std::span<const Placement> placements);
 
 // Null where none covers it.

@@ -1,8 +1,5 @@
 #include "server/storage/account_file.hpp"
 
-#include <algorithm>
-#include <vector>
-
 #include "common/text.hpp"
 
 namespace busbar::storage {

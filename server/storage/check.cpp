@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "server/simulation/chunks/digest.hpp"
-#include "server/simulation/chunks/loading.hpp"
 #include "server/storage/copy_status.hpp"
 #include "server/storage/world_files.hpp"
 
@@ -20,21 +18,21 @@ Result<> check_into(const std::filesystem::path& folder, WorldReport& report) {
   note(check_held(files.save));
 
   const Recovered recovered = TRY(recover(files));
-  const World& world = *recovered.world;
+  const Simulation& world = *recovered.world;
   std::ranges::copy(recovered.warnings, std::back_inserter(report.problems));
-  for (const ChunkPos chunk : unloaded_chunks(world)) {
-    if (is_in_memory(world, chunk)) continue;
-    if (const auto image = files.save.read_chunk(*world.content, chunk); !image) {
+  for (const ChunkPos chunk : world.unloaded_chunks()) {
+    if (!world.chunk(chunk).on_disk) continue;
+    if (const auto image = files.save.read_chunk(world.content(), chunk); !image) {
       report.problems.push_back(damage_report(chunk, image.error().message));
     }
   }
-  report.tick = world.tick;
+  report.tick = world.tick();
   report.batches = recovered.batches_replayed;
-  report.chunks =
-      world.unloaded.size() + std::ranges::count_if(world.chunks, [](const auto& entry) {
-        return !entry.second.sections.empty();
-      });
-  return check_balances(*world.content, audit(world));
+  report.chunks = world.unloaded_chunks().size() +
+                  std::ranges::count_if(world.loaded_chunks(), [&](ChunkPos chunk) {
+                    return !world.chunk(chunk).sections.empty();
+                  });
+  return check_balances(world.content(), world.audit());
 }
 
 }  // namespace

@@ -14,38 +14,45 @@ constexpr std::string_view journal_migrations[] = {
 
 }  // namespace
 
-std::string seal_batch(const Batch& batch) {
-  return seal(codec::BlobKind::batch, codec::encode_batch(batch));
+std::string seal_batch(const JournalEntry& entry) {
+  save::v1::Batch message = codec::encode_batch(entry.batch);
+  for (const Receipt& receipt : entry.receipts)
+    encode_receipt(receipt, *message.add_effects()->mutable_receipt());
+  return seal(codec::BlobKind::batch, message);
 }
 
-Result<Batch> unseal_batch(const Content& content, uint64_t number, std::string_view blob,
-                           size_t max_unpacked_bytes) {
+Result<JournalEntry> unseal_batch(const Content& content, uint64_t number, std::string_view blob,
+                                  size_t max_unpacked_bytes) {
   save::v1::Batch message;
   TRY(unseal(codec::BlobKind::batch, blob, max_unpacked_bytes, message));
   if (message.number() != number) return codec::malformed("it is missing");
-  return codec::decode_batch(content, message);
+  JournalEntry entry{TRY(codec::decode_batch(content, message))};
+  for (const save::v1::Effect& effect : message.effects()) {
+    if (effect.has_receipt()) entry.receipts.push_back(decode_receipt(effect.receipt()));
+  }
+  return entry;
 }
 
 Result<Journal> Journal::open(const std::string& path, Access access, size_t max_unpacked_bytes) {
   return Journal(TRY(Database::open(path, access, journal_migrations)), max_unpacked_bytes);
 }
 
-Result<> Journal::append(std::span<const Batch> batches) {
+Result<> Journal::append(std::span<const JournalEntry> entries) {
   return database_.commit([&](SQLite::Database& connection) {
     SQLite::Statement put(connection, "REPLACE INTO batches VALUES (?, ?)");
-    for (const Batch& batch : batches) {
-      put.bind(1, static_cast<int64_t>(batch.number));
-      bind_bytes(put, 2, seal_batch(batch));
+    for (const JournalEntry& entry : entries) {
+      put.bind(1, static_cast<int64_t>(entry.batch.number));
+      bind_bytes(put, 2, seal_batch(entry));
       run(put);
     }
   });
 }
 
-Result<std::vector<Batch>> Journal::read_after(const Content& content, uint64_t last_saved) {
-  return database_.use([&](SQLite::Database& connection) -> Result<std::vector<Batch>> {
+Result<std::vector<JournalEntry>> Journal::read_after(const Content& content, uint64_t last_saved) {
+  return database_.use([&](SQLite::Database& connection) -> Result<std::vector<JournalEntry>> {
     SQLite::Statement row(connection, "SELECT data FROM batches WHERE number > ? ORDER BY number");
     row.bind(1, static_cast<int64_t>(last_saved));
-    std::vector<Batch> batches;
+    std::vector<JournalEntry> batches;
     for (uint64_t number = last_saved + 1; row.executeStep(); ++number) {
       auto batch = unseal_batch(content, number, bytes_of(row.getColumn(0)), max_unpacked_bytes_);
       if (!batch) {

@@ -7,14 +7,20 @@
 
 #include "server/simulation/batch.hpp"
 #include "server/storage/database.hpp"
+#include "server/storage/receipts.hpp"
 
 namespace busbar::storage {
 
-// A batch as the journal holds it.
-std::string seal_batch(const Batch& batch);
+// A batch, and the receipts of the requests that made it. They are durable together or not at all.
+struct JournalEntry {
+  Batch batch;
+  std::vector<Receipt> receipts;
+};
+
+std::string seal_batch(const JournalEntry& entry);
 // Fails unless it has that number.
-Result<Batch> unseal_batch(const Content& content, uint64_t number, std::string_view blob,
-                           size_t max_unpacked_bytes);
+Result<JournalEntry> unseal_batch(const Content& content, uint64_t number, std::string_view blob,
+                                  size_t max_unpacked_bytes);
 
 // The batches of one world since its last save.
 class Journal {
@@ -22,10 +28,10 @@ class Journal {
   static Result<Journal> open(const std::string& path, Access access, size_t max_unpacked_bytes);
 
   // One transaction. After a failure the same batches can be given again.
-  Result<> append(std::span<const Batch> batches);
+  Result<> append(std::span<const JournalEntry> entries);
 
   // Fails if one is damaged or missing.
-  Result<std::vector<Batch>> read_after(const Content& content, uint64_t last_saved);
+  Result<std::vector<JournalEntry>> read_after(const Content& content, uint64_t last_saved);
 
   Result<> trim(uint64_t last_saved);
 

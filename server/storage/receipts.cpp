@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace busbar {
+namespace busbar::storage {
 namespace {
 
 constexpr size_t client_overhead_bytes = 256;
@@ -59,4 +59,15 @@ std::vector<Receipt> Receipts::all() const {
   return all;
 }
 
-}  // namespace busbar
+void encode_receipt(const Receipt& receipt, save::v1::Receipt& out) {
+  out.set_client(receipt.client);
+  out.set_number(receipt.number);
+  out.set_seen(receipt.seen);
+  out.set_result(receipt.result);
+}
+
+Receipt decode_receipt(const save::v1::Receipt& message) {
+  return {message.client(), message.number(), message.seen(), message.result()};
+}
+
+}  // namespace busbar::storage

@@ -9,7 +9,9 @@
 #include <string_view>
 #include <vector>
 
-namespace busbar {
+#include "busbar/save/v1/save.pb.h"
+
+namespace busbar::storage {
 
 // That a client's request was applied, and with what result.
 struct Receipt {
@@ -18,6 +20,9 @@ struct Receipt {
   uint64_t seen = 0;    // Up to this number, the results need not be kept.
   std::string result;   // Opaque.
 };
+
+void encode_receipt(const Receipt& receipt, save::v1::Receipt& out);
+Receipt decode_receipt(const save::v1::Receipt& message);
 
 // Remembers the requests that were applied, so that one that is sent again is not. Past its bounds
 // it forgets a client's oldest results, and then the clients that were heard from least recently.
@@ -49,4 +54,4 @@ class Receipts {
   size_t bytes_ = 0;
 };
 
-}  // namespace busbar
+}  // namespace busbar::storage

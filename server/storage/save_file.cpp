@@ -1,5 +1,6 @@
 #include "server/storage/save_file.hpp"
 
+#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,7 +9,6 @@
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
 #include "server/codec/placements.hpp"
-#include "server/simulation/chunks/digest.hpp"
 
 namespace busbar::storage {
 namespace {
@@ -128,13 +128,14 @@ Result<SavedHeader> SaveFile::read_header() {
     save::v1::Header message;
     TRY(within(part,
                unseal(BlobKind::header, bytes_of(row.getColumn(0)), max_unpacked_bytes_, message)));
-    return SavedHeader{TRY(within(part, codec::decode_header(message))), message.rules_version()};
+    SavedHeader saved{TRY(within(part, codec::decode_header(message))), message.rules_version()};
+    std::ranges::transform(message.receipts(), std::back_inserter(saved.receipts), decode_receipt);
+    return saved;
   });
 }
 
-Result<absl::flat_hash_map<ChunkPos, UnloadedChunk>> SaveFile::read_summaries(
-    const Content& content) {
-  absl::flat_hash_map<ChunkPos, UnloadedChunk> unloaded;
+Result<UnloadedChunks> SaveFile::read_summaries(const Content& content) {
+  UnloadedChunks unloaded;
   std::vector<ChunkPos> without_summary;
   TRY(database_.use([&](SQLite::Database& connection) -> Result<> {
     // Either table can reveal a chunk, so that one that has lost a row is not taken for empty.
@@ -206,9 +207,9 @@ Result<ChunkImage> SaveFile::read_rows(SQLite::Database& connection, const Conte
   return image;
 }
 
-Result<SaveFile::SavedHistory> SaveFile::read_history(const Content& content) {
+Result<SavedHistory> SaveFile::read_history(const Content& content, std::string& damage) {
   return database_.use([&](SQLite::Database& connection) -> Result<SavedHistory> {
-    SavedHistory log;
+    SavedHistory history;
     SQLite::Statement row(connection, "SELECT first, page FROM logbook ORDER BY first");
     while (row.executeStep()) {
       save::v1::HistoryPage message;
@@ -216,22 +217,24 @@ Result<SaveFile::SavedHistory> SaveFile::read_history(const Content& content) {
           unseal(BlobKind::history, bytes_of(row.getColumn(1)), max_unpacked_bytes_, message);
       Result<HistoryPage> page =
           read ? codec::decode_page(content, message) : std::unexpected(read.error());
-      if (page && !log.pages.empty() &&
-          log.pages.back()->back().number + 1 != page->front().number) {
-        log = {.damage = "a page is missing"};
+      if (page && !history.pages.empty() &&
+          history.pages.back()->back().number + 1 != page->front().number) {
+        history = {};
+        damage = "a page is missing";
       }
       if (page) {
-        log.pages.push_back(std::make_shared<const HistoryPage>(*std::move(page)));
+        history.pages.push_back(std::make_shared<const HistoryPage>(*std::move(page)));
       } else {
-        log = {.damage = page.error().message};
+        history = {};
+        damage = page.error().message;
       }
-      log.last_row = row.getColumn(0).getInt64();
+      history.last_number = row.getColumn(0).getInt64();
     }
-    return log;
+    return history;
   });
 }
 
-Result<> SaveFile::write(const WorldImage& image) {
+Result<> SaveFile::write(const WorldImage& image, std::span<const Receipt> receipts) {
   std::vector<std::pair<ChunkPos, uint64_t>> written;
   TRY(database_.commit([&](SQLite::Database& connection) {
     ChunkWriter writer(connection, image);
@@ -244,7 +247,9 @@ Result<> SaveFile::write(const WorldImage& image) {
     }
     write_history(connection, image);
     SQLite::Statement header(connection, "REPLACE INTO header VALUES (1, ?)");
-    bind_bytes(header, 1, seal(BlobKind::header, codec::encode_header(image.header)));
+    save::v1::Header message = codec::encode_header(image.header);
+    for (const Receipt& receipt : receipts) encode_receipt(receipt, *message.add_receipts());
+    bind_bytes(header, 1, seal(BlobKind::header, message));
     header.exec();
   }));
   for (const auto& [chunk, digest] : written) {

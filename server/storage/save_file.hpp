@@ -5,14 +5,16 @@
 #include <string>
 #include <utility>
 
-#include "server/simulation/chunks/saving.hpp"
+#include "server/simulation/world_image.hpp"
 #include "server/storage/database.hpp"
+#include "server/storage/receipts.hpp"
 
 namespace busbar::storage {
 
 struct SavedHeader {
   WorldHeader header;
   uint32_t rules_version = 0;
+  std::vector<Receipt> receipts;
 };
 
 // One moment of one world, by chunk.
@@ -23,21 +25,16 @@ class SaveFile {
   Result<SavedHeader> read_header();
 
   // Every chunk that it holds, with its image only if that has replaced a damaged summary.
-  Result<absl::flat_hash_map<ChunkPos, UnloadedChunk>> read_summaries(const Content& content);
+  Result<UnloadedChunks> read_summaries(const Content& content);
 
   // Damage fails as `malformed`.
   Result<ChunkImage> read_chunk(const Content& content, ChunkPos chunk);
 
   // Where a page is damaged, it and all before it are left out, and `damage` tells why.
-  struct SavedHistory {
-    HistoryPages pages;
-    std::string damage;
-    int64_t last_row = 0;
-  };
-  Result<SavedHistory> read_history(const Content& content);
+  Result<SavedHistory> read_history(const Content& content, std::string& damage);
 
   // One transaction. It writes only the chunks that differ, and of those the sections that do.
-  Result<> write(const WorldImage& image);
+  Result<> write(const WorldImage& image, std::span<const Receipt> receipts = {});
 
   Database& database() { return database_; }
 

@@ -2,11 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "server/simulation/chunks/content_change.hpp"
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/edits/effects.hpp"
-#include "server/simulation/triggers/triggers.hpp"
-
 namespace busbar::storage {
 namespace {
 
@@ -15,56 +10,54 @@ namespace fs = std::filesystem;
 // Damage stays with its chunk. Any other error may pass, so it must not look like damage.
 Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks,
                const Progress& progress = {}) {
-  World& world = *recovered.world;
+  Simulation& world = *recovered.world;
   for (size_t done = 0; const ChunkPos chunk : chunks) {
     if (progress) progress(done++, chunks.size());
-    if (is_in_memory(world, chunk)) continue;
-    Result<ChunkImage> image = save.read_chunk(*world.content, chunk);
+    if (!world.chunk(chunk).on_disk) continue;
+    Result<ChunkImage> image = save.read_chunk(world.content(), chunk);
     if (!image && image.error().code != ErrorCode::malformed) return std::unexpected(image.error());
     if (!image) recovered.warnings.push_back(damage_report(chunk, image.error().message));
-    deliver(world, chunk, std::move(image));
+    world.deliver(chunk, std::move(image));
   }
   return {};
 }
 
 Result<> load_save(SaveFile& save, const WorldHeader& header, Recovered& recovered,
                    const Progress& progress) {
-  recovered.world = std::make_unique<World>(header.content);
-  recovered.world->unloaded = TRY(save.read_summaries(*header.content));
-  for (const auto& [chunk, unloaded] : recovered.world->unloaded) {
+  UnloadedChunks chunks = TRY(save.read_summaries(*header.content));
+  for (const auto& [chunk, unloaded] : chunks) {
     if (!unloaded.image) continue;
     recovered.warnings.push_back(fmt::format(
         "the summary of chunk {} is damaged; the next save rebuilds it", to_string(chunk)));
   }
+  Simulation& world = recovered.world.emplace(header.content, std::move(chunks));
   // Each chunk counts once as it is read, and once as it is linked up.
   TRY(fetch(save, recovered, header.loaded,
             [&](size_t done, size_t total) { progress(done, 2 * total); }));
-  World& world = *recovered.world;
-  restore(world, header, [&](size_t done, size_t total) { progress(total + done, 2 * total); });
-  for (const TriggerImage& trigger : header.triggers) TRY(add_trigger(world, trigger));
-  world.effects.clear();
-
-  const SaveFile::SavedHistory log = TRY(save.read_history(*header.content));
-  for (const auto& page : log.pages) world.history.restore(page);
-  world.history.skip_to(log.last_row);
-  if (!log.damage.empty()) {
+  std::string damage;
+  const SavedHistory history = TRY(save.read_history(*header.content, damage));
+  TRY(world.restore(header, history,
+                    [&](size_t done, size_t total) { progress(total + done, 2 * total); }));
+  if (!damage.empty()) {
     recovered.warnings.push_back(fmt::format(
-        "older edits are lost to history and undo, since the logbook is damaged: {}", log.damage));
+        "older edits are lost to history and undo, since the logbook is damaged: {}", damage));
   }
   return {};
 }
 
 Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
-                                   std::span<const Batch> batches, const Progress& progress) {
+                                   std::span<const JournalEntry> entries,
+                                   const Progress& progress) {
   Recovered recovered;
-  if (!batches.empty() && saved.rules_version != rules_version) {
+  for (const Receipt& receipt : saved.receipts) recovered.receipts.add(receipt);
+  if (!entries.empty() && saved.rules_version != rules_version) {
     recovered.warnings.push_back(fmt::format(
         "the journal was written under version {} of the rules and is replayed under {}: every "
         "edit is there, but levels may differ",
         saved.rules_version, rules_version));
   }
   TRY(load_save(files.save, saved.header, recovered, progress));
-  TRY(replay_batches(files.save, batches, recovered));
+  TRY(replay_batches(files.save, entries, recovered));
   return recovered;
 }
 
@@ -86,7 +79,7 @@ Result<WorldFiles> create_world_files(const fs::path& folder, const Content& pac
       TRY(Journal::open(path(journal_file_name), Access::create, default_max_unpacked_bytes));
   WorldFiles files{std::move(save), std::move(journal)};
   TRY(migrate(files));
-  World empty(std::make_shared<const Content>(pack));
+  Simulation empty(std::make_shared<const Content>(pack));
   TRY(save_now(files, empty));
   return files;
 }
@@ -134,34 +127,37 @@ Result<Recovered> recover(WorldFiles& files, const Content& pack, const Progress
 
   // Under the old pack first, which the journal needs, and the division of whole pools too.
   Recovered recovered = TRY(recover_as_saved(files, saved, batches, progress));
-  TRY(save_now(files, *recovered.world));
+  TRY(save_now(files, *recovered.world, recovered.receipts));
   saved = TRY(files.save.read_header());
   TRY(load_save(files.save, with_content(saved.header, pack), recovered, progress));
-  TRY(save_now(files, *recovered.world));
+  TRY(save_now(files, *recovered.world, recovered.receipts));
   return recovered;
 }
 
-Result<> replay_batches(SaveFile& save, std::span<const Batch> batches, Recovered& recovered) {
-  for (const Batch& batch : batches) {
+Result<> replay_batches(SaveFile& save, std::span<const JournalEntry> entries,
+                        Recovered& recovered) {
+  for (const auto& [batch, receipts] : entries) {
     for (const Effect& effect : batch.effects) {
-      const auto* changed = std::get_if<ChunksChanged>(&effect.change);
+      const auto* changed = std::get_if<ChunksChanged>(&effect);
       if (changed != nullptr && changed->how == ChunksChanged::How::loaded) {
         TRY(fetch(save, recovered, changed->chunks));
       }
     }
-    for (const Error& error : replay(*recovered.world, batch)) {
+    for (const Receipt& receipt : receipts) recovered.receipts.add(receipt);
+    for (const Error& error : recovered.world->replay(batch)) {
       recovered.warnings.push_back(
           fmt::format("an effect of batch {} is lost: {}", batch.number, error.message));
     }
   }
-  recovered.batches_replayed += batches.size();
+  recovered.batches_replayed += entries.size();
   return {};
 }
 
-Result<> save_now(WorldFiles& files, World& world) {
-  const WorldImage image = take_image(world);
-  TRY(files.save.write(image));
-  confirm_saved(world, image.epoch);
+Result<> save_now(WorldFiles& files, Simulation& world, const Receipts& receipts) {
+  world.begin_save(Pools::divided);
+  const WorldImage image = complete_image(world.end_save());
+  TRY(files.save.write(image, receipts.all()));
+  world.confirm_saved(image.epoch);
   return files.journal.trim(image.header.last_batch);
 }
 

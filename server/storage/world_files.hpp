@@ -3,11 +3,10 @@
 // A world's folder: its save and its journal, and the way back from them to the world.
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "server/simulation/state/world.hpp"
+#include "server/simulation/simulation.hpp"
 #include "server/storage/journal.hpp"
 #include "server/storage/save_file.hpp"
 
@@ -30,7 +29,8 @@ Result<WorldFiles> open_world_files(const std::filesystem::path& folder, Access 
                                     size_t max_unpacked_bytes = default_max_unpacked_bytes);
 
 struct Recovered {
-  std::unique_ptr<World> world;
+  std::optional<Simulation> world;
+  Receipts receipts;
   size_t batches_replayed = 0;
   std::vector<std::string> warnings;  // Damage, and whatever else an operator should know.
 };
@@ -47,9 +47,10 @@ Result<Recovered> recover(
 bool is_up_to_date(const SavedHeader& saved, const Content& pack);
 
 // Takes a recovered world on through the batches that follow its last.
-Result<> replay_batches(SaveFile& save, std::span<const Batch> batches, Recovered& recovered);
+Result<> replay_batches(SaveFile& save, std::span<const JournalEntry> entries,
+                        Recovered& recovered);
 
 // Saves the world and trims the journal, on this thread.
-Result<> save_now(WorldFiles& files, World& world);
+Result<> save_now(WorldFiles& files, Simulation& world, const Receipts& receipts = {});
 
 }  // namespace busbar::storage

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "client-test/terminal/arguments.hpp"
 #include "client-test/terminal/map.hpp"
 #include "client-test/terminal/tables.hpp"
 #include "tests/client/messages.hpp"
@@ -10,20 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-
-TEST(Arguments, ReadPositionsFromWhereYouStand) {
-  Arguments arguments(" ~-3\t~ 7 \r\n");
-  EXPECT_EQ(arguments.position({10, 20, 30}).value(), (Position{7, 20, 7}));
-  EXPECT_TRUE(arguments.finish());
-  EXPECT_FALSE(Arguments("0 ~1 0").position({0, max_y, 0}));
-  EXPECT_EQ(Arguments("1 2").position({}).error().message, "Z is missing");
-  EXPECT_TRUE(Arguments("  # a comment").empty());
-}
-
-TEST(Arguments, EscapeWhatTheProtocolCannotCarry) {
-  EXPECT_EQ(Arguments("caf\xE9").word("WORD").value(), "caf\\xe9");
-  EXPECT_EQ(Arguments("a café").text("TEXT").value(), "a café");
-}
 
 client::Mirror lamp_on_a_wire(const v1::ServerMessage& joined) {
   client::Change chunk;

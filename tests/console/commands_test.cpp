@@ -2,8 +2,8 @@
 #include <spdlog/spdlog.h>
 
 #include "server/console/registry.hpp"
-#include "server/console/render.hpp"
-#include "server/simulation/content/pack.hpp"
+#include "server/console/world/render.hpp"
+#include "server/simulation/content.hpp"
 
 namespace busbar::console {
 namespace {

@@ -9,7 +9,7 @@ namespace {
 
 struct BlueprintTest : Workshop {
   std::string exported(std::string_view name) {
-    return codec::export_blueprint(*find_blueprint(world, {"ada"}, name).value());
+    return codec::export_blueprint(*find_blueprint(world, backend("ada"), name).value());
   }
 };
 
@@ -64,20 +64,23 @@ TEST_F(BlueprintTest, AreNeverMoreThanASaveCanHold) {
 
   run("place 0 0 0 bank");
   run("copy 0 0 0 0 0 0 one");
-  world.limits.kept_bytes = world.kept_bytes;
-  run("copy 0 0 0 0 0 0 one");
-  EXPECT_EQ(refusal("copy 0 0 0 0 0 0 two", builder).code, ErrorCode::too_large);
-  EXPECT_FALSE(add_trigger(world, builder, {}, "t", "when 0 0 0 fill > 0"));
-  remove_blueprint(world, {"ada"}, "one").value();
-  EXPECT_EQ(world.kept_bytes, 0);
+  Editor ada = backend("ada");
+  Editor bob = builder;
+  ada.limits.kept_bytes = bob.limits.kept_bytes = world->kept_bytes;
+  run("copy 0 0 0 0 0 0 one", ada);
+  EXPECT_EQ(refusal("copy 0 0 0 0 0 0 two", bob).code, ErrorCode::too_large);
+  EXPECT_FALSE(world.apply(bob, AddTrigger{"t", "when 0 0 0 fill > 0"}));
+  remove_blueprint(world, backend("ada"), "one").value();
+  EXPECT_EQ(world->kept_bytes, 0);
 }
 
 TEST_F(BlueprintTest, AreEachPlayersOwnAndLimitedInNumber) {
-  world.limits.blueprints_per_player = 1;
+  Editor ada = backend("ada");
+  ada.limits.blueprints_per_player = 1;
   run("place 0 0 0 wire");
-  run("copy 0 0 0 0 0 0 one");
-  run("copy 0 0 0 1 0 0 ONE");
-  EXPECT_EQ(refusal("copy 0 0 0 0 0 0 two").code, ErrorCode::too_large);
+  run("copy 0 0 0 0 0 0 one", ada);
+  run("copy 0 0 0 1 0 0 ONE", ada);
+  EXPECT_EQ(refusal("copy 0 0 0 0 0 0 two", ada).code, ErrorCode::too_large);
   EXPECT_EQ(refusal("paste one 5 0 0", builder).code, ErrorCode::not_found);
   EXPECT_EQ(run("paste ada/one 5 0 0", console_editor), 1);
 }

@@ -20,7 +20,7 @@ TEST_F(Placing, ALargeMachineTurnsWithItsFacingAndBreaksAsOne) {
 }
 
 TEST_F(Placing, ALargeMachineIsOneMachineAndWorksOnlyWhileWhole) {
-  world.options.keep_loaded = false;
+  world->options.keep_loaded = false;
   put(world, Position{-1, 0, 0}, "station");
   put(world, Box{{-1, 1, 0}, {-1, 1, 1}}, "cable");
   put(world, Position{-1, 2, 0}, "sink");

@@ -1,4 +1,4 @@
-// Random plants and orders. --gtest_random_seed=N tries others.
+// Random plants and edits. --gtest_random_seed=N tries others.
 
 #include "server/codec/blueprint.hpp"
 #include "server/simulation/edits/blueprints.hpp"
@@ -77,9 +77,9 @@ TEST_P(RandomPlant, IsTheSameAfterTwoMirrors) {
 
 TEST_P(RandomPlant, IsTheSameAfterExportAndImport) {
   const std::string text =
-      codec::export_blueprint(*find_blueprint(world, {"ada"}, "plant").value());
-  remove_blueprint(world, {"ada"}, "plant").value();
-  keep_blueprint(world, {"ada"}, "plant", codec::import_blueprint(text).value()).value();
+      codec::export_blueprint(*find_blueprint(world, backend("ada"), "plant").value());
+  remove_blueprint(world, backend("ada"), "plant").value();
+  keep_blueprint(world, backend("ada"), "plant", codec::import_blueprint(text).value()).value();
   EXPECT_EQ(layout_of(world, paste("")), layout_of(world, yard));
 }
 
@@ -89,7 +89,7 @@ TEST_P(RandomPlant, FlowsLikeItsOriginal) {
   const Box moved = paste("");
   const Box turned = paste("rotate 180");
   const auto total_at = [&](Position position) {
-    const Result<Value> total = get_property(world, position, "total.energy");
+    const Result<Value> total = world.property(position, "total.energy");
     return total ? static_cast<double>(std::get<Decimal>(*total).thousandths) : 0.0;
   };
   constexpr Tick ticks = 30;
@@ -108,8 +108,8 @@ TEST_P(RandomPlant, FlowsLikeItsOriginal) {
 TEST_P(RandomPlant, ComesBackByUndoAndGoesOnByRedo) {
   std::vector<Layout> layouts{layout_of(world, yard)};
   while (layouts.size() < 80) {
-    const std::string line = random_build(random, *world.content);
-    const Result<Outcome> outcome = try_edit(world, {"ada"}, line);
+    const std::string line = random_build(random, *world->content);
+    const Result<Outcome> outcome = try_edit(world, backend("ada"), line);
     const bool edited = outcome && !line.starts_with("copy") &&
                         (outcome->blocks > 0 || layout_of(world, yard) != layouts.back());
     if (edited) layouts.push_back(layout_of(world, yard));
@@ -124,21 +124,21 @@ TEST_P(RandomPlant, ComesBackByUndoAndGoesOnByRedo) {
     run("redo");
     ASSERT_EQ(layout_of(world, yard), layouts[i]) << i;
   }
-  run("rollback ada 1d", {"admin"});
+  run("rollback ada 1d", backend("admin"));
   EXPECT_EQ(layout_of(world, yard), layouts[0]);
   EXPECT_TRUE(audit(world)[0].inserted == inserted);
-  EXPECT_TRUE(check_balances(*world.content, audit(world)));
+  EXPECT_TRUE(check_balances(*world->content, audit(world)));
 }
 
 TEST_P(RandomPlant, IsPreviewedAsItIsBuilt) {
   for (int i = 0; i < 300; ++i) {
-    const std::string line = random.below(4) == 0 ? "undo" : random_build(random, *world.content);
+    const std::string line = random.below(4) == 0 ? "undo" : random_build(random, *world->content);
     const Edit edit = parse_edit(line).value();
     const auto describe = [](const Result<Outcome>& outcome) {
       return outcome ? fmt::format("{} {}", outcome->blocks, outcome->skipped)
                      : outcome.error().message;
     };
-    Editor editor = random.below(2) == 0 ? builder : Editor{"ada"};
+    Editor editor = random.below(2) == 0 ? builder : backend("ada");
     const auto* build = std::get_if<Build>(&edit);
     if (build == nullptr) {
       std::ignore = try_edit(world, editor, line);
@@ -153,24 +153,24 @@ TEST_P(RandomPlant, IsPreviewedAsItIsBuilt) {
 TEST(RandomPlay, BalanceAndAreTheSameAfterARestart) {
   for (uint64_t seed = 0; seed < 12; ++seed) {
     RandomEdits random = seeded(seed);
-    World steady(large_pack());
+    Inspected steady(large_pack());
     SavedWorld restarted(*large_pack());
     std::string script = fmt::format("# seed {}\n", seed);
     for (int i = 0; i < 250; ++i) {
-      const Editor editor{random.below(2) == 0 ? "ada" : "bob"};
+      const Editor editor = backend(random.below(2) == 0 ? "ada" : "bob");
       const std::string line = random.below(3) == 0
                                    ? random.pick(std::array{"undo", "undo", "redo"})
-                                   : random_build(random, *steady.content);
+                                   : random_build(random, *steady->content);
       const RandomEdit edit = random.below(2) == 0
                                   ? random.any(steady)
-                                  : RandomEdit{line, [&](World& world) {
+                                  : RandomEdit{line, [&](Inspected& world) {
                                                  std::ignore = try_edit(world, editor, line);
                                                }};
       script += edit.command + "\n";
-      for (World* world : {&steady, &*restarted}) {
-        world->actor = editor.player;
+      for (Inspected* world : {&steady, &*restarted}) {
         edit.apply(*world);
-        unload_released(*world);
+        world->unload_unused();
+        ASSERT_THAT(world->validate(), testing::IsEmpty()) << script;
       }
       restarted.commit();
       if (random.below(12) == 0) restarted.save();
@@ -178,8 +178,9 @@ TEST(RandomPlay, BalanceAndAreTheSameAfterARestart) {
       const Tick ticks = 1 + random.below(3);
       step(steady, ticks);
       step(*restarted, ticks);
+      ASSERT_THAT(steady.validate(), testing::IsEmpty()) << script;
       ASSERT_TRUE(are_twins(steady, *restarted, {arena.low, {5, 3, 5}})) << script;
-      ASSERT_TRUE(check_balances(*steady.content, audit(steady))) << script;
+      ASSERT_TRUE(check_balances(*steady->content, audit(steady))) << script;
     }
   }
 }

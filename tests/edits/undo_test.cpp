@@ -23,7 +23,7 @@ TEST_F(Undo, LeavesAndReportsWhatOthersHaveChanged) {
   run("place line 0 0 0 4 0 0 wire");
   run("setblock 1 0 0 stone", builder);
   run("set 3 0 0 enabled false", builder);
-  const Outcome outcome = try_edit(world, {"ada"}, "undo").value();
+  const Outcome outcome = try_edit(world, backend("ada"), "undo").value();
   EXPECT_EQ(outcome.blocks, 3);
   EXPECT_THAT(outcome.skipped_at, testing::ElementsAre(Position{1, 0, 0}, Position{3, 0, 0}));
   EXPECT_EQ(type_at({1, 0, 0}), "stone");
@@ -67,7 +67,7 @@ TEST_F(Undo, GoesBackOnlySoFar) {
 TEST_F(Undo, ARollbackKeepsToItsPlayerTimeAndRadius) {
   run("place line 0 0 0 9 0 0 wire");
   run("place 0 1 0 stone", builder);
-  world.unix_seconds += 3600;
+  world->batch.unix_seconds += 3600;
   run("fill 0 0 0 9 0 0 air", builder);
   run("place 1 0 0 cell", builder);
 
@@ -82,34 +82,34 @@ TEST_F(Undo, ARollbackKeepsToItsPlayerTimeAndRadius) {
   std::vector<std::string> history;
   for (const auto& [entry, before, after] : changes_at(world, {0, 1, 0})) {
     history.push_back(
-        fmt::format("{} {} {}", entry->player, name_of(entry->purpose), world.type(after).name));
+        fmt::format("{} {} {}", entry->player, name_of(entry->purpose), world->type(after).name));
   }
   EXPECT_THAT(history, testing::ElementsAre("ada rollback air", "bob edit stone"));
 }
 
 TEST_F(Undo, ReachesBlocksWhoseLaterChangesWereTakenBack) {
-  run("place line 0 0 0 4 0 0 wire", {"cyd"});
+  run("place line 0 0 0 4 0 0 wire", backend("cyd"));
   run("fill 0 0 0 4 0 0 stone");
   run("setblock 1 0 0 station", builder);
   run("setblock 4 0 0 stone", builder);
-  EXPECT_EQ(run("rollback bob 1h", {"admin"}), 7);
-  EXPECT_EQ(run("rollback ada 1h", {"admin"}), 5);
-  run("undo", {"admin"});
-  EXPECT_EQ(run("rollback ada 1h", {"admin"}), 5);
+  EXPECT_EQ(run("rollback bob 1h", backend("admin")), 7);
+  EXPECT_EQ(run("rollback ada 1h", backend("admin")), 5);
+  run("undo", backend("admin"));
+  EXPECT_EQ(run("rollback ada 1h", backend("admin")), 5);
   EXPECT_EQ(get(world, {0, 0, 0}, "size"), "5");
 
   run("setblock 0 0 0 stone", builder);
   run("undo", builder);
   run("setblock 1 0 0 wire", builder);
-  EXPECT_EQ(run("undo", {"cyd"}), 4);
+  EXPECT_EQ(run("undo", backend("cyd")), 4);
 }
 
 TEST_F(Undo, ForgetsWhatIsPastTheRetention) {
   run("place 0 0 0 stone");
-  world.history.pages();
-  world.unix_seconds = 100;
+  world->history.pages();
+  world->batch.unix_seconds = 100;
   run("place 1 0 0 stone");
-  world.history.trim(50, SIZE_MAX);
+  world->history.trim(50, SIZE_MAX);
   EXPECT_TRUE(changes_at(world, {0, 0, 0}).empty());
   run("undo");
   refusal("undo");

@@ -8,8 +8,9 @@
 #include "server/simulation/chunks/digest.hpp"
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/edit_grammar.hpp"
-#include "server/simulation/edits/apply.hpp"
+#include "server/simulation/edits/block_edits.hpp"
 #include "server/simulation/state/survey.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
 namespace busbar {
@@ -17,31 +18,36 @@ namespace busbar {
 // What stands where: each piece by its lowest corner, with its settings but not its contents.
 using Layout = std::map<Position, BlockSpec>;
 
-inline Layout layout_of(const World& world, Box box) {
+inline Layout layout_of(const Inspected& world, Box box) {
   Layout layout;
   for_each_piece(survey(world, selections_of(box)),
                  [&](Box piece, const BlockSpec& spec) { layout[piece.low - box.low] = spec; });
   return layout;
 }
 
-inline Result<Outcome> try_edit(World& world, Editor editor, std::string_view line) {
-  world.actor = editor.player;
-  return apply_edit(world, editor, TRY(parse_edit(line)));
+inline const Editor console_editor{.trust = Trust::host};
+
+inline Editor backend(std::string name) { return {std::move(name), Trust::backend}; }
+
+inline Result<Outcome> try_edit(Inspected& world, Editor editor, std::string_view line) {
+  Result<Outcome> outcome = world.apply(editor, TRY(parse_edit(line)));
+  EXPECT_THAT(world.validate(), testing::IsEmpty()) << "after " << line;
+  return outcome;
 }
 
-// A world in which players give orders in the console's words.
+// A world in which players edit in the console's words.
 struct Workshop : testing::Test {
-  Workshop() { world.options.keep_loaded = true; }
+  Workshop() { world->options.keep_loaded = true; }
 
   // The number of blocks changed. It must succeed.
-  uint64_t run(std::string_view line, const Editor& editor = {"ada"}) {
+  uint64_t run(std::string_view line, const Editor& editor = backend("ada")) {
     const Result<Outcome> outcome = try_edit(world, editor, line);
     EXPECT_TRUE(outcome) << line << ": " << outcome.error().message;
     return outcome ? outcome->blocks : 0;
   }
 
   // It must fail, and change nothing.
-  Error refusal(std::string_view line, const Editor& editor = {"ada"}) {
+  Error refusal(std::string_view line, const Editor& editor = backend("ada")) {
     const uint64_t before = hash(world);
     const Result<Outcome> outcome = try_edit(world, editor, line);
     EXPECT_FALSE(outcome) << line;
@@ -53,8 +59,9 @@ struct Workshop : testing::Test {
     return get(world, position, "block");
   }
 
-  World world{large_pack()};
-  const Editor builder{"bob", false, Box{{-16, min_y, -16}, {15, max_y, 15}}, {.limit = 100}};
+  Inspected world{large_pack()};
+  const Editor builder{
+      "bob", Trust::builder, Box{{-16, min_y, -16}, {15, max_y, 15}}, {.limit = 100}};
 };
 
 MATCHER_P2(is_refused, code, position, "") {

@@ -12,9 +12,9 @@
 #include "server/codec/chunk.hpp"
 #include "server/codec/header.hpp"
 #include "server/codec/placements.hpp"
-#include "server/simulation/chunks/content_change.hpp"
 #include "server/simulation/edit_grammar.hpp"
-#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/simulation.hpp"
+#include "server/simulation/world_image.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {
@@ -30,15 +30,15 @@ struct Save {
 };
 
 Save sample_save() {
-  const auto world = sample_world();
+  Inspected world = sample_world();
   const Content& content = *world->content;
-  const WorldImage image = take_image(*world);
+  const WorldImage image = take_image(world);
   const ChunkImage& chunk = *image.chunks.at(0);
   return {codec::encode_header(image.header),
           codec::encode_section(content, chunk.position, chunk.sections.at(0)),
           codec::encode_amounts(content, chunk),
           codec::encode_summary(content, chunk.position, summarize(content, chunk)),
-          codec::encode_batch(take_batch(*world)),
+          codec::encode_batch(world.take_batch()),
           codec::encode_page(content, *world->history.pages().at(0))};
 }
 
@@ -63,24 +63,24 @@ Result<> load_and_run(const Save& save) {
   // A real journal may ask for that much work too.
   batch.tick = std::min(batch.tick, header.tick + 5);
   std::erase_if(batch.effects, [](const Effect& effect) {
-    const auto* patched = std::get_if<Patched>(&effect.change);
+    const auto* patched = std::get_if<Patched>(&effect);
     return patched != nullptr && volume_of(patched->patch.placements) > 200;
   });
 
-  World world(header.content);
-  world.unloaded[chunk].summary = TRY(codec::decode_summary(content, chunk, save.summary));
-  deliver(world, chunk, std::move(image));
-  restore(world, header);
-  world.history.restore(std::make_shared<HistoryPage>(TRY(codec::decode_page(content, save.page))));
+  Inspected world(header.content,
+                  {{chunk, {TRY(codec::decode_summary(content, chunk, save.summary))}}});
+  world.deliver(chunk, std::move(image));
+  TRY(world.restore(
+      header, {{std::make_shared<HistoryPage>(TRY(codec::decode_page(content, save.page)))}}));
   step(world, 2);
-  replay(world, batch);
+  world.replay(batch);
   for (const char* line : {"undo", "paste row 0 1 0 rotate 90"}) {
-    Editor editor{.trusted = false, .allowance = {.limit = 200}};
-    std::ignore = apply_edit(world, editor, parse_edit(line).value());
+    Editor editor{.allowance = {.limit = 200}};
+    std::ignore = world.apply(editor, parse_edit(line).value());
   }
-  advance(world, world.tick + 2);
-  hash(world);
-  audit(world);
+  world.advance(world->tick + 2);
+  std::ignore = world.hash();
+  std::ignore = world.audit();
   with_content(take_image(world).header, content);
   return {};
 }

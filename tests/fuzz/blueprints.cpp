@@ -6,7 +6,6 @@
 
 #include "server/codec/blob.hpp"
 #include "server/codec/blueprint.hpp"
-#include "server/simulation/edits/blueprints.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {
@@ -17,21 +16,21 @@ constexpr uint64_t max_blocks = 512;
 bool import_and_paste(std::string_view text) {
   const Result<Blueprint> blueprint = codec::import_blueprint(text, max_blocks);
   if (!blueprint) return false;
-  const auto world = sample_world();
-  Editor builder{"ada", false, Box{{0, 0, 0}, {15, 15, 15}}, {.limit = max_blocks}};
-  keep_blueprint(*world, builder, "theirs", *blueprint).value();
-  if (!apply_edit(*world, builder, Paste{"theirs", {1, 0, 0}, {1}, true})) return false;
-  step(*world, 2);
+  Inspected world = sample_world();
+  Editor builder{"ada", Trust::builder, Box{{0, 0, 0}, {15, 15, 15}}, {.limit = max_blocks}};
+  world.apply(builder, ImportBlueprint{"theirs", *blueprint}).value();
+  if (!world.apply(builder, Paste{"theirs", {1, 0, 0}, {1}, true})) return false;
+  step(world, 2);
   builder.allowance = {};
-  std::ignore = apply_edit(*world, builder, Revert{});
-  step(*world, 2);
-  require_balance(*world);
+  std::ignore = world.apply(builder, Revert{});
+  step(world, 2);
+  require_invariants(world);
   return true;
 }
 
 std::string changed_string(std::string_view input) {
   static const std::string valid = [] {
-    const auto world = sample_world();
+    Inspected world = sample_world();
     save::v1::KeptBlueprint kept;
     codec::encode_kept({{}, world->blueprints.begin()->second}, kept);
     return kept.blueprint().SerializeAsString();

@@ -7,7 +7,7 @@
 
 #include "common/text.hpp"
 #include "server/console/registry.hpp"
-#include "server/console/render.hpp"
+#include "server/console/world/render.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {
@@ -28,7 +28,7 @@ bool is_harmless(std::string_view line) {
 
 void run_lines(std::string_view text) {
   static const console::Registry registry;
-  static const host::HostConfig settings{.content = *sample_world()->content, .frozen = true};
+  static const host::HostConfig settings{.content = *sample_content(), .frozen = true};
   spdlog::set_level(spdlog::level::off);
   const auto host = host::Host::open(settings).value();
   console::Session session{*host};

@@ -8,14 +8,9 @@
 #include <string_view>
 #include <utility>
 
-#include "server/simulation/chunks/digest.hpp"
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/content/pack.hpp"
-#include "server/simulation/edits/apply.hpp"
-#include "server/simulation/grid/properties.hpp"
-#include "server/simulation/tick/tick.hpp"
-#include "server/simulation/triggers/commands.hpp"
-#include "server/simulation/triggers/triggers.hpp"
+#include "server/simulation/content.hpp"
+#include "tests/simulation/kit/direct_console.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar::fuzz {
 
@@ -28,8 +23,8 @@ inline void require(bool holds, const char* what) {
   std::abort();
 }
 
-inline void require_balance(const World& world) {
-  require(check_balances(*world.content, audit(world)).has_value(), "the ledger must balance");
+inline void require_invariants(const Simulation& world) {
+  for (const std::string& fault : broken_invariants(world.state())) require(false, fault.c_str());
 }
 
 // `input` is a count, that many pairs of an offset and a byte, and then bytes to append.
@@ -44,8 +39,7 @@ inline std::string change_bytes(std::string bytes, std::string_view input) {
   return bytes.append(input);
 }
 
-// A row of each kind of block from 0 0 0 on, after a few ticks, with the effects that built it.
-inline std::unique_ptr<World> sample_world() {
+inline std::shared_ptr<const Content> sample_content() {
   static const auto content = std::make_shared<const Content>(parse_content(R"(
     resources = { energy = {}, water = {} }
     [blocks]
@@ -59,21 +53,24 @@ inline std::unique_ptr<World> sample_world() {
                                                                             "sample")
                                                                   .value());
 
-  auto world = std::make_unique<World>(content);
-  pin(*world, std::vector<ChunkPos>(1)).value();
-  Position at;
-  for (const char* type :
-       {"generator", "wire", "battery", "wire", "water_pump", "sprinkler", "stone", "station"}) {
-    fill(*world, {at, at}, default_state(*content, find_type(*content, type).value())).value();
-    ++at.x;
-  }
-  Editor editor = console_editor;
-  apply_edit(*world, editor, Copy{{}, at, "row"}).value();
-  add_trigger(*world, editor, {}, "low", "when 2 0 0 fill < 0.5 for 2 do set 0 0 0 load 2").value();
-  advance(*world, 3);
-  set_property(*world, {2, 0, 0}, "stored", "5").value();
-  transfer(*world, {.position = {2, 0, 0}, .amount = unit}).value();
-  set_scale(*world, 1, unit / 2).value();
+  return content;
+}
+
+// A row of each kind of block from 0 0 0 on, with a blueprint and a trigger.
+inline constexpr std::array sample_lines{
+    "place 0 0 0 generator",  "place 1 0 0 wire",
+    "place 2 0 0 battery",    "place 3 0 0 wire",
+    "place 4 0 0 water_pump", "place 5 0 0 sprinkler",
+    "place 6 0 0 stone",      "place 7 0 0 station",
+    "copy 0 0 0 8 0 0 row",   "trigger add low when 2 0 0 fill < 0.5 for 2 do set 0 0 0 load 2"};
+
+// That row after a few ticks, with the effects that built it.
+inline Inspected sample_world() {
+  Inspected world(sample_content());
+  for (const char* line : sample_lines) console::run_command(world, line).value();
+  world.advance(3);
+  for (const char* line : {"set 2 0 0 stored 5", "insert 2 0 0 1", "scale generator 0.5"})
+    console::run_command(world, line).value();
   return world;
 }
 

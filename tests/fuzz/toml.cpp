@@ -3,21 +3,22 @@
 #include "server/app/config.hpp"
 #include "server/codec/header.hpp"
 #include "tests/fuzz/sample.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar::fuzz {
 namespace {
 
 void run_pack(Content pack) {
-  World world(std::make_shared<const Content>(std::move(pack)));
-  for (TypeId type = 0; type < std::min<size_t>(world.content->types.size(), 16); ++type) {
+  Inspected world(std::make_shared<const Content>(std::move(pack)));
+  for (TypeId type = 0; type < std::min<size_t>(world->content->types.size(), 16); ++type) {
     const Position position{type, 0, 0};
-    fill(world, {position, position}, default_state(*world.content, type)).value();
+    fill(world, {position, position}, default_state(world.content(), type)).value();
   }
   step(world, 5);
-  require_balance(world);
+  require_invariants(world);
 
   const auto saved = codec::decode_header(codec::encode_header(take_image(world).header));
-  require(saved && *saved->content == *world.content, "a pack must come back from a save");
+  require(saved && *saved->content == *world->content, "a pack must come back from a save");
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ TEST_F(CatchUp, BeginsWhereItsSaveEndsEvenIfAnotherSaveCameBetween) {
   run_all({"setblock 0 0 0 lamp"});
 
   std::promise<uint64_t> first;
-  hosted->post([&] { first.set_value(hosted->take_catch_up().value().at(0).number); });
+  hosted->post([&] { first.set_value(hosted->take_catch_up().value().at(0).batch.number); });
   storage::SaveFile file =
       storage::SaveFile::open(copy, storage::Access::write, settings.max_unpacked_bytes).value();
   EXPECT_EQ(first.get_future().get(), file.read_header().value().header.last_batch + 1);

@@ -130,7 +130,7 @@ TEST_F(Sharing, AReaderHoldingTheFilesStopsNothing) {
   stop();
   start();
   EXPECT_EQ(run("get 0 0 0 size"), "3");
-  EXPECT_EQ(recover(reader).value().world->last_batch, 1);
+  EXPECT_EQ(recover(reader).value().world->last_batch(), 1);
 }
 
 TEST_F(Sharing, ASecondServerIsRefused) {

@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "common/text.hpp"
 #include "server/storage/receipts.hpp"
 #include "tests/host/rig.hpp"
 
@@ -18,7 +19,8 @@ struct Fixture : Rig {
     const fs::path fixtures = BUSBAR_FIXTURES_DIR;
     fs::copy(fixtures / name, data, fs::copy_options::recursive);
     EXPECT_THAT(problems_in(data), IsEmpty());
-    settings.content = read_content(fixtures / "pack.toml").value();
+    settings.content =
+        parse_content(read_file(fixtures / "pack.toml", 1 << 20).value(), "pack.toml").value();
     start();
   }
 
@@ -31,8 +33,7 @@ struct Fixture : Rig {
     const auto hosted = host->find("world").value();
     std::promise<std::string> result;
     hosted->post([&] {
-      result.set_value(
-          std::string(hosted->world().receipts.find("ada one", number).value_or("new")));
+      result.set_value(std::string(hosted->receipts().find("ada one", number).value_or("new")));
     });
     return result.get_future().get();
   }

@@ -49,7 +49,7 @@ TEST_F(Recovery, SavesBoundTheReplay) {
 
   auto files = storage::open_world_files(save.parent_path(), storage::Access::read).value();
   const storage::Recovered recovered = recover(files).value();
-  EXPECT_EQ(recovered.world->last_batch, wires);
+  EXPECT_EQ(recovered.world->last_batch(), wires);
   EXPECT_LT(recovered.batches_replayed, wires);
 }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "server/host/host.hpp"
-#include "server/simulation/content/pack.hpp"
+#include "server/simulation/content.hpp"
 #include "tests/storage/kit/files.hpp"
 
 namespace busbar::console {

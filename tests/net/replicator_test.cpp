@@ -19,28 +19,30 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-// A world, its feed, and viewers who keep mirrors.
+// A world, its replicator, and viewers who keep mirrors.
 class Viewers {
  public:
-  World world{large_pack()};
+  Inspected world{large_pack()};
 
   void look(ViewerId id, std::vector<ChunkPos> chunks) {
     std::ranges::sort(chunks);
     if (!viewers_.contains(id)) {
       v1::ServerMessage welcome;
-      codec::encode_content(*world.content,
+      codec::encode_content(*world->content,
                             *welcome.mutable_reply()->mutable_joined()->mutable_content());
       viewers_[id].mirror.apply(welcome).value();
     }
     load_chunks(world, chunks).value();
-    replicator_.set_view(world, id, chunks);
+    replicator_.set_view(views_, id, chunks);
     viewers_[id].view = std::move(chunks);
   }
 
   void leave(ViewerId id) {
-    replicator_.remove(world, id);
+    replicator_.remove(views_, id);
     viewers_.erase(id);
   }
+
+  void end_batch() { views_.unload_unused(world); }
 
   // Gives the messages that each viewer got.
   std::map<ViewerId, std::vector<v1::ServerMessage>> publish() {
@@ -56,7 +58,7 @@ class Viewers {
       }
       EXPECT_LE(std::ranges::count_if(received[id], &v1::ServerMessage::has_delta), 1);
     }
-    world.changes.clear();
+    world->changes.clear();
     return received;
   }
 
@@ -75,7 +77,7 @@ class Viewers {
   }
 
   [[nodiscard]] uint64_t serial_at(Position position) const {
-    return world.networks[world.topology.network_at(position).value()].serial;
+    return world->networks[world->topology.network_at(position).value()].serial;
   }
 
  private:
@@ -84,6 +86,7 @@ class Viewers {
     std::vector<ChunkPos> view;
   };
 
+  host::Views views_;
   Replicator replicator_;
   std::map<ViewerId, Viewer> viewers_;
 };
@@ -108,11 +111,12 @@ void expect_exact_mirrors(Box arena, uint64_t seeds, int publishes) {
         const RandomEdit edit = random.any(viewers.world);
         script += edit.command + "\n";
         edit.apply(viewers.world);
-        if (random.below(2) == 0) unload_released(viewers.world);
+        if (random.below(2) == 0) viewers.end_batch();
         if (random.below(8) == 0) step(viewers.world, 1 + random.below(9));
       }
-      unload_released(viewers.world);
+      viewers.end_batch();
       step(viewers.world, random.below(2));
+      ASSERT_THAT(viewers.world.validate(), IsEmpty()) << script;
       script += "# published\n";
       viewers.publish();
       ASSERT_THAT(viewers.differences(), IsEmpty()) << "seed " << seed << "\n" << script;
@@ -248,10 +252,10 @@ TEST_F(ReplicatorOfALine, LetsAChunkUnloadWhenItsLastViewerHasLeft) {
   viewers.look(2, {{0, 0}});
   unpin(viewers.world, loaded_chunks(viewers.world));
   viewers.leave(1);
-  unload_released(viewers.world);
+  viewers.end_batch();
   EXPECT_EQ(get(viewers.world, {0, 0, 0}, "size"), "16");
   viewers.leave(2);
-  unload_released(viewers.world);
+  viewers.end_batch();
   EXPECT_THAT(loaded_chunks(viewers.world), IsEmpty());
 }
 

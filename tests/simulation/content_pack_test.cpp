@@ -1,4 +1,4 @@
-#include "server/simulation/content/pack.hpp"
+#include "server/simulation/content.hpp"
 
 #include <gmock/gmock.h>
 

@@ -118,7 +118,7 @@ class TickModel {
     const BlockType& type = type_at(world_, position);
     std::vector<Forecast>& ports = machines_[position];
     for (size_t i = 0; i < type.ports.size(); ++i) {
-      const Wide factor = Wide{machine.load} * world_.scales[machine.type];
+      const Wide factor = Wide{machine.settings.load} * world_.scales[machine.type];
       const auto pace = static_cast<Amount>(type.ports[i].rate * factor / unit / unit);
       ports.push_back({pace, machine.ports[i].level.at(world_.tick)});
     }
@@ -132,7 +132,7 @@ class TickModel {
         terminals_[position].push_back({node, kind, gives(role)});
         (gives(role) ? port.giving : port.taking) = problem_.parties.size();
         problem_.parties.push_back({static_cast<Amount>(std::clamp<Wide>(limit, 0, pace)), pace,
-                                    node, machine.priority, role});
+                                    node, machine.settings.priority, role});
       };
       const PartyRole role = kind.use == Use::produces ? PartyRole::producer : PartyRole::consumer;
       if (type.kind == Kind::storage) {
@@ -273,9 +273,10 @@ Faults check_world(const World& world, Box arena) {
   return faults;
 }
 
-Faults step_and_check_flows(World& world, Box arena) {
+Faults step_and_check_flows(Simulation& simulation, Box arena) {
+  World& world = simulation.state();
   TickModel model(world, arena);
-  step(world);
+  simulation.advance(world.tick + 1);
   return model.compare();
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "server/simulation/simulation.hpp"
 #include "server/simulation/state/world.hpp"
 
 namespace busbar {
@@ -16,6 +17,6 @@ using Faults = std::vector<std::string>;
 Faults check_world(const World& world, Box arena);
 
 // Runs one tick, and compares what moved with the exact solver's answer.
-Faults step_and_check_flows(World& world, Box arena);
+Faults step_and_check_flows(Simulation& simulation, Box arena);
 
 }  // namespace busbar

@@ -11,7 +11,6 @@
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/state/blocks.hpp"
 #include "server/simulation/tick/tick.hpp"
-#include "server/simulation/tick/why.hpp"
 #include "tests/simulation/kit/random_edits.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 #include "tests/simulation/kit/twins.hpp"
@@ -22,9 +21,10 @@ namespace {
 
 using testing::IsEmpty;
 
-void run_batch(World& world, const RandomEdit& edit) {
+void run_batch(Inspected& world, const RandomEdit& edit) {
   edit.apply(world);
-  unload_released(world);
+  world.unload_unused();
+  ASSERT_THAT(world.validate(), IsEmpty()) << "after " << edit.command;
 }
 
 struct Setting {
@@ -45,13 +45,14 @@ class RandomWorlds : public testing::TestWithParam<Setting> {
     return {seed, arena};
   }
 
-  void apply(const RandomEdit& edit, std::initializer_list<World*> worlds) {
+  void apply(const RandomEdit& edit, std::initializer_list<Inspected*> worlds) {
     script += edit.command + "\n";
-    for (World* world : worlds) run_batch(*world, edit);
+    for (Inspected* world : worlds) run_batch(*world, edit);
   }
 
-  void run(Tick ticks, std::initializer_list<World*> worlds) {
-    apply({fmt::format("tick step {}", ticks), [=](World& world) { step(world, ticks); }}, worlds);
+  void run(Tick ticks, std::initializer_list<Inspected*> worlds) {
+    apply({fmt::format("tick step {}", ticks), [=](Inspected& world) { step(world, ticks); }},
+          worlds);
   }
 
   std::shared_ptr<const Content> pack = GetParam().pack();
@@ -84,14 +85,14 @@ TEST_P(RandomWorlds, AgreeWithTheBaselineAndBalanceTheirBooks) {
 TEST_P(RandomWorlds, SplitPoolsBySize) {
   for (uint64_t seed = 0; seed < 100; ++seed) {
     RandomEdits random = begin(seed, {7, 2, 5});
-    World world(pack);
+    Inspected world(pack);
     put(world, arena, "cable");
     set(world, arena.low, "stored", format_amount(random.below(20'000 * unit)));
     const auto pools = [&] {
       std::map<Position, std::pair<Wide, Wide>> pools_and_sizes;
       for (const Position position : positions_in(arena)) {
-        if (const std::optional<NetworkId> id = world.topology.network_at(position)) {
-          pools_and_sizes[position] = {world.networks[*id].pool.at(0), world.topology.size(*id)};
+        if (const std::optional<NetworkId> id = world->topology.network_at(position)) {
+          pools_and_sizes[position] = {world->networks[*id].pool.at(0), world->topology.size(*id)};
         }
       }
       return pools_and_sizes;
@@ -113,7 +114,7 @@ TEST_P(RandomWorlds, SplitPoolsBySize) {
 TEST_P(RandomWorlds, FlowAsTheExactSolverSays) {
   for (uint64_t seed = 0; seed < 25; ++seed) {
     RandomEdits random = begin(seed, {4, seed % 5 == 0 ? 2 : 1, 3});
-    World world(pack);
+    Inspected world(pack);
     for (const RandomEdit& edit : random.factory(world)) apply(edit, {&world});
     for (int i = 0; i < 8; ++i) {
       ASSERT_THAT(step_and_check_flows(world, arena), IsEmpty()) << script;
@@ -127,9 +128,9 @@ TEST_P(RandomWorlds, FlowAsTheExactSolverSays) {
 TEST_P(RandomWorlds, AreTheSameWhetherOrNotTheySleep) {
   for (uint64_t seed = 0; seed < 120; ++seed) {
     RandomEdits random = begin(seed, {2 + static_cast<int32_t>(seed % 4), 1, 4});
-    World sleeper(pack);
-    World waker(pack);
-    waker.sleep = false;
+    Inspected sleeper(pack);
+    Inspected waker(pack);
+    waker->sleep = false;
     for (const RandomEdit& edit : random.factory(sleeper)) apply(edit, {&sleeper, &waker});
     for (int i = 0; i < 40; ++i) {
       run(1 + random.below(random.below(4) == 0 ? 150 : 4), {&sleeper, &waker});
@@ -142,8 +143,8 @@ TEST_P(RandomWorlds, AreTheSameWhetherOrNotTheySleep) {
 TEST_P(RandomWorlds, AreTheSameBuiltInAnyOrder) {
   for (uint64_t seed = 0; seed < 60; ++seed) {
     RandomEdits random = begin(seed, {6, 2, 5});
-    World first(pack);
-    World second(pack);
+    Inspected first(pack);
+    Inspected second(pack);
     std::vector<RandomEdit> placements = random.factory(first);
     for (const RandomEdit& edit : placements) apply(edit, {&first});
     std::ranges::shuffle(placements, std::mt19937_64(seed));
@@ -159,7 +160,7 @@ TEST_P(RandomWorlds, AreTheSameBuiltInAnyOrder) {
 TEST_P(RandomWorlds, AreTheSameAfterARestartAtAnyTick) {
   for (uint64_t seed = 0; seed < 20; ++seed) {
     RandomEdits random = begin(seed, {5, 2, 4});
-    World steady(pack);
+    Inspected steady(pack);
     SavedWorld restarted(*pack);
     for (const RandomEdit& edit : random.factory(steady)) apply(edit, {&steady, &*restarted});
     for (int i = 0; i < 100; ++i) {
@@ -192,7 +193,7 @@ TEST_P(RandomWorlds, AreSavedAsOfOneMomentWhileTheyRunOn) {
       saved.save_slowly(go_on);
       saved.recover();
       ASSERT_EQ(hash(*saved), moment) << script;
-      ASSERT_TRUE(check_balances(*(*saved).content, audit(*saved))) << script;
+      ASSERT_TRUE(check_balances(*(*saved)->content, audit(*saved))) << script;
     }
   }
 }
@@ -200,7 +201,7 @@ TEST_P(RandomWorlds, AreSavedAsOfOneMomentWhileTheyRunOn) {
 TEST_P(RandomWorlds, AreTheSameAfterAnUnloadAndAReload) {
   for (uint64_t seed = 0; seed < 60; ++seed) {
     RandomEdits random = begin(seed, {6, 2, 5});
-    World world(pack);
+    Inspected world(pack);
     for (const RandomEdit& edit : random.factory(world)) apply(edit, {&world});
     run(1 + random.below(20), {&world});
     const uint64_t before = hash(world);
@@ -217,21 +218,21 @@ TEST_P(RandomWorlds, AreTheSameAfterAnUnloadAndAReload) {
 TEST_P(RandomWorlds, AreExplainedTrulyAndWithoutBeingChanged) {
   for (uint64_t seed = 0; seed < 40; ++seed) {
     RandomEdits random = begin(seed, {4, 1, 4});
-    World asked(pack);
-    World unasked(pack);
+    Inspected asked(pack);
+    Inspected unasked(pack);
     for (const RandomEdit& edit : random.factory(asked)) apply(edit, {&asked, &unasked});
     for (int i = 0; i < 30; ++i) {
       apply(random.any(asked), {&asked, &unasked});
       std::map<Position, Cause> causes;
       for (const Position position : positions_in(arena)) {
-        if (const Result<Explanation> found = why(asked, position)) causes[position] = found->cause;
+        if (const Result<Explanation> found = asked.why(position)) causes[position] = found->cause;
       }
       run(1, {&asked, &unasked});
       ASSERT_TRUE(are_twins(asked, unasked, arena)) << script;
       for (const auto& [position, cause] : causes) {
         // A storage's efficiency says nothing, and a converter that is off still empties its tanks.
         if (get(asked, position, "enabled") == "false") continue;
-        if (asked.type(block_at(asked, position).type).kind == Kind::storage) continue;
+        if (asked->type(block_at(asked, position).type).kind == Kind::storage) continue;
         ASSERT_EQ(cause == Cause::running, get(asked, position, "efficiency") == "1.000")
             << to_string(position) << " is " << name_of(cause) << script;
       }

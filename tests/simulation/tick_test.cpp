@@ -15,9 +15,9 @@ namespace {
 using testing::IsEmpty;
 
 // How many of the coming ticks have to be worked out.
-int count_busy_ticks(World& world, Tick ticks) {
+int count_busy_ticks(Inspected& world, Tick ticks) {
   int busy = 0;
-  for (const Tick last = world.tick + ticks; world.tick < last; ++busy) {
+  for (const Tick last = world->tick + ticks; world->tick < last; ++busy) {
     end_tick(world);
     skip_idle_ticks(world, last);
   }
@@ -25,30 +25,30 @@ int count_busy_ticks(World& world, Tick ticks) {
 }
 
 TEST(Sleep, ASteadyPlantIsNeverDueAndListsNoChanges) {
-  World world(small_pack());
+  Inspected world(small_pack());
   put_row(world, {"source", "cable", "pump", "tank", "turbine", "wire", "sink"});
   step(world, 1000);
-  world.changes.clear();
+  world->changes.clear();
   EXPECT_EQ(next_due(world), never);
   step(world);
-  EXPECT_THAT(world.changes.machines, IsEmpty());
-  EXPECT_THAT(world.changes.networks, IsEmpty());
+  EXPECT_THAT(world->changes.machines, IsEmpty());
+  EXPECT_THAT(world->changes.networks, IsEmpty());
   EXPECT_EQ(get(world, {6, 0, 0}, "flow"), "-5.000");
 }
 
 TEST(Sleep, LastsUntilAChargingBatteryIsFull) {
-  World world(small_pack());
+  Inspected world(small_pack());
   put_row(world, {"source", "tube", "cell"});
   step(world, 2);
-  world.changes.clear();
+  world->changes.clear();
   EXPECT_EQ(next_due(world), 120);
   step(world, 118);
-  EXPECT_THAT(world.changes.machines, IsEmpty());
+  EXPECT_THAT(world->changes.machines, IsEmpty());
   EXPECT_EQ(get(world, {2, 0, 0}, "stored"), "300.000");
 }
 
 TEST(Sleep, IsBrokenOnlyWhenABatteryAPoolOrABudgetRunsOut) {
-  World world(small_pack());
+  Inspected world(small_pack());
   put_row(world, {"cell stored=300", "cable stored=333", "sink load=0.01 budget=600"});
   EXPECT_LE(count_busy_ticks(world, 1'000'000), 8);
   EXPECT_EQ(get(world, {2, 0, 0}, "total"), "600.000");
@@ -56,12 +56,12 @@ TEST(Sleep, IsBrokenOnlyWhenABatteryAPoolOrABudgetRunsOut) {
 }
 
 TEST(Sleep, AnEditWakesOnlyItsOwnIsland) {
-  World world(small_pack());
+  Inspected world(small_pack());
   put_row(world, {"source", "tube", "sink", "stone", "source", "tube", "sink"});
   step(world, 2);
   set(world, {2, 0, 0}, "load", "0.1");
-  EXPECT_EQ(world.islands.all.used(), 2);
-  EXPECT_EQ(world.islands.awake.size(), 1);
+  EXPECT_EQ(world->islands.all.used(), 2);
+  EXPECT_EQ(world->islands.awake.size(), 1);
 }
 
 // Such a pool takes 10^9 blocks, which is more than a test can place.
@@ -74,18 +74,18 @@ TEST(Bounds, APoolPast64BitsDividesExactly) {
 }
 
 TEST(Bounds, TotalsAndTheLedgerLastToTheEndOfTheClock) {
-  World world(extreme_pack());
+  Inspected world(extreme_pack());
   put_row(world, {"source", "wire", "sink"});
   put(world, Position{1, 1, 0}, "source");
   put(world, Position{1, 0, 1}, "cell");
   EXPECT_LE(count_busy_ticks(world, max_tick), 8);
   EXPECT_EQ(get(world, {2, 0, 0}, "total"), "1000000000000000000000000.000");
   EXPECT_EQ(get(world, {1, 0, 1}, "stored"), "1000000000000000.000");
-  EXPECT_TRUE(check_balances(*world.content, audit(world)));
+  EXPECT_TRUE(check_balances(*world->content, audit(world)));
 }
 
 TEST(Bounds, TheLedgerPasses64Bits) {
-  World world(extreme_pack());
+  Inspected world(extreme_pack());
   put(world, Box{{0, 0, 0}, {99, 0, 99}}, "source");
   put(world, Box{{0, 1, 0}, {99, 1, 99}}, "wire");
   put(world, Box{{0, 2, 0}, {99, 2, 99}}, "sink");
@@ -95,13 +95,13 @@ TEST(Bounds, TheLedgerPasses64Bits) {
 }
 
 TEST(Bounds, ALoadMayNotTakeAPaceOverTheHighest) {
-  World world(extreme_pack());
+  Inspected world(extreme_pack());
   EXPECT_THAT([&] { put_row(world, {"source load=1.001"}); },
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("highest pace")));
 }
 
 TEST(Bounds, NetworksWorkInTheLowestCornerOfTheWorld) {
-  World world(extreme_pack());
+  Inspected world(extreme_pack());
   const Position corner{-max_horizontal, min_y, -max_horizontal};
   const Position top = corner + Position{0, max_y - min_y, 0};
   put(world, {corner, top}, "wire");

@@ -1,5 +1,3 @@
-#include "server/simulation/tick/why.hpp"
-
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -14,14 +12,14 @@ class Why : public testing::Test {
   // "CAUSE at X Y Z", and then any amount with its resource.
   std::string evaluation(Position position) {
     step(world, 5);
-    const Explanation found = why(world, position).value();
+    const Explanation found = world.why(position).value();
     std::string text = fmt::format("{} at {}", name_of(found.cause), to_string(found.place));
     if (found.amount == 0) return text;
     return fmt::format("{}: {} {}", text, format_amount(found.amount),
-                       world.content->resources[found.resource.value()].name);
+                       world->content->resources[found.resource.value()].name);
   }
 
-  World world{small_pack()};
+  Inspected world{small_pack()};
 };
 
 TEST_F(Why, ItRuns) {
@@ -31,7 +29,7 @@ TEST_F(Why, ItRuns) {
 
 TEST_F(Why, ItIsOff) {
   put_row(world, {"sink enabled=false", "source", "sink load=0", "drain"});
-  set_scale(world, find_type(*world.content, "drain").value(), 0).value();
+  set_scale(world, find_type(*world->content, "drain").value(), 0).value();
   EXPECT_EQ(evaluation({0, 0, 0}), "off at 0 0 0");
   EXPECT_EQ(evaluation({2, 0, 0}), "off at 2 0 0");
   EXPECT_EQ(evaluation({3, 0, 0}), "off at 3 0 0");
@@ -97,8 +95,8 @@ TEST_F(Why, ItsBudgetIsSpent) {
 
 TEST_F(Why, IsOnlyForLoadedMachines) {
   put_row(world, {"wire"});
-  EXPECT_EQ(why(world, {0, 0, 0}).error().message, "wire is not a machine");
-  EXPECT_EQ(why(world, {99, 0, 0}).error().code, ErrorCode::not_loaded);
+  EXPECT_EQ(world.why({0, 0, 0}).error().message, "wire is not a machine");
+  EXPECT_EQ(world.why({99, 0, 0}).error().code, ErrorCode::not_loaded);
 }
 
 }  // namespace

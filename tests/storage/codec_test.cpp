@@ -6,9 +6,10 @@
 #include "server/codec/blob.hpp"
 #include "server/codec/header.hpp"
 #include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/content/pack.hpp"
+#include "server/simulation/content.hpp"
 #include "server/simulation/edits/building.hpp"
-#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/simulation.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar::codec {
 namespace {
@@ -38,17 +39,17 @@ struct Decoding : testing::Test {
   bool accepts_header_with(Change change) {
     Content changed = content;
     change(changed.types);
-    World world(std::make_shared<const Content>(changed));
+    Inspected world(std::make_shared<const Content>(changed));
     return decode_header(encode_header(take_image(world).header)).has_value();
   }
 
   // In a world with a wire at the origin.
-  [[nodiscard]] bool replays(const Change& change) const {
-    World world(std::make_shared<const Content>(content));
+  [[nodiscard]] bool replays(const Effect& effect) const {
+    Inspected world(std::make_shared<const Content>(content));
     pin(world, std::vector<ChunkPos>(1)).value();
     fill(world, {}, default_state(content, type("wire"))).value();
-    const auto batch = decode_batch(content, encode_batch({.effects = {{.change = change}}}));
-    return batch && replay(world, *batch).empty();
+    const auto batch = decode_batch(content, encode_batch({.effects = {effect}}));
+    return batch && world.replay(*batch).empty();
   }
 
   const Content content = default_content();

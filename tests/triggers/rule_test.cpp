@@ -10,7 +10,7 @@ namespace busbar {
 namespace {
 
 TEST(Rule, ComparesNumbersAndWordsAndBindsAsUsual) {
-  World world(small_pack());
+  Inspected world(small_pack());
   put_row(world, {"cell stored=150", "source"});
   const auto holds = [&](std::string_view condition) {
     return evaluate(world, parse_rule(fmt::format("WHEN {}", condition)).value().when, 1)

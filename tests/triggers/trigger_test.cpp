@@ -23,7 +23,7 @@ struct PlainTrigger {
   Tick held = 0;
   uint64_t fired = 0;
 
-  void test(const World& world) {
+  void test(const Inspected& world) {
     const Result<Evaluation> when = evaluate(world, rule.when, 1);
     const Result<Evaluation> until = evaluate(world, rule.until, 1);
     if (!when || !until) return;
@@ -40,7 +40,7 @@ struct PlainTrigger {
 };
 
 // Near the value that a block's property has, or will have after some ticks.
-std::string random_comparison(RandomEdits& random, const World& world) {
+std::string random_comparison(RandomEdits& random, const Inspected& world) {
   const Position position = random.position();
   const auto properties = inspect(world, position).value();
   const auto [name, value] = random.pick(properties);
@@ -55,7 +55,7 @@ std::string random_comparison(RandomEdits& random, const World& world) {
                      format_amount(bound));
 }
 
-std::string random_rule(RandomEdits& random, const World& world) {
+std::string random_rule(RandomEdits& random, const Inspected& world) {
   std::string text = "when " + random_comparison(random, world);
   if (random.below(3) == 0)
     text += random.pick(std::array{" and ", " or not "}) + random_comparison(random, world);
@@ -64,8 +64,8 @@ std::string random_rule(RandomEdits& random, const World& world) {
   return text;
 }
 
-const TriggerImage& trigger_named(const World& world, const std::string& name) {
-  return world.triggers.all[world.triggers.by_name.at({"", name})].image;
+const TriggerImage& trigger_named(const Inspected& world, const std::string& name) {
+  return world->triggers.all[world->triggers.by_name.at({"", name})].image;
 }
 
 TEST(Triggers, FireOnTheTickOfPlainOnesThroughSleepEditsAndRestarts) {
@@ -75,14 +75,15 @@ TEST(Triggers, FireOnTheTickOfPlainOnesThroughSleepEditsAndRestarts) {
     RandomEdits random(seed + uint64_t{1000} * GTEST_FLAG_GET(random_seed), arena);
     const auto pack = seed % 3 == 0 ? large_pack() : small_pack();
     SavedWorld saved(*pack);
-    World waker(pack);
-    waker.sleep = false;
+    Inspected waker(pack);
+    waker->sleep = false;
     std::string script = fmt::format("# seed {}\n", seed);
     const auto apply = [&](const RandomEdit& edit) {
       script += edit.command + "\n";
-      for (World* world : {&*saved, &waker}) {
+      for (Inspected* world : {&*saved, &waker}) {
         edit.apply(*world);
-        unload_released(*world);
+        world->unload_unused();
+        ASSERT_EQ(world->validate(), std::vector<std::string>()) << script;
       }
     };
     for (const RandomEdit& edit : random.factory(waker)) apply(edit);
@@ -100,18 +101,19 @@ TEST(Triggers, FireOnTheTickOfPlainOnesThroughSleepEditsAndRestarts) {
       saved.commit();
       if (random.below(6) == 0) saved.save(), script += "# save\n";
       if (random.below(6) == 0) saved.recover(), script += "# recover\n";
-      const Tick last = waker.tick + 1 + random.below(random.below(3) == 0 ? 60 : 3);
-      script += fmt::format("tick step {}\n", last - waker.tick);
-      while (waker.tick < last) {
-        advance(*saved, last);
-        while (waker.tick < (*saved).tick) {
+      const Tick last = waker->tick + 1 + random.below(random.below(3) == 0 ? 60 : 3);
+      script += fmt::format("tick step {}\n", last - waker->tick);
+      while (waker->tick < last) {
+        (*saved).advance(last);
+        ASSERT_EQ((*saved).validate(), std::vector<std::string>()) << script;
+        while (waker->tick < (*saved)->tick) {
           end_tick(waker);
           for (PlainTrigger& trigger : plain) trigger.test(waker);
-          if (waker.tick < (*saved).tick) continue;
+          if (waker->tick < (*saved)->tick) continue;
           for (size_t i = 0; i < plain.size(); ++i) {
             const TriggerImage& image = trigger_named(*saved, std::to_string(i));
-            ASSERT_EQ(image.fired, plain[i].fired) << i << " at " << waker.tick << script;
-            ASSERT_EQ(image.armed, plain[i].armed) << i << " at " << waker.tick << script;
+            ASSERT_EQ(image.fired, plain[i].fired) << i << " at " << waker->tick << script;
+            ASSERT_EQ(image.armed, plain[i].armed) << i << " at " << waker->tick << script;
           }
         }
       }
@@ -123,13 +125,13 @@ TEST(Triggers, FireOnTheTickOfPlainOnesThroughSleepEditsAndRestarts) {
 }
 
 TEST(Triggers, LetAnIslandSleepUntilTheirTick) {
-  World world(small_pack());
+  Inspected world(small_pack());
   put_row(world, {"source load=0.001", "cell"});
   add_trigger(world, {{"", "half"}, "when 1 0 0 fill >= 0.5 for 100"}).value();
   int busy_ticks = 1;
-  while (!advance(world, 1'000'000)) ++busy_ticks;
+  while (!world.advance(1'000'000)) ++busy_ticks;
   // 0.011 a tick reach 150 in tick 13,637.
-  EXPECT_EQ(world.tick, 13'637 + 99);
+  EXPECT_EQ(world->tick, 13'637 + 99);
   EXPECT_LT(busy_ticks, 10);
 }
 

@@ -2,10 +2,8 @@
 
 // Connections whose calls block, for threads that have nothing else to do. No wait is unbounded.
 
-#include <chrono>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "common/text.hpp"
 #include "common/wire.hpp"
 
 namespace busbar::cluster {

@@ -3,7 +3,6 @@
 // What a cluster keeps in etcd, apart from its accounts. docs/cluster.md has the keys.
 
 #include <map>
-#include <optional>
 #include <string>
 
 #include "server/cluster/etcd/etcd.hpp"

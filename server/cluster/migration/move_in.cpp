@@ -4,7 +4,6 @@
 
 #include "common/text.hpp"
 #include "server/cluster/migration/move.hpp"
-#include "server/simulation/chunks/digest.hpp"
 
 namespace busbar::cluster {
 namespace {
@@ -31,7 +30,7 @@ class Arrival {
 
     TRY(check_welcome());
     peer::Response response;
-    response.set_hash(hash(*arrived_.recovered.world));
+    response.set_hash(arrived_.recovered.world->hash());
     TRY(mark(State::complete));
     reach_step(member_, "complete");
     TRY(connection_.respond(response));
@@ -103,11 +102,11 @@ class Arrival {
   }
 
   Result<> replay(const peer::Batches& sealed) {
-    const World& world = *arrived_.recovered.world;
-    std::vector<Batch> batches;
+    const Simulation& world = *arrived_.recovered.world;
+    std::vector<storage::JournalEntry> batches;
     for (const std::string& blob : sealed.batches()) {
       batches.push_back(
-          TRY(storage::unseal_batch(*world.content, world.last_batch + batches.size() + 1, blob,
+          TRY(storage::unseal_batch(world.content(), world.last_batch() + batches.size() + 1, blob,
                                     member_.host.settings().max_unpacked_bytes)));
     }
     TRY(arrived_.files->journal.append(batches));

@@ -4,7 +4,6 @@
 #include <fstream>
 
 #include "server/cluster/migration/move.hpp"
-#include "server/simulation/chunks/digest.hpp"
 
 namespace busbar::cluster {
 namespace {
@@ -120,13 +119,14 @@ class Departure {
   }
 
   Result<peer::Call> take_batches() {
-    using Batches = std::vector<Batch>;
+    using Batches = std::vector<storage::JournalEntry>;
     const Batches batches = TRY(ask<Batches>(
         hosted_, connection_.wait_limit(),
         [](HostedWorld& hosted, Done<Batches> done) { done(hosted.take_catch_up()); }));
     peer::Call call;
     peer::Batches& sealed = *call.mutable_batches();
-    for (const Batch& batch : batches) sealed.add_batches(storage::seal_batch(batch));
+    for (const storage::JournalEntry& entry : batches)
+      sealed.add_batches(storage::seal_batch(entry));
     return call;
   }
 
@@ -144,7 +144,7 @@ class Departure {
     // Both ends hash at the same time.
     moved_ = TRY(
         ask<Moved>(hosted_, connection_.wait_limit(), [](HostedWorld& hosted, Done<Moved> done) {
-          done(Moved{.tick = hosted.world().tick, .hash = hash(hosted.world())});
+          done(Moved{.tick = hosted.world().tick(), .hash = hosted.world().hash()});
         }));
     moved_.epoch = record_.last_epoch;
     const uint64_t theirs = TRY(connection_.response()).hash();

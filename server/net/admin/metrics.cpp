@@ -30,9 +30,7 @@ MetricFamily server_gauge(std::string name, std::string help, size_t value) {
           {{.gauge = {static_cast<double>(value)}}}};
 }
 
-template <typename Number>
-MetricFamily world_gauge(std::string name, std::string help, const Worlds& worlds,
-                         Number Statistics::* value) {
+MetricFamily world_gauge(std::string name, std::string help, const Worlds& worlds, auto value) {
   MetricFamily family{std::move(name), std::move(help), MetricType::Gauge};
   for (const auto& [world, statistics] : worlds) {
     family.metric.push_back(

@@ -4,8 +4,6 @@
 
 namespace busbar::net {
 
-using codec::Label;
-
 // Counts one section's labels in and out. Neighbours mostly name the same network, and count once.
 class LabelIndex::Tally {
  public:
@@ -41,8 +39,8 @@ class LabelIndex::Tally {
   Runs losses_;
 };
 
-LabelIndex::Update LabelIndex::reread(const World& world, Position section, Holds holds) {
-  const std::vector<topology::Piece> pieces = world.topology.pieces(section);
+LabelIndex::Update LabelIndex::reread(const Simulation& world, Position section, Holds holds) {
+  const std::vector<Piece> pieces = world.pieces(section);
   std::vector<Label>& labels = labels_[chunk_of(section)][section.y];
   const std::vector<Label> before = std::exchange(labels, {});
   labels.reserve(pieces.size());
@@ -55,7 +53,7 @@ LabelIndex::Update LabelIndex::reread(const World& world, Position section, Hold
       update.changed.push_back({old->index});
     }
   };
-  for (const topology::Piece& piece : pieces) {
+  for (const Piece& piece : pieces) {
     const uint32_t index = index_in_section(piece.lowest);
     drop_those_below(index);
     const Label* earlier = old != before.end() && old->index == index ? &*old++ : nullptr;
@@ -63,7 +61,7 @@ LabelIndex::Update LabelIndex::reread(const World& world, Position section, Hold
       labels.emplace_back(*earlier).anchor = piece.anchor;
       continue;
     }
-    const Label& label = labels.emplace_back(codec::label_of(world, index, piece.anchor));
+    const Label& label = labels.emplace_back(world.label(index, piece.anchor));
     if (earlier != nullptr && earlier->serial == label.serial) continue;
     if (earlier != nullptr) tally.remove(*earlier);
     tally.add(label);
@@ -74,13 +72,13 @@ LabelIndex::Update LabelIndex::reread(const World& world, Position section, Hold
   return update;
 }
 
-LabelIndex::Update LabelIndex::follow(const World& world, Position section,
+LabelIndex::Update LabelIndex::follow(const Simulation& world, Position section,
                                       const Serials& regrouped) {
   Update update;
   Tally tally;
   for (Label& label : labels_.at(chunk_of(section)).at(section.y)) {
     if (!regrouped.contains(label.serial)) continue;
-    const Label now = codec::label_of(world, label.index, label.anchor);
+    const Label now = world.label(label.index, label.anchor);
     if (now.serial == label.serial) continue;
     tally.remove(std::exchange(label, now));
     tally.add(label);

@@ -16,17 +16,17 @@ class LabelIndex {
   using Serials = absl::flat_hash_set<NetworkSerial>;
 
   struct Update {
-    std::vector<codec::Label> changed;  // One that is gone has the serial 0.
-    std::vector<NetworkId> newcomers;   // They did not show in the section before.
+    std::vector<Label> changed;        // One that is gone has the serial 0.
+    std::vector<NetworkId> newcomers;  // They did not show in the section before.
   };
 
   // Whether a label, if it is still there, is sure to name the same network.
-  using Holds = absl::FunctionRef<bool(const codec::Label&)>;
+  using Holds = absl::FunctionRef<bool(const Label&)>;
 
   // Finds a section's labels afresh, as after its blocks have changed.
-  Update reread(const World& world, Position section, Holds holds);
+  Update reread(const Simulation& world, Position section, Holds holds);
   // Its blocks are as they were: looks up only the labels that name one of these networks.
-  Update follow(const World& world, Position section, const Serials& regrouped);
+  Update follow(const Simulation& world, Position section, const Serials& regrouped);
   void forget(ChunkPos chunk);
 
   // Null if it shows nowhere.
@@ -35,7 +35,7 @@ class LabelIndex {
  private:
   class Tally;
 
-  absl::flat_hash_map<ChunkPos, absl::flat_hash_map<int32_t, std::vector<codec::Label>>> labels_;
+  absl::flat_hash_map<ChunkPos, absl::flat_hash_map<int32_t, std::vector<Label>>> labels_;
   absl::flat_hash_map<NetworkSerial, Sections> shown_in_;
 };
 

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "busbar/v1/world.pb.h"
-#include "server/simulation/state/world.hpp"
+
+#include "server/simulation/network.hpp"
 
 namespace busbar::net {
 

@@ -6,8 +6,6 @@
 #include <array>
 
 #include "common/framing.hpp"
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/state/bodies.hpp"
 
 namespace busbar::net {
 
@@ -73,7 +71,7 @@ void encode_changes(const Section* blocks, std::vector<Position> changed, v1::Se
 
 }  // namespace
 
-void Replicator::set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chunks) {
+void Replicator::set_view(host::Views& views, ViewerId id, const std::vector<ChunkPos>& chunks) {
   Viewer& viewer = viewers_[id];
   viewer.id = id;
   absl::flat_hash_set<ChunkPos> before;
@@ -83,7 +81,7 @@ void Replicator::set_view(World& world, ViewerId id, const std::vector<ChunkPos>
   for (const ChunkPos chunk : viewer.view) {
     viewer.bounds = hull(viewer.bounds.value_or(box_of(chunk)), box_of(chunk));
     if (before.contains(chunk)) continue;
-    hold(world, chunk);
+    views.hold(chunk);
     viewer.unsent.insert(chunk);
     with_unsent_.insert(id);
   }
@@ -91,7 +89,7 @@ void Replicator::set_view(World& world, ViewerId id, const std::vector<ChunkPos>
   v1::Delta dropped;
   for (const ChunkPos chunk : before) {
     if (viewer.view.contains(chunk)) continue;
-    release(world, chunk);
+    views.release(chunk);
     if (viewer.unsent.erase(chunk) > 0) continue;
     unwatch(viewer, chunk);
     encode(chunk, *dropped.add_dropped());
@@ -99,8 +97,8 @@ void Replicator::set_view(World& world, ViewerId id, const std::vector<ChunkPos>
   if (dropped.dropped_size() > 0) add_to_delta(viewer, dropped.SerializeAsString());
 }
 
-void Replicator::remove(World& world, ViewerId id) {
-  set_view(world, id, {});
+void Replicator::remove(host::Views& views, ViewerId id) {
+  set_view(views, id, {});
   viewers_.erase(id);
   with_delta_.erase(id);
   with_unsent_.erase(id);
@@ -116,12 +114,12 @@ std::optional<Box> Replicator::view_of(ViewerId id) const {
   return viewer != viewers_.end() ? viewer->second.bounds : std::nullopt;
 }
 
-void Replicator::watch(const World& world, Viewer& viewer, ChunkPos chunk) {
+void Replicator::watch(const Simulation& world, Viewer& viewer, ChunkPos chunk) {
   const auto [watched, is_new] = watched_.try_emplace(chunk);
   watched->second.push_back(&viewer);
   if (!is_new) return;
-  for (const SectionSlot& slot : world.chunks.at(chunk).sections)
-    labels_.reread(world, origin_of(chunk, slot), [](const codec::Label&) { return false; });
+  for (const SectionSlot& slot : world.chunk(chunk).sections)
+    labels_.reread(world, origin_of(chunk, slot), [](const Label&) { return false; });
 }
 
 void Replicator::unwatch(Viewer& viewer, ChunkPos chunk) {
@@ -137,10 +135,10 @@ void Replicator::add_to_delta(Viewer& viewer, const std::string& fields) {
   viewer.delta += fields;
 }
 
-Replicator::ChunkChanges Replicator::gather(const World& world,
+Replicator::ChunkChanges Replicator::gather(const Simulation& world,
                                             const LabelIndex::Serials& regrouped) const {
   ChunkChanges changes;
-  for (const Selection& selection : world.changes.blocks) {
+  for (const Selection& selection : world.changes().blocks) {
     if (!watched_.contains(chunk_of(selection.brick))) continue;
     auto& blocks =
         changes[chunk_of(selection.brick)].sections[section_of(selection.brick).y].blocks;
@@ -148,23 +146,9 @@ Replicator::ChunkChanges Replicator::gather(const World& world,
       if (blocks.size() <= max_single_changes) blocks.push_back(position);
     });
   }
-  const auto note_body = [&](Box body) {
-    for (const Position part : parts_of(body)) {
-      if (watched_.contains(chunk_of(part)) && body_at(world, part) == body &&
-          is_machine(world.type(block_at(world, part).type).kind)) {
-        changes[chunk_of(part)].machines.push_back(part);
-      }
-    }
-  };
-  std::ranges::for_each(world.changes.bodies, note_body);
-  for (const MachineId id : world.changes.machines) {
-    const Machine& machine = world.machines[id];
-    if (machine.extent != Extent()) {
-      note_body(body_of(machine));
-    } else if (machine.type != air && watched_.contains(chunk_of(machine.position))) {
-      changes[chunk_of(machine.position)].machines.push_back(machine.position);
-    }
-  }
+  for (const Position place :
+       world.changed_machines([&](ChunkPos chunk) { return watched_.contains(chunk); }))
+    changes[chunk_of(place)].machines.push_back(place);
 
   for (const NetworkSerial serial : regrouped) {
     const LabelIndex::Sections* sections = labels_.showing(serial);
@@ -175,7 +159,7 @@ Replicator::ChunkChanges Replicator::gather(const World& world,
   return changes;
 }
 
-void Replicator::tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change,
+void Replicator::tell_chunk(const Simulation& world, ChunkPos chunk, const ChunkChange& change,
                             const LabelIndex::Serials& regrouped, News& news) {
   Scratch<v1::Delta> scratch;
   v1::Delta& part = scratch.message;
@@ -184,7 +168,7 @@ void Replicator::tell_chunk(const World& world, ChunkPos chunk, const ChunkChang
   absl::flat_hash_set<int32_t> sent_whole;  // Viewers drop the machines of these sections.
   for (const auto& [y, section] : change.sections) {
     const Position origin{chunk.x * 16, y, chunk.z * 16};
-    const auto holds = [&, &edited = section](const codec::Label& label) {
+    const auto holds = [&, &edited = section](const Label& label) {
       return !regrouped.contains(label.serial) &&
              !edited.covers(position_in_section(origin, label.index));
     };
@@ -197,14 +181,14 @@ void Replicator::tell_chunk(const World& world, ChunkPos chunk, const ChunkChang
     out.set_y(y >> 4);
     if (!labels.empty()) codec::encode_labels(labels, *out.mutable_label_changes());
     if (section.blocks.size() <= max_single_changes) {
-      encode_changes(find_section(world, origin), section.blocks, out);
+      encode_changes(world.section(origin), section.blocks, out);
       continue;
     }
-    codec::encode_blocks(find_section(world, origin), *out.mutable_blocks());
+    codec::encode_blocks(world.section(origin), *out.mutable_blocks());
     sent_whole.insert(y);
   }
   if (!sent_whole.empty()) {
-    for (const Position place : codec::machine_places(world, chunk)) {
+    for (const Position place : world.machines_in(chunk)) {
       if (sent_whole.contains(section_of(place).y)) machines.push_back(place);
     }
   }
@@ -219,16 +203,16 @@ void Replicator::tell_chunk(const World& world, ChunkPos chunk, const ChunkChang
   for (Viewer* viewer : watched_.at(chunk)) add_to_delta(*viewer, fields);
 }
 
-void Replicator::tell_networks(const World& world, News& news, const NetworkLineage& lineage) {
-  for (const NetworkId id : world.changes.networks) {
-    if (labels_.showing(world.networks[id].serial) != nullptr) news[id].changed = true;
+void Replicator::tell_networks(const Simulation& world, News& news, const NetworkLineage& lineage) {
+  for (const NetworkId id : world.changes().networks) {
+    if (labels_.showing(world.serial_of(id)) != nullptr) news[id].changed = true;
   }
   for (const auto& [id, item] : news) {
-    const NetworkSerial serial = world.networks[id].serial;
+    const NetworkSerial serial = world.serial_of(id);
     Scratch<v1::Delta> scratch;
     v1::Delta& part = scratch.message;
     v1::Network& message = *part.add_networks();
-    codec::encode_network(world, id, message);
+    codec::encode_network(world.network(id), message);
     lineage.describe(message);
     const std::string fields = part.SerializeAsString();
 
@@ -247,13 +231,13 @@ void Replicator::tell_networks(const World& world, News& news, const NetworkLine
   }
 }
 
-absl::flat_hash_map<ViewerId, std::string> Replicator::publish(const World& world) {
+absl::flat_hash_map<ViewerId, std::string> Replicator::publish(const Simulation& world) {
   if (!watched_.empty()) {
     const NetworkLineage lineage(
-        world.changes, [&](NetworkSerial serial) { return labels_.showing(serial) != nullptr; });
+        world.changes(), [&](NetworkSerial serial) { return labels_.showing(serial) != nullptr; });
     LabelIndex::Serials regrouped;
-    for (const Regrouping& merge : world.changes.merges) regrouped.insert(merge.other);
-    for (const Regrouping& split : world.changes.splits) regrouped.insert(split.survivor);
+    for (const Regrouping& merge : world.changes().merges) regrouped.insert(merge.other);
+    for (const Regrouping& split : world.changes().splits) regrouped.insert(split.survivor);
     News news;
     for (const auto& [chunk, change] : gather(world, regrouped))
       tell_chunk(world, chunk, change, regrouped, news);
@@ -264,7 +248,7 @@ absl::flat_hash_map<ViewerId, std::string> Replicator::publish(const World& worl
   frames.reserve(with_delta_.size());
   for (const ViewerId id : std::exchange(with_delta_, {})) {
     std::string& delta = viewers_.at(id).delta;
-    append_delta_frame(frames[id], world.tick, delta);
+    append_delta_frame(frames[id], world.tick(), delta);
     delta.clear();
     if (delta.capacity() > max_kept_bytes) delta.shrink_to_fit();
   }
@@ -273,7 +257,7 @@ absl::flat_hash_map<ViewerId, std::string> Replicator::publish(const World& worl
   absl::erase_if(with_unsent_, [&](ViewerId id) {
     Viewer& viewer = viewers_.at(id);
     absl::erase_if(viewer.unsent, [&](ChunkPos chunk) {
-      if (!world.chunks.contains(chunk)) return false;
+      if (!world.chunk(chunk).loaded) return false;
       std::string& snapshot = snapshots[chunk];
       if (snapshot.empty()) {
         v1::ServerMessage message;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 #include <absl/container/node_hash_map.h>
@@ -9,14 +8,14 @@
 #include <string>
 #include <vector>
 
-#include "server/codec/view.hpp"
 #include "server/host/task_queue.hpp"
+#include "server/host/views.hpp"
 #include "server/net/replication/label_index.hpp"
 #include "server/net/replication/lineage.hpp"
 
 namespace busbar::net {
 
-using ViewerId = SenderId;
+using ViewerId = host::SenderId;
 
 // Turns one world's changes into each viewer's deltas and snapshots.
 //
@@ -26,13 +25,13 @@ using ViewerId = SenderId;
 class Replicator {
  public:
   // The view holds its chunks. One that is not loaded is sent when it is.
-  void set_view(World& world, ViewerId id, const std::vector<ChunkPos>& chunks);
-  void remove(World& world, ViewerId id);
+  void set_view(host::Views& views, ViewerId id, const std::vector<ChunkPos>& chunks);
+  void remove(host::Views& views, ViewerId id);
   [[nodiscard]] bool sees(ViewerId id, ChunkPos chunk) const;
   [[nodiscard]] std::optional<Box> view_of(ViewerId id) const;
 
   // The frames of each viewer that has any. The caller then clears the world's changes.
-  absl::flat_hash_map<ViewerId, std::string> publish(const World& world);
+  absl::flat_hash_map<ViewerId, std::string> publish(const Simulation& world);
 
  private:
   struct Viewer {
@@ -50,14 +49,15 @@ class Replicator {
   using ChunkChanges = absl::flat_hash_map<ChunkPos, ChunkChange>;
   using News = absl::flat_hash_map<NetworkId, NetworkNews>;
 
-  void watch(const World& world, Viewer& viewer, ChunkPos chunk);
+  void watch(const Simulation& world, Viewer& viewer, ChunkPos chunk);
   void unwatch(Viewer& viewer, ChunkPos chunk);
   void add_to_delta(Viewer& viewer, const std::string& fields);
 
-  [[nodiscard]] ChunkChanges gather(const World& world, const LabelIndex::Serials& regrouped) const;
-  void tell_chunk(const World& world, ChunkPos chunk, const ChunkChange& change,
+  [[nodiscard]] ChunkChanges gather(const Simulation& world,
+                                    const LabelIndex::Serials& regrouped) const;
+  void tell_chunk(const Simulation& world, ChunkPos chunk, const ChunkChange& change,
                   const LabelIndex::Serials& regrouped, News& news);
-  void tell_networks(const World& world, News& news, const NetworkLineage& lineage);
+  void tell_networks(const Simulation& world, News& news, const NetworkLineage& lineage);
 
   absl::node_hash_map<ViewerId, Viewer> viewers_;
   absl::flat_hash_set<ViewerId> with_delta_;

@@ -2,20 +2,13 @@
 
 #include "common/text.hpp"
 #include "server/codec/blueprint.hpp"
-#include "server/simulation/edits/apply.hpp"
-#include "server/simulation/edits/blueprints.hpp"
-#include "server/simulation/triggers/commands.hpp"
-#include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar::net {
 namespace {
 
-using host::Role;
-
 constexpr int max_preview_cells = 4096;
 
-// What these take of a builder's allowance, in blocks. An import may unpack to a tick's worth.
-constexpr uint64_t trigger_work = 32;
+// An import may unpack to a tick's worth of blocks, so it takes that part of an allowance.
 constexpr uint64_t imports_a_tick = 4;
 
 Result<Edit> decode_place(Position from, const v1::Area* area, Place place) {
@@ -27,11 +20,12 @@ Result<Edit> decode_place(Position from, const v1::Area* area, Place place) {
   return place;
 }
 
-Result<Edit> decode_edit(const v1::Edit& edit) {
+Result<Edit> decode_edit(const Player& player, const v1::Edit& edit) {
   using enum Transfer::Direction;
   const Position position = decode(edit.position());
-  const auto move = [&](auto direction, const v1::Edit::Transfer& transfer) {
-    return Move{position, direction, transfer.amount(), transfer.resource(), transfer.simulate()};
+  const auto decode_transfer = [&](auto direction, const v1::Edit::Transfer& transfer) {
+    return Transfer{position, direction, transfer.amount(), transfer.resource(),
+                    transfer.simulate()};
   };
   switch (edit.edit_case()) {
     case v1::Edit::kPlace: {
@@ -62,55 +56,41 @@ Result<Edit> decode_edit(const v1::Edit& edit) {
     case v1::Edit::kUndo: return Revert{Purpose::undo};
     case v1::Edit::kRedo: return Revert{Purpose::redo};
     case v1::Edit::kSet: return SetProperty{position, edit.set().name(), edit.set().value()};
-    case v1::Edit::kInsert: return move(insert, edit.insert());
-    case v1::Edit::kExtract: return move(extract, edit.extract());
+    case v1::Edit::kInsert: return decode_transfer(insert, edit.insert());
+    case v1::Edit::kExtract: return decode_transfer(extract, edit.extract());
     case v1::Edit::kCopy: return Copy{position, decode(edit.copy().to()), edit.copy().name()};
+    case v1::Edit::kScale: return Scale{edit.scale().type(), edit.scale().factor()};
+    case v1::Edit::kRemoveBlueprint: return RemoveBlueprint{edit.remove_blueprint().name()};
+    case v1::Edit::kAddTrigger:
+      return AddTrigger{edit.add_trigger().name(), edit.add_trigger().text(),
+                        lower_case(player.name), player.guest};
+    case v1::Edit::kRemoveTrigger: return RemoveTrigger{edit.remove_trigger().name()};
     default: return fail(ErrorCode::unsupported, "unknown edit");
   }
 }
 
-Result<> charge(Editor& editor, uint64_t work) {
-  if (editor.trusted) return {};
-  if (!spend(editor.allowance, 0, std::nullopt))
-    return fail(ErrorCode::busy, "you have asked for all that one tick allows; try again");
-  editor.allowance.searched += work;
-  return {};
-}
-
-Result<Outcome> import_blueprint(World& world, Editor& editor,
-                                 const v1::Edit::ImportBlueprint& request) {
+// Unpacking takes time, so it is paid for first, and not done to find out what an edit needs.
+Result<Edit> decode_import(Editor& editor, const v1::Edit::ImportBlueprint& import) {
   TRY(charge(editor, editor.allowance.limit / imports_a_tick));
-  Blueprint blueprint = TRY(codec::import_blueprint(
-      request.text(), std::min(editor.allowance.limit, max_blueprint_blocks)));
-  TRY(check_types(*world.content, blueprint));
-  const uint64_t blocks = volume_of(blueprint.placements);
-  TRY(keep_blueprint(world, editor, request.name(), std::move(blueprint)));
-  return Outcome{.blocks = blocks};
+  const uint64_t max_blocks = std::min(editor.allowance.limit, max_blueprint_blocks);
+  return ImportBlueprint{import.name(), TRY(codec::import_blueprint(import.text(), max_blocks))};
 }
 
 Result<Outcome> run_edit(const Caller& c, Editor& editor, const v1::Edit& edit) {
-  switch (edit.edit_case()) {
-    case v1::Edit::kScale: {
-      TRY(check_trusted(editor, "scale"));
-      const TypeId type = TRY(find_type(*c.world.content, edit.scale().type()));
-      TRY(set_scale(c.world, type, edit.scale().factor()));
-      return {};
-    }
-    case v1::Edit::kImportBlueprint:
-      return import_blueprint(c.world, editor, edit.import_blueprint());
-    case v1::Edit::kRemoveBlueprint:
-      TRY(remove_blueprint(c.world, editor, edit.remove_blueprint().name()));
-      return {};
-    case v1::Edit::kAddTrigger:
-      TRY(charge(editor, trigger_work));
-      TRY(add_trigger(c.world, editor, {lower_case(c.player.name), c.player.guest},
-                      edit.add_trigger().name(), edit.add_trigger().text()));
-      return {};
-    case v1::Edit::kRemoveTrigger:
-      TRY(remove_trigger(c.world, name_for(editor, edit.remove_trigger().name())));
-      return {};
-    default: return apply_edit(c.world, editor, TRY(decode_edit(edit)));
-  }
+  return c.world.apply(
+      editor, TRY(edit.has_import_blueprint() ? decode_import(editor, edit.import_blueprint())
+                                              : decode_edit(c.player, edit)));
+}
+
+bool is_for_one_block(const v1::Edit& edit) {
+  return (edit.has_place() && !edit.place().has_area()) ||
+         (edit.has_remove() && !edit.remove().has_area()) || edit.has_set() || edit.has_extract();
+}
+
+void add_chunks(const Caller& c, const Editor& editor, const v1::Edit& edit,
+                std::vector<ChunkPos>& chunks) {
+  if (const Result<Edit> decoded = decode_edit(c.player, edit))
+    std::ranges::copy(c.world.chunks_for(editor, *decoded), std::back_inserter(chunks));
 }
 
 void encode_outcome(const v1::Edit& edit, Result<Outcome> outcome, v1::EditResult& out) {
@@ -127,62 +107,57 @@ void encode_outcome(const v1::Edit& edit, Result<Outcome> outcome, v1::EditResul
 
 }  // namespace
 
-Result<Editor> editor_for(const Replicator& replicator, const Player& player,
-                          const std::string& acting_for) {
-  Editor editor{.player = lower_case(acting_for.empty() ? player.name : acting_for),
-                .trusted = player.role >= Role::backend};
-  if (!editor.trusted) editor.reach = replicator.view_of(player.id).value_or(nowhere);
-  if (acting_for.empty()) return editor;
-  if (!editor.trusted)
-    return fail(ErrorCode::not_allowed, "only a backend or an admin may act for a player");
-  TRY(check_name(acting_for, "a player's name"));
-  return editor;
+// To work out what a builder's areas need would be work that nothing limits, so they need its view.
+std::vector<ChunkPos> chunks_for_edits(const Caller& c, const v1::Request& request) {
+  const Result<Editor> editor = c.editor(request.edits().player());
+  if (!editor) return {};
+  if (editor->reach && !std::ranges::all_of(request.edits().edits(), is_for_one_block))
+    return chunks_of(*editor->reach);
+  std::vector<ChunkPos> chunks;
+  for (const v1::Edit& edit : request.edits().edits()) add_chunks(c, *editor, edit, chunks);
+  return chunks;
 }
 
-std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const v1::Edit& edit) {
-  const Result<Edit> order = decode_edit(edit);
-  return order ? needs_of(world, editor, *order) : std::vector<ChunkPos>();
+std::vector<ChunkPos> chunks_for_preview(const Caller& c, const v1::Request& request) {
+  const Result<Editor> editor = c.editor(request.preview().player());
+  if (editor && editor->reach) return chunks_of(*editor->reach);
+  std::vector<ChunkPos> chunks;
+  if (editor) add_chunks(c, *editor, request.preview().edit(), chunks);
+  return chunks;
 }
 
-Result<> run_edits(Caller& c, uint64_t number, const v1::Edits& request, v1::EditResults& out) {
-  const std::string& client = c.player.client;
-  if (const auto earlier = c.world.receipts.find(client, number)) {
-    out.ParseFromArray(earlier->data(), static_cast<int>(earlier->size()));
-    out.set_repeated(true);
-    return {};
+Result<> run_edits(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  TRY(host::check_may_edit(c.world.options(), c.player.role));
+  Editor editor = TRY(c.editor(request.edits().player()));
+  v1::EditResults& out = *reply.mutable_edits();
+  const size_t effects_before = c.world.counts().effects;
+  for (const v1::Edit& edit : request.edits().edits()) {
+    const auto run = [&] { return run_edit(c, editor, edit); };
+    encode_outcome(edit, c.hosted.allowances().within(editor, run), *out.add_results());
   }
-  TRY(host::check_may_edit(c.world.options, c.player.role));
-  Editor editor = TRY(editor_for(c.replicator, c.player, request.player()));
-  if (!editor.trusted) editor.allowance = c.allowances.of(editor.player);
-  c.world.actor = request.player().empty() ? c.player.name : request.player();
-
-  const size_t effects_before = c.world.effects.size();
-  for (const v1::Edit& edit : request.edits())
-    encode_outcome(edit, run_edit(c, editor, edit), *out.add_results());
-  if (!editor.trusted) c.allowances.of(editor.player) = editor.allowance;
-  if (c.world.effects.size() > effects_before && !client.empty()) {
-    const Receipt answer{client, number, std::min(request.seen(), number - 1),
-                         out.SerializeAsString()};
-    c.world.receipts.add(answer);
-    c.world.record(answer);
+  if (c.world.counts().effects > effects_before && !c.player.client.empty()) {
+    const uint64_t seen = std::min(request.edits().seen(), request.number() - 1);
+    c.hosted.add_receipt({c.player.client, request.number(), seen, out.SerializeAsString()});
   }
   return {};
 }
 
-Result<> run_preview(Caller& c, const v1::PreviewQuery& query, v1::Preview& out) {
-  const v1::Edit& edit = query.edit();
-  const Result<Edit> order = decode_edit(edit);
-  if (!order && order.error().code == ErrorCode::invalid) return std::unexpected(order.error());
-  if (!order || !std::holds_alternative<Build>(*order)) {
+Result<> run_preview(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  v1::Preview& out = *reply.mutable_preview();
+  const v1::Edit& edit = request.preview().edit();
+  const Result<Edit> decoded = decode_edit(c.player, edit);
+  if (!decoded && decoded.error().code == ErrorCode::invalid)
+    return std::unexpected(decoded.error());
+  if (!decoded || !std::holds_alternative<Build>(*decoded)) {
     return invalid("only a place, a remove, a paste, an undo, a redo or a rollback has a preview");
   }
-  if (const Result<> allowed = host::check_may_edit(c.world.options, c.player.role); !allowed) {
+  if (const Result<> allowed = host::check_may_edit(c.world.options(), c.player.role); !allowed) {
     encode(allowed.error(), *out.mutable_result()->mutable_error());
     return {};
   }
-  Editor editor = TRY(editor_for(c.replicator, c.player, query.player()));
-  if (!editor.trusted) editor.allowance.limit = c.allowances.of(editor.player).limit;
-  const Preview seen = preview(c.world, editor, std::get<Build>(*order));
+  Editor editor = TRY(c.editor(request.preview().player()));
+  if (!editor.is_trusted()) editor.allowance.limit = c.hosted.settings().blocks_per_tick;
+  const Preview seen = c.world.preview(editor, std::get<Build>(*decoded));
   c.effort += editor.allowance.spent + editor.allowance.searched;
 
   encode_outcome(edit, seen.outcome, *out.mutable_result());

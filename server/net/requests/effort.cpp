@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
-#include "server/simulation/state/bodies.hpp"
 
 namespace busbar::net {
 namespace {
@@ -14,21 +13,13 @@ constexpr size_t ticks_of_credit = 10;
 
 }  // namespace
 
-size_t effort_of_chunk(const World& world, ChunkPos chunk) {
-  const auto loaded = world.chunks.find(chunk);
-  if (loaded == world.chunks.end()) return 1;
-  return 1 + loaded->second.sections.size() * effort_of_section + loaded->second.machines.size();
+size_t effort_of_chunk(const Simulation& world, ChunkPos chunk) {
+  const ChunkStatus status = world.chunk(chunk);
+  return 1 + status.sections.size() * effort_of_section + status.machines;
 }
 
-size_t effort_of_island(const World& world, Position machine) {
-  const std::optional<MachineId> found = find_machine(world, machine);
-  const IslandId id = found ? world.machines[*found].island : no_island;
-  if (id == no_island) return 1;
-  return world.islands.all[id].owners.size() + world.islands.all[id].networks.size();
-}
-
-size_t effort_of_history(const World& world) {
-  return 1 + world.history.placements() / placements_an_effort;
+size_t effort_of_history(const Simulation& world) {
+  return 1 + world.counts().history_placements / placements_an_effort;
 }
 
 Result<> EffortDebts::check(const std::string& player) const {

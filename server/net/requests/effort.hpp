@@ -5,15 +5,14 @@
 #include <string>
 
 #include "common/error.hpp"
-#include "server/simulation/state/world.hpp"
+#include "server/simulation/simulation.hpp"
 
 namespace busbar::net {
 
 // Views and queries cost what they look at, so counting them is not enough to keep one player from
 // taking up the tick. A unit of effort is about that of encoding one machine.
-size_t effort_of_chunk(const World& world, ChunkPos chunk);
-size_t effort_of_island(const World& world, Position machine);
-size_t effort_of_history(const World& world);
+size_t effort_of_chunk(const Simulation& world, ChunkPos chunk);
+size_t effort_of_history(const Simulation& world);
 
 // What each player has spent beyond what the ticks so far have allowed.
 class EffortDebts {

@@ -6,14 +6,9 @@
 
 #include "common/text.hpp"
 #include "server/codec/blueprint.hpp"
+#include "server/net/requests/edits.hpp"
 #include "server/net/requests/effort.hpp"
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/edits/apply.hpp"
-#include "server/simulation/edits/blueprints.hpp"
-#include "server/simulation/edits/reversal.hpp"
-#include "server/simulation/grid/networks.hpp"
-#include "server/simulation/grid/properties.hpp"
-#include "server/simulation/triggers/triggers.hpp"
+#include "server/net/requests/subscribers.hpp"
 
 namespace busbar::net {
 namespace {
@@ -31,29 +26,43 @@ std::vector<ChunkPos> chunks_of(const v1::View& view) {
   return chunks;
 }
 
+std::vector<ChunkPos> chunks_for_view(const Caller& /*any*/, const v1::Request& request) {
+  return chunks_of(request.view());
+}
+
+template <auto query>
+std::vector<ChunkPos> chunk_of_block(const Caller& c, const v1::Request& request) {
+  return c.world.chunks_for(*c.editor(), LoadBlock{decode((request.*query)().position())});
+}
+
 Result<Position> reach(Caller& c, const v1::Position& message) {
-  const Editor editor = TRY(editor_for(c.replicator, c.player));
-  TRY(load_around(c.world, editor, decode(message)));
+  Editor editor = TRY(c.editor());
+  TRY(c.world.apply(editor, LoadBlock{decode(message)}));
   return decode(message);
 }
 
 // A damaged chunk is left out, and named in the reply; the rest of the view works.
-Result<> set_view(Caller& c, const v1::View& view) {
+Result<> set_view(Caller& c, const v1::Request& request, v1::Reply& /*reply*/) {
+  const v1::View& view = request.view();
   if (view.has_centre() && !inside_world(decode(view.centre()))) {
     return fail(ErrorCode::outside_world, "the view's centre is outside the world");
   }
   const std::vector<ChunkPos> chunks = chunks_of(view);
   std::vector<ChunkPos> whole = chunks;
-  std::erase_if(whole, [&](ChunkPos chunk) { return is_damaged(c.world, chunk); });
-  TRY(load_chunks(c.world, whole));
+  std::erase_if(whole, [&](ChunkPos chunk) { return c.world.chunk(chunk).damaged; });
+  Editor server = host_editor(c.hosted.settings());
+  TRY(c.world.apply(server, ChangeChunks{.chunks = std::move(whole)}));
   for (const ChunkPos chunk : chunks) {
     if (!c.replicator.sees(c.player.id, chunk)) c.effort += effort_of_chunk(c.world, chunk);
   }
-  c.replicator.set_view(c.world, c.player.id, chunks);
-  return load_chunks(c.world, chunks);
+  c.replicator.set_view(c.hosted.views(), c.player.id, chunks);
+  TRY(c.world.apply(server, ChangeChunks{.chunks = chunks}));
+  return {};
 }
 
-Result<> query_block(Caller& c, const v1::BlockQuery& query, v1::Properties& out) {
+Result<> query_block(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  const v1::BlockQuery& query = request.block();
+  v1::Properties& out = *reply.mutable_block();
   const Position position = TRY(reach(c, query.position()));
   const auto add = [&](const std::string& name, const Value& value) {
     v1::Property& property = *out.add_properties();
@@ -61,61 +70,70 @@ Result<> query_block(Caller& c, const v1::BlockQuery& query, v1::Properties& out
     property.set_value(to_string(value));
   };
   if (!query.property().empty()) {
-    add(query.property(), TRY(get_property(c.world, position, query.property())));
+    add(query.property(), TRY(c.world.property(position, query.property())));
     return {};
   }
-  for (const auto& [name, value] : TRY(inspect(c.world, position))) add(name, value);
+  for (const auto& [name, value] : TRY(c.world.properties(position))) add(name, value);
   return {};
 }
 
-Result<> query_history(Caller& c, const v1::HistoryQuery& query, v1::History& out) {
+Result<> query_history(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  const v1::HistoryQuery& query = request.history();
+  v1::History& out = *reply.mutable_history();
   if (!v1::HistoryQuery::Step_IsValid(query.step()))
     return fail(ErrorCode::unsupported, "unknown step");
   const Position position = TRY(reach(c, query.position()));
-  const NetworkId id = TRY(find_network(c.world, position));
-  codec::encode_history(
-      c.world.networks[id].history.samples(c.world.tick, history_steps[query.step()]), out);
+  const NetworkId id = TRY(c.world.network_at(position));
+  codec::encode_history(c.world.samples(id, history_steps[query.step()]), out);
   return {};
 }
 
-Result<> query_why(Caller& c, const v1::WhyQuery& query, v1::Why& out) {
+Result<> query_why(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  const v1::WhyQuery& query = request.why();
+  v1::Why& out = *reply.mutable_why();
   const Position position = TRY(reach(c, query.position()));
-  codec::encode_why(*c.world.content, TRY(why(c.world, position)), out);
-  c.effort += effort_of_island(c.world, position);
+  const Explanation explanation = TRY(c.world.why(position));
+  codec::encode_why(c.world.content(), explanation, out);
+  c.effort += explanation.island_size;
   return {};
 }
 
-Result<> query_chunk(Caller& c, ChunkPos chunk) {
+Result<> query_chunk(Caller& c, const v1::Request& request, v1::Reply& /*reply*/) {
+  const ChunkPos chunk = decode(request.chunk().position());
   if (!c.replicator.sees(c.player.id, chunk)) {
     return fail(ErrorCode::not_loaded,
                 fmt::format("chunk {} is outside your view", to_string(chunk)));
   }
   c.effort += effort_of_chunk(c.world, chunk);
+  c.snapshot = chunk;
   return {};
 }
 
-Result<> query_changes(Caller& c, const v1::ChangesQuery& query, v1::Changes& out) {
-  const Editor editor = TRY(editor_for(c.replicator, c.player));
+Result<> query_changes(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  const v1::ChangesQuery& query = request.changes();
+  v1::Changes& out = *reply.mutable_changes();
+  const Editor editor = TRY(c.editor());
   TRY(check_reach(editor, decode(query.position())));
   c.effort += effort_of_history(c.world);
-  for (const auto& [entry, before, after] : changes_at(c.world, decode(query.position()))) {
+  for (const auto& [entry, before, after] : c.world.changes_at(decode(query.position()))) {
     v1::Changes::Change& change = *out.add_changes();
     change.set_player(entry->player);
     change.set_tick(entry->tick);
     change.set_unix_seconds(entry->unix_seconds);
     change.set_cause(std::string(name_of(entry->purpose)));
-    change.set_before(c.world.type(before).name);
-    change.set_after(c.world.type(after).name);
+    change.set_before(c.world.content().types[before].name);
+    change.set_after(c.world.content().types[after].name);
   }
   return {};
 }
 
-Result<> query_blueprints(Caller& c, const v1::BlueprintQuery& query, v1::Blueprints& out) {
-  const Editor editor = TRY(editor_for(c.replicator, c.player, query.player()));
-  const auto wanted =
-      query.name().empty() ? nullptr : TRY(find_blueprint(c.world, editor, query.name()));
-  for (const std::string& owner : {editor.player, std::string()}) {
-    for (const auto& [key, blueprint] : owned_by(c.world.blueprints, owner)) {
+Result<> query_blueprints(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  const v1::BlueprintQuery& query = request.blueprints();
+  v1::Blueprints& out = *reply.mutable_blueprints();
+  const Editor editor = TRY(c.editor(query.player()));
+  const auto wanted = query.name().empty() ? nullptr : TRY(c.world.blueprint(editor, query.name()));
+  for (const std::string& owner : {editor.player(), std::string()}) {
+    for (const auto& [key, blueprint] : owned_by(c.world.blueprints(), owner)) {
       if (wanted && blueprint != wanted) continue;
       v1::Blueprints::Blueprint& entry = *out.add_blueprints();
       entry.set_name(key.name);
@@ -129,73 +147,86 @@ Result<> query_blueprints(Caller& c, const v1::BlueprintQuery& query, v1::Bluepr
   return {};
 }
 
-Result<> query_triggers(Caller& c, const v1::TriggerQuery& query, v1::Triggers& out) {
-  const Editor editor = TRY(editor_for(c.replicator, c.player, query.player()));
-  for (const auto& [key, id] : owned_by(c.world.triggers.by_name, editor.player)) {
-    const Trigger& trigger = c.world.triggers.all[id];
+Result<> query_triggers(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  const v1::TriggerQuery& query = request.triggers();
+  v1::Triggers& out = *reply.mutable_triggers();
+  const Editor editor = TRY(c.editor(query.player()));
+  for (const TriggerStatus& trigger : c.world.triggers(editor.player())) {
     v1::Triggers::Trigger& entry = *out.add_triggers();
-    entry.set_name(key.name);
+    entry.set_name(trigger.image.key.name);
     entry.set_text(trigger.image.text);
     entry.set_fired(trigger.image.fired);
-    entry.set_state(std::string(state_of(c.world, trigger)));
+    entry.set_state(std::string(trigger.state()));
     entry.set_error(trigger.image.error);
-    c.effort += trigger.watched.size();
+    c.effort += trigger.watches;
   }
   return {};
 }
 
-bool is_for_one_block(const v1::Edit& edit) {
-  return (edit.has_place() && !edit.place().has_area()) ||
-         (edit.has_remove() && !edit.remove().has_area()) || edit.has_set() || edit.has_extract();
+Result<> subscribe(Caller& c, const v1::Request& request, v1::Reply& /*reply*/) {
+  return c.subscribers.subscribe(c, request.subscribe());
 }
+
+using host::Role;
+
+constexpr size_t light = 1;
+constexpr size_t heavy = 16;
+constexpr bool by_size = false;
+constexpr bool by_effort = true;
+
+// clang-format off
+constexpr auto kinds = std::to_array<RequestKind>({
+  {v1::Request::kPing, "ping", "Does nothing, and is answered at once.",
+   Role::spectator},
+  {v1::Request::kJoin, "join", "Leaves the present world and enters the one that it names.",
+   Role::spectator},
+  {v1::Request::kView, "view",
+   "Replaces the client's view, and sends the chunks that are new to it.",
+   Role::spectator, heavy, by_effort, chunks_for_view, set_view},
+  {v1::Request::kEdits, "edits", "Changes the world by a list of edits.",
+   Role::builder, light, by_size, chunks_for_edits, run_edits},
+  {v1::Request::kSay, "say", "Sends a chat message to everyone on the server.",
+   Role::spectator},
+  {v1::Request::kBlock, "block", "Reads one property of a block, or all of them.",
+   Role::spectator, light, by_size, chunk_of_block<&v1::Request::block>, query_block},
+  {v1::Request::kChunk, "chunk", "Sends a fresh copy of a chunk that is in view.",
+   Role::spectator, heavy, by_effort, nullptr, query_chunk},
+  {v1::Request::kWhy, "why", "Tells why a machine is not running at its full pace.",
+   Role::spectator, heavy, by_effort, chunk_of_block<&v1::Request::why>, query_why},
+  {v1::Request::kHistory, "history", "Gives a network's recent supply, demand, flow and pool.",
+   Role::spectator, light, by_size, chunk_of_block<&v1::Request::history>, query_history},
+  {v1::Request::kPreview, "preview", "Tells what an edit would do, without doing it.",
+   Role::spectator, light, by_effort, chunks_for_preview, run_preview},
+  {v1::Request::kChanges, "changes", "Tells who changed a block, and when.",
+   Role::spectator, light, by_effort, nullptr, query_changes},
+  {v1::Request::kBlueprints, "blueprints",
+   "Lists the player's and the console's blueprints, or exports one.",
+   Role::spectator, light, by_effort, nullptr, query_blueprints},
+  {v1::Request::kTriggers, "triggers", "Lists the player's triggers.",
+   Role::spectator, light, by_effort, nullptr, query_triggers},
+  {v1::Request::kSubscribe, "subscribe",
+   "Replaces the filters that choose which events the client gets.",
+   Role::spectator, light, by_size, nullptr, subscribe},
+  {v1::Request::kCommand, "command", "Runs a console command in the client's world, for an admin.",
+   Role::admin},
+});
+// clang-format on
 
 }  // namespace
 
-std::vector<ChunkPos> needs_of(const World& world, const Replicator& replicator,
-                               const Player& player, const v1::Request& request) {
-  if (request.has_view()) return chunks_of(request.view());
-  const Result<Editor> editor =
-      editor_for(replicator, player,
-                 request.has_preview() ? request.preview().player() : request.edits().player());
-  std::vector<ChunkPos> needs;
-  if (!editor) return needs;
-  const auto need_block = [&](const v1::Position& position) {
-    if (check_reach(*editor, decode(position))) needs.push_back(chunk_of(decode(position)));
-  };
-  if (request.has_block()) need_block(request.block().position());
-  if (request.has_why()) need_block(request.why().position());
-  if (request.has_history()) need_block(request.history().position());
-  // To work out what a builder's areas need would be work that nothing limits.
-  if (!editor->trusted &&
-      (request.has_preview() || !std::ranges::all_of(request.edits().edits(), is_for_one_block))) {
-    return chunks_of(*editor->reach);
-  }
-  if (request.has_preview()) return needs_of(world, *editor, request.preview().edit());
-  for (const v1::Edit& edit : request.edits().edits()) {
-    std::ranges::copy(needs_of(world, *editor, edit), std::back_inserter(needs));
-  }
-  return needs;
+std::span<const RequestKind> request_kinds() { return kinds; }
+
+Result<const RequestKind*> kind_of(const v1::Request& request) {
+  const auto* kind = std::ranges::find(kinds, request.request_case(), &RequestKind::field);
+  if (kind == kinds.end()) return fail(ErrorCode::unsupported, "unknown request");
+  return kind;
 }
 
-Result<> run_request(Caller& c, const v1::Request& request, v1::Reply& reply) {
-  switch (request.request_case()) {
-    case v1::Request::kView: return set_view(c, request.view());
-    case v1::Request::kEdits:
-      return run_edits(c, request.number(), request.edits(), *reply.mutable_edits());
-    case v1::Request::kPreview: return run_preview(c, request.preview(), *reply.mutable_preview());
-    case v1::Request::kBlock: return query_block(c, request.block(), *reply.mutable_block());
-    case v1::Request::kWhy: return query_why(c, request.why(), *reply.mutable_why());
-    case v1::Request::kHistory:
-      return query_history(c, request.history(), *reply.mutable_history());
-    case v1::Request::kChunk: return query_chunk(c, decode(request.chunk().position()));
-    case v1::Request::kChanges:
-      return query_changes(c, request.changes(), *reply.mutable_changes());
-    case v1::Request::kBlueprints:
-      return query_blueprints(c, request.blueprints(), *reply.mutable_blueprints());
-    case v1::Request::kTriggers:
-      return query_triggers(c, request.triggers(), *reply.mutable_triggers());
-    default: return fail(ErrorCode::unsupported, "unknown request");
-  }
+Result<> check_role(const RequestKind& kind, Role role) {
+  if (role >= kind.role) return {};
+  if (kind.role == Role::builder) return host::check_may_edit({}, role);
+  return fail(ErrorCode::not_allowed,
+              fmt::format("only {}s may run {}s", name_of(kind.role), kind.name));
 }
 
 }  // namespace busbar::net

@@ -1,30 +1,30 @@
 #pragma once
 
-// What a joined client's requests do to its world.
+// The one table of requests: who may make each, what it costs, and what it does.
 
-#include <vector>
+#include <span>
 
-#include "server/net/requests/edits.hpp"
+#include "server/net/requests/caller.hpp"
 
 namespace busbar::net {
 
-// Whether it takes much of its client's allowance of requests.
-inline bool is_heavy(const v1::Request& request) {
-  return request.has_view() || request.has_chunk() || request.has_why();
-}
+struct RequestKind {
+  v1::Request::RequestCase field;
+  std::string_view name;
+  std::string_view help;
+  host::Role role = host::Role::admin;  // The least that may make it.
+  size_t weight = 1;                    // What it takes of its client's allowance of requests.
+  bool takes_effort = false;            // Its cost follows what it looks at, and not its own size.
+  // The chunks that must be in memory before it runs. Null if there are none.
+  std::vector<ChunkPos> (*chunks)(const Caller&, const v1::Request&) = nullptr;
+  // Null for those that concern the connection, which the gateway runs.
+  Result<> (*run)(Caller&, const v1::Request&, v1::Reply&) = nullptr;
+};
 
-// Whether its cost follows what it looks at, and not its own size.
-inline bool takes_effort(const v1::Request& request) {
-  return is_heavy(request) || request.has_preview() || request.has_changes() ||
-         request.has_blueprints() || request.has_triggers();
-}
+std::span<const RequestKind> request_kinds();
+// Fails for one that this server does not know.
+Result<const RequestKind*> kind_of(const v1::Request& request);
 
-// The chunks that must be in memory before it runs.
-std::vector<ChunkPos> needs_of(const World& world, const Replicator& replicator,
-                               const Player& player, const v1::Request& request);
-
-// Runs a view, edits or a query. The caller has held it to the limits. A chunk query is only
-// checked: it is answered when the tick ends.
-Result<> run_request(Caller& c, const v1::Request& request, v1::Reply& reply);
+Result<> check_role(const RequestKind& kind, host::Role role);
 
 }  // namespace busbar::net

@@ -8,6 +8,8 @@
 namespace busbar::net {
 namespace {
 
+using host::Topic;
+
 constexpr int max_filters = 64;
 constexpr int max_filter_names = 64;
 constexpr int max_events_a_tick = 4096;
@@ -43,8 +45,10 @@ Result<std::map<Topic, Names>> read_filters(const Editor& editor, const v1::Subs
 
 }  // namespace
 
-Result<> Subscribers::subscribe(EventBus& bus, const Player& player, const v1::Subscribe& request) {
-  const Editor editor = TRY(editor_for(replicator_, player));
+Result<> Subscribers::subscribe(const Caller& c, const v1::Subscribe& request) {
+  host::EventBus& bus = c.hosted.bus();
+  const Player& player = c.player;
+  const Editor editor = TRY(c.editor());
   std::map<Topic, Names> filters = TRY(read_filters(editor, request));
   remove(bus, player.id);
   if (filters.empty()) return {};
@@ -61,10 +65,10 @@ Result<> Subscribers::subscribe(EventBus& bus, const Player& player, const v1::S
   return {};
 }
 
-void Subscribers::remove(EventBus& bus, ViewerId id) {
+void Subscribers::remove(host::EventBus& bus, ViewerId id) {
   const auto found = subscribers_.find(id);
   if (found == subscribers_.end()) return;
-  for (const SubscriptionId subscription : found->second.subscriptions)
+  for (const host::SubscriptionId subscription : found->second.subscriptions)
     bus.unsubscribe(subscription);
   subscribers_.erase(found);
 }

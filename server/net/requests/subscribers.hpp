@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/host/event_bus.hpp"
-#include "server/net/requests/edits.hpp"
+#include "server/net/requests/caller.hpp"
 
 namespace busbar::net {
 
@@ -16,8 +16,8 @@ class Subscribers {
   explicit Subscribers(const Replicator& replicator) : replicator_(replicator) {}
 
   // Replaces the player's filters.
-  Result<> subscribe(EventBus& bus, const Player& player, const v1::Subscribe& request);
-  void remove(EventBus& bus, ViewerId id);
+  Result<> subscribe(const Caller& c, const v1::Subscribe& request);
+  void remove(host::EventBus& bus, ViewerId id);
   void set_role(ViewerId id, host::Role role);
 
   // The frames of each that has any. `lost` is how many events the world had no room for.
@@ -26,12 +26,12 @@ class Subscribers {
  private:
   struct Subscriber {
     Player player;
-    std::vector<SubscriptionId> subscriptions;
+    std::vector<host::SubscriptionId> subscriptions;
     v1::ServerMessage heard;
     const Event* last = nullptr;  // Several filters may pass one event.
   };
 
-  [[nodiscard]] bool may_hear(const Player& player, Topic topic, const Event& event) const;
+  [[nodiscard]] bool may_hear(const Player& player, host::Topic topic, const Event& event) const;
   void hear(Subscriber& subscriber, const Event& event);
 
   const Replicator& replicator_;

@@ -14,7 +14,7 @@ using host::Role;
 constexpr size_t public_connections_per_address = 64;
 constexpr size_t max_refusals_under_way = 256;
 constexpr size_t backend_allowance_factor = 64;
-constexpr size_t heavy_request_weight = 16;
+
 constexpr size_t bytes_a_request = 1024;
 
 std::unexpected<Error> busy(std::string message) {
@@ -90,9 +90,8 @@ v1::Welcome Admission::welcome(Role role) const {
 Result<RequestCost> Admission::weigh(const v1::Request& request, size_t bytes, Role role,
                                      RequestCost waiting) const {
   const RequestCost allowed = allowance(role);
-  const RequestCost cost{
-      std::max(is_heavy(request) ? heavy_request_weight : 1, bytes / bytes_a_request),
-      static_cast<size_t>(request.edits().edits_size())};
+  const RequestCost cost{std::max(TRY(kind_of(request))->weight, bytes / bytes_a_request),
+                         static_cast<size_t>(request.edits().edits_size())};
   if (request.view().radius() > settings_.max_view_radius) {
     return fail(ErrorCode::too_large,
                 fmt::format("a view's radius is at most {}", settings_.max_view_radius));

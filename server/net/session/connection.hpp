@@ -15,7 +15,7 @@ namespace busbar::net {
 struct OpenWorld {
   std::shared_ptr<WorldService> service;
   std::string world;
-  std::optional<v1::Joined> welcome;  // Once the room is open.
+  std::optional<v1::Joined> welcome;  // Once its service is open.
   v1::Clock clock;
 };
 

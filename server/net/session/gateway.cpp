@@ -1,11 +1,9 @@
 #include "server/net/session/gateway.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 
 #include "common/text.hpp"
-#include "server/simulation/triggers/commands.hpp"
+#include "server/simulation/edit_grammar.hpp"
 
 namespace busbar::net {
 namespace {
@@ -108,9 +106,9 @@ Result<> Gateway::greet(Connection& connection, const v1::Hello& hello) {
 
 // An error is the request's reply.
 Result<> Gateway::take_request(Connection& connection, v1::Request& request, size_t bytes) {
-  if (request.request_case() == v1::Request::REQUEST_NOT_SET)
-    return fail(ErrorCode::unsupported, "unknown request");
+  const RequestKind* kind = TRY(kind_of(request));
   if (request.has_ping() || request.has_say()) {
+    TRY(check_role(*kind, connection.player.role));
     if (request.has_say()) TRY(chat(connection, request.say().text()));
     send(connection, reply_to(request.number(), connection.tick()));
     return {};
@@ -118,7 +116,7 @@ Result<> Gateway::take_request(Connection& connection, v1::Request& request, siz
   const RequestCost cost =
       TRY(admission_.weigh(request, bytes, connection.player.role, connection.waiting));
   connection.waiting += cost;
-  connection.held.push_back({std::move(request), cost});
+  connection.held.push_back({std::move(request), kind, cost});
   return {};
 }
 

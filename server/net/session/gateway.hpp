@@ -4,7 +4,6 @@
 #include <absl/container/node_hash_map.h>
 
 #include <deque>
-#include <functional>
 #include <memory>
 #include <set>
 #include <string>

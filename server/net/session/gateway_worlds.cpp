@@ -1,8 +1,6 @@
 // The part of the gateway that takes clients into and out of worlds, passes their requests on in
 // order, and hands out their mail.
 
-#include <algorithm>
-
 #include "common/text.hpp"
 #include "server/net/session/gateway.hpp"
 
@@ -79,7 +77,7 @@ void Gateway::retry_joins() {
 void Gateway::submit_held(Connection& connection) {
   std::vector<Pending> requests;
   for (auto& held = connection.held; !held.empty(); held.pop_front()) {
-    if (held.front().request.has_join() || held.front().request.has_command()) break;
+    if (held.front().kind->run == nullptr) break;
     connection.in_world += held.front().cost;
     requests.push_back(std::move(held.front()));
   }
@@ -89,11 +87,9 @@ void Gateway::submit_held(Connection& connection) {
 void Gateway::run_command(Connection& connection) {
   const ViewerId id = connection.player.id;
   const v1::Request& request = connection.held.front().request;
-  if (connection.player.role < host::Role::admin) {
-    return answer_held(connection,
-                       reply_to(request.number(), connection.tick(),
-                                fail(ErrorCode::not_allowed, "only admins may run commands")));
-  }
+  if (const Result<> allowed = check_role(*connection.held.front().kind, connection.player.role);
+      !allowed)
+    return answer_held(connection, reply_to(request.number(), connection.tick(), allowed));
   log_.info("{} runs {}", connection.player.name, quote(request.command().line()));
   connection.commanding = true;
   const std::string& world = connection.open_world->world;

@@ -1,6 +1,6 @@
 #include "server/net/session/remote_console.hpp"
 
-#include "server/console/render.hpp"
+#include "server/console/world/render.hpp"
 
 namespace busbar::net {
 namespace {

@@ -5,8 +5,8 @@
 namespace busbar::net {
 namespace {
 
-void raise_for_player(World& world, EventType type, const std::string& name) {
-  world.raise([&] { return Event{type, {}, {{"player", name}}}; });
+void raise_for_player(Simulation& world, EventType type, const std::string& name) {
+  world.raise({type, {}, {{"player", name}}});
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ void WorldService::open() {
   hosted_->post([self = shared_from_this(), unless_opened = std::move(unless_opened)] {
     self->opened_ = true;
     self->hosted_->set_observer({
-        .publish = [self](World& world, uint64_t lost) { return self->publish(world, lost); },
+        .publish = [self](Simulation& world, uint64_t lost) { return self->publish(world, lost); },
         .say =
             [self](const std::string& from, const std::string& text) {
               v1::ServerMessage message;
@@ -42,14 +42,14 @@ void WorldService::open() {
     outbox.welcome->set_world(self->hosted_->name());
     outbox.welcome->set_max_blocks_per_tick(
         static_cast<uint32_t>(self->hosted_->settings().blocks_per_tick));
-    codec::encode_content(*self->hosted_->world().content, *outbox.welcome->mutable_content());
+    codec::encode_content(self->hosted_->world().content(), *outbox.welcome->mutable_content());
     self->deliver_(std::move(outbox));
   });
 }
 
 void WorldService::enter(const Player& player) {
   hosted_->post_for_tick([self = shared_from_this(), id = player.id, name = player.name] {
-    self->hosted_->enqueue(id, {.run = [service = self.get(), id, name](World& world) {
+    self->hosted_->enqueue(id, {.run = [service = self.get(), id, name](Simulation& world) {
                              service->names_[id] = name;
                              raise_for_player(world, EventType::player_joined, name);
                            }});
@@ -72,14 +72,18 @@ void WorldService::submit(Player player, std::vector<Pending> requests) {
 
 void WorldService::enqueue(const std::shared_ptr<const Player>& player, Pending given) {
   const auto pending = std::make_shared<const Pending>(std::move(given));
-  Task task{player->name, [this, player, pending](const World& world) {
-              return needs_of(world, replicator_, *player, pending->request);
-            }};
+  host::Task task;
+  if (pending->kind->chunks != nullptr) {
+    task.needs = [this, player, pending](const Simulation& /*world*/) {
+      return pending->kind->chunks({*hosted_, replicator_, subscribers_, *player},
+                                   pending->request);
+    };
+  }
   if (pending->request.has_edits() && !player->client.empty()) {
     uint64_t& highest = highest_queued_[player->client];
     highest = std::max(highest, pending->request.number());
   }
-  task.run = [this, player, pending](World& world) {
+  task.run = [this, player, pending](Simulation& /*world*/) {
     const v1::Request& request = pending->request;
     if (const auto queued = highest_queued_.find(player->client);
         queued != highest_queued_.end() && queued->second == request.number()) {
@@ -87,26 +91,31 @@ void WorldService::enqueue(const std::shared_ptr<const Player>& player, Pending 
     }
     Answered answered{player->id, reply_to(request.number(), 0), pending->cost};
     v1::Reply& reply = *answered.message.mutable_reply();
-    if (const Result<> outcome = run(world, *player, request, reply); !outcome) {
+    Caller caller{*hosted_, replicator_, subscribers_, *player};
+    if (const Result<> outcome = run(caller, *pending, reply); !outcome)
       encode(outcome.error(), *reply.mutable_error());
-    } else if (request.has_chunk()) {
-      answered.chunk = decode(request.chunk().position());
-    }
+    answered.chunk = caller.snapshot;
     answered_.push_back(std::move(answered));
   };
   hosted_->enqueue(player->id, std::move(task));
 }
 
-Result<> WorldService::run(World& world, const Player& player, const v1::Request& request,
-                           v1::Reply& reply) {
-  if (request.has_subscribe())
-    return subscribers_.subscribe(hosted_->bus(), player, request.subscribe());
-  Caller caller{world, replicator_, hosted_->allowances(), player};
-  if (player.role >= host::Role::backend || !takes_effort(request))
-    return run_request(caller, request, reply);
-
+Result<> WorldService::run(Caller& caller, const Pending& pending, v1::Reply& reply) {
+  const auto& [request, kind, cost] = pending;
+  const Player& player = caller.player;
+  // Edits that are sent again get their first result, whatever the client's role is by now.
+  if (const auto earlier = request.has_edits()
+                               ? hosted_->receipts().find(player.client, request.number())
+                               : std::nullopt) {
+    reply.mutable_edits()->ParseFromArray(earlier->data(), static_cast<int>(earlier->size()));
+    reply.mutable_edits()->set_repeated(true);
+    return {};
+  }
+  TRY(check_role(*kind, player.role));
+  if (player.role >= host::Role::backend || !kind->takes_effort)
+    return kind->run(caller, request, reply);
   TRY(debts_.check(player.name));
-  Result<> outcome = run_request(caller, request, reply);
+  Result<> outcome = kind->run(caller, request, reply);
   debts_.charge(player.name, caller.effort);
   return outcome;
 }
@@ -120,7 +129,7 @@ void WorldService::refuse(const std::shared_ptr<const Player>& player,
     // One that is sent again may have been applied, or be queued still, and then must not fail.
     const uint64_t number = pending.request.number();
     if (pending.request.has_edits() &&
-        (number <= highest || hosted_->world().receipts.find(player->client, number))) {
+        (number <= highest || hosted_->receipts().find(player->client, number))) {
       enqueue(player, std::move(pending));
       continue;
     }
@@ -133,8 +142,8 @@ void WorldService::refuse(const std::shared_ptr<const Player>& player,
 
 void WorldService::leave(ViewerId id) {
   hosted_->post_for_tick([self = shared_from_this(), id] {
-    self->hosted_->enqueue(id, {.run = [service = self.get(), id](World& world) {
-                             service->replicator_.remove(world, id);
+    self->hosted_->enqueue(id, {.run = [service = self.get(), id](Simulation& world) {
+                             service->replicator_.remove(service->hosted_->views(), id);
                              service->subscribers_.remove(service->hosted_->bus(), id);
                              if (const auto name = service->names_.extract(id))
                                raise_for_player(world, EventType::player_left, name.mapped());
@@ -144,12 +153,12 @@ void WorldService::leave(ViewerId id) {
 }
 
 v1::Clock WorldService::read_clock() {
-  clock_.set_tick(hosted_->world().tick);
+  clock_.set_tick(hosted_->world().tick());
   clock_.set_frozen(hosted_->frozen());
   return clock_;
 }
 
-host::Action WorldService::publish(World& world, uint64_t lost_events) {
+host::Action WorldService::publish(Simulation& world, uint64_t lost_events) {
   debts_.end_tick();
   const v1::Clock before = clock_;
   Outbox outbox{.clock = read_clock()};
@@ -166,8 +175,8 @@ host::Action WorldService::publish(World& world, uint64_t lost_events) {
   }
   for (Answered& answered : std::exchange(answered_, {})) {
     v1::Reply& reply = *answered.message.mutable_reply();
-    reply.set_tick(world.tick);
-    if (answered.chunk && world.chunks.contains(*answered.chunk)) {
+    reply.set_tick(world.tick());
+    if (answered.chunk && world.chunk(*answered.chunk).loaded) {
       codec::encode_snapshot(world, *answered.chunk, *reply.mutable_chunk());
     } else if (answered.chunk) {
       encode(Error{ErrorCode::not_loaded, "the chunk is not loaded"}, *reply.mutable_error());

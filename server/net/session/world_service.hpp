@@ -30,6 +30,7 @@ struct RequestCost {
 
 struct Pending {
   v1::Request request;
+  const RequestKind* kind = nullptr;
   RequestCost cost;
 };
 
@@ -73,11 +74,11 @@ class WorldService : public std::enable_shared_from_this<WorldService> {
   };
 
   void enqueue(const std::shared_ptr<const Player>& player, Pending given);
-  Result<> run(World& world, const Player& player, const v1::Request& request, v1::Reply& reply);
+  Result<> run(Caller& caller, const Pending& pending, v1::Reply& reply);
   void refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
               const Result<>& why);
   v1::Clock read_clock();
-  host::Action publish(World& world, uint64_t lost_events);
+  host::Action publish(Simulation& world, uint64_t lost_events);
 
   std::shared_ptr<host::HostedWorld> hosted_;
   Deliver deliver_;

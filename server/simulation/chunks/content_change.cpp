@@ -1,4 +1,4 @@
-#include "server/simulation/chunks/content_change.hpp"
+#include "server/simulation/world_image.hpp"
 
 #include <algorithm>
 

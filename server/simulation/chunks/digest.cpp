@@ -5,11 +5,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <string>
 
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/chunks/saving.hpp"
+#include "server/simulation/chunks/images.hpp"
 #include "server/simulation/grid/machines.hpp"
+#include "server/simulation/state/blocks.hpp"
 
 namespace busbar {
 namespace {
@@ -61,7 +60,7 @@ ChunkSummary summarize(const Content& content, const ChunkImage& chunk) {
   for (const auto& [position, body] : chunk.bodies)
     summary.digest += record(Tag::body, position, body);
   for (const auto& [position, settings, total] : chunk.machines) {
-    summary.digest += record(Tag::machine, position, settings.load, settings.priority,
+    summary.digest += record(Tag::machine, position, Amount{settings.load}, settings.priority,
                              settings.budget.value_or(-1), total);
   }
   for (const auto& [position, use, resource, amount] : chunk.holdings) {

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 
 #include "server/simulation/box.hpp"
 #include "server/simulation/chunks/digest.hpp"
-#include "server/simulation/chunks/saving.hpp"
+#include "server/simulation/chunks/images.hpp"
 #include "server/simulation/grid/contacts.hpp"
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
@@ -67,8 +68,9 @@ void announce(World& world, EventType type, ChunkPos chunk) {
 
 // All but its holdings, which the image that it gives has.
 std::shared_ptr<const ChunkImage> load_blocks(World& world, ChunkPos position) {
+  assert(!world.chunks.contains(position) && is_in_memory(world, position));
   Chunk& chunk = world.chunks[position];
-  chunk.capture_mark = world.capture_mark;
+  chunk.capture_mark = world.saving.mark;
   world.released.push_back(position);
   announce(world, EventType::chunk_loaded, position);
   const auto unloaded = world.unloaded.extract(position);
@@ -92,36 +94,17 @@ std::shared_ptr<const ChunkImage> load_blocks(World& world, ChunkPos position) {
 
 void keep_unloaded(World& world, ChunkImage chunk) {
   const auto image = std::make_shared<const ChunkImage>(std::move(chunk));
-  world.unloaded[image->position] = {summarize(*world.content, *image), image, world.epoch};
+  world.unloaded[image->position] = {summarize(*world.content, *image), image, world.saving.epoch};
 }
 
 bool stays(const World& world, ChunkPos position) {
-  if (world.pins.contains(position) || world.view_counts.contains(position)) return true;
+  if (world.pins.contains(position)) return true;
   const auto chunk = world.chunks.find(position);
   return world.options.keep_loaded && chunk != world.chunks.end() &&
          !chunk->second.sections.empty();
 }
 
-template <typename Map>
-std::vector<ChunkPos> sorted_keys(const Map& map) {
-  std::vector<ChunkPos> keys;
-  keys.reserve(map.size());
-  for (const auto& entry : map) keys.push_back(entry.first);
-  std::ranges::sort(keys);
-  return keys;
-}
-
 }  // namespace
-
-bool is_in_memory(const World& world, ChunkPos chunk) {
-  const auto unloaded = world.unloaded.find(chunk);
-  return unloaded == world.unloaded.end() || unloaded->second.image || unloaded->second.damage;
-}
-
-bool is_damaged(const World& world, ChunkPos chunk) {
-  const auto unloaded = world.unloaded.find(chunk);
-  return unloaded != world.unloaded.end() && unloaded->second.damage;
-}
 
 void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image) {
   if (is_in_memory(world, chunk)) return;
@@ -135,36 +118,23 @@ void deliver(World& world, ChunkPos chunk, Result<ChunkImage> image) {
   }
 }
 
-std::string damage_report(ChunkPos chunk, std::string_view cause) {
-  return fmt::format("chunk {} cannot be read: {}", to_string(chunk), cause);
-}
-
-Result<> check_in_memory(const World& world, std::span<const ChunkPos> chunks) {
-  for (const ChunkPos chunk : chunks) {
-    const auto unloaded = world.unloaded.find(chunk);
-    if (unloaded == world.unloaded.end() || unloaded->second.image) continue;
-    const std::optional<Error>& damage = unloaded->second.damage;
-    return fail(ErrorCode::unavailable,
-                damage_report(chunk, damage ? damage->message : "try again"));
-  }
-  return {};
-}
-
-Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const ChunkPos> chunks) {
+Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const ChunkPos> chunks,
+                                           size_t max_loaded) {
   std::vector<ChunkPos> wanted;
   std::ranges::copy_if(chunks, std::back_inserter(wanted),
                        [&](ChunkPos chunk) { return !world.chunks.contains(chunk); });
   TRY(check_in_memory(world, wanted));
-  if (!wanted.empty() && world.chunks.size() + wanted.size() > world.limits.loaded_chunks) {
+  if (!wanted.empty() && world.chunks.size() + wanted.size() > max_loaded) {
     return fail(ErrorCode::too_large,
                 fmt::format("{} more chunks would pass the limit of {} loaded chunks",
-                            wanted.size(), world.limits.loaded_chunks));
+                            wanted.size(), max_loaded));
   }
   return wanted;
 }
 
-Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, const Progress& progress) {
-  std::vector<ChunkPos> wanted = TRY(plan_loading(world, chunks));
+Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, size_t max_loaded,
+                     const Progress& progress) {
+  std::vector<ChunkPos> wanted = TRY(plan_loading(world, chunks, max_loaded));
   // Holdings come last, since one conduit may hold the pool of a network that spans them all.
   std::vector<Holding> holdings;
   for (size_t done = 0; const ChunkPos chunk : wanted) {
@@ -177,8 +147,8 @@ Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, const Progr
   return {};
 }
 
-Result<> pin(World& world, std::span<const ChunkPos> chunks) {
-  TRY(load_chunks(world, chunks));
+Result<> pin(World& world, std::span<const ChunkPos> chunks, size_t max_loaded) {
+  TRY(load_chunks(world, chunks, max_loaded));
   std::vector<ChunkPos> pinned;
   for (const ChunkPos chunk : chunks) {
     if (world.pins.insert(chunk).second) pinned.push_back(chunk);
@@ -191,14 +161,6 @@ void unpin(World& world, std::vector<ChunkPos> chunks) {
   std::erase_if(chunks, [&](ChunkPos chunk) { return world.pins.erase(chunk) == 0; });
   world.released.insert(world.released.end(), chunks.begin(), chunks.end());
   record_chunks(world, How::unpinned, std::move(chunks));
-}
-
-void hold(World& world, ChunkPos chunk) { ++world.view_counts[chunk]; }
-
-void release(World& world, ChunkPos chunk) {
-  if (--world.view_counts.at(chunk) > 0) return;
-  world.view_counts.erase(chunk);
-  world.released.push_back(chunk);
 }
 
 void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
@@ -224,16 +186,13 @@ void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
   record_chunks(world, How::unloaded, std::move(chunks));
 }
 
-void unload_released(World& world) {
+void unload_released(World& world, const std::function<bool(ChunkPos)>& is_held) {
   for (const ChunkPos chunk : std::exchange(world.misread, {})) {
     if (world.unloaded.contains(chunk)) world.unloaded.at(chunk).damage.reset();
   }
-  std::erase_if(world.released, [&](ChunkPos chunk) { return stays(world, chunk); });
+  std::erase_if(world.released,
+                [&](ChunkPos chunk) { return stays(world, chunk) || (is_held && is_held(chunk)); });
   unload_chunks(world, std::exchange(world.released, {}));
-}
-
-void release_restored(World& world) {
-  if (!std::exchange(world.has_ticked, true)) world.released = loaded_chunks(world);
 }
 
 void discard_chunk(World& world, ChunkPos chunk) {
@@ -245,7 +204,7 @@ void discard_chunk(World& world, ChunkPos chunk) {
   record_chunks(world, How::reset, {chunk});
 }
 
-Result<> reset_chunk(World& world, ChunkPos chunk) {
+Result<> reset_chunk(World& world, ChunkPos chunk, size_t max_loaded) {
   if (!is_damaged(world, chunk)) {
     return invalid(fmt::format("chunk {} is not damaged", to_string(chunk)));
   }
@@ -253,39 +212,19 @@ Result<> reset_chunk(World& world, ChunkPos chunk) {
     return fail(damage.code, damage_report(chunk, damage.message + "; it may yet be whole"));
   }
   discard_chunk(world, chunk);
-  return stays(world, chunk) ? load_chunks(world, {&chunk, 1}) : Result<>();
+  return stays(world, chunk) ? load_chunks(world, {&chunk, 1}, max_loaded) : Result<>();
 }
 
-Result<> check_loaded(const World& world, Position position) {
-  TRY(check_inside_world(position));
-  const ChunkPos chunk = chunk_of(position);
-  if (world.chunks.contains(chunk)) return {};
-  // Such a world lets go of empty chunks only.
-  const auto unloaded = world.unloaded.find(chunk);
-  const bool empty = unloaded == world.unloaded.end() || unloaded->second.summary.digest == 0;
-  if (world.options.keep_loaded && empty) return {};
-  if (!empty && unloaded->second.damage) {
-    return fail(ErrorCode::unavailable, damage_report(chunk, unloaded->second.damage->message),
-                position);
-  }
-  return fail(ErrorCode::not_loaded, fmt::format("chunk {} is not loaded", to_string(chunk)),
-              position);
-}
-
-Result<> set_options(World& world, const WorldOptions& options) {
+Result<> set_options(World& world, const WorldOptions& options, size_t max_loaded) {
   if (options.keep_loaded && !world.options.keep_loaded) {
     std::vector<ChunkPos> whole = unloaded_chunks(world);
     std::erase_if(whole, [&](ChunkPos chunk) { return is_damaged(world, chunk); });
-    TRY(load_chunks(world, whole));
+    TRY(load_chunks(world, whole, max_loaded));
   }
   if (world.options.keep_loaded && !options.keep_loaded) world.released = loaded_chunks(world);
   world.options = options;
   world.record(options);
   return {};
 }
-
-std::vector<ChunkPos> loaded_chunks(const World& world) { return sorted_keys(world.chunks); }
-
-std::vector<ChunkPos> unloaded_chunks(const World& world) { return sorted_keys(world.unloaded); }
 
 }  // namespace busbar

@@ -1,4 +1,4 @@
-#include "server/simulation/content/pack.hpp"
+#include "server/simulation/content.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,6 @@
 
 #include "common/text.hpp"
 #include "common/toml_field.hpp"
-#include "server/simulation/flow/problem.hpp"
 
 namespace busbar {
 namespace {
@@ -46,7 +45,7 @@ Result<PortType> read_conduit(const Content& content, const TomlField& table) {
   const std::string resource = TRY(fields[0].text());
   return PortType{.use = Use::conducts,
                   .resource = TRY(fields[0].locate(find_resource(content, resource))),
-                  .rate = TRY(fields[2].amount(flow::max_rate)),
+                  .rate = TRY(fields[2].amount(max_rate)),
                   .capacity = TRY(fields[1].amount(max_buffer))};
 }
 
@@ -55,9 +54,9 @@ Result<PortType> read_entry(const Content& content, Use use, const TomlField& en
   if (use == Use::stores) {
     const std::vector<TomlField> fields = TRY(record(entry, {"capacity", "rate"}));
     port.capacity = TRY(fields[0].amount(max_capacity));
-    port.rate = TRY(fields[1].amount(flow::max_rate));
+    port.rate = TRY(fields[1].amount(max_rate));
   } else {
-    port.rate = TRY(entry.amount(flow::max_rate));
+    port.rate = TRY(entry.amount(max_rate));
   }
   return port;
 }
@@ -127,10 +126,6 @@ Result<Content> parse_content(std::string_view toml, std::string_view file) {
     return invalid(fmt::format("{}:1: a content pack needs at least one [blocks.NAME]", file));
   }
   return content;
-}
-
-Result<Content> read_content(const std::string& path) {
-  return parse_content(TRY(read_file(path, max_toml_bytes)), path);
 }
 
 Content default_content() { return parse_content(default_pack, "default_pack.toml").value(); }

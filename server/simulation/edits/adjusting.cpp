@@ -4,28 +4,15 @@
 
 #include <algorithm>
 
-#include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/grid/contacts.hpp"
-#include "server/simulation/grid/machines.hpp"
-#include "server/simulation/grid/networks.hpp"
+#include "server/simulation/edits/building.hpp"
 #include "server/simulation/grid/parties.hpp"
+#include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/grid/structure.hpp"
-#include "server/simulation/state/capture.hpp"
-#include "server/simulation/state/schedule.hpp"
+#include "server/simulation/state/bodies.hpp"
 #include "server/simulation/tick/flow_events.hpp"
 
 namespace busbar {
 namespace {
-
-void reconfigure(World& world, MachineId id, const MachineSettings& settings) {
-  Machine& machine = world.machines[id];
-  if (settings == settings_of(machine, world.tick)) return;
-  const bool was_drifting = has_drifting_limits(world, machine);
-  before_change(world, machine);
-  configure(machine, settings, world.tick);
-  if (has_drifting_limits(world, machine) != was_drifting) invalidate_machine(world, id);
-  renew_offer(world, id);
-}
 
 void move_by_hand(World& world, Position position, const Reservoir& reservoir, Wide change) {
   exchange(world, reservoir, change);
@@ -36,28 +23,8 @@ void move_by_hand(World& world, Position position, const Reservoir& reservoir, W
 
 }  // namespace
 
-BlockState state_at(const World& world, Position position) {
-  BlockState state{.block = block_at(world, position)};
-  if (is_machine(world.type(state.block.type).kind)) {
-    state.settings = settings_of(world.machines[machine_at(world, position)], world.tick);
-  }
-  return state;
-}
-
-void exchange(World& world, const Reservoir& reservoir, Wide change) {
-  add_to(world, reservoir, change);
-  LedgerEntry& account = world.ledger[reservoir.resource];
-  (change > 0 ? account.inserted : account.extracted) += change > 0 ? change : -change;
-}
-
-void reconfigure(World& world, Position position, const BlockState& state) {
-  reshape(world, position, state.block);
-  if (is_machine(world.type(state.block.type).kind)) {
-    reconfigure(world, machine_at(world, position), state.settings);
-  }
-}
-
-Result<> set_state(World& world, Position position, const BlockState& state, Purpose purpose) {
+Result<> set_state(World& world, const Editor& editor, const StateSet& change) {
+  const auto& [position, state] = change;
   TRY(check_whole(world, position));
   const BlockState old = state_at(world, position);
   const BlockType& type = world.type(old.block.type);
@@ -73,13 +40,12 @@ Result<> set_state(World& world, Position position, const BlockState& state, Pur
   if (state.stored.empty() && state.settings.budget == old.settings.budget) {
     if (state.block == old.block && state.settings == old.settings) return {};
     const BlockSpec spec{state.block, extent_of(body), true, state.settings};
-    TRY(apply(world, {.placements = {{selection_of(body.low), spec}}}, purpose));
-    return {};
+    return write_patch(world, {{{{selection_of(body.low), spec}}}, editor.purpose, editor.name});
   }
 
   const std::optional<NetworkId> network = world.topology.network_at(position);
   TRY(check_state(world, state, network ? world.topology.size(*network) : 1));
-  world.record(StateSet{position, state});
+  world.record(change);
   for (const auto& [resource, amount] : state.stored) {
     const Reservoir reservoir = reservoir_at(world, position, resource);
     move_by_hand(world, position, reservoir, amount - level_of(world, reservoir));

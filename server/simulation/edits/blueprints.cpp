@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "server/simulation/grid/properties.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/survey.hpp"
 
@@ -78,7 +79,7 @@ size_t bytes_of(const World& world, const OwnedName& key) {
 
 }  // namespace
 
-Result<Blueprint> copy_box(const World& world, Box box, bool trusted) {
+Result<Blueprint> copy_box(const World& world, Box box, const Editor& editor) {
   const std::vector<Selection> area = selections_of(box);
   const Region blocks = occupants(world, area);
   if (blocks.size() > max_blueprint_blocks) {
@@ -97,7 +98,7 @@ Result<Blueprint> copy_box(const World& world, Box box, bool trusted) {
     spec.block.type =
         static_cast<TypeId>(std::ranges::find(blueprint.types, name) - blueprint.types.begin());
     if (spec.block.type == blueprint.types.size()) blueprint.types.push_back(name);
-    if (!trusted) spec.settings = {.priority = spec.settings.priority};
+    spec.settings = settable_part(editor, spec.settings);
     append(blueprint.placements, {selection_of(piece.low - box.low), spec});
   });
   blueprint.placements = compact(std::move(blueprint.placements));
@@ -153,8 +154,8 @@ Result<> check_types(const Content& content, const Blueprint& blueprint) {
 }
 
 OwnedName name_for(const Editor& editor, std::string_view name) {
-  const size_t slash = editor.is_console ? name.find('/') : std::string_view::npos;
-  if (slash == std::string_view::npos) return {editor.player, lower_case(name)};
+  const size_t slash = editor.is_host() ? name.find('/') : std::string_view::npos;
+  if (slash == std::string_view::npos) return {editor.player(), lower_case(name)};
   return {lower_case(name.substr(0, slash)), lower_case(name.substr(slash + 1))};
 }
 
@@ -171,14 +172,15 @@ Result<> keep_blueprint(World& world, const Editor& editor, std::string_view nam
                         Blueprint blueprint) {
   TRY(check_name(name, "a blueprint's name"));
   const OwnedName key = name_for(editor, name);
-  if (const size_t most = world.limits.blueprints_per_player;
-      !editor.is_console && !world.blueprints.contains(key) &&
+  if (const size_t most = editor.limits.blueprints_per_player;
+      !editor.is_host() && !world.blueprints.contains(key) &&
       std::cmp_greater_equal(std::ranges::distance(owned_by(world.blueprints, key.owner)), most)) {
     return fail(ErrorCode::too_large,
                 fmt::format("a player may keep {} blueprints; remove one first", most));
   }
   TRY(check_saved_bytes(
-      world, saved_bytes(blueprint) - std::min(saved_bytes(blueprint), bytes_of(world, key))));
+      world, editor,
+      saved_bytes(blueprint) - std::min(saved_bytes(blueprint), bytes_of(world, key))));
   file_blueprint(world, {key, std::make_shared<const Blueprint>(std::move(blueprint))});
   return {};
 }
@@ -203,8 +205,8 @@ void file_blueprint(World& world, const BlueprintKept& change) {
   world.record(change);
 }
 
-Result<> check_saved_bytes(const World& world, size_t bytes) {
-  if (bytes == 0 || world.kept_bytes + bytes <= world.limits.kept_bytes) return {};
+Result<> check_saved_bytes(const World& world, const Editor& editor, size_t bytes) {
+  if (bytes == 0 || world.kept_bytes + bytes <= editor.limits.kept_bytes) return {};
   return fail(ErrorCode::too_large, "this world has no room for more blueprints and triggers");
 }
 

@@ -1,16 +1,17 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <string_view>
 
 #include "server/simulation/edit.hpp"
-#include "server/simulation/edits/editor.hpp"
+#include "server/simulation/editor.hpp"
+#include "server/simulation/state/world.hpp"
 
 namespace busbar {
 
-// The box grows to hold all of each large machine in it. Only a trusted copy has loads and budgets.
-Result<Blueprint> copy_box(const World& world, Box box, bool trusted);
+// The box grows to hold all of each large machine in it. It has only the settings that the editor
+// may set.
+Result<Blueprint> copy_box(const World& world, Box box, const Editor& editor);
 
 // The blocks that it takes up, turned, with its lowest corner at `at`.
 Box paste_box(const Blueprint& blueprint, Position at, Turning turning);
@@ -32,12 +33,6 @@ Result<> remove_blueprint(World& world, const Editor& editor, std::string_view n
 void file_blueprint(World& world, const BlueprintKept& change);
 
 // Fails unless the world has room for that many more bytes of blueprints and triggers.
-Result<> check_saved_bytes(const World& world, size_t bytes);
-
-// The entries of one owner, in a map by `OwnedName`.
-template <typename Map>
-auto owned_by(const Map& map, const std::string& owner) {
-  return std::ranges::subrange(map.lower_bound({owner, ""}), map.lower_bound({owner + '\0', ""}));
-}
+Result<> check_saved_bytes(const World& world, const Editor& editor, size_t bytes);
 
 }  // namespace busbar

@@ -6,8 +6,8 @@
 
 #include "common/text.hpp"
 #include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/edits/adjusting.hpp"
 #include "server/simulation/grid/contacts.hpp"
+#include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/grid/structure.hpp"
 #include "server/simulation/state/capture.hpp"
 #include "server/simulation/state/survey.hpp"
@@ -113,7 +113,8 @@ Placements reconfigure_all(World& world, const Placement& placement) {
   return before;
 }
 
-void raise_block_events(World& world, const HistoryEntry& entry, const Region& changed) {
+void raise_block_events(World& world, const HistoryEntry& entry, const Region& changed,
+                        const std::string& player) {
   if (!world.events.wanted) return;
   if (changed.size() > max_block_events) {
     const Box bounds = *changed.bounds();
@@ -123,15 +124,14 @@ void raise_block_events(World& world, const HistoryEntry& entry, const Region& c
                    {{"low", bounds.low},
                     {"high", bounds.high},
                     {"blocks", static_cast<int64_t>(changed.size())},
-                    {"player", world.actor}}};
+                    {"player", player}}};
     });
   }
   const auto raise_each = [&](EventType type, const Placements& placements) {
     for_each_piece(placements, [&](Box piece, const BlockSpec& spec) {
       if (spec.stays) return;
       world.raise([&] {
-        return Event{
-            type, piece, {{"type", world.type(spec.block.type).name}, {"player", world.actor}}};
+        return Event{type, piece, {{"type", world.type(spec.block.type).name}, {"player", player}}};
       });
     });
   };
@@ -159,9 +159,9 @@ Result<> check_state(const World& world, const BlockState& state, uint64_t block
     return invalid(fmt::format("{} has no property budget", type.name));
   }
   for (const PortType& port : type.ports) {
-    if (port.use != Use::stores && Wide{port.rate} * state.settings.load / unit > flow::max_rate) {
+    if (port.use != Use::stores && Wide{port.rate} * state.settings.load / unit > max_rate) {
       return invalid(fmt::format("that load would take {} over the highest pace, {}", type.name,
-                                 flow::max_rate / unit));
+                                 max_rate / unit));
     }
   }
   for (const auto& [resource, amount] : state.stored) {
@@ -207,7 +207,7 @@ Result<Patch> fill_patch(const Content& content, Box box, const BlockState& stat
   return patch;
 }
 
-Result<Impact> assess(const World& world, const Patch& patch) {
+Result<Impact> assess(const World& world, const Patch& patch, size_t max_loaded) {
   for (const Placement& placement : patch.placements)
     TRY(check_placement(world, placement, patch.stored));
   const Region area = area_of(patch.placements);
@@ -216,27 +216,23 @@ Result<Impact> assess(const World& world, const Patch& patch) {
   Impact impact{.changed = occupants(world, area.selections()), .chunks = area.chunks()};
   std::ranges::copy(impact.changed.chunks(), std::back_inserter(impact.chunks));
   impact.chunks = distinct(std::move(impact.chunks));
-  TRY(plan_loading(world, impact.chunks));
+  TRY(plan_loading(world, impact.chunks, max_loaded));
   for (const Placement& placement : patch.placements) {
     if (is_new(placement)) impact.changed.add(selections_of(placement));
   }
   return impact;
 }
 
-Result<uint64_t> apply(World& world, Patch patch, Purpose purpose) {
-  const Impact impact = TRY(assess(world, patch));
-  return apply(world, std::move(patch), impact, purpose);
-}
-
-Result<uint64_t> apply(World& world, Patch patch, const Impact& impact, Purpose purpose) {
-  TRY(load_chunks(world, impact.chunks));
+void write_patch(World& world, Patched patched, const Impact& impact) {
+  const auto& [patch, purpose, player] = patched;
+  load_chunks(world, impact.chunks).value();
   // An undo that changes nothing still takes its turn.
-  if (impact.changed.size() == 0 && purpose != Purpose::undo && purpose != Purpose::redo) return 0;
+  if (impact.changed.size() == 0 && purpose != Purpose::undo && purpose != Purpose::redo) return;
 
   HistoryEntry entry{.tick = world.tick,
-                     .unix_seconds = world.unix_seconds,
+                     .unix_seconds = world.batch.unix_seconds,
                      .purpose = purpose,
-                     .player = lower_case(world.actor)};
+                     .player = lower_case(player)};
   std::vector<Selection> replaced;
   for (const Placement& placement : patch.placements) {
     if (placement.spec.block.type != air) entry.after.push_back(placement);
@@ -247,7 +243,7 @@ Result<uint64_t> apply(World& world, Patch patch, const Impact& impact, Purpose 
     }
   }
   std::ranges::copy(survey(world, replaced), std::back_inserter(entry.before));
-  raise_block_events(world, entry, impact.changed);
+  raise_block_events(world, entry, impact.changed, player);
   clear(world, occupants(world, replaced).selections());
   build(world, patch);
 
@@ -255,12 +251,13 @@ Result<uint64_t> apply(World& world, Patch patch, const Impact& impact, Purpose 
   if (world.options.keep_loaded)
     std::ranges::copy(impact.chunks, std::back_inserter(world.released));
   world.history.add(std::move(entry));
-  world.record(Patched{std::move(patch), purpose});
-  return impact.changed.size();
+  world.record(std::move(patched));
 }
 
-Result<uint64_t> fill(World& world, Box box, const BlockState& state) {
-  return apply(world, TRY(fill_patch(*world.content, box, state)));
+Result<> write_patch(World& world, Patched patched) {
+  const Impact impact = TRY(assess(world, patched.patch));
+  write_patch(world, std::move(patched), impact);
+  return {};
 }
 
 }  // namespace busbar

@@ -2,6 +2,7 @@
 
 // Writes patches into a world. Each happens wholly, or fails and changes nothing.
 
+#include "server/simulation/state/region.hpp"
 #include "server/simulation/state/world.hpp"
 
 namespace busbar {
@@ -21,13 +22,12 @@ struct Impact {
   std::vector<ChunkPos> chunks;  // Those that it loads for the batch.
 };
 
-// Gives the error that `apply` would.
-Result<Impact> assess(const World& world, const Patch& patch);
+// Gives the error that writing it would.
+Result<Impact> assess(const World& world, const Patch& patch, size_t max_loaded = SIZE_MAX);
 
-// Gives the number of blocks changed, and logs them as the actor's. Its chunks must be in memory.
-Result<uint64_t> apply(World& world, Patch patch, Purpose purpose = Purpose::edit);
-// The same, if the world has not changed since the assessment.
-Result<uint64_t> apply(World& world, Patch patch, const Impact& impact, Purpose purpose);
-Result<uint64_t> fill(World& world, Box box, const BlockState& state);
+// Also enters it in the edit history. The world must be as it was assessed.
+void write_patch(World& world, Patched patched, const Impact& impact);
+// Both steps.
+Result<> write_patch(World& world, Patched patched);
 
 }  // namespace busbar

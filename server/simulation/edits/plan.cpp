@@ -98,15 +98,13 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Paste& paste) {
             .paid = volume_of(blueprint->placements)};
   TRY(spend(editor.allowance, plan.paid, paste.at));
   plan.patch = TRY(paste_patch(*world.content, *blueprint, paste.at, paste.turning));
-  for (const Placement& placement : plan.patch.placements) {
-    if (placement.spec.settings.load != unit) TRY(check_trusted(editor, "load"));
-    if (placement.spec.settings.budget) TRY(check_trusted(editor, "budget"));
-  }
+  for (const Placement& placement : plan.patch.placements)
+    TRY(check_may_change(editor, {}, placement.spec.settings));
   return plan;
 }
 
 Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) {
-  const HistoryEntry* entry = world.history.next_to_revert(editor.player, revert.purpose);
+  const HistoryEntry* entry = world.history.next_to_revert(editor.player(), revert.purpose);
   if (entry == nullptr) {
     return fail(ErrorCode::not_found,
                 fmt::format("there is nothing to {}", name_of(revert.purpose)));
@@ -114,15 +112,16 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) 
   const uint64_t size = std::max(volume_of(entry->before), volume_of(entry->after));
   if (size > 0) TRY(check_reach(editor, entry->bounds));
   // A rollback can be larger than any one edit.
-  const uint64_t paid = editor.trusted ? 0 : size;
+  const uint64_t paid = editor.is_trusted() ? 0 : size;
   TRY(spend(editor.allowance, paid, entry->bounds.low));
   Reversal reversal = reverse(world, {entry}, entry->bounds);
   editor.allowance.searched += reversal.read / read_per_block;
   for (const Placement& placement : reversal.patch.placements) {
     if (!placement.spec.stays) continue;
     for (const Placement& now : survey(world, {&placement.corners, 1})) {
-      if (now.spec.settings.load != placement.spec.settings.load)
-        TRY(check_trusted(editor, "load"));
+      MachineSettings restored = placement.spec.settings;
+      restored.budget = now.spec.settings.budget;  // A block that stays keeps its budget.
+      TRY(check_may_change(editor, now.spec.settings, restored));
     }
   }
   return Plan{std::move(reversal.patch), revert.purpose, true, std::move(reversal.skipped), paid};
@@ -135,8 +134,8 @@ Box bounds_of(const Rollback& rollback) {
 }
 
 Entries entries_of(const World& world, const Rollback& rollback) {
-  return entries_since(world, lower_case(rollback.player), world.unix_seconds - rollback.seconds,
-                       bounds_of(rollback));
+  return entries_since(world, lower_case(rollback.player),
+                       world.batch.unix_seconds - rollback.seconds, bounds_of(rollback));
 }
 
 Result<Plan> plan_for(const World& world, Editor& editor, const Rollback& rollback) {
@@ -167,7 +166,7 @@ std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const
 }
 
 std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const Revert& revert) {
-  const HistoryEntry* entry = world.history.next_to_revert(editor.player, revert.purpose);
+  const HistoryEntry* entry = world.history.next_to_revert(editor.player(), revert.purpose);
   if (entry == nullptr || !check_reach(editor, entry->bounds)) return {};
   return editor.reach ? chunks_of(entry->bounds) : area_of(*entry).chunks();
 }
@@ -175,7 +174,7 @@ std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const
 std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor,
                                  const Rollback& rollback) {
   std::vector<ChunkPos> chunks;
-  if (!editor.trusted) return chunks;
+  if (!editor.is_trusted()) return chunks;
   for (const HistoryEntry* entry : entries_of(world, rollback)) {
     std::ranges::copy(area_of(*entry).chunks(), std::back_inserter(chunks));
   }
@@ -203,7 +202,7 @@ Result<BlockState> state_of(const World& world, const Editor& editor, const Plac
   const Content& content = *world.content;
   BlockState state = default_state(content, TRY(find_type(content, place.type)));
   for (const auto& [name, value] : place.properties) {
-    if (makes_resources(name)) TRY(check_trusted(editor, name));
+    TRY(check_may_set(editor, name));
     TRY(set_property(content, state, name, value));
   }
   TRY(check_state(world, state));
@@ -221,11 +220,11 @@ Result<Plan> plan(const World& world, Editor& editor, const Build& build) {
 Result<Impact> approve(const World& world, Editor& editor, const Plan& plan) {
   // Large machines can make it more than was paid for, before and after they are looked up.
   const uint64_t written =
-      std::max(plan.paid, editor.trusted ? 0 : volume_of(plan.patch.placements));
+      std::max(plan.paid, editor.is_trusted() ? 0 : volume_of(plan.patch.placements));
   TRY(spend_more(editor.allowance, plan.paid, written));
-  Impact impact = TRY(assess(world, plan.patch));
+  Impact impact = TRY(assess(world, plan.patch, editor.limits.loaded_chunks));
   if (!plan.replace) TRY(check_free(world, plan.patch));
-  if (editor.trusted || impact.changed.size() == 0) return impact;
+  if (editor.is_trusted() || impact.changed.size() == 0) return impact;
   TRY(check_reach(editor, *impact.changed.bounds()));
   TRY(spend_more(editor.allowance, written, std::max(written, impact.changed.size())));
   return impact;

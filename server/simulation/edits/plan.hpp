@@ -1,11 +1,12 @@
 #pragma once
 
-// From an order to the patch that it would write, and whether it may.
+// From an edit to the patch that it would write, and whether it may.
 
 #include <vector>
 
 #include "server/simulation/edit.hpp"
-#include "server/simulation/edits/editor.hpp"
+#include "server/simulation/editor.hpp"
+#include "server/simulation/edits/building.hpp"
 
 namespace busbar {
 

@@ -22,9 +22,11 @@ void for_each_selection(const HistoryEntry& entry, Box within, Visit&& visit) {
   }
 }
 
-bool is_built_alike(const BlockSpec& a, const BlockSpec& b) {
-  return a.block == b.block && a.extent == b.extent && a.settings.load == b.settings.load &&
-         a.settings.priority == b.settings.priority;
+// Budgets run down by themselves, so they do not count.
+bool is_built_alike(BlockSpec a, const BlockSpec& b) {
+  a.stays = b.stays;
+  a.settings.budget = b.settings.budget;
+  return a == b;
 }
 
 // Those of some blocks that the entry changed, and that are now as it left them.

@@ -2,11 +2,11 @@
 
 // Going back through the edit history.
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "server/simulation/state/world.hpp"
+#include "server/simulation/status.hpp"
 
 namespace busbar {
 
@@ -24,12 +24,6 @@ Reversal reverse(const World& world, const Entries& entries, Box within);
 
 Entries entries_since(const World& world, const std::string& player, int64_t unix_seconds,
                       Box within);
-
-struct BlockChange {
-  const HistoryEntry* entry = nullptr;
-  TypeId before = air;
-  TypeId after = air;
-};
 
 inline constexpr size_t max_block_changes = 50;
 

@@ -8,7 +8,6 @@
 #include <ranges>
 
 #include "server/simulation/flow/merit_order.hpp"
-#include "server/simulation/flow/water_level.hpp"
 
 // Roles and priorities come in no order, so the loops here select by arithmetic: a branch on them
 // would be mispredicted half of the time, and cost more than all the rest.

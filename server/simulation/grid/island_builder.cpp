@@ -10,6 +10,8 @@
 namespace busbar {
 namespace {
 
+static_assert(max_rate <= flow::max_rate);
+
 // One contact of one party of a machine.
 struct Touch {
   uint32_t party = 0;
@@ -137,7 +139,7 @@ class IslandBuilder {
     const bool with_network = theirs.kind == Kind::conduit;
     const uint32_t peer = with_network ? join_network(*world_.topology.network_at(there))
                                        : join_machine(machine_at(world_, there));
-    const Amount rate = with_network ? theirs.ports[0].rate : flow::max_rate;
+    const Amount rate = with_network ? theirs.ports[0].rate : max_rate;
     for (size_t i = 0; i < ours.ports.size(); ++i) {
       for (size_t j = 0; j < theirs.ports.size(); ++j) {
         const auto note = [&](bool giving) {
@@ -184,7 +186,7 @@ class IslandBuilder {
         if (touch.party != party) continue;
         if (first == nullptr) first = &touch;
         needs_node |= !touch.with_network || touch.peer != first->peer;
-        reach = std::min(reach + touch.rate, flow::max_rate);
+        reach = std::min(reach + touch.rate, max_rate);
       }
       flow::NodeIndex node = 0;
       if (needs_node) {

@@ -1,5 +1,7 @@
 #include "server/simulation/grid/machines.hpp"
 
+#include <cassert>
+
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/capture.hpp"
 #include "server/simulation/state/schedule.hpp"
@@ -8,11 +10,12 @@ namespace busbar {
 
 MachineId add_machine(World& world, Position position, TypeId type,
                       const MachineSettings& settings) {
+  assert(is_machine(world.type(type).kind) && !find_machine(world, position));
   const MachineId id = world.machines.allocate();
   Machine& machine = world.machines[id];
   machine.position = position;
   machine.type = type;
-  machine.capture_mark = world.capture_mark;
+  machine.capture_mark = world.saving.mark;
   machine.extent = extent_of(body_at(world, position));
   machine.whole = is_whole(world, body_of(machine));
   machine.ports.resize(world.type(type).ports.size());
@@ -66,17 +69,14 @@ void set_port(World& world, MachineId id, size_t port, Amount flow, Amount worke
 void add_to_port(World& world, MachineId id, size_t port, Wide change) {
   before_change(world, world.machines[id]);
   world.machines[id].ports[port].level.add(world.tick, change);
+  assert(world.machines[id].ports[port].level.amount >= 0);
   note_machine(world, id);
   wake(world.islands, world.machines[id].island);
 }
 
 Amount capacity_of(const World& world, const Machine& machine, size_t port) {
-  return capacity_of(world.type(machine.type), port, machine.load, world.scales[machine.type]);
-}
-
-MachineImage image_of(const BlockType& type, const Machine& machine, Tick now) {
-  return {machine.position, settings_of(machine, now),
-          holds_amounts(type.kind) ? 0 : machine.ports[0].level.at(now)};
+  return capacity_of(world.type(machine.type), port, machine.settings.load,
+                     world.scales[machine.type]);
 }
 
 void append_holdings(const World& world, const Machine& machine, std::vector<Holding>& holdings) {

@@ -24,17 +24,6 @@ void add_to_port(World& world, MachineId id, size_t port, Wide change);
 
 Amount capacity_of(const World& world, const Machine& machine, size_t port);
 
-MachineImage image_of(const BlockType& type, const Machine& machine, Tick now);
-
-void for_each_holding(const BlockType& type, const Machine& machine, Tick now, auto&& visit) {
-  if (!holds_amounts(type.kind)) return;
-  for (size_t i = 0; i < type.ports.size(); ++i) {
-    if (const Wide amount = machine.ports[i].level.at(now); amount > 0) {
-      visit(Holding{machine.position, type.ports[i].use, type.ports[i].resource, amount});
-    }
-  }
-}
-
 void append_holdings(const World& world, const Machine& machine, std::vector<Holding>& holdings);
 
 }  // namespace busbar

@@ -1,6 +1,5 @@
 #include "server/simulation/grid/networks.hpp"
 
-#include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/state/blocks.hpp"
 #include "server/simulation/state/schedule.hpp"
 
@@ -9,6 +8,7 @@ namespace {
 
 void open_network(World& world, NetworkId id, TypeId type) {
   if (id >= world.networks.size()) world.networks.resize(id + 1);
+  assert(world.networks[id].serial == 0 && world.type(type).kind == Kind::conduit);
   world.networks[id] = {.serial = ++world.last_network_serial, .type = type};
   ++world.network_count;
   note_network(world, id);
@@ -29,6 +29,7 @@ void raise_regrouping(World& world, EventType type, NetworkId survivor, NetworkI
 }
 
 void before_merge(World& world, NetworkId survivor, NetworkId other) {
+  assert(world.networks[survivor].type == world.networks[other].type);
   raise_regrouping(world, EventType::networks_merged, survivor, other);
   // Plain wire that joins a network changes its pool, and nothing else of its island.
   if (world.topology.mark_count(other) > 0) invalidate_network(world, survivor);
@@ -64,13 +65,6 @@ topology::Listeners network_listeners(World& world) {
   };
 }
 
-Result<NetworkId> find_network(const World& world, Position position) {
-  TRY(check_loaded(world, position));
-  if (const std::optional<NetworkId> id = world.topology.network_at(position)) return *id;
-  return fail(ErrorCode::invalid,
-              world.type(block_at(world, position).type).name + " is not a conduit", position);
-}
-
 const PortType& conduit_of(const World& world, NetworkId id) {
   return world.type(world.networks[id].type).ports[0];
 }
@@ -90,6 +84,7 @@ void note_network(World& world, NetworkId id) {
 
 void add_to_pool(World& world, NetworkId id, Wide change) {
   world.networks[id].pool.add(world.tick, change);
+  assert(world.networks[id].pool.amount >= 0);
   note_network(world, id);
   wake(world.islands, world.networks[id].island);
 }
@@ -109,7 +104,7 @@ std::vector<Holding> pool_parts(const World& world, std::span<const ChunkPos> ch
   std::vector<Holding> parts;
   for (const ChunkPos chunk : chunks) {
     for (const SectionSlot& slot : world.chunks.at(chunk).sections) {
-      for (const topology::Piece& piece : world.topology.pieces(origin_of(chunk, slot))) {
+      for (const Piece& piece : world.topology.pieces(origin_of(chunk, slot))) {
         const NetworkId id = world.topology.network_at(piece.anchor);
         Division& division = divisions.try_emplace(id, world, id).first->second;
         if (const Wide part = division.take(piece.size); part > 0) {

@@ -2,6 +2,7 @@
 
 // Pools, and how they follow the topology's merges and splits.
 
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -10,9 +11,6 @@
 namespace busbar {
 
 topology::Listeners network_listeners(World& world);
-
-// Fails unless a loaded conduit is there.
-Result<NetworkId> find_network(const World& world, Position position);
 
 const PortType& conduit_of(const World& world, NetworkId id);
 Wide pool_capacity(const World& world, NetworkId id);
@@ -34,6 +32,7 @@ class Division {
   Wide take(uint64_t blocks) {
     const Wide before = pool_ * taken_ / size_;
     taken_ += blocks;
+    assert(taken_ <= size_);
     return pool_ * taken_ / size_ - before;
   }
 

@@ -1,6 +1,7 @@
 #include "server/simulation/grid/parties.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/state/schedule.hpp"
@@ -26,7 +27,7 @@ Headroom headroom(const World& world, const Machine& machine, size_t port, bool 
                   Amount worked) {
   const Level& level = machine.ports[port].level;
   const Wide amount = level.at(world.tick);
-  if (machine.last_total) return {*machine.last_total - amount, -level.rate};
+  if (machine.settings.budget) return {machine.last_total - amount, -level.rate};
   if (giving) return {amount + worked, level.rate};
   return {capacity_of(world, machine, port) - amount + worked, -level.rate};
 }
@@ -34,7 +35,7 @@ Headroom headroom(const World& world, const Machine& machine, size_t port, bool 
 }  // namespace
 
 bool has_drifting_limits(const World& world, const Machine& machine) {
-  return machine.last_total || holds_amounts(world.type(machine.type).kind);
+  return machine.settings.budget || holds_amounts(world.type(machine.type).kind);
 }
 
 void offer(const World& world, const Machine& machine, Island& island) {
@@ -46,8 +47,8 @@ void offer(const World& world, const Machine& machine, Island& island) {
     const uint32_t port = port_of(type, i);
     flow::Party& party = island.problem.parties[machine.first_party + i];
     party.role = role_of(type.ports[port], i);
-    party.priority = machine.priority;
-    party.weight = std::min(pace_of(type.ports[port], machine.load, scale),
+    party.priority = machine.settings.priority;
+    party.weight = std::min(pace_of(type.ports[port], machine.settings.load, scale),
                             island.owners[machine.first_party + i].reach);
     party.limit = party.weight;
     if (!has_drifting_limits(world, machine)) continue;
@@ -89,9 +90,10 @@ void set_flows(World& world, MachineId id, std::span<const Amount> amounts) {
     efficiency = conversion.efficiency;
   } else {
     set_port(world, id, 0, flow_of(0), amounts[0]);
-    const Amount pace = pace_of(type.ports[0], machine.load, scale);
+    const Amount pace = pace_of(type.ports[0], machine.settings.load, scale);
     efficiency = pace > 0 ? amounts[0] * unit / pace : 0;
   }
+  assert(efficiency >= 0 && efficiency <= unit);
   if (std::exchange(machine.efficiency, static_cast<int32_t>(efficiency)) != efficiency)
     note_machine(world, id);
 }

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "common/text.hpp"
-#include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/state/bodies.hpp"
 
@@ -34,7 +33,7 @@ struct Subject {
   }
 };
 
-// The design that a property is written to.
+// The state that a property is written to.
 struct Target {
   BlockState& state;
   const BlockType& type;
@@ -48,27 +47,34 @@ constexpr KindSet counters = only(Kind::producer) | only(Kind::consumer);
 constexpr KindSet reservoirs = conduits | only(Kind::storage) | only(Kind::converter);
 constexpr KindSet machines = counters | only(Kind::storage) | only(Kind::converter);
 
+// Whether a block has a property once, or once for each of its resources.
+constexpr bool single = false;
+constexpr bool by_resource = true;
+
 struct Property {
   std::string_view name;
+  std::string_view help;
   KindSet kinds = 0;
+  ValueType type = ValueType::number;
   bool by_resource = false;
   Value (*get)(const Subject&) = nullptr;
   Result<> (*set)(const Target&, std::string_view text) = nullptr;
+  // Who may set it. A row has to say so if builders may, since it could make resources.
+  Trust trust = Trust::backend;
+  // For one of the `MachineSettings`, which blueprints and undo carry from block to block.
+  void (*copy)(const MachineSettings& from, MachineSettings& to) = nullptr;
 };
+
+template <auto setting>
+void copy_of(const MachineSettings& from, MachineSettings& to) {
+  to.*setting = from.*setting;
+}
 
 Result<Wide> parse_within(std::string_view text, std::string_view what, Wide max) {
   const Wide value = TRY(parse_decimal(text, what));
   if (value < 0) return invalid(fmt::format("{} must not be negative", what));
   if (value > max) return invalid(fmt::format("{} must be at most {}", what, format_amount(max)));
   return value;
-}
-
-template <size_t count>
-Result<size_t> parse_word(std::string_view text, std::string_view what,
-                          const std::array<std::string_view, count>& words) {
-  if (const auto index = find_name(what, text, words)) return index;
-  return invalid(
-      fmt::format("{} must be one of {}, not {}", what, fmt::join(words, ", "), quote(text)));
 }
 
 Value get_fill(const Subject& s) {
@@ -106,7 +112,7 @@ Result<> set_budget(const Target& t, std::string_view text) {
 }
 
 Result<> set_load(const Target& t, std::string_view text) {
-  t.state.settings.load = static_cast<Amount>(TRY(parse_within(text, "load", max_load)));
+  t.state.settings.load = static_cast<int32_t>(TRY(parse_within(text, "load", max_load)));
   return {};
 }
 
@@ -128,7 +134,11 @@ Result<> set_enabled(const Target& t, std::string_view text) {
 
 template <Face face>
 constexpr Property face_property() {
-  return {face_names[index_of(face)], conduits | machines, false,
+  return {face_names[index_of(face)],
+          "Which way resources may pass through that face.",
+          conduits | machines,
+          ValueType::face_mode,
+          single,
           [](const Subject& s) -> Value {
             return std::string(face_mode_names[static_cast<size_t>(s.block.mode(face))]);
           },
@@ -140,26 +150,60 @@ constexpr Property face_property() {
             }
             t.state.block.set_mode(face, mode);
             return {};
-          }};
+          },
+          Trust::builder};
 }
 
 // clang-format off
 constexpr std::array properties{
-  Property{"block", ~KindSet{0}, false, [](const Subject& s) -> Value { return s.world.type(s.block.type).name; }},
-  Property{"size", conduits, false, [](const Subject& s) -> Value { return static_cast<int64_t>(s.size()); }},
-  Property{"root", conduits, false, [](const Subject& s) -> Value { return s.world.topology.root(s.network()); }},
-  Property{"share", conduits, true, [](const Subject& s) -> Value { return Decimal{s.stored() / s.size()}; }},
-  Property{"stored", reservoirs, true, [](const Subject& s) -> Value { return Decimal{s.stored()}; }, set_stored},
-  Property{"capacity", reservoirs, true, [](const Subject& s) -> Value { return Decimal{s.capacity()}; }},
-  Property{"fill", reservoirs, true, get_fill},
-  Property{"flow", machines, true, get_flow},
-  Property{"efficiency", machines, false, [](const Subject& s) -> Value { return Decimal{s.machine().efficiency}; }},
-  Property{"total", counters, false, [](const Subject& s) -> Value { return Decimal{s.machine().ports[0].level.at(s.tick)}; }},
-  Property{"budget", counters, false, get_budget, set_budget},
-  Property{"load", machines, false, [](const Subject& s) -> Value { return Decimal{s.machine().load}; }, set_load},
-  Property{"priority", machines, false, [](const Subject& s) -> Value { return int64_t{s.machine().priority}; }, set_priority},
-  Property{"facing", machines, false, [](const Subject& s) -> Value { return std::string(face_names[index_of(s.block.facing)]); }, set_facing},
-  Property{"enabled", conduits | machines, false, [](const Subject& s) -> Value { return bool{s.block.enabled}; }, set_enabled},
+  Property{"block", "The name of the block's type.",
+    ~KindSet{0}, ValueType::type, single,
+    [](const Subject& s) -> Value { return s.world.type(s.block.type).name; }},
+  Property{"size", "The number of conduits in the network.",
+    conduits, ValueType::number, single,
+    [](const Subject& s) -> Value { return static_cast<int64_t>(s.size()); }},
+  Property{"root", "The position of the conduit that names the network.",
+    conduits, ValueType::position, single,
+    [](const Subject& s) -> Value { return s.world.topology.root(s.network()); }},
+  Property{"share", "The network's pool divided by its size.",
+    conduits, ValueType::number, by_resource,
+    [](const Subject& s) -> Value { return Decimal{s.stored() / s.size()}; }},
+  Property{"stored", "The amount in the pool, the storage or the converter's tanks.",
+    reservoirs, ValueType::number, by_resource,
+    [](const Subject& s) -> Value { return Decimal{s.stored()}; },
+    set_stored},
+  Property{"capacity", "The most that the pool, the storage or the converter's tanks can hold.",
+    reservoirs, ValueType::number, by_resource,
+    [](const Subject& s) -> Value { return Decimal{s.capacity()}; }},
+  Property{"fill", "The stored amount as a fraction of the capacity, from 0 to 1.",
+    reservoirs, ValueType::number, by_resource, get_fill},
+  Property{"flow", "What the machine gave in the last tick, minus what it took.",
+    machines, ValueType::number, by_resource, get_flow},
+  Property{"efficiency", "The fraction of its pace at which the machine ran in the last tick.",
+    machines, ValueType::number, single,
+    [](const Subject& s) -> Value { return Decimal{s.machine().efficiency}; }},
+  Property{"total", "All that the machine has made or used so far.",
+    counters, ValueType::number, single,
+    [](const Subject& s) -> Value { return Decimal{s.machine().ports[0].level.at(s.tick)}; }},
+  Property{"budget", "What the machine may still make or use before it stops, or none.",
+    counters, ValueType::number_or_none, single,
+    get_budget, set_budget, Trust::backend, copy_of<&MachineSettings::budget>},
+  Property{"load", "The factor by which the machine's rates are multiplied.",
+    machines, ValueType::number, single,
+    [](const Subject& s) -> Value { return Decimal{s.machine().settings.load}; },
+    set_load, Trust::backend, copy_of<&MachineSettings::load>},
+  Property{"priority", "The machine's rank in sharing, where higher numbers go first.",
+    machines, ValueType::number, single,
+    [](const Subject& s) -> Value { return int64_t{s.machine().settings.priority}; },
+    set_priority, Trust::builder, copy_of<&MachineSettings::priority>},
+  Property{"facing", "The direction in which the machine is turned.",
+    machines, ValueType::facing, single,
+    [](const Subject& s) -> Value { return std::string(face_names[index_of(s.block.facing)]); },
+    set_facing, Trust::builder},
+  Property{"enabled", "Whether the block is switched on.",
+    conduits | machines, ValueType::flag, single,
+    [](const Subject& s) -> Value { return bool{s.block.enabled}; },
+    set_enabled, Trust::builder},
   face_property<Face::east>(), face_property<Face::west>(), face_property<Face::up>(),
   face_property<Face::down>(), face_property<Face::south>(), face_property<Face::north>(),
 };
@@ -170,6 +214,11 @@ Result<> check_readable(const World& world, Position position) {
   return find_machine(world, position) ? Result<>() : check_whole(world, position);
 }
 
+Result<const Property*> find_property(std::string_view name) {
+  return &properties[TRY(
+      find_name("property", name.substr(0, name.find('.')), properties, &Property::name))];
+}
+
 struct Resolved {
   const Property* property = nullptr;
   ResourceId resource = 0;
@@ -177,8 +226,7 @@ struct Resolved {
 
 Result<Resolved> resolve(const Content& content, const BlockType& type, std::string_view name) {
   const size_t dot = name.find('.');
-  const Property& property =
-      properties[TRY(find_name("property", name.substr(0, dot), properties, &Property::name))];
+  const Property& property = *TRY(find_property(name));
   if ((property.kinds & only(type.kind)) == 0) {
     return invalid(fmt::format("{} has no property {}", type.name, property.name));
   }
@@ -199,10 +247,6 @@ std::string to_string(const Value& value) {
   return std::get<std::string>(value);
 }
 
-Result<Value> get_property(const World& world, Position position, std::string_view name) {
-  return TRY(gauge(world, position, name))(world.tick);
-}
-
 Result<Gauge> gauge(const World& world, Position position, std::string_view name) {
   TRY(check_loaded(world, position));
   const Block block = block_at(world, position);
@@ -213,7 +257,7 @@ Result<Gauge> gauge(const World& world, Position position, std::string_view name
   };
 }
 
-Result<std::vector<std::pair<std::string, Value>>> inspect(const World& world, Position position) {
+Result<Properties> inspect(const World& world, Position position) {
   TRY(check_readable(world, position));
   const Block block = block_at(world, position);
   const BlockType& type = world.type(block.type);
@@ -222,7 +266,7 @@ Result<std::vector<std::pair<std::string, Value>>> inspect(const World& world, P
     if (std::ranges::count(resources, port.resource) == 0) resources.push_back(port.resource);
   }
 
-  std::vector<std::pair<std::string, Value>> values;
+  Properties values;
   for (const Property& property : properties) {
     if ((property.kinds & only(type.kind)) == 0) continue;
     if (!property.by_resource) {
@@ -246,34 +290,39 @@ Result<> set_property(const Content& content, BlockState& state, std::string_vie
   return property->set({state, type, resource}, text);
 }
 
-Result<> set_property(World& world, Position position, std::string_view name, std::string_view text,
-                      Purpose purpose) {
-  TRY(check_whole(world, position));
-  BlockState state = state_at(world, position);
-  TRY(set_property(*world.content, state, name, text));
-  return set_state(world, position, state, purpose);
+std::vector<PropertyHelp> property_help() {
+  std::vector<PropertyHelp> rows;
+  rows.reserve(properties.size());
+  for (const Property& property : properties) rows.push_back({property.name, property.help});
+  return rows;
 }
 
-std::vector<std::string_view> property_names() {
-  std::vector<std::string_view> names(properties.size());
-  std::ranges::transform(properties, names.begin(), &Property::name);
-  return names;
+Result<ValueType> value_type_of(std::string_view name) { return TRY(find_property(name))->type; }
+
+Result<> check_may_set(const Editor& editor, std::string_view name) {
+  const Result<const Property*> found = find_property(name);
+  if (!found || (*found)->set == nullptr || editor.trust >= (*found)->trust) return {};
+  return check_trusted(editor, name);
 }
 
-bool makes_resources(std::string_view property) {
-  const std::string name = lower_case(property.substr(0, property.find('.')));
-  return name == "stored" || name == "load" || name == "budget";
+Result<> check_may_change(const Editor& editor, const MachineSettings& from,
+                          const MachineSettings& to) {
+  if (from == to) return {};
+  for (const Property& property : properties | std::views::reverse) {
+    MachineSettings changed = from;
+    if (property.copy != nullptr) property.copy(to, changed);
+    if (changed != from) TRY(check_may_set(editor, property.name));
+  }
+  return {};
 }
 
-Result<bool> parse_flag(std::string_view text, std::string_view what) {
-  constexpr std::array<std::string_view, 2> flags{"true", "false"};
-  return TRY(parse_word(text, what, flags)) == 0;
-}
-
-Result<Wide> parse_decimal(std::string_view text, std::string_view what) {
-  if (const std::optional<Wide> value = parse_amount(text)) return *value;
-  return invalid(fmt::format("{} must be a number with up to three decimals, such as 2.5, not {}",
-                             what, quote(text)));
+MachineSettings settable_part(const Editor& editor, const MachineSettings& settings) {
+  if (editor.is_trusted()) return settings;
+  MachineSettings part;
+  for (const Property& property : properties) {
+    if (property.copy != nullptr && editor.trust >= property.trust) property.copy(settings, part);
+  }
+  return part;
 }
 
 }  // namespace busbar

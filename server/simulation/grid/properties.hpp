@@ -1,42 +1,36 @@
 #pragma once
 
-// The one typed table of properties, behind get, set, inspect and placement.
+// The one table of properties, behind get, set, inspect, placing, triggers and their rights.
 
 #include <functional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
-#include "common/error.hpp"
-#include "server/simulation/edits/adjusting.hpp"
+#include "server/simulation/editor.hpp"
+#include "server/simulation/state/world.hpp"
 
 namespace busbar {
 
-// A name may end in a resource: "stored.water".
-Result<Value> get_property(const World& world, Position position, std::string_view name);
+// What a trigger may compare a property with.
+enum class ValueType : uint8_t { number, number_or_none, flag, facing, face_mode, type, position };
 
-// The same, at any later tick, for as long as nothing but time changes the block or its network.
-// Its value moves one way only.
+// Here and below, a name may end in a resource: "stored.water".
+Result<ValueType> value_type_of(std::string_view name);
+
+// A property, now or at any later tick, for as long as nothing but time changes the block or its
+// network. Its value moves one way only.
 using Gauge = std::function<Value(Tick)>;
 Result<Gauge> gauge(const World& world, Position position, std::string_view name);
 
 // Every property that the block has. Where it handles several resources, the names say which.
-Result<std::vector<std::pair<std::string, Value>>> inspect(const World& world, Position position);
+Result<Properties> inspect(const World& world, Position position);
 
 Result<> set_property(const Content& content, BlockState& state, std::string_view name,
                       std::string_view text);
-Result<> set_property(World& world, Position position, std::string_view name, std::string_view text,
-                      Purpose purpose = Purpose::edit);
 
-std::vector<std::string_view> property_names();
-
-// Whether setting it can make resources from nothing.
-bool makes_resources(std::string_view property);
-
-Result<bool> parse_flag(std::string_view text, std::string_view what);
-
-// A number with up to three decimals. `what` names it in the error.
-Result<Wide> parse_decimal(std::string_view text, std::string_view what);
+// A property that nobody can set passes here, and `set_property` tells what is wrong with it.
+Result<> check_may_set(const Editor& editor, std::string_view name);
+Result<> check_may_change(const Editor& editor, const MachineSettings& from,
+                          const MachineSettings& to);
+// The settings that the editor may set, with the defaults for all others.
+MachineSettings settable_part(const Editor& editor, const MachineSettings& settings);
 
 }  // namespace busbar

@@ -27,7 +27,7 @@ Wide level_at(const World& world, const Reservoir& reservoir, Tick tick) {
 Wide capacity_of(const World& world, const Reservoir& reservoir) {
   if (reservoir.network) return pool_capacity(world, *reservoir.network);
   const Machine& machine = world.machines[reservoir.machine];
-  return capacity_for(world.type(machine.type), reservoir.resource, machine.load,
+  return capacity_for(world.type(machine.type), reservoir.resource, machine.settings.load,
                       world.scales[machine.type]);
 }
 
@@ -52,6 +52,12 @@ void add_to(World& world, const Reservoir& reservoir, Wide change) {
     add_to_port(world, reservoir.machine, port, level - machine.ports[port].level.at(world.tick));
     rest -= level;
   }
+}
+
+void exchange(World& world, const Reservoir& reservoir, Wide change) {
+  add_to(world, reservoir, change);
+  LedgerEntry& account = world.ledger[reservoir.resource];
+  (change > 0 ? account.inserted : account.extracted) += change > 0 ? change : -change;
 }
 
 }  // namespace busbar

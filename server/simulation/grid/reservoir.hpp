@@ -31,4 +31,7 @@ Wide capacity_for(const BlockType& type, ResourceId resource, Amount load, Amoun
 // The caller books the change in the ledger.
 void add_to(World& world, const Reservoir& reservoir, Wide change);
 
+// Moves an amount between the outside and a block, and books it. A negative one leaves the world.
+void exchange(World& world, const Reservoir& reservoir, Wide change);
+
 }  // namespace busbar

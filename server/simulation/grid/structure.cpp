@@ -6,6 +6,8 @@
 #include "server/simulation/grid/layout.hpp"
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
+#include "server/simulation/grid/parties.hpp"
+#include "server/simulation/state/capture.hpp"
 #include "server/simulation/state/schedule.hpp"
 #include "server/simulation/topology/bitboard.hpp"
 
@@ -65,6 +67,36 @@ void relink(World& world, Position position, Block before, Block after) {
   for (const Face face : new_links) world.topology.link(position, face);
 }
 
+void reshape(World& world, Position position, Block block) {
+  const Block before = block_at(world, position);
+  if (block == before) return;
+  const Box body = body_at(world, position);
+  for (const Selection& selection : selections_of(body)) write_blocks(world, selection, block);
+  if (world.type(block.type).kind == Kind::conduit) {
+    relink(world, position, before, block);
+  } else {
+    note_machine(world, machine_at(world, position));  // Viewers drop it with its old block.
+  }
+  for_each_side(body, [&](Position there, Face face) {
+    const Block other = block_at(world, there);
+    if (in_contact(*world.content, before, face, other) ||
+        in_contact(*world.content, block, face, other)) {
+      contacts_changed(world, position);
+      contacts_changed(world, there);
+    }
+  });
+}
+
+void change_settings(World& world, MachineId id, const MachineSettings& settings) {
+  Machine& machine = world.machines[id];
+  if (settings == settings_of(machine, world.tick)) return;
+  const bool was_drifting = has_drifting_limits(world, machine);
+  before_change(world, machine);
+  configure(machine, settings, world.tick);
+  if (has_drifting_limits(world, machine) != was_drifting) invalidate_machine(world, id);
+  renew_offer(world, id);
+}
+
 }  // namespace
 
 void attach(World& world, std::span<const Selection> blocks) {
@@ -99,24 +131,11 @@ Detached detach(World& world, std::span<const Selection> blocks) {
   return {std::move(held), std::move(layout.touched)};
 }
 
-void reshape(World& world, Position position, Block block) {
-  const Block before = block_at(world, position);
-  if (block == before) return;
-  const Box body = body_at(world, position);
-  for (const Selection& selection : selections_of(body)) write_blocks(world, selection, block);
-  if (world.type(block.type).kind == Kind::conduit) {
-    relink(world, position, before, block);
-  } else {
-    note_machine(world, machine_at(world, position));  // Viewers drop it with its old block.
+void reconfigure(World& world, Position position, const BlockState& state) {
+  reshape(world, position, state.block);
+  if (is_machine(world.type(state.block.type).kind)) {
+    change_settings(world, machine_at(world, position), state.settings);
   }
-  for_each_side(body, [&](Position there, Face face) {
-    const Block other = block_at(world, there);
-    if (in_contact(*world.content, before, face, other) ||
-        in_contact(*world.content, block, face, other)) {
-      contacts_changed(world, position);
-      contacts_changed(world, there);
-    }
-  });
 }
 
 }  // namespace busbar

@@ -19,7 +19,7 @@ struct Detached {
 // Takes blocks out of their networks and islands, as one split, while they can still be read.
 Detached detach(World& world, std::span<const Selection> blocks);
 
-// Changes the faces, the facing or the switch of a block that stays, and of all its body.
-void reshape(World& world, Position position, Block block);
+// Changes the faces, the switch and the settings of a block that stays, and of all its body.
+void reconfigure(World& world, Position position, const BlockState& state);
 
 }  // namespace busbar

@@ -1,6 +1,7 @@
 #pragma once
 
-// Reading and writing the blocks of loaded chunks, with no regard for networks or machines.
+// Which chunks are there, and reading and writing their blocks, with no regard for networks or
+// machines.
 
 #include <span>
 #include <vector>
@@ -8,6 +9,21 @@
 #include "server/simulation/state/world.hpp"
 
 namespace busbar {
+
+// Whether it can be loaded without the disk. A damaged chunk counts: it fails at once.
+bool is_in_memory(const World& world, ChunkPos chunk);
+
+// Whether reading it from the disk has failed.
+bool is_damaged(const World& world, ChunkPos chunk);
+
+// Fails for one that is damaged, or only on disk.
+Result<> check_in_memory(const World& world, std::span<const ChunkPos> chunks);
+
+// Fails unless the block's chunk is loaded, or the world keeps all chunks loaded.
+Result<> check_loaded(const World& world, Position position);
+
+std::vector<ChunkPos> loaded_chunks(const World& world);
+std::vector<ChunkPos> unloaded_chunks(const World& world);
 
 // Null if it is empty or not loaded.
 const Section* find_section(const World& world, Position position);
@@ -56,5 +72,8 @@ class BlockReader {
   const Section* section_ = nullptr;
   bool has_bodies_ = false;
 };
+
+// The block must be loaded.
+BlockState state_at(const World& world, Position position);
 
 }  // namespace busbar

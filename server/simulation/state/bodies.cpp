@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "server/simulation/chunks/loading.hpp"
-
 namespace busbar {
 
 Extent footprint(const BlockType& type, Face facing) {

@@ -18,10 +18,6 @@ Box body_at(const World& world, Position position);
 // Its lowest block in each chunk that it reaches into.
 std::vector<Position> parts_of(Box body);
 
-// Those that reach into a chunk, in order.
-std::vector<Box> distinct_bodies(ChunkPos chunk, const Bodies& bodies);
-void add_body(ChunkPos chunk, Bodies& bodies, Box body);
-
 // Whether all of it is loaded. A part is lost for good if its chunk was reset.
 bool is_whole(const World& world, Box body);
 

@@ -8,7 +8,7 @@
 namespace busbar {
 
 // No other may be under way.
-void begin_capture(World& world);
+void begin_capture(World& world, Capture capture);
 // Takes up to that many more machines, and their share of chunks. Tells whether it has all.
 bool capture_some(World& world, size_t machines);
 Capture end_capture(World& world);
@@ -18,11 +18,11 @@ void take_chunk(World& world, ChunkPos position, Chunk& chunk);
 
 // To be called before anything that a save holds of it changes.
 inline void before_change(World& world, Machine& machine) {
-  if (machine.capture_mark != world.capture_mark) take_machine(world, machine);
+  if (machine.capture_mark != world.saving.mark) take_machine(world, machine);
 }
 
 inline void before_change(World& world, ChunkPos position, Chunk& chunk) {
-  if (chunk.capture_mark != world.capture_mark) take_chunk(world, position, chunk);
+  if (chunk.capture_mark != world.saving.mark) take_chunk(world, position, chunk);
 }
 
 }  // namespace busbar

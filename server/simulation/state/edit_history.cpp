@@ -1,6 +1,6 @@
 #include "server/simulation/state/edit_history.hpp"
 
-#include <algorithm>
+#include <cassert>
 
 namespace busbar {
 namespace {
@@ -30,9 +30,13 @@ void EditHistory::add(HistoryEntry entry) {
   if (open_placements_ >= page_placements) pages();
 }
 
-void EditHistory::restore(std::shared_ptr<const HistoryPage> page) {
-  for (const HistoryEntry& entry : *page) enter(entry);
-  pages_.push_back(std::move(page));
+void EditHistory::restore(const SavedHistory& saved) {
+  assert(last_number_ == 0);
+  pages_ = saved.pages;
+  for (const auto& page : pages_) {
+    for (const HistoryEntry& entry : *page) enter(entry);
+  }
+  last_number_ = std::max(last_number_, saved.last_number);
 }
 
 // The stacks follow from the entries, so they need no saving.

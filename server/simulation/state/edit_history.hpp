@@ -1,45 +1,18 @@
 #pragma once
 
-// Who changed which blocks: what undo, history and rollback go by.
-
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <ranges>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "server/simulation/patch.hpp"
+#include "server/simulation/history.hpp"
+#include "server/simulation/state/region.hpp"
 
 namespace busbar {
-
-// The numbers are those of the save format.
-enum class Purpose : uint8_t { edit, undo, redo, trigger, rollback };
-inline constexpr std::array<std::string_view, 5> purpose_names{"edit", "undo", "redo", "trigger",
-                                                               "rollback"};
-
-constexpr std::string_view name_of(Purpose purpose) {
-  return purpose_names[static_cast<size_t>(purpose)];
-}
-
-struct HistoryEntry {
-  uint64_t number = 0;
-  Box bounds;
-  Tick tick = 0;
-  int64_t unix_seconds = 0;
-  Purpose purpose = Purpose::edit;
-  std::string player;  // In lower case.
-  Placements before;   // Neither holds air.
-  Placements after;
-};
-
-// Entries with numbers in a row. Once it is closed, a save can write it from another thread.
-using HistoryPage = std::vector<HistoryEntry>;
-using HistoryPages = std::vector<std::shared_ptr<const HistoryPage>>;
 
 class EditHistory {
  public:
@@ -47,11 +20,8 @@ class EditHistory {
 
   // It gives the entry its number and its bounds.
   void add(HistoryEntry entry);
-  // Only before any `add`, and in order.
-  void restore(std::shared_ptr<const HistoryPage> page);
-
-  // New entries get numbers above this one.
-  void skip_to(uint64_t number) { last_number_ = std::max(last_number_, number); }
+  // Only before any `add`.
+  void restore(const SavedHistory& saved);
 
   // What the player's next undo, or redo, takes back. Null if there is nothing.
   [[nodiscard]] const HistoryEntry* next_to_revert(const std::string& player,
@@ -96,6 +66,5 @@ class EditHistory {
 
 // The blocks that an entry changed.
 Region area_of(const HistoryEntry& entry);
-Box bounds_of(const HistoryEntry& entry);
 
 }  // namespace busbar

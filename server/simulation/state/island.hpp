@@ -15,8 +15,6 @@
 
 namespace busbar {
 
-using topology::NetworkId;
-
 inline constexpr Tick never = std::numeric_limits<Tick>::max();
 
 // The machine behind one party of a flow problem.

@@ -2,31 +2,34 @@
 
 #include <algorithm>
 
-#include "server/simulation/flow/problem.hpp"
-
 namespace busbar {
 
 std::optional<Amount> budget_of(const Machine& machine, Tick now) {
-  if (!machine.last_total) return std::nullopt;
-  return static_cast<Amount>(*machine.last_total - machine.ports[0].level.at(now));
+  if (!machine.settings.budget) return std::nullopt;
+  return static_cast<Amount>(machine.last_total - machine.ports[0].level.at(now));
 }
 
 MachineSettings settings_of(const Machine& machine, Tick now) {
-  return {machine.load, machine.priority, budget_of(machine, now)};
+  MachineSettings settings = machine.settings;
+  settings.budget = budget_of(machine, now);
+  return settings;
 }
 
 void configure(Machine& machine, const MachineSettings& settings, Tick now) {
-  machine.load = settings.load;
-  machine.priority = settings.priority;
-  machine.last_total.reset();
-  if (settings.budget) machine.last_total = machine.ports[0].level.at(now) + *settings.budget;
+  machine.settings = settings;
+  machine.last_total = machine.ports[0].level.at(now) + settings.budget.value_or(0);
+}
+
+MachineImage image_of(const BlockType& type, const Machine& machine, Tick now) {
+  return {machine.position, settings_of(machine, now),
+          holds_amounts(type.kind) ? 0 : machine.ports[0].level.at(now)};
 }
 
 Amount pace_of(const PortType& port, Amount load, Amount scale) {
   if (port.use == Use::stores || (load == unit && scale == unit)) return port.rate;
   // A pack can raise a rate under a load that was in bounds before.
   return static_cast<Amount>(
-      std::min<Wide>(Wide{port.rate} * load * scale / (Wide{unit} * unit), flow::max_rate));
+      std::min<Wide>(Wide{port.rate} * load * scale / (Wide{unit} * unit), max_rate));
 }
 
 Amount capacity_of(const BlockType& type, size_t port, Amount load, Amount scale) {
@@ -41,7 +44,7 @@ Conversion convert(const Machine& machine, const BlockType& type, Amount scale, 
   bool has_pace = false;
   Conversion conversion;
   for (size_t i = 0; i < type.ports.size(); ++i) {
-    const Amount pace = pace_of(type.ports[i], machine.load, scale);
+    const Amount pace = pace_of(type.ports[i], machine.settings.load, scale);
     conversion.worked.push_back(pace);
     if (pace == 0) continue;
     has_pace = true;

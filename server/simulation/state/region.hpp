@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "server/simulation/box.hpp"
+#include "server/simulation/patch.hpp"
 
 namespace busbar {
 
@@ -54,5 +54,7 @@ class Region {
   absl::flat_hash_map<Position, Bitboard> bricks_;
   uint64_t size_ = 0;
 };
+
+Region area_of(std::span<const Placement> placements);
 
 }  // namespace busbar

@@ -1,5 +1,7 @@
 #include "server/simulation/state/schedule.hpp"
 
+#include <cassert>
+
 namespace busbar {
 namespace {
 
@@ -19,6 +21,7 @@ void wake(Islands& islands, IslandId id) {
 
 void sleep_until(Islands& islands, IslandId id, Tick wake_at) {
   Island& island = islands.all[id];
+  assert(island.awake && island.wake_at == never);
   island.awake = false;
   island.wake_at = wake_at;
   if (wake_at != never) islands.alarms.insert({wake_at, id});

@@ -7,7 +7,7 @@
 namespace busbar {
 namespace {
 
-// A chunk, loaded or on the shelf, or nothing.
+// A chunk, loaded or not, or nothing.
 class ChunkReader {
  public:
   ChunkReader(const World& world, ChunkPos position) : world_(world) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Looks at chunks without loading them: on the shelf, too, if they are in memory.
+// Looks at chunks without loading them: at unloaded ones too, if they are in memory.
 
 #include <span>
 

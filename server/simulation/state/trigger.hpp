@@ -1,6 +1,6 @@
 #pragma once
 
-// Triggers as plain data. They are read and tested in server/events.
+// Triggers as a running world holds them. The folder triggers/ reads and tests them.
 
 #include <absl/container/btree_map.h>
 #include <absl/container/btree_set.h>
@@ -13,37 +13,10 @@
 #include <vector>
 
 #include "common/amount.hpp"
-#include "server/simulation/box.hpp"
 #include "server/simulation/state/slab.hpp"
+#include "server/simulation/trigger.hpp"
 
 namespace busbar {
-
-// A name that is one player's own. Both are in lower case, and the console's owner is empty.
-struct OwnedName {
-  std::string owner;
-  std::string name;
-
-  friend auto operator<=>(const OwnedName&, const OwnedName&) = default;
-};
-
-// On whose authority a trigger's command runs.
-struct Authority {
-  std::string account;       // Who added it, perhaps for another. Empty for the console.
-  bool guest = false;        // It had no token.
-  bool trusted = false;      // It was a backend or an admin.
-  std::optional<Box> reach;  // Its view at the time, if that bound it.
-};
-
-// All of a trigger that is saved.
-struct TriggerImage {
-  OwnedName key;
-  std::string text;
-  Authority authority;
-  bool armed = true;
-  Tick held = 0;  // How many tests in a row its condition has passed.
-  uint64_t fired = 0;
-  std::string error;  // Of its last command.
-};
 
 // No less than it takes in a save, with an error and a fired command.
 inline size_t saved_bytes(const TriggerImage& trigger) { return 768 + 2 * trigger.text.size(); }
@@ -101,13 +74,6 @@ struct Trigger {
   bool notified = false;
   bool counting = false;  // `held` rises each tick.
   std::vector<Watched> watched;
-};
-
-// A command of a trigger that has fired, on its way to the next tick.
-struct FiredCommand {
-  OwnedName trigger;
-  Authority authority;
-  std::string text;
 };
 
 // A trigger is tested only when what it watches changes, or when a level is due to pass a bound.

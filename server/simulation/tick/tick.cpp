@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <span>
 
 #include "server/simulation/grid/island_builder.hpp"
@@ -140,39 +141,23 @@ void run_island(World& world, IslandId id) {
 }
 
 template <typename Work>
-std::chrono::nanoseconds time_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
+std::chrono::nanoseconds time_of(const Profile* profile, Work work) {
+  const auto now = [&] { return profile != nullptr ? profile->now() : std::chrono::nanoseconds(); };
+  const std::chrono::nanoseconds start = now();
   work();
-  return std::chrono::steady_clock::now() - start;
+  return now() - start;
 }
 
-IslandCost run_island_timed(World& world, IslandId id) {
+IslandCost run_island_timed(World& world, IslandId id, const Profile& profile) {
   const Island& island = world.islands.all[id];
   return {
       island.owners.empty() ? island.places[0] : world.machines[island.owners[0].machine].position,
-      island.networks.size(), island.owners.size(), time_of([&] { run_island(world, id); })};
+      island.networks.size(), island.owners.size(),
+      time_of(&profile, [&] { run_island(world, id); })};
 }
 
-}  // namespace
-
-const flow::Solution& solve(World& world, Island& island) {
-  for (size_t node = 0; node < island.networks.size(); ++node) {
-    const NetworkId id = island.networks[node];
-    island.problem.nodes[node] = {pool_capacity(world, id), world.networks[id].pool.at(world.tick)};
-  }
-  for (const MachineId id : island.drifting) offer(world, world.machines[id], island);
-  world.islands.solver.solve(island.problem, world.islands.solution);
-  route_by_amounts(island.problem, world.islands.solution);
-  return world.islands.solution;
-}
-
-void end_tick(World& world, Profile* profile) {
+void run_islands(World& world, Profile* profile) {
   Islands& islands = world.islands;
-  if (profile != nullptr) {
-    profile->rebuilding += time_of([&] { rebuild_islands(world); });
-  } else {
-    rebuild_islands(world);
-  }
   idle_unassigned(world);
   while (!islands.alarms.empty() && islands.alarms.begin()->first <= world.tick) {
     wake(islands, islands.alarms.begin()->second);
@@ -180,7 +165,7 @@ void end_tick(World& world, Profile* profile) {
   for (size_t turn = 0; turn < islands.awake.size(); ++turn) {
     prefetch_islands(world, std::span(islands.awake).subspan(turn + 1));
     if (profile != nullptr && profile->by_island) {
-      profile->islands.push_back(run_island_timed(world, islands.awake[turn]));
+      profile->islands.push_back(run_island_timed(world, islands.awake[turn], *profile));
     } else {
       run_island(world, islands.awake[turn]);
     }
@@ -191,18 +176,36 @@ void end_tick(World& world, Profile* profile) {
   raise_level_events(world);
 }
 
+}  // namespace
+
+const flow::Solution& solve(World& world, Island& island) {
+  for (size_t node = 0; node < island.networks.size(); ++node) {
+    const NetworkId id = island.networks[node];
+    island.problem.nodes[node] = {pool_capacity(world, id), world.networks[id].pool.at(world.tick)};
+    assert(island.problem.nodes[node].level <= island.problem.nodes[node].capacity);
+  }
+  assert(!island.stale);
+  for (const MachineId id : island.drifting) offer(world, world.machines[id], island);
+  world.islands.solver.solve(island.problem, world.islands.solution);
+  route_by_amounts(island.problem, world.islands.solution);
+  return world.islands.solution;
+}
+
+void end_tick(World& world, Profile* profile) {
+  assert(world.tick < max_tick);
+  const auto rebuilding = time_of(profile, [&] { rebuild_islands(world); });
+  const auto flowing = time_of(profile, [&] { run_islands(world, profile); });
+  if (profile == nullptr) return;
+  profile->rebuilding += rebuilding;
+  profile->flowing += flowing;
+}
+
 void skip_idle_ticks(World& world, Tick last) {
   const Tick next = std::min(last, next_due(world));
   if (next <= world.tick) return;
+  assert(world.islands.awake.empty() && world.passed.empty());
   world.tick = next;
   raise_level_events(world);
-}
-
-void step(World& world, Tick ticks) {
-  for (const Tick last = world.tick + ticks; world.tick < last;) {
-    end_tick(world);
-    skip_idle_ticks(world, last);
-  }
 }
 
 }  // namespace busbar

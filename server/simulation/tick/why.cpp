@@ -1,12 +1,12 @@
-#include "server/simulation/tick/why.hpp"
+// Finds out what keeps a machine below its pace.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/grid/contacts.hpp"
 #include "server/simulation/grid/island_builder.hpp"
+#include "server/simulation/simulation.hpp"
 #include "server/simulation/tick/bottleneck.hpp"
 #include "server/simulation/tick/tick.hpp"
 
@@ -69,7 +69,7 @@ Explanation explain_port(const Case& c, size_t port_index) {
   }
   if (moved == reach) return full(own_contact(c, port), reach);
   if (moved == c.flow.problem.parties[index].limit) {
-    if (c.machine.last_total)
+    if (c.machine.settings.budget)
       return answer(Cause::budget_spent, "its budget is running out", c.machine.position, 0);
     return answer(giving ? Cause::output_blocked : Cause::lacks_input,
                   giving ? "its tank is only now draining" : "its tank is only now filling",
@@ -138,14 +138,13 @@ Explanation explain_converter(const Case& c, size_t port) {
 std::optional<size_t> lagging_port(const Case& c) {
   if (c.type.kind == Kind::storage) return std::nullopt;
   if (c.type.kind == Kind::converter) return slowest_port(c.world, c.machine);
-  const Amount pace = pace_of(c.type.ports[0], c.machine.load, c.world.scales[c.machine.type]);
+  const Amount pace =
+      pace_of(c.type.ports[0], c.machine.settings.load, c.world.scales[c.machine.type]);
   if (c.flow.solution.parties[c.machine.first_party] == pace) return std::nullopt;
   return 0;
 }
 
-}  // namespace
-
-Result<Explanation> why(World& world, Position position) {
+Result<Explanation> explain(World& world, Position position) {
   TRY(check_loaded(world, position));
   const Block block = block_at(world, position);
   const BlockType& type = world.type(block.type);
@@ -159,11 +158,11 @@ Result<Explanation> why(World& world, Position position) {
   const Amount scale = world.scales[block.type];
   if (!block.enabled) return Explanation{Cause::off, "it is off", position};
   if (std::ranges::all_of(type.ports, [&](const PortType& port) {
-        return pace_of(port, machine.load, scale) == 0;
+        return pace_of(port, machine.settings.load, scale) == 0;
       })) {
     return Explanation{Cause::off,
                        fmt::format("it is off: its pace is 0, at a load of {} and a scale of {}",
-                                   format_amount(machine.load), format_amount(scale)),
+                                   format_amount(machine.settings.load), format_amount(scale)),
                        position};
   }
   if (budget_of(machine, world.tick) == 0) {
@@ -179,6 +178,19 @@ Result<Explanation> why(World& world, Position position) {
   const std::optional<size_t> port = lagging_port(c);
   if (!port) return Explanation{Cause::running, "it runs at 100%", position};
   return type.kind == Kind::converter ? explain_converter(c, *port) : explain_port(c, *port);
+}
+
+}  // namespace
+
+Result<Explanation> Simulation::why(Position position) {
+  Explanation explanation = TRY(explain(*world_, position));
+  const std::optional<MachineId> machine = find_machine(*world_, position);
+  if (const IslandId id = machine ? world_->machines[*machine].island : no_island;
+      id != no_island) {
+    const Island& island = world_->islands.all[id];
+    explanation.island_size = island.owners.size() + island.networks.size();
+  }
+  return explanation;
 }
 
 }  // namespace busbar

@@ -3,9 +3,9 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "server/simulation/topology/state.hpp"
+#include "server/simulation/topology/topology.hpp"
 
 namespace busbar::topology {
 namespace {

@@ -13,11 +13,10 @@
 #include <span>
 #include <vector>
 
-#include "server/simulation/topology/addition.hpp"
+#include "server/simulation/topology/changes.hpp"
 #include "server/simulation/topology/grid.hpp"
 #include "server/simulation/topology/hierarchy.hpp"
 #include "server/simulation/topology/pool.hpp"
-#include "server/simulation/topology/topology.hpp"
 
 namespace busbar::topology {
 

@@ -1,53 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include "common/position.hpp"
-#include "server/simulation/topology/addition.hpp"
+#include "server/simulation/topology/changes.hpp"
 
 namespace busbar::topology {
-
-// Small and dense, so that it can index an array. The id of a network that is gone is used again.
-using NetworkId = uint32_t;
-
-// Bit `index_of(face)` for each face.
-using FaceSet = uint8_t;
-
-// Each may be empty. They may read `size`, `root` and `mark_count` of the networks that they are
-// given, and must not edit the topology.
-struct Listeners {
-  // After a network appears that was no part of another.
-  std::function<void(NetworkId)> created;
-  // Before a network loses its last block.
-  std::function<void(NetworkId)> destroyed;
-  // Before `other` becomes a part of `survivor`, the larger of the two.
-  std::function<void(NetworkId survivor, NetworkId other)> merging;
-  // After `other`, a new network, has come off `survivor`, the larger of the two.
-  std::function<void(NetworkId survivor, NetworkId other)> split;
-};
-
-// Leads to a piece's network faster than a position does. It lasts until its section is edited.
-enum class Anchor : uint32_t {};
-
-// Blocks that are connected without leaving their section.
-struct Piece {
-  Position lowest;
-  uint32_t size = 0;
-  Anchor anchor{};
-};
-
-// What a removal would take from one network.
-struct Loss {
-  NetworkId network = 0;
-  uint64_t removed = 0;
-  std::vector<Position> cut_ends;  // Blocks that stay and are linked to one that goes, in order.
-};
 
 struct State;
 

@@ -4,7 +4,7 @@
 
 #include "common/text.hpp"
 #include "server/simulation/edit_grammar.hpp"
-#include "server/simulation/edits/apply.hpp"
+#include "server/simulation/edits/block_edits.hpp"
 #include "server/simulation/edits/blueprints.hpp"
 #include "server/simulation/edits/plan.hpp"
 #include "server/simulation/grid/properties.hpp"
@@ -14,19 +14,13 @@
 namespace busbar {
 namespace {
 
-// The text of a `say`, if the command is one.
-std::optional<std::string_view> said_in(std::string_view command) {
-  const Words words = split_words(command);
-  Arguments arguments(words);
-  if (arguments.take("say") || arguments.take("/say")) return arguments.rest();
-  return std::nullopt;
-}
+constexpr uint64_t work_of_adding = 32;
 
 // Which type will be there when it runs cannot be known.
 Result<> check_setting(const Content& content, const Editor& editor, const SetProperty& set) {
   const std::string_view property = set.property;
-  TRY(find_name("property", property.substr(0, property.find('.')), property_names()));
-  if (makes_resources(property)) TRY(check_trusted(editor, property));
+  TRY(value_type_of(property));
+  TRY(check_may_set(editor, property));
   for (size_t type = 0; type < content.types.size(); ++type) {
     BlockState state = default_state(content, static_cast<TypeId>(type));
     if (set_property(content, state, property, set.value)) return check_reach(editor, set.position);
@@ -44,9 +38,9 @@ Result<> check_command(const World& world, const Editor& editor, std::string_vie
   if (!edit) return invalid(fmt::format("{} ({})", edit.error().message, choice));
   if (const auto* set = std::get_if<SetProperty>(&*edit))
     return check_setting(*world.content, editor, *set);
-  if (const auto* move = std::get_if<Move>(&*edit)) {
-    TRY(check_move(*world.content, editor, *move));
-    return check_reach(editor, move->position);
+  if (const auto* transfer = std::get_if<Transfer>(&*edit)) {
+    TRY(check_transfer(*world.content, editor, *transfer));
+    return check_reach(editor, transfer->position);
   }
   const auto* build = std::get_if<Build>(&*edit);
   if (const auto* place = std::get_if<Place>(build)) {
@@ -59,22 +53,16 @@ Result<> check_command(const World& world, const Editor& editor, std::string_vie
 
 }  // namespace
 
-Result<> check_chat(std::string_view text) {
-  constexpr size_t max_bytes = 256;
-  if (text.empty()) return invalid("there is nothing to say");
-  if (text.size() <= max_bytes) return {};
-  return fail(ErrorCode::too_large, fmt::format("a chat message has up to {} bytes", max_bytes));
-}
-
-Result<> add_trigger(World& world, const Editor& editor, Authority authority, std::string_view name,
-                     std::string_view text) {
+Result<Outcome> run(World& world, Editor& editor, const AddTrigger& add) {
+  const auto& [name, text, account, guest] = add;
+  TRY(charge(editor, work_of_adding));
   TRY(check_name(name, "a trigger's name"));
   const OwnedName key = name_for(editor, name);
   if (std::ranges::count(event_names, key.name) > 0) {
     return invalid(fmt::format("{} is the name of a built-in event", key.name));
   }
-  if (const size_t most = world.limits.triggers_per_player;
-      !editor.is_console &&
+  if (const size_t most = editor.limits.triggers_per_player;
+      !editor.is_host() &&
       std::cmp_greater_equal(std::ranges::distance(owned_by(world.triggers.by_name, key.owner)),
                              most)) {
     return fail(ErrorCode::too_large,
@@ -89,31 +77,20 @@ Result<> add_trigger(World& world, const Editor& editor, Authority authority, st
   if (!rule.command.empty()) TRY(check_command(world, editor, rule.command));
 
   const Words words = split_words(text);
-  authority.trusted = editor.trusted;
-  authority.reach = editor.reach;
-  const TriggerImage image{key, printable(fmt::format("{}", fmt::join(words, " "))),
-                           std::move(authority)};
-  TRY(check_saved_bytes(world, saved_bytes(image)));
-  return add_trigger(world, image);
+
+  const TriggerImage image{key,
+                           printable(fmt::format("{}", fmt::join(words, " "))),
+                           {account, guest, editor.is_trusted(), editor.reach}};
+  TRY(check_saved_bytes(world, editor, saved_bytes(image)));
+  TRY(add_trigger(world, image));
+  return {};
 }
 
 Editor editor_of(const FiredCommand& command) {
-  return {.player = command.trigger.owner,
-          .trusted = command.authority.trusted,
+  return {.name = command.trigger.owner,
+          .trust = command.authority.trusted ? Trust::backend : Trust::builder,
           .reach = command.authority.reach,
           .purpose = Purpose::trigger};
-}
-
-std::vector<ChunkPos> needs_of(const World& world, const FiredCommand& command) {
-  const Result<Edit> edit = parse_edit(command.text);
-  return edit ? needs_of(world, editor_of(command), *edit) : std::vector<ChunkPos>();
-}
-
-Result<> run_command(World& world, Editor& editor, std::string_view text, const Say& say) {
-  if (const auto said = said_in(text)) return say(*said);
-  const Edit edit = TRY(parse_edit(text));
-  TRY(apply_edit(world, editor, edit));
-  return {};
 }
 
 void finish_command(World& world, const CommandRan& outcome) {

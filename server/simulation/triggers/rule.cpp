@@ -7,7 +7,6 @@
 #include "common/arguments.hpp"
 #include "common/text.hpp"
 #include "server/simulation/grid/properties.hpp"
-#include "server/simulation/tick/tick.hpp"
 
 namespace busbar {
 namespace {
@@ -39,16 +38,16 @@ std::string_view base_of(const Comparison& comparison) {
   return std::string_view(comparison.property).substr(0, comparison.property.find('.'));
 }
 
-Result<> check_value(const Comparison& comparison) {
+Result<> check_value(const Comparison& comparison, ValueType type) {
   const std::string_view property = base_of(comparison);
   const std::string& word = comparison.word;
-  if (property == "enabled") {
+  if (type == ValueType::flag) {
     TRY(parse_flag(word, property));
-  } else if (property == "facing") {
+  } else if (type == ValueType::facing) {
     TRY(find_name("facing", word, face_names));
-  } else if (std::ranges::count(face_names, property) > 0) {
+  } else if (type == ValueType::face_mode) {
     TRY(find_name("face mode", word, face_mode_names));
-  } else if (property != "block" && (property != "budget" || word != "none")) {
+  } else if (type != ValueType::type && (type != ValueType::number_or_none || word != "none")) {
     TRY(parse_decimal(word, fmt::format("a value of {}", property)));
     return {};
   }
@@ -59,8 +58,8 @@ Result<> check_value(const Comparison& comparison) {
 Result<Comparison> read_comparison(Arguments& tokens) {
   if (tokens.size() < 6) return invalid("a comparison is X Y Z PROPERTY OP VALUE");
   Comparison comparison{.position = TRY(tokens.position()), .property = lower_case(tokens.word())};
-  TRY(find_name("property", base_of(comparison), property_names()));
-  if (base_of(comparison) == "root")
+  const ValueType type = TRY(value_type_of(comparison.property));
+  if (type == ValueType::position)
     return invalid("a condition cannot read root, which is arbitrary");
 
   constexpr std::array<std::string_view, 7> operators{"<", "<=", "=", "==", "!=", ">=", ">"};
@@ -73,7 +72,7 @@ Result<Comparison> read_comparison(Arguments& tokens) {
 
   comparison.word = lower_case(tokens.word());
   comparison.number = parse_amount(comparison.word);
-  TRY(check_value(comparison));
+  TRY(check_value(comparison, type));
   return comparison;
 }
 
@@ -143,9 +142,15 @@ Result<Rule> parse_rule(std::string_view text) {
   return rule;
 }
 
+Result<> check_rule(std::string_view text) {
+  TRY(parse_rule(text));
+  return {};
+}
+
 Result<> check_names(const Content& content, const Rule& rule) {
   for (const Comparison* comparison : comparisons_of(rule)) {
-    if (base_of(*comparison) == "block") TRY(find_type(content, comparison->word));
+    if (value_type_of(comparison->property) == ValueType::type)
+      TRY(find_type(content, comparison->word));
     if (const size_t dot = comparison->property.find('.'); dot != std::string::npos) {
       TRY(find_resource(content, comparison->property.substr(dot + 1)));
     }

@@ -6,7 +6,6 @@
 
 #include "common/text.hpp"
 #include "server/simulation/state/bodies.hpp"
-#include "server/simulation/tick/tick.hpp"
 #include "server/simulation/triggers/condition.hpp"
 #include "server/simulation/triggers/rule.hpp"
 
@@ -50,12 +49,13 @@ void schedule(World& world, TriggerId id, Tick due_at) {
 Tick test(const World& world, Trigger& trigger) {
   TriggerImage& state = trigger.image;
   if (std::exchange(trigger.counting, false)) state.held += world.tick - 1 - trigger.tested_at;
-  // What is stirred tick after tick is not worth foreseeing.
-  const bool drifting =
+  // What changes tick after tick is not worth foreseeing.
+  const bool keeps_changing =
       std::exchange(trigger.notified, false) && trigger.tested_at == world.tick - 1;
   trigger.tested_at = world.tick;
-  const Result<Evaluation> when = evaluate(world, trigger.rule.when, drifting ? 1 : horizon);
-  const Result<Evaluation> until = evaluate(world, trigger.rule.until, drifting ? 1 : horizon);
+  const Result<Evaluation> when = evaluate(world, trigger.rule.when, keeps_changing ? 1 : horizon);
+  const Result<Evaluation> until =
+      evaluate(world, trigger.rule.until, keeps_changing ? 1 : horizon);
   if (!when || !until) return never;
 
   if (!state.armed) {
@@ -118,15 +118,14 @@ Result<> remove_trigger(World& world, const OwnedName& key) {
   return {};
 }
 
-Result<> check_readable(const World& world, const Trigger& trigger) {
-  TRY(evaluate(world, trigger.rule.when, 1));
-  TRY(evaluate(world, trigger.rule.until, 1));
-  return {};
-}
-
-std::string_view state_of(const World& world, const Trigger& trigger) {
-  if (!check_readable(world, trigger)) return "waiting";
-  return trigger.image.armed ? "armed" : "fired";
+TriggerStatus status_of(const World& world, TriggerId id) {
+  const Trigger& trigger = world.triggers.all[id];
+  TriggerStatus status{image_of(trigger, world.tick), {}, trigger.watched.size()};
+  for (const Condition* condition : {&trigger.rule.until, &trigger.rule.when}) {
+    if (const auto read = evaluate(world, *condition, 1); !read)
+      status.readable = std::unexpected(read.error());
+  }
+  return status;
 }
 
 bool test_triggers(World& world) {
@@ -151,14 +150,6 @@ bool test_triggers(World& world) {
     any_fired = true;
   }
   return any_fired;
-}
-
-bool advance(World& world, Tick last) {
-  end_tick(world);
-  if (test_triggers(world)) return true;
-  const auto& alarms = world.triggers.alarms;
-  skip_idle_ticks(world, alarms.empty() ? last : std::min(last, alarms.begin()->first));
-  return test_triggers(world);
 }
 
 }  // namespace busbar

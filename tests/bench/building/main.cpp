@@ -4,27 +4,28 @@
 #include <fmt/core.h>
 
 #include "server/codec/batch.hpp"
-#include "server/simulation/content/pack.hpp"
-#include "server/simulation/edits/apply.hpp"
-#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/content.hpp"
+#include "server/simulation/edits/block_edits.hpp"
+#include "server/simulation/simulation.hpp"
 #include "server/simulation/tick/tick.hpp"
 #include "server/simulation/triggers/triggers.hpp"
 #include "tests/bench/measure.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar::bench {
 namespace {
 
 constexpr int32_t count = 100'000;
 
-std::unique_ptr<World> empty_world() {
-  auto world = std::make_unique<World>(std::make_shared<const Content>(default_content()));
-  world->options.keep_loaded = true;
+std::unique_ptr<Inspected> empty_world() {
+  auto world = std::make_unique<Inspected>(std::make_shared<const Content>(default_content()));
+  world->state().options.keep_loaded = true;
   return world;
 }
 
-void run(World& world, const Edit& edit) {
-  Editor editor;
-  apply_edit(world, editor, edit).value();
+void run(Inspected& world, const Edit& edit) {
+  Editor editor{.trust = Trust::backend};
+  world.apply(editor, edit).value();
 }
 
 void print_row(std::string_view name, double seconds, std::string_view baseline,
@@ -38,10 +39,10 @@ struct Times {
   double with_tick = 1e9;  // And with the tick that finds the islands.
 };
 
-void build_and_keep_best(World& world, const std::vector<Edit>& orders, Times& best) {
+void build_and_keep_best(Inspected& world, const std::vector<Edit>& edits_made, Times& best) {
   const double edits = seconds_for([&] {
-    for (const Edit& edit : orders) run(world, edit);
-    std::ignore = codec::encode_batch(take_batch(world)).SerializeAsString();
+    for (const Edit& edit : edits_made) run(world, edit);
+    std::ignore = codec::encode_batch(world.take_batch()).SerializeAsString();
   });
   const double tick = seconds_for([&] { step(world); });
   best = {std::min(best.edits, edits), std::min(best.with_tick, edits + tick)};
@@ -61,7 +62,7 @@ void measure_paste(std::string_view name, auto&& type_at) {
     build_and_keep_best(*original, singles, singly);
     run(*original, Copy{{}, {199, 19, 99}, "all"});
     const auto copy = empty_world();
-    copy->blueprints = original->blueprints;
+    copy->state().blueprints = original->blueprints();
     build_and_keep_best(*copy, {Paste{"all", {1, 2, 3}, {1}}}, pasted);
   }
   print_row(fmt::format("paste 10^5 blocks, turned, {}", name), pasted.edits, "placed singly",
@@ -83,7 +84,7 @@ void measure_triggers() {
     }
   }
   const auto tick_seconds = [&] {
-    const auto tick = [&](size_t /*call*/) { advance(*world, world->tick + 1); };
+    const auto tick = [&](size_t /*call*/) { world->advance(world->tick() + 1); };
     for (size_t i = 0; i < 5; ++i) tick(i);
     constexpr size_t ticks = 100'000;
     return seconds_for([&] {

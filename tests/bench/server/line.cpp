@@ -7,20 +7,21 @@
 
 #include "server/net/replication/replicator.hpp"
 #include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/content/pack.hpp"
+#include "server/simulation/content.hpp"
 #include "server/simulation/edits/building.hpp"
 #include "server/simulation/tick/tick.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/server/tables.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar::bench {
 namespace {
 
 double cut_and_mend_seconds(int32_t wires) {
-  World world(std::make_shared<const Content>(default_content()));
-  world.options.keep_loaded = true;
+  Inspected world(std::make_shared<const Content>(default_content()));
+  world->options.keep_loaded = true;
   const auto put = [&](Box box, std::string_view type) {
-    fill(world, box, default_state(*world.content, find_type(*world.content, type).value()))
+    fill(world, box, default_state(*world->content, find_type(*world->content, type).value()))
         .value();
   };
   put({{0, 0, 0}, {wires - 1, 0, 0}}, "wire");
@@ -28,19 +29,20 @@ double cut_and_mend_seconds(int32_t wires) {
     const Position at{i * (wires / 1000), 1, 0};
     put({at, at}, i % 4 == 0 ? "generator" : "furnace");
   }
-  net::Replicator feed;
+  host::Views views;
+  net::Replicator replicator;
   for (int32_t viewer = 0; viewer < 100; ++viewer) {
     const Position corner{viewer * (wires / 100), 0, -32};
     const std::vector<ChunkPos> view = chunks_of(Box{corner, corner + Position{64, 0, 64}});
     load_chunks(world, view).value();
-    feed.set_view(world, viewer, view);
+    replicator.set_view(views, viewer, view);
   }
   const auto tick = [&] {
-    unload_released(world);
+    views.unload_unused(world);
     step(world);
-    feed.publish(world);
-    world.changes.clear();
-    world.effects.clear();
+    replicator.publish(world);
+    world->changes.clear();
+    world->batch.effects.clear();
   };
   tick();
   std::mt19937 random;

@@ -6,7 +6,7 @@
 #include <random>
 #include <string_view>
 
-#include "server/simulation/content/pack.hpp"
+#include "server/simulation/content.hpp"
 #include "server/simulation/edits/adjusting.hpp"
 
 namespace busbar::bench {
@@ -130,8 +130,8 @@ Factory plan_island(int32_t count) {
   });
 }
 
-std::unique_ptr<World> build_world(const Factory& factory) {
-  auto built = std::make_unique<World>(factory.content);
+std::unique_ptr<Inspected> build_world(const Factory& factory) {
+  auto built = std::make_unique<Inspected>(factory.content);
   const auto place = [&](Position position, const BlockState& state) {
     fill(*built, {position, position}, state).value();
   };
@@ -139,8 +139,8 @@ std::unique_ptr<World> build_world(const Factory& factory) {
     const BlockState conduit = default_state(*factory.content, workshop.conduit);
     for (const Position wire : workshop.wires) place(wire, conduit);
     for (const auto& [position, state] : workshop.machines) place(position, state);
-    built->changes.clear();
-    built->effects.clear();
+    built->clear_changes();
+    built->take_batch();
   }
   return built;
 }

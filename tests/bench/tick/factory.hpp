@@ -6,6 +6,7 @@
 
 #include "server/simulation/state/world.hpp"
 #include "tests/baseline/tick.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar::bench {
 
@@ -36,7 +37,7 @@ Factory plan_separate_networks(int32_t count);
 // touches its four neighbours through contacts that carry 50, 500 or 4,000 a tick.
 Factory plan_island(int32_t count);
 
-std::unique_ptr<World> build_world(const Factory& factory);
+std::unique_ptr<Inspected> build_world(const Factory& factory);
 baseline::Simulation build_baseline(const Factory& factory);
 
 }  // namespace busbar::bench

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "server/simulation/edits/adjusting.hpp"
+#include "server/simulation/state/blocks.hpp"
 #include "server/simulation/tick/tick.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/tick/factory.hpp"
@@ -33,20 +34,20 @@ class Table {
   }
 
   // Calls `work(i)` for i = 0, 1, ..., and after each drops what a host would have sent and saved.
-  void add_row(std::string_view name, World& world, auto&& work) const {
+  void add_row(std::string_view name, Inspected& world, auto&& work) const {
     if (!name.contains(filter_)) return;
     size_t calls = 0;
     size_t changed = 0;
-    world.changes.clear();
+    world->changes.clear();
     const double seconds = mean_seconds(seconds_per_row, 4, [&](size_t call) {
       work(call);
       ++calls;
-      changed += world.changes.machines.size();
-      world.changes.clear();
-      world.effects.clear();
-      world.history.trim(0, max_history_placements);
+      changed += world->changes.machines.size();
+      world->changes.clear();
+      world->batch.effects.clear();
+      world->history.trim(0, max_history_placements);
     });
-    fmt::print("| {} | {} | {} | {} | {} | {:.{}f} |\n", name, world.machines.used(),
+    fmt::print("| {} | {} | {} | {} | {} | {:.{}f} |\n", name, world->machines.used(),
                changed / calls, format_seconds(seconds), format_seconds(baseline_seconds_),
                baseline_seconds_ / seconds, baseline_seconds_ < 100 * seconds ? 1 : 0);
   }
@@ -62,14 +63,14 @@ double baseline_tick_seconds(const Factory& factory) {
   return mean_seconds(seconds_per_row, 4, [&](size_t) { simulation.tick(); });
 }
 
-void toggle(World& world, Position position) {
+void toggle(Inspected& world, Position position) {
   BlockState state = state_at(world, position);
   state.block.enabled = !state.block.enabled;
-  set_state(world, position, state).value();
+  apply_as_host(world, StateSet{position, state}).value();
 }
 
 // Until every pool and battery is full or empty.
-void run_until_steady(World& world) { step(world, 1'000'000); }
+void run_until_steady(Inspected& world) { step(world, 1'000'000); }
 
 // New loads for random consumers. Each run of `network_count` has one in every network.
 std::vector<Part> choose_load_changes(const Factory& factory) {
@@ -91,21 +92,22 @@ std::vector<Part> choose_load_changes(const Factory& factory) {
   return changes;
 }
 
-void add_load_row(const Table& table, const Factory& factory, World& world) {
+void add_load_row(const Table& table, const Factory& factory, Inspected& world) {
   std::vector<Part> changes = choose_load_changes(factory);
   table.add_row("1% disturbed: a consumer's load changes", world, [&](size_t tick) {
     for (size_t i = 0; i < disturbed_count; ++i) {
       auto& [position, state] = changes[(tick * disturbed_count + i) % changes.size()];
       // Loads stay between a half and 1, and never repeat the one before.
-      state.settings.load = unit / 2 + (state.settings.load + unit / 5) % (unit / 2);
-      set_state(world, position, state).value();
+      state.settings.load =
+          static_cast<int32_t>(unit / 2 + (state.settings.load + unit / 5) % (unit / 2));
+      apply_as_host(world, StateSet{position, state}).value();
     }
     step(world);
   });
 }
 
 // Even ticks cut a random wire in each of some networks, and odd ticks mend those.
-void add_cut_row(const Table& table, const Factory& factory, World& world) {
+void add_cut_row(const Table& table, const Factory& factory, Inspected& world) {
   std::mt19937 random;
   std::vector<Position> cuts;
   cuts.reserve(factory.workshops.size());
@@ -124,9 +126,9 @@ void add_cut_row(const Table& table, const Factory& factory, World& world) {
 }
 
 void add_network_rows(const Table& table, const Factory& factory) {
-  const std::unique_ptr<World> built = build_world(factory);
-  World& world = *built;
-  const TypeId generator = find_type(*world.content, "generator").value();
+  const std::unique_ptr<Inspected> built = build_world(factory);
+  Inspected& world = *built;
+  const TypeId generator = find_type(*world->content, "generator").value();
   const auto step = [&](size_t) { busbar::step(world); };
 
   run_until_steady(world);
@@ -144,21 +146,21 @@ void add_network_rows(const Table& table, const Factory& factory) {
   });
 
   wake_all_with(unit);
-  world.sleep = false;
+  world->sleep = false;
   busbar::step(world);
   table.add_row("all awake: sleep is off", world, step);
 }
 
 void add_island_rows(const Table& table, int32_t networks) {
   const Factory factory = plan_island(networks);
-  const std::unique_ptr<World> built = build_world(factory);
-  World& world = *built;
+  const std::unique_ptr<Inspected> built = build_world(factory);
+  Inspected& world = *built;
   step(world, 10);
 
   const std::string name = fmt::format("one island of {} networks", networks);
   // The solver keeps nothing from one call to the next but its memory.
   table.add_row(name + ": the solve alone", world,
-                [&](size_t) { solve(world, world.islands.all[world.machines[0].island]); });
+                [&](size_t) { solve(world, world->islands.all[world->machines[0].island]); });
   table.add_row(name + ": a machine is switched, and it is rebuilt", world, [&](size_t) {
     toggle(world, factory.workshops.back().machines[0].position);
     step(world);

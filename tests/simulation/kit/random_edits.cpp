@@ -16,12 +16,13 @@ namespace {
 
 RandomEdit fill_edit(Box box, const std::string& what) {
   return {fmt::format("fill {} {} {}", to_string(box.low), to_string(box.high), what),
-          [=](World& world) { put(world, box, what); }};
+          [=](Inspected& world) { put(world, box, what); }};
 }
 
 RandomEdit set_edit(Position position, const std::string& property, const std::string& value) {
-  return {fmt::format("set {} {} {}", to_string(position), property, value),
-          [=](World& world) { std::ignore = set_property(world, position, property, value); }};
+  return {fmt::format("set {} {} {}", to_string(position), property, value), [=](Inspected& world) {
+            std::ignore = apply_as_host(world, SetProperty{position, property, value});
+          }};
 }
 
 }  // namespace
@@ -48,8 +49,8 @@ std::string RandomEdits::part_of(Wide whole) {
   return format_amount(whole * std::min<int64_t>(below(1200), 997) / 997);
 }
 
-std::pair<std::string, std::string> RandomEdits::setting(const World& world, TypeId id) {
-  const BlockType& type = world.type(id);
+std::pair<std::string, std::string> RandomEdits::setting(const Inspected& world, TypeId id) {
+  const BlockType& type = world->type(id);
   const bool conducts = type.kind == Kind::conduit;
   const PortType port = pick(type.ports);
   switch (below(conducts ? 3 : 6)) {
@@ -64,63 +65,66 @@ std::pair<std::string, std::string> RandomEdits::setting(const World& world, Typ
   if (!conducts && !holds_amounts(type.kind)) {
     return {"budget", below(5) == 0 ? "none" : part_of(Wide{port.rate} * 60)};
   }
-  return {"stored." + world.content->resources[port.resource].name,
-          part_of(capacity_for(type, port.resource, unit, world.scales[id]))};
+  return {"stored." + world->content->resources[port.resource].name,
+          part_of(capacity_for(type, port.resource, unit, world->scales[id]))};
 }
 
-RandomEdit RandomEdits::placement(const World& world, Box where) {
+RandomEdit RandomEdits::placement(const Inspected& world, Box where) {
   constexpr std::array conduits{"wire", "wire", "wire", "cable", "cable", "tube", "pipe", "tank"};
-  const Content& content = *world.content;
+  const Content& content = *world->content;
   std::string what = below(2) == 0 ? pick(conduits) : pick(content.types).name;
   const TypeId type = find_type(content, what).value();
-  if (world.type(type).size != Extent()) {
+  if (world->type(type).size != Extent()) {
     where.high = where.low;
     what += fmt::format(" facing={}", pick(face_names));
   }
-  if (world.type(type).kind != Kind::inert && below(2) == 0) {
+  if (world->type(type).kind != Kind::inert && below(2) == 0) {
     const auto [property, value] = setting(world, type);
     what += fmt::format(" {}={}", property, value);
   }
   return fill_edit(where, what);
 }
 
-RandomEdit RandomEdits::change(const World& world) {
+RandomEdit RandomEdits::change(const Inspected& world) {
   const Position where = position();
   const TypeId type = block_at(world, where).type;
-  if (world.type(type).kind == Kind::inert) return placement(world, {where, where});
+  if (world->type(type).kind == Kind::inert) return placement(world, {where, where});
   const auto [property, value] = setting(world, type);
   return set_edit(where, property, value);
 }
 
-RandomEdit RandomEdits::exchange(const World& world) {
+RandomEdit RandomEdits::exchange(const Inspected& world) {
   const Position where = position();
-  const BlockType& type = world.type(block_at(world, where).type);
+  const BlockType& type = world->type(block_at(world, where).type);
   if (type.kind != Kind::conduit && type.kind != Kind::storage) return change(world);
   const PortType port = pick(type.ports);
   const bool inward = below(2) == 0;
   const Transfer request{where, inward ? Transfer::Direction::insert : Transfer::Direction::extract,
-                         below(2 * port.rate), world.content->resources[port.resource].name};
+                         below(2 * port.rate), world->content->resources[port.resource].name};
   return {fmt::format("{} {} {} {}", inward ? "insert" : "extract", to_string(where),
                       format_amount(request.amount), request.resource),
-          [=](World& target) { std::ignore = transfer(target, request); }};
+          [=](Inspected& target) { std::ignore = apply_as_host(target, request); }};
 }
 
-RandomEdit RandomEdits::rescale(const World& world) {
-  const auto type = static_cast<TypeId>(below(std::ssize(world.content->types)));
+RandomEdit RandomEdits::rescale(const Inspected& world) {
+  const auto type = static_cast<TypeId>(below(std::ssize(world->content->types)));
   const Amount factor = pick(std::array<Amount, 5>{0, 1, 333, unit, unit});
-  return {fmt::format("scale {} {}", world.type(type).name, format_amount(factor)),
-          [=](World& target) { std::ignore = set_scale(target, type, factor); }};
+  return {fmt::format("scale {} {}", world->type(type).name, format_amount(factor)),
+          [=](Inspected& target) {
+            std::ignore = apply_as_host(target, Scale{target->type(type).name, factor});
+          }};
 }
 
 RandomEdit RandomEdits::pinning(bool pinned) {
   const ChunkPos chunk = chunk_of(position());
   if (!pinned) {
-    return {"chunk unpin " + to_string(chunk), [=](World& world) { unpin(world, {chunk}); }};
+    return {"chunk unpin " + to_string(chunk), [=](Inspected& world) { unpin(world, {chunk}); }};
   }
-  return {"chunk pin " + to_string(chunk), [=](World& world) { pin(world, {&chunk, 1}).value(); }};
+  return {"chunk pin " + to_string(chunk),
+          [=](Inspected& world) { pin(world, {&chunk, 1}).value(); }};
 }
 
-RandomEdit RandomEdits::any(const World& world) {
+RandomEdit RandomEdits::any(const Inspected& world) {
   const int64_t percent = below(100);
   if (percent < 30) return placement(world, box());
   if (percent < 40) return cut();
@@ -139,7 +143,7 @@ RandomEdit RandomEdits::cut() {
                       : set_edit(where, std::string(pick(face_names)), "off");
 }
 
-std::vector<RandomEdit> RandomEdits::factory(const World& world) {
+std::vector<RandomEdit> RandomEdits::factory(const Inspected& world) {
   std::vector<RandomEdit> edits;
   for (const Position where : positions_in(arena_)) {
     edits.push_back(placement(world, {where, where}));

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "server/simulation/state/world.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar {
 
 // Something that can be done to each of several equal worlds. They may refuse it.
 struct RandomEdit {
   std::string command;  // The same in the console's words, for a test that fails.
-  std::function<void(World&)> apply;
+  std::function<void(Inspected&)> apply;
 };
 
 // Makes up edits inside a box, for any pack of the sandbox. A seed always gives the same ones.
@@ -22,11 +23,11 @@ class RandomEdits {
   RandomEdits(uint64_t seed, Box arena) : random_(seed), arena_(arena) {}
 
   // Anything but a tick.
-  RandomEdit any(const World& world);
+  RandomEdit any(const Inspected& world);
   // One that can only split networks.
   RandomEdit cut();
   // One placement for each position of the arena.
-  std::vector<RandomEdit> factory(const World& world);
+  std::vector<RandomEdit> factory(const Inspected& world);
 
   int64_t below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
   template <typename Choices>
@@ -39,12 +40,12 @@ class RandomEdits {
 
  private:
   std::string part_of(Wide whole);
-  std::pair<std::string, std::string> setting(const World& world, TypeId id);
+  std::pair<std::string, std::string> setting(const Inspected& world, TypeId id);
 
-  RandomEdit placement(const World& world, Box where);
-  RandomEdit change(const World& world);
-  RandomEdit exchange(const World& world);
-  RandomEdit rescale(const World& world);
+  RandomEdit placement(const Inspected& world, Box where);
+  RandomEdit change(const Inspected& world);
+  RandomEdit exchange(const Inspected& world);
+  RandomEdit rescale(const Inspected& world);
   RandomEdit pinning(bool pinned);
 
   std::mt19937_64 random_;

@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/content/pack.hpp"
+#include "server/simulation/content.hpp"
 #include "server/simulation/grid/properties.hpp"
 
 namespace busbar {
@@ -83,32 +83,27 @@ well = { consumes.energy = 3, produces.water = 10, size = [2, 1, 1] }
   return pack;
 }
 
-void put(World& world, Box box, std::string_view what) {
+void put(Inspected& world, Box box, std::string_view what) {
   const std::vector<std::string> words = absl::StrSplit(std::string(what), ' ');
-  BlockState state = default_state(*world.content, must(find_type(*world.content, words[0])));
-  for (const std::string_view setting : std::span(words).subspan(1)) {
-    const size_t equals = setting.find('=');
-    must(
-        set_property(*world.content, state, setting.substr(0, equals), setting.substr(equals + 1)));
-  }
-  const Box first = box_at(box.low, spec_of(*world.content, state).extent);
-  must(pin(world, chunks_of(hull(box, first))));
-  must(fill(world, box, state));
+  Place place{.from = box.low, .to = box.high, .type = words[0], .replace = true};
+  for (const std::string& setting : std::span(words).subspan(1))
+    place.properties.push_back(absl::StrSplit(setting, '='));
+  must(apply_as_host(world, place));
 }
 
-void put(World& world, Position position, std::string_view what) {
+void put(Inspected& world, Position position, std::string_view what) {
   put(world, {position, position}, what);
 }
 
-void set(World& world, Position position, std::string_view property, std::string_view value) {
-  must(set_property(world, position, property, value));
+void set(Inspected& world, Position position, std::string_view property, std::string_view value) {
+  must(apply_as_host(world, SetProperty{position, std::string(property), std::string(value)}));
 }
 
-std::string get(const World& world, Position position, std::string_view property) {
-  return to_string(must(get_property(world, position, property)));
+std::string get(const Inspected& world, Position position, std::string_view property) {
+  return to_string(must(world.property(position, property)));
 }
 
-void put_row(World& world, const std::vector<std::string_view>& blocks) {
+void put_row(Inspected& world, const std::vector<std::string_view>& blocks) {
   for (int32_t x = 0; const std::string_view what : blocks) put(world, Position{x++, 0, 0}, what);
 }
 

@@ -9,6 +9,7 @@
 
 #include "server/simulation/edits/adjusting.hpp"
 #include "server/simulation/edits/building.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar {
 
@@ -20,13 +21,13 @@ std::shared_ptr<const Content> extreme_pack();
 std::shared_ptr<const Content> large_pack();
 
 // These four throw if they fail. `what` is "TYPE PROPERTY=VALUE...", and its chunks get pinned.
-void put(World& world, Box box, std::string_view what);
-void put(World& world, Position position, std::string_view what);
-void set(World& world, Position position, std::string_view property, std::string_view value);
-std::string get(const World& world, Position position, std::string_view property);
+void put(Inspected& world, Box box, std::string_view what);
+void put(Inspected& world, Position position, std::string_view what);
+void set(Inspected& world, Position position, std::string_view property, std::string_view value);
+std::string get(const Inspected& world, Position position, std::string_view property);
 
 // Along x from the origin.
-void put_row(World& world, const std::vector<std::string_view>& blocks);
+void put_row(Inspected& world, const std::vector<std::string_view>& blocks);
 
 std::vector<Position> positions_in(Box box);
 

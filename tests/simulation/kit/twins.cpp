@@ -4,7 +4,7 @@
 
 #include "server/simulation/chunks/digest.hpp"
 #include "server/simulation/chunks/loading.hpp"
-#include "server/simulation/edits/effects.hpp"
+#include "server/simulation/simulation.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/capture.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
@@ -13,15 +13,15 @@ namespace busbar {
 namespace {
 
 // What the hash leaves out: the last tick's flows, and the ledger.
-std::vector<std::string> gauges(const World& world, Box arena) {
+std::vector<std::string> gauges(const Inspected& world, Box arena) {
   std::vector<std::string> lines;
   for (const Position position : positions_in(arena)) {
-    if (const std::optional<NetworkId> id = world.topology.network_at(position)) {
-      const auto [supply, demand, flow] = world.networks[*id].activity;
+    if (const std::optional<NetworkId> id = world->topology.network_at(position)) {
+      const auto [supply, demand, flow] = world->networks[*id].activity;
       lines.push_back(fmt::format("{}: supply {} demand {} flow {}", to_string(position), supply,
                                   demand, flow));
     } else if (const std::optional<MachineId> found = find_machine(world, position)) {
-      const Machine& machine = world.machines[*found];
+      const Machine& machine = world->machines[*found];
       for (const Port& port : machine.ports) {
         lines.push_back(fmt::format("{}: flow {} efficiency {}", to_string(position), port.flow,
                                     machine.efficiency));
@@ -42,7 +42,9 @@ SavedWorld::SavedWorld(const Content& pack)
   recover();
 }
 
-void SavedWorld::commit() { files_.journal.append(std::vector{take_batch(*world_)}).value(); }
+void SavedWorld::commit() {
+  files_.journal.append(std::vector<storage::JournalEntry>{{world_->take_batch()}}).value();
+}
 
 void SavedWorld::save() {
   storage::save_now(files_, *world_).value();
@@ -50,31 +52,31 @@ void SavedWorld::save() {
 }
 
 void SavedWorld::save_slowly(const std::function<void()>& meanwhile) {
-  PartialImage draft = begin_image(*world_, Pools::whole);
+  world_->begin_save(Pools::whole);
   do {
     meanwhile();
-  } while (!capture_some(*world_, 4));
-  const WorldImage image = complete_image(std::move(draft), end_capture(*world_));
+  } while (!world_->continue_save(4));
+  const WorldImage image = complete_image(world_->end_save());
   files_.save.write(image).value();
-  confirm_saved(*world_, image.epoch);
+  world_->confirm_saved(image.epoch);
   fetch_unloaded();
 }
 
 void SavedWorld::recover() {
   storage::Recovered recovered = storage::recover(files_).value();
   EXPECT_EQ(recovered.warnings, std::vector<std::string>());
-  world_ = std::move(recovered.world);
+  world_.emplace(*std::move(recovered.world));
   fetch_unloaded();
 }
 
 void SavedWorld::fetch_unloaded() {
   for (const ChunkPos chunk : unloaded_chunks(*world_)) {
     if (is_in_memory(*world_, chunk)) continue;
-    deliver(*world_, chunk, files_.save.read_chunk(*world_->content, chunk));
+    deliver(*world_, chunk, files_.save.read_chunk(world_->content(), chunk));
   }
 }
 
-testing::AssertionResult are_twins(const World& a, const World& b, Box arena) {
+testing::AssertionResult are_twins(const Inspected& a, const Inspected& b, Box arena) {
   const std::vector<std::string> ours = gauges(a, arena);
   const std::vector<std::string> theirs = gauges(b, arena);
   const auto [our, their] = std::ranges::mismatch(ours, theirs);

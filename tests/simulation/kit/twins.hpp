@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "server/storage/world_files.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar {
 
@@ -13,7 +14,7 @@ class SavedWorld {
  public:
   explicit SavedWorld(const Content& pack);
 
-  World& operator*() { return *world_; }
+  Inspected& operator*() { return *world_; }
   void commit();
   void save();
   // Saves this moment with whole pools, and calls `meanwhile` between the slices.
@@ -25,9 +26,9 @@ class SavedWorld {
   void fetch_unloaded();
 
   storage::WorldFiles files_;
-  std::unique_ptr<World> world_;
+  std::optional<Inspected> world_;
 };
 
-testing::AssertionResult are_twins(const World& a, const World& b, Box arena);
+testing::AssertionResult are_twins(const Inspected& a, const Inspected& b, Box arena);
 
 }  // namespace busbar

@@ -1,0 +1,49 @@
+#include "server/codec/blueprint.hpp"
+#include "server/console/world/command.hpp"
+
+namespace busbar::console {
+namespace {
+
+Result<Answer> blueprint_list(WorldAccess& access, Arguments& /*none*/) {
+  return access.look([](Simulation& world) {
+    Json list = Json::array();
+    for (const auto& [key, blueprint] : world.blueprints()) {
+      list.push_back({{"name", key.name},
+                      {"owner", player_name(key.owner)},
+                      {"size", to_json(blueprint->size)},
+                      {"blocks", volume_of(blueprint->placements)}});
+    }
+    return Answer{std::move(list)};
+  });
+}
+
+Result<Answer> blueprint_export(WorldAccess& access, Arguments& arguments) {
+  std::shared_ptr<const Blueprint> blueprint;
+  const auto find = [&](Simulation& world) -> Result<Answer> {
+    blueprint = TRY(world.blueprint(access.editor(), arguments.word()));
+    return Answer{};
+  };
+  TRY(access.look(find));
+  return Answer{codec::export_blueprint(*blueprint)};
+}
+
+Result<Answer> blueprint_import(WorldAccess& access, Arguments& arguments) {
+  const ImportBlueprint edit{std::string(arguments.word()),
+                             TRY(codec::import_blueprint(arguments.rest()))};
+  return apply_edit(access, edit, [](auto& /*world*/, auto& /*edit*/, const Outcome& outcome) {
+    return Answer{outcome.blocks, count_of_blocks(outcome.blocks) + " imported"};
+  });
+}
+
+}  // namespace
+
+WorldCommands blueprint_commands() {
+  return {
+      {"blueprint list", "", "lists everyone's blueprints", blueprint_list},
+      {"blueprint export", "BLUEPRINT", "gives a blueprint as a string", blueprint_export},
+      {"blueprint import", "NAME STRING...", "keeps a string as a blueprint", blueprint_import},
+      edit_command("blueprint remove", [](auto&&...) { return Answer{true, "removed"}; }),
+  };
+}
+
+}  // namespace busbar::console

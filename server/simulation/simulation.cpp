@@ -1,0 +1,58 @@
+#include "server/simulation/simulation.hpp"
+
+#include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/grid/networks.hpp"
+#include "server/simulation/state/survey.hpp"
+#include "server/simulation/tick/tick.hpp"
+#include "server/simulation/triggers/triggers.hpp"
+
+namespace busbar {
+
+Simulation::Simulation(std::shared_ptr<const Content> content, UnloadedChunks saved)
+    : world_(std::make_unique<World>(std::move(content), network_listeners)) {
+  world_->unloaded = std::move(saved);
+}
+
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+// Whoever moves the clock on comes through here: the server, `tick step` and a replay.
+bool Simulation::advance(Tick last, Profile* profile) {
+  World& world = *world_;
+  if (world.tick >= std::min(last, max_tick)) return false;
+  end_tick(world, profile);
+  if (test_triggers(world)) return true;
+  const auto& alarms = world.triggers.alarms;
+  skip_idle_ticks(world, alarms.empty() ? last : std::min(last, alarms.begin()->first));
+  return test_triggers(world);
+}
+
+void Simulation::clear_changes() { world_->changes.clear(); }
+void Simulation::want_events(bool wanted) { world_->events.wanted = wanted; }
+void Simulation::raise(Event event) {
+  world_->raise([&] { return std::move(event); });
+}
+Events Simulation::take_events() { return std::exchange(world_->events, {world_->events.wanted}); }
+
+std::vector<ChunkPos> Simulation::chunks_to_read(std::vector<ChunkPos> chunks) const {
+  chunks = with_body_chunks(*world_, std::move(chunks));
+  std::erase_if(chunks, [&](ChunkPos chunk) { return is_in_memory(*world_, chunk); });
+  return chunks;
+}
+
+void Simulation::deliver(ChunkPos chunk, Result<ChunkImage> image) {
+  busbar::deliver(*world_, chunk, std::move(image));
+}
+
+void Simulation::unload_unused(std::span<const ChunkPos> released,
+                               const std::function<bool(ChunkPos)>& is_held) {
+  std::ranges::copy(released, std::back_inserter(world_->released));
+  unload_released(*world_, is_held);
+}
+
+void Simulation::trim_history(int64_t before_unix_seconds, size_t max_placements) {
+  world_->history.trim(before_unix_seconds, max_placements);
+}
+
+}  // namespace busbar

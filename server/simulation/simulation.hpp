@@ -1,0 +1,149 @@
+#pragma once
+
+// The front of the simulation library. Code outside this folder includes only the headers beside
+// this one, and the build checks that.
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "server/simulation/edit.hpp"
+#include "server/simulation/editor.hpp"
+#include "server/simulation/event.hpp"
+#include "server/simulation/network.hpp"
+#include "server/simulation/status.hpp"
+#include "server/simulation/world_image.hpp"
+
+namespace busbar {
+
+struct World;
+
+// One world: its blocks, networks, machines and ledger. It has no socket, file, thread or clock, so
+// the same calls always give the same world. One thread at a time may use it.
+//
+// A tick goes: `begin_batch`, `apply` each edit, `unload_unused`, `take_batch`, `advance`, and then
+// take the events and the changes.
+class Simulation {
+ public:
+  // It starts empty, or with the chunks of a save, for `restore`.
+  explicit Simulation(std::shared_ptr<const Content> content, UnloadedChunks saved = {});
+  Simulation(Simulation&& other) noexcept;
+  Simulation& operator=(Simulation&& other) noexcept;
+  ~Simulation();
+
+  // Editing. An edit happens wholly, or fails and changes nothing.
+
+  // The edit history shows this time for the edits that follow.
+  void begin_batch(int64_t unix_seconds);
+  Result<Outcome> apply(Editor& editor, const Edit& edit);
+  [[nodiscard]] Preview preview(Editor& editor, const Build& build) const;
+  // The chunks that it looks at. They must not be `on_disk` when it is applied.
+  [[nodiscard]] std::vector<ChunkPos> chunks_for(const Editor& editor, const Edit& edit) const;
+  // Numbers the effects since the last batch, and hands them over.
+  Batch take_batch();
+  // Ticks up to the batch and applies its effects again. It gives the errors of those that no
+  // longer apply, as in a damaged chunk.
+  std::vector<Error> replay(const Batch& batch);
+
+  // Ticking.
+
+  // Ends one tick, and then those after it, up to `last`, in which nothing is due. It tells whether
+  // a trigger fired, and then goes no further.
+  bool advance(Tick last, Profile* profile = nullptr);
+  // The caller applies each at the start of the next tick, and then a `CommandRan`.
+  [[nodiscard]] const std::deque<FiredCommand>& fired_commands() const;
+
+  // Asking.
+
+  [[nodiscard]] Tick tick() const;
+  [[nodiscard]] uint64_t last_batch() const;
+  [[nodiscard]] const Content& content() const;
+  [[nodiscard]] const WorldOptions& options() const;
+  [[nodiscard]] Counts counts() const;
+  // A name may end in a resource: "stored.water".
+  [[nodiscard]] Result<Value> property(Position position, std::string_view name) const;
+  [[nodiscard]] Result<Properties> properties(Position position) const;
+  // Why a machine will not be at 100% in the coming tick. It changes no amount.
+  Result<Explanation> why(Position position);
+  // Null if it is empty or not loaded.
+  [[nodiscard]] const Section* section(Position position) const;
+  // The lowest block of each machine in a loaded chunk, or of its part there.
+  [[nodiscard]] std::vector<Position> machines_in(ChunkPos chunk) const;
+  // A loaded block of a machine must be there.
+  [[nodiscard]] MachineStatus machine(Position position) const;
+  // Fails unless a loaded conduit is there.
+  [[nodiscard]] Result<NetworkId> network_at(Position position) const;
+  [[nodiscard]] std::vector<NetworkId> networks() const;
+  // The serial of an id that is free is 0.
+  [[nodiscard]] NetworkSerial serial_of(NetworkId id) const;
+  [[nodiscard]] NetworkStatus network(NetworkId id) const;
+  // Oldest first. `step` is one of `history_steps`.
+  [[nodiscard]] std::vector<Sample> samples(NetworkId id, Tick step) const;
+  // Ordered by their lowest blocks.
+  [[nodiscard]] std::vector<Piece> pieces(Position section) const;
+  [[nodiscard]] Label label(uint32_t index, Anchor anchor) const;
+  // Newest first. They last until the next edit.
+  [[nodiscard]] std::vector<BlockChange> changes_at(Position position) const;
+  [[nodiscard]] const Blueprints& blueprints() const;
+  // The editor's own, or else the console's. The console reaches a player's as "PLAYER/NAME".
+  [[nodiscard]] Result<std::shared_ptr<const Blueprint>> blueprint(const Editor& editor,
+                                                                   std::string_view name) const;
+  // Those of one owner, or everyone's, by name.
+  [[nodiscard]] std::vector<TriggerStatus> triggers(
+      const std::optional<std::string>& owner = {}) const;
+  // By resource.
+  [[nodiscard]] std::vector<Balance> audit() const;
+  // A digest of all that decides the next tick.
+  [[nodiscard]] uint64_t hash() const;
+
+  // Changes and events.
+
+  [[nodiscard]] const Changes& changes() const;
+  // As `machines_in` gives them, but only those that changed. One may be listed twice.
+  [[nodiscard]] std::vector<Position> changed_machines(
+      const std::function<bool(ChunkPos)>& in_chunk) const;
+  void clear_changes();
+  // While nobody wants events, none is made.
+  void want_events(bool wanted);
+  // Puts an event of the caller's in order with the world's own.
+  void raise(Event event);
+  Events take_events();
+
+  // Chunks.
+
+  [[nodiscard]] ChunkStatus chunk(ChunkPos position) const;
+  [[nodiscard]] std::vector<ChunkPos> loaded_chunks() const;
+  // Those that hold something, or did at the last save.
+  [[nodiscard]] std::vector<ChunkPos> unloaded_chunks() const;
+  [[nodiscard]] std::vector<ChunkPos> pinned_chunks() const;
+  // Of these and of those that their large machines may reach into, the ones that are `on_disk`.
+  [[nodiscard]] std::vector<ChunkPos> chunks_to_read(std::vector<ChunkPos> chunks) const;
+  void deliver(ChunkPos chunk, Result<ChunkImage> image);
+  // Unloads those of `released`, and of the chunks that this batch has loaded or unpinned, that no
+  // pin holds, nor `keep_loaded`, nor the caller.
+  void unload_unused(std::span<const ChunkPos> released = {},
+                     const std::function<bool(ChunkPos)>& is_held = {});
+
+  // Saving and loading. A save is of the moment at which it begins, while the world runs on.
+
+  void begin_save(Pools pools);
+  // Takes up to that many more machines, and their share of chunks. It tells whether it has all.
+  bool continue_save(size_t machines);
+  Capture end_save();
+  // The image of that epoch is on disk, so unloaded chunks need not stay in memory.
+  void confirm_saved(Epoch epoch);
+  // Brings a new world to a saved moment. The chunks that were loaded must have been delivered.
+  Result<> restore(const WorldHeader& header, const SavedHistory& history,
+                   const Progress& progress = {});
+  // Forgets the oldest edits: those before that time, and those past that many placements.
+  void trim_history(int64_t before_unix_seconds, size_t max_placements);
+
+  // For tests, which alone may include state/world.hpp.
+  [[nodiscard]] World& state() const { return *world_; }
+
+ private:
+  std::unique_ptr<World> world_;
+};
+
+}  // namespace busbar

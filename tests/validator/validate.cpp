@@ -1,0 +1,125 @@
+#include "tests/validator/validate.hpp"
+
+#include <fmt/format.h>
+
+#include "server/simulation/chunks/digest.hpp"
+#include "server/simulation/grid/contacts.hpp"
+#include "server/simulation/grid/machines.hpp"
+#include "server/simulation/grid/networks.hpp"
+
+namespace busbar {
+namespace {
+
+struct Validator {
+  const World& world;
+  std::vector<std::string> faults;
+  absl::flat_hash_map<NetworkId, uint64_t> conduits_with_contacts;
+
+  void expect(bool holds, Position place, std::string_view invariant) {
+    if (!holds) faults.push_back(fmt::format("at {}: {}", to_string(place), invariant));
+  }
+
+  void check_block(Position position, Block block) {
+    const Kind kind = world.type(block.type).kind;
+    const std::optional<NetworkId> network = world.topology.network_at(position);
+    expect(network.has_value() == (kind == Kind::conduit), position, "just conduits have networks");
+    if (is_machine(kind) && body_at(world, position).low == position)
+      expect(find_machine(world, position).has_value(), position,
+             "a machine's block has a machine");
+    if (!network) return;
+    expect(world.networks[*network].type == block.type, position, "a network is of one type");
+    bool has_contact = false;
+    for (WorkingBlocks read(world); const Face face : all_faces) {
+      const Position there = neighbour(position, face);
+      has_contact |= in_contact(*world.content, block, face, read(there));
+      if (linked(block, face, read(there)))
+        expect(world.topology.network_at(there) == network, position, "links join networks");
+    }
+    conduits_with_contacts[*network] += has_contact;
+  }
+
+  void check_network(NetworkId id) {
+    const Network& network = world.networks[id];
+    const Position root = world.topology.root(id);
+    const Wide pool = network.pool.at(world.tick);
+    expect(pool >= 0 && pool <= pool_capacity(world, id), root, "a pool is within its capacity");
+    expect(world.topology.mark_count(id) == conduits_with_contacts[id], root,
+           "just the conduits with a contact are marked");
+    if (network.island == no_island) {
+      expect(conduits_with_contacts[id] == 0 || !world.islands.stale.empty() ||
+                 std::ranges::count(world.islands.unassigned_networks, id) > 0,
+             root, "a network with a contact has an island, or is due one");
+    } else {
+      expect(world.islands.all[network.island].networks[network.node] == id, root,
+             "a network is a node of its island");
+    }
+  }
+
+  void check_machine(MachineId id) {
+    const Machine& machine = world.machines[id];
+    const Position at = machine.position;
+    expect(find_machine(world, at) == id && block_at(world, at).type == machine.type, at,
+           "a machine stands at its block");
+    expect(machine.whole == is_whole(world, body_of(machine)), at,
+           "a machine knows if it is whole");
+    expect(budget_of(machine, world.tick).value_or(0) >= 0, at, "a budget is not overdrawn");
+    for (size_t port = 0; port < machine.ports.size(); ++port) {
+      // A converter's tank can be overfull, after its load was lowered.
+      const Wide level = machine.ports[port].level.at(world.tick);
+      const bool bounded = world.type(machine.type).kind == Kind::storage;
+      expect(level >= 0 && (!bounded || level <= capacity_of(world, machine, port)), at,
+             "a level is within its capacity");
+    }
+    if (machine.island == no_island) return;
+    expect(world.islands.all[machine.island].owners[machine.first_party].machine == id, at,
+           "a machine is a party of its island");
+  }
+
+  void check_schedule() {
+    const Islands& islands = world.islands;
+    size_t awake = 0;
+    size_t alarms = 0;
+    for (IslandId id = 0; id < islands.all.slots(); ++id) {
+      const Island& island = islands.all[id];
+      awake += island.awake;
+      if (island.wake_at == never) continue;
+      ++alarms;
+      expect(!island.awake && island.wake_at >= world.tick &&
+                 islands.alarms.contains({island.wake_at, id}),
+             {}, "a sleeping island has its alarm ahead");
+    }
+    expect(awake == islands.awake.size() && alarms == islands.alarms.size(), {},
+           "the schedule lists each island once");
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> broken_invariants(const World& world) {
+  Validator validator{world};
+  if (const std::string_view fault = world.topology.validate(); !fault.empty())
+    return {std::string(fault)};
+  for (const auto& [position, chunk] : world.chunks) {
+    validator.expect(!world.unloaded.contains(position), box_of(position).low,
+                     "a chunk is loaded or unloaded, not both");
+    for (const SectionSlot& slot : chunk.sections) {
+      slot.blocks->for_each_group(origin_of(position, slot), [&](Selection group, Block block) {
+        for_each_position(group, [&](Position at) { validator.check_block(at, block); });
+      });
+    }
+  }
+  validator.expect(validator.conduits_with_contacts.size() == world.network_count, {},
+                   "each network has a block");
+  for (NetworkId id = 0; id < world.networks.size(); ++id) {
+    if (world.networks[id].serial != 0) validator.check_network(id);
+  }
+  for (MachineId id = 0; id < world.machines.slots(); ++id) {
+    if (world.machines[id].type != air) validator.check_machine(id);
+  }
+  validator.check_schedule();
+  if (const Result<> books = check_balances(*world.content, audit(world)); !books)
+    validator.faults.push_back(books.error().message);
+  return std::move(validator.faults);
+}
+
+}  // namespace busbar
