@@ -48,6 +48,7 @@ add_subdirectory(fuzz)
 add_subdirectory(scenarios)
 add_subdirectory(recorded)
 add_subdirectory(includes)
+add_subdirectory(docs)
 
 if(BUSBAR_BENCHMARKS)
   add_subdirectory(bench)
