@@ -16,10 +16,11 @@ Words split_words(std::string_view text);
 // The words of one line that have yet to be read.
 class Arguments {
  public:
-  // With an origin, a coordinate may be ~ or ~N, which count from there.
+  // Only the terminal client has an origin. A coordinate may then be ~ or ~N, and count from there.
   explicit Arguments(std::span<const std::string_view> words, std::optional<Position> origin = {})
       : words_(words), origin_(origin) {}
 
+  [[nodiscard]] bool at_terminal() const { return origin_.has_value(); }
   [[nodiscard]] bool empty() const { return words_.empty(); }
   [[nodiscard]] size_t size() const { return words_.size(); }
   // Both are empty if there is none left.

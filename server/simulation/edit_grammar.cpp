@@ -15,7 +15,7 @@ Result<Edit> read_place(Arguments& arguments) {
   Place place{.shape = shape, .from = TRY(arguments.position()), .replace = replace};
   place.to = area ? TRY(arguments.position()) : place.from;
   place.type = arguments.word();
-  if (parse_integer(place.type, "TYPE", INT32_MIN, INT32_MAX))
+  if (!arguments.at_terminal() && parse_integer(place.type, "TYPE", INT32_MIN, INT32_MAX))
     return invalid(
         "expected a type, not a number; fill, place line and place box take two positions");
   while (!arguments.empty()) {
@@ -31,7 +31,8 @@ Result<Edit> read_place(Arguments& arguments) {
     }
     place.properties.emplace_back(setting.substr(0, equals), setting.substr(equals + 1));
   }
-  place.replace = place.replace || same_word(place.type, "air");
+  // A player has `break`, and must not lose blocks to a `place`.
+  if (!arguments.at_terminal() && same_word(place.type, "air")) place.replace = true;
   return place;
 }
 

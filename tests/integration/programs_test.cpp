@@ -80,6 +80,28 @@ TEST_F(Terminal, BuildsAreasAndTakesThemBack) {
             "broke 7 blocks\nplaced 1 block\n");
 }
 
+// The complaint about a line that must fail.
+std::string refusal(const Server& server, const std::string& line) {
+  Process client = start("busbar-client", server);
+  client.write(line);
+  client.close_input();
+  EXPECT_EQ(client.await_exit(), 1) << line;
+  return client.log();
+}
+
+TEST_F(Terminal, PlacesAirOverABlockOnlyIfToldToReplace) {
+  play(server, "alice", "place 0 0 0 wire");
+  for (const std::string place : {"place", "box 1 0 1", "line 1 0 0", "hollow 1 0 1"})
+    EXPECT_THAT(refusal(server, place + " 0 0 0 air"), HasSubstr("0 0 0 is occupied by wire"));
+  EXPECT_EQ(play(server, "alice", "place 0 0 0 air replace\ninspect 0 0 0 block"),
+            "placed 1 block\nblock  air\n");
+}
+
+// A pack may call a type so.
+TEST_F(Terminal, TakesANumberForTheNameOfAType) {
+  EXPECT_THAT(refusal(server, "place 0 0 0 42"), HasSubstr("unknown block type '42'"));
+}
+
 TEST_F(Terminal, FailsAPreviewThatWouldBeRefused) {
   Process client = start("busbar-client", server);
   client.write("place 1 0 0 lamp\npreview line 0 0 0 2 0 0 wire\npreview map\nblueprint\nquit\n");
