@@ -35,7 +35,7 @@ std::string_view Arguments::rest() {
 }
 
 Result<int64_t> Arguments::integer(std::string_view what, int64_t min, int64_t max) {
-  if (empty()) return invalid(std::string(what) + " is missing");
+  if (empty() && at_terminal()) return missing(what);
   return parse_integer(word(), what, min, max);
 }
 
@@ -60,6 +60,16 @@ Result<ChunkPos> Arguments::chunk() {
   const auto x = static_cast<int32_t>(TRY(integer("CX", -reach, reach)));
   const auto z = static_cast<int32_t>(TRY(integer("CZ", -reach, reach)));
   return ChunkPos{x, z};
+}
+
+std::unexpected<Error> Arguments::missing(std::string_view what) {
+  misused_ = true;
+  return invalid(std::string(what) + " is missing");
+}
+
+std::unexpected<Error> Arguments::too_many() {
+  misused_ = true;
+  return invalid(quote(rest()) + " is more than the command takes");
 }
 
 bool fits_usage(std::string_view usage, size_t words) {

@@ -35,12 +35,18 @@ class Arguments {
   Result<Position> position();
   Result<ChunkPos> chunk();
 
+  // The errors for too few words, and for those that are left. The terminal adds the usage to them.
+  std::unexpected<Error> missing(std::string_view what);
+  std::unexpected<Error> too_many();
+  [[nodiscard]] bool misused() const { return misused_; }
+
  private:
   Result<int32_t> coordinate(std::string_view what, int32_t Position::* axis, int32_t min,
                              int32_t max);
 
   std::span<const std::string_view> words_;
   std::optional<Position> origin_;
+  bool misused_ = false;
 };
 
 // In a usage, [brackets] may be left out, and "..." takes any number of words.

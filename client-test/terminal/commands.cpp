@@ -81,10 +81,11 @@ Result<std::string> quit(Session& session, Arguments& /*arguments*/) {
 
 std::vector<Command> all_commands() {
   const std::vector<Command> general{
-      {"say", "TEXT", "talk to everyone on the server", say},
-      {"console", "COMMAND", "run a command of the server's console, as an admin", console},
-      {"help", "[COMMAND]", "list the commands, or show one", help},
-      {"quit", "", "leave", quit},
+      {"say", "TEXT", "talk to everyone on the server", say, open_ended},
+      {"console", "COMMAND", "run a command of the server's console, as an admin", console,
+       open_ended},
+      {"help", "[COMMAND]", "list the commands, or show one", help, open_ended},
+      {"quit", "", "leave", quit, open_ended},
   };
   std::vector<Command> all;
   for (const auto& group : {look_commands(), edit_commands(), event_commands(), general}) {
@@ -95,29 +96,26 @@ std::vector<Command> all_commands() {
 
 }  // namespace
 
-Result<> check_usage(const Command& command, Arguments arguments) {
+Result<> check_usage(const Command& command, Arguments& arguments) {
   const Words usage = split_words(command.usage);
-  const auto misuse = [&](const std::string& why) {
-    return invalid(fmt::format("{}; usage: {}", why, synopsis(command)));
-  };
   if (arguments.size() < split_words(command.usage.substr(0, command.usage.find('['))).size())
-    return misuse(fmt::format("{} is missing", usage[arguments.size()]));
+    return arguments.missing(usage[arguments.size()]);
+  if (command.open_ended || fits_usage(command.usage, arguments.size())) return {};
   for (size_t i = 0; i < usage.size(); ++i) arguments.word();
-  const auto takes = [&](std::string_view text) { return command.usage.contains(text); };
-  if (arguments.empty() ||
-      std::ranges::any_of(std::array{"...", "TEXT", "STRING", "COMMAND"}, takes))
-    return {};
-  return misuse(quote(arguments.rest()) + " is more than the command takes");
+  return arguments.too_many();
 }
 
 Result<std::string> run_command(Session& session, std::string_view line) {
   Words words = split_words(line);
-  if (words.empty() || words[0].starts_with('#')) return "";
+  if (words.empty() || words[0].starts_with('#') || words == Words{"/"}) return "";
   if (words[0].starts_with('/')) words[0].remove_prefix(1);
   Arguments arguments(words, session.you);
   const Command command = TRY(find_command(arguments));
-  TRY(check_usage(command, arguments));
-  return command.run(session, arguments);
+  const Result<> fits = check_usage(command, arguments);
+  Result<std::string> output =
+      fits ? command.run(session, arguments) : std::unexpected(fits.error());
+  if (!output && arguments.misused()) output.error().message += "; usage: " + synopsis(command);
+  return output;
 }
 
 }  // namespace busbar::terminal

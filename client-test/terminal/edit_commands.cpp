@@ -85,8 +85,9 @@ Result<std::string> send(Session& session, const Edit& wanted, std::string_view 
             const auto amount = static_cast<Amount>(std::min<Wide>(transfer.amount, INT64_MAX));
             const auto make =
                 transfer.direction == Transfer::Direction::insert ? edit::insert : edit::extract;
-            const v1::EditResult result = TRY(session.client.edit(make(
-                transfer.position, {amount, printable(transfer.resource), transfer.simulate})));
+            const v1::EditResult result = TRY(session.client.edit(
+                make(transfer.position,
+                     {amount, lower_case(printable(transfer.resource)), transfer.simulate})));
             return fmt::format("{} {}\n", transfer.simulate ? "would move" : "moved",
                                format_amount(result.moved()));
           },
@@ -114,15 +115,26 @@ Result<Edit> read_break(Arguments& arguments) {
 
 // Unlike the console's, it replaces only if it is told to, and takes its options in any order.
 Result<Edit> read_paste(Arguments& arguments, Position origin) {
-  Words words = split_words(arguments.rest());
-  constexpr ptrdiff_t options = 4;
-  const auto is_replace = [](std::string_view word) { return same_word(word, "replace"); };
-  const auto end = std::remove_if(words.begin() + options, words.end(), is_replace);
-  if (end - words.begin() == options + 4 && same_word(words[options], "mirror"))
-    std::rotate(words.begin() + options, end - 2, end);
-  Arguments rest({words.begin(), end}, origin);
-  Edit paste = TRY(edit_syntax("paste").read(rest));
-  std::get<Paste>(std::get<Build>(paste)).replace = end != words.end();
+  Words words{arguments.word(), arguments.word(), arguments.word(), arguments.word()};
+  std::string_view angle = "0";
+  std::optional<std::string_view> axis;
+  bool replace = false;
+  while (!arguments.empty()) {
+    if (arguments.take("rotate")) {
+      angle = arguments.word();
+    } else if (arguments.take("mirror")) {
+      axis = arguments.word();
+    } else if (arguments.take("replace")) {
+      replace = true;
+    } else {
+      return arguments.too_many();
+    }
+  }
+  words.insert(words.end(), {"rotate", angle});
+  if (axis) words.insert(words.end(), {"mirror", *axis});
+  Arguments in_order(words, origin);
+  Edit paste = TRY(edit_syntax("paste").read(in_order));
+  std::get<Paste>(std::get<Build>(paste)).replace = replace;
   return paste;
 }
 
@@ -144,7 +156,8 @@ Command command_for(const Tool& tool) {
   return {tool.name, tool.usage, tool.summary,
           [tool](Session& session, Arguments& arguments) -> Result<std::string> {
             return send(session, TRY(tool.read(session, arguments)), tool.verb);
-          }};
+          },
+          tool.name == "paste" || tool.name == "trigger add"};
 }
 
 constexpr std::string_view area_usage = "X Y Z X Y Z TYPE [PROPERTY=VALUE ...] [replace]";
@@ -209,15 +222,16 @@ std::vector<Command> edit_commands() {
   commands.insert(
       commands.end(),
       {
-          {"preview", "COMMAND", "try one from place to rollback, and change nothing", preview},
+          {"preview", "COMMAND", "try one from place to rollback, and change nothing", preview,
+           open_ended},
           command_for({"set", "X Y Z PROPERTY VALUE", "change a setting, such as enabled or load"}),
           command_for({"insert", transfer_usage, "put an amount into a pool or a storage"}),
           command_for({"extract", transfer_usage, "take an amount out of one"}),
           command_for({"copy", "X Y Z X Y Z NAME", "keep a box as a blueprint"}),
           {"blueprint list", "", "list your blueprints and the console's", blueprint_list},
           {"blueprint export", "NAME", "show one as a string to pass on", blueprint_export},
-          {"blueprint import", "NAME STRING", "keep such a string as a blueprint",
-           blueprint_import},
+          {"blueprint import", "NAME STRING", "keep such a string as a blueprint", blueprint_import,
+           open_ended},
           command_for({"blueprint remove", "NAME", "forget one"}),
           command_for({"trigger add",
                        "NAME when CONDITION [for TICKS] [until CONDITION] [do COMMAND]",

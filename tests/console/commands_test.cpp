@@ -124,6 +124,11 @@ TEST_F(Console, RefusesATriggerWhoseCommandCouldNeverRun) {
   run({"trigger add t when 1 0 0 fill < 1 do set 0 0 0 stored.water 5"});
 }
 
+TEST_F(Console, TellsWhatATriggersTicksMustBe) {
+  EXPECT_THAT(error("trigger add t when 0 0 0 fill < 1 for"),
+              MatchesRegex("TICKS must be a whole number from 0 to [0-9]+, not ''"));
+}
+
 TEST_F(Console, WatchesEventsUntilItIsToldNotTo) {
   std::vector<std::string> lines;
   session.notify = [&](const Answer& event) { lines.push_back(event.text); };

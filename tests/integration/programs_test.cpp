@@ -50,7 +50,7 @@ TEST_F(Terminal, ReportsFailedCommandsAndGoesOn) {
   EXPECT_EQ(client.await_exit(), 1);
   EXPECT_THAT(client.log(), HasSubstr("line 1: unknown command 'plase'; did you mean 'place'?"));
   EXPECT_THAT(client.log(), HasSubstr("line 2: Z is missing; usage: place X Y Z"));
-  EXPECT_THAT(client.log(), HasSubstr("line 3: 'on' is not PROPERTY=VALUE"));
+  EXPECT_THAT(client.log(), HasSubstr("line 3: expected PROPERTY=VALUE, with no spaces, not 'on'"));
   EXPECT_EQ(client.output(), "placed 1 block\n");
 }
 
@@ -100,6 +100,36 @@ TEST_F(Terminal, PlacesAirOverABlockOnlyIfToldToReplace) {
 // A pack may call a type so.
 TEST_F(Terminal, TakesANumberForTheNameOfAType) {
   EXPECT_THAT(refusal(server, "place 0 0 0 42"), HasSubstr("unknown block type '42'"));
+}
+
+TEST_F(Terminal, GivesTheUsageForTooFewWordsOrTooMany) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"break 1 2 3 4", "Y is missing; usage: break X Y Z [X Y Z]\n"},
+      {"subscribe block 1", "Y is missing; usage: subscribe [block X Y Z|"},
+      {"preview place 1 2", "Z is missing; usage: preview COMMAND\n"},
+      {"undo it all", "'it all' is more than the command takes; usage: undo\n"},
+      {"paste n 0 0 0 twice", "'twice' is more than the command takes; usage: paste NAME"}};
+  for (const auto& [line, complaint] : cases)
+    EXPECT_THAT(refusal(server, line), HasSubstr(complaint));
+}
+
+TEST_F(Terminal, PassesOverALoneSlashAndWordsAfterQuit) {
+  EXPECT_EQ(play(server, "alice", "/\n  /  \n  # a comment\nquit now\nplace 0 0 0 wire"), "");
+}
+
+TEST_F(Terminal, TakesThePasteOptionsInAnyOrderAndTheLastOfEach) {
+  play(server, "alice", "place 0 0 0 wire\nplace 1 0 0 lamp\ncopy 0 0 0 1 0 0 n");
+  EXPECT_EQ(play(server, "alice", R"(
+      paste n 0 0 5 rotate 90 rotate 180
+      inspect 0 0 5 block
+      paste n 0 0 5 replace mirror z rotate 180 mirror x replace
+      inspect 0 0 5 block)"),
+            "pasted 2 blocks\nblock  lamp\npasted 2 blocks\nblock  wire\n");
+}
+
+TEST_F(Terminal, EscapesWhatTheProtocolCannotCarry) {
+  EXPECT_EQ(play(server, "alice", "say caf\xE9\nsay a café"), "<alice> caf\\xe9\n<alice> a café\n");
+  EXPECT_THAT(refusal(server, "place 0 0 0 caf\xE9"), HasSubstr("unknown block type 'caf\\xe9'"));
 }
 
 TEST_F(Terminal, FailsAPreviewThatWouldBeRefused) {
