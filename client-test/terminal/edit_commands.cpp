@@ -82,7 +82,8 @@ Result<std::string> send(Session& session, const Edit& wanted, std::string_view 
                         fmt::format("set {} to {}", property.name, property.value));
           },
           [&](const Transfer& transfer) -> Text {
-            const auto amount = static_cast<Amount>(std::min<Wide>(transfer.amount, INT64_MAX));
+            if (transfer.amount > INT64_MAX) return invalid("the amount is too large");
+            const auto amount = static_cast<Amount>(transfer.amount);
             const auto make =
                 transfer.direction == Transfer::Direction::insert ? edit::insert : edit::extract;
             const v1::EditResult result = TRY(session.client.edit(

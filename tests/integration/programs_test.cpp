@@ -132,6 +132,12 @@ TEST_F(Terminal, EscapesWhatTheProtocolCannotCarry) {
   EXPECT_THAT(refusal(server, "place 0 0 0 caf\xE9"), HasSubstr("unknown block type 'caf\\xe9'"));
 }
 
+TEST_F(Terminal, RefusesAnAmountThatTheProtocolCannotCarry) {
+  play(server, "alice", "place 0 0 0 battery");
+  EXPECT_THAT(refusal(server, "insert 0 0 0 99999999999999999999"), HasSubstr("too large"));
+  EXPECT_EQ(play(server, "alice", "extract 0 0 0 9223372036854775.807"), "moved 0.000\n");
+}
+
 TEST_F(Terminal, FailsAPreviewThatWouldBeRefused) {
   Process client = start("busbar-client", server);
   client.write("place 1 0 0 lamp\npreview line 0 0 0 2 0 0 wire\npreview map\nblueprint\nquit\n");
