@@ -111,10 +111,6 @@ Result<Edit> read_copy(Arguments& arguments) {
   return Copy{from, TRY(arguments.position()), std::string(arguments.word())};
 }
 
-Result<Edit> read_scale(Arguments& arguments) {
-  return Scale{std::string(arguments.word()), TRY(parse_decimal(arguments.word(), "the factor"))};
-}
-
 Result<Edit> read_trigger(Arguments& arguments) {
   return AddTrigger{std::string(arguments.word()), std::string(arguments.rest())};
 }
@@ -155,7 +151,6 @@ constexpr auto syntaxes = std::to_array<EditSyntax>({
 });
 
 constexpr auto other_syntaxes = std::to_array<EditSyntax>({
-    {"scale", "TYPE FACTOR", "slows all machines of a type, by 0 to 1", read_scale},
     {"blueprint remove", "BLUEPRINT", "forgets a blueprint", read_removal<RemoveBlueprint>},
     {"trigger add", "NAME when CONDITION [for TICKS] [until CONDITION] [do COMMAND...]",
      "fires when X Y Z PROPERTY OP VALUE comes true", read_trigger},

@@ -19,7 +19,7 @@ struct EditSyntax {
 
 // Those that work on blocks.
 std::span<const EditSyntax> block_edit_syntaxes();
-// One of those, or of an edit of a type, a blueprint or a trigger. It must exist.
+// One of those, or of an edit of a blueprint or a trigger. It must exist.
 const EditSyntax& edit_syntax(std::string_view name);
 
 // From a whole command that works on blocks.

@@ -205,6 +205,8 @@ TEST_F(Console, AFailedCommandSaysWhyAndChangesNothing) {
       {"insert 0 0 0 1 water", "wire does not handle water"},
       {"insert 0 0 0 1 energy energy", "unknown word"},
       {"extract 1 0 0 1", "neither a conduit nor a storage"},
+      {"scale nosuch abc", "unknown block type 'nosuch'"},
+      {"scale lamp abc", "the factor must be a number"},
       {"scale lamp 1.001", "within 0..1"},
       {"scale battery 0.5", "no pace to scale"},
       {"tick step -1", "N must be"},

@@ -47,6 +47,17 @@ Result<Answer> inspect_command(WorldAccess& access, Arguments& arguments) {
   });
 }
 
+Result<Answer> scale_command(WorldAccess& access, Arguments& arguments) {
+  return access.change(Scale(), [&](Simulation& world) -> Result<Answer> {
+    const std::string type(arguments.word());
+    TRY(find_type(world.content(), type));  // A bad type is named before a bad factor.
+    const Wide factor = TRY(parse_decimal(arguments.word(), "the factor"));
+    Editor editor = access.editor();
+    TRY(world.apply(editor, Scale{type, factor}));
+    return Answer{format_amount(factor)};
+  });
+}
+
 }  // namespace
 
 WorldCommands block_commands() {
@@ -55,10 +66,7 @@ WorldCommands block_commands() {
       {"expect", "X Y Z PROPERTY VALUE [TOLERANCE]", "fails unless a property has that value",
        expect_command},
       {"inspect", "X Y Z", "shows every property of a block", inspect_command},
-      edit_command("scale",
-                   [](auto& /*world*/, const Edit& edit, auto& /*outcome*/) {
-                     return Answer{format_amount(std::get<Scale>(edit).factor)};
-                   }),
+      {"scale", "TYPE FACTOR", "slows all machines of a type, by 0 to 1", scale_command},
   };
 }
 
