@@ -49,7 +49,8 @@ inline std::unexpected<Error> invalid(std::string message) {
 
 }  // namespace busbar
 
-// Evaluates a Result: gives its value, or returns its error from the enclosing function.
+// Evaluates a Result: gives its value, or returns its error from the enclosing function. In the
+// braces of an aggregate it must not follow a member that owns memory, which g++ 12 may then leak.
 #define TRY(...)                                                  \
   ({                                                              \
     auto&& tried = (__VA_ARGS__);                                 \

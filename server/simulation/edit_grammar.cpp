@@ -38,8 +38,8 @@ Result<Edit> read_place(Arguments& arguments) {
 
 Result<Edit> read_paste(Arguments& arguments) {
   constexpr std::array<std::string_view, 4> angles{"0", "90", "180", "270"};
-  Paste paste{
-      .name = std::string(arguments.word()), .at = TRY(arguments.position()), .replace = true};
+  Paste paste{.name = std::string(arguments.word()), .replace = true};
+  paste.at = TRY(arguments.position());
   if (arguments.take("rotate")) {
     const auto angle = std::ranges::find(angles, arguments.word());
     if (angle == angles.end()) return invalid("rotate takes 90, 180 or 270");

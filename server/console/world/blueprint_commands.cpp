@@ -28,8 +28,8 @@ Result<Answer> blueprint_export(WorldAccess& access, Arguments& arguments) {
 }
 
 Result<Answer> blueprint_import(WorldAccess& access, Arguments& arguments) {
-  const ImportBlueprint edit{std::string(arguments.word()),
-                             TRY(codec::import_blueprint(arguments.rest()))};
+  ImportBlueprint edit{std::string(arguments.word())};
+  edit.blueprint = TRY(codec::import_blueprint(arguments.rest()));
   return apply_edit(access, edit, [](auto& /*world*/, auto& /*edit*/, const Outcome& outcome) {
     return Answer{outcome.blocks, count_of_blocks(outcome.blocks) + " imported"};
   });

@@ -95,8 +95,8 @@ Result<PagedCommand> parse_paged(std::string_view line) {
     return PagedCommand{std::string(line)};
   const std::string_view number = take_word(rest);
   if (rest.empty()) return invalid("usage: page N COMMAND...");
-  return PagedCommand{std::string(rest),
-                      static_cast<size_t>(TRY(parse_integer(number, "N", 1, INT32_MAX)))};
+  const auto page = static_cast<size_t>(TRY(parse_integer(number, "N", 1, INT32_MAX)));
+  return PagedCommand{std::string(rest), page};
 }
 
 Result<std::string> page_of(std::string_view text, size_t page) {

@@ -73,7 +73,8 @@ Result<Edit> decode_edit(const Player& player, const v1::Edit& edit) {
 Result<Edit> decode_import(Editor& editor, const v1::Edit::ImportBlueprint& import) {
   TRY(charge(editor, editor.allowance.limit / imports_a_tick));
   const uint64_t max_blocks = std::min(editor.allowance.limit, max_blueprint_blocks);
-  return ImportBlueprint{import.name(), TRY(codec::import_blueprint(import.text(), max_blocks))};
+  Blueprint blueprint = TRY(codec::import_blueprint(import.text(), max_blocks));
+  return ImportBlueprint{import.name(), std::move(blueprint)};
 }
 
 Result<Outcome> run_edit(const Caller& c, Editor& editor, const v1::Edit& edit) {
