@@ -31,9 +31,7 @@ Answer event_answer(const Event& event) {
 }
 
 bool is_event_name(const Simulation& world, const std::string& name) {
-  return std::ranges::count(event_names, name) > 0 ||
-         std::ranges::any_of(world.triggers(),
-                             [&](const auto& trigger) { return trigger.image.key.name == name; });
+  return std::ranges::count(event_names, name) > 0 || !world.triggers({}, name).empty();
 }
 
 template <Topic::Kind kind>

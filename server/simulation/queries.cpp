@@ -138,12 +138,15 @@ Result<std::shared_ptr<const Blueprint>> Simulation::blueprint(const Editor& edi
   return find_blueprint(*world_, editor, name);
 }
 
-std::vector<TriggerStatus> Simulation::triggers(const std::optional<std::string>& owner) const {
+std::vector<TriggerStatus> Simulation::triggers(const std::optional<std::string>& owner,
+                                                const std::optional<std::string>& name) const {
   const auto& all = world_->triggers.by_name;
+  auto wanted = owner ? owned_by(all, *owner) : std::ranges::subrange(all.begin(), all.end());
+  if (owner && name) wanted = {all.lower_bound({*owner, *name}), all.upper_bound({*owner, *name})};
   std::vector<TriggerStatus> listed;
-  for (const auto& [key, id] :
-       owner ? owned_by(all, *owner) : std::ranges::subrange(all.begin(), all.end()))
-    listed.push_back(status_of(*world_, id));
+  for (const auto& [key, id] : wanted) {
+    if (!name || key.name == *name) listed.push_back(status_of(*world_, id));
+  }
   return listed;
 }
 

@@ -89,9 +89,10 @@ class Simulation {
   // The editor's own, or else the console's. The console reaches a player's as "PLAYER/NAME".
   [[nodiscard]] Result<std::shared_ptr<const Blueprint>> blueprint(const Editor& editor,
                                                                    std::string_view name) const;
-  // Those of one owner, or everyone's, by name.
+  // By name. Each that it gives is evaluated, so ask for no more than you need.
   [[nodiscard]] std::vector<TriggerStatus> triggers(
-      const std::optional<std::string>& owner = {}) const;
+      const std::optional<std::string>& owner = {},
+      const std::optional<std::string>& name = {}) const;
   // By resource.
   [[nodiscard]] std::vector<Balance> audit() const;
   // A digest of all that decides the next tick.

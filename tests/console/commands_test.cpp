@@ -129,6 +129,15 @@ TEST_F(Console, TellsWhatATriggersTicksMustBe) {
               MatchesRegex("TICKS must be a whole number from 0 to [0-9]+, not ''"));
 }
 
+TEST_F(Console, LooksUpATriggerByItsName) {
+  session.notify = [](const Answer& /*event*/) {};
+  run({"setblock 0 0 0 battery"});
+  EXPECT_THAT(execute("trigger add Far when 900 0 0 fill < 1")->note, HasSubstr("it waits"));
+  EXPECT_EQ(execute("trigger add near when 0 0 0 fill < 1")->note, "");
+  EXPECT_EQ(execute("watch far")->note, "");
+  EXPECT_EQ(execute("watch fa")->note, "no event or trigger is called 'fa' yet");
+}
+
 TEST_F(Console, WatchesEventsUntilItIsToldNotTo) {
   std::vector<std::string> lines;
   session.notify = [&](const Answer& event) { lines.push_back(event.text); };

@@ -5,12 +5,9 @@ namespace busbar::console {
 namespace {
 
 Answer report_added(const Simulation& world, const Edit& edit, const Outcome& /*none*/) {
-  Answer answer{lower_case(std::get<AddTrigger>(edit).name), "added"};
-  for (const TriggerStatus& trigger : world.triggers("")) {
-    if (answer.value == trigger.image.key.name && !trigger.readable)
-      answer.note = "it waits, since " + trigger.readable.error().message;
-  }
-  return answer;
+  const std::string name = lower_case(std::get<AddTrigger>(edit).name);
+  const Result<> readable = world.triggers("", name).at(0).readable;
+  return {name, "added", readable ? "" : "it waits, since " + readable.error().message};
 }
 
 Result<Answer> trigger_list(WorldAccess& access, Arguments& /*none*/) {
