@@ -1,4 +1,4 @@
-#include "sdk/cpp/compare.hpp"
+// How two mirrors differ. Each line reads "WHERE: WHAT is OURS, not THEIRS".
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 
 #include "common/text.hpp"
 #include "common/wire.hpp"
-#include "sdk/cpp/apply.hpp"
+#include "sdk/cpp/mirror_state.hpp"
 
 namespace busbar::client {
 namespace {
@@ -140,19 +140,19 @@ struct Comparison {
 
 }  // namespace
 
-Differences compare_with_snapshot(const MirrorState& ours, const v1::Snapshot& fresh) {
-  MirrorState theirs{.content = ours.content};
+Differences Mirror::compare(const v1::Snapshot& fresh) const {
+  MirrorState theirs{.content = state_->content};
   if (const Result<> applied = apply_snapshot(theirs, fresh); !applied) {
     return {"the snapshot makes no sense: " + applied.error().message};
   }
-  Comparison comparison{.ours = ours, .theirs = theirs, .shares_ids = true};
+  Comparison comparison{.ours = *state_, .theirs = theirs, .shares_ids = true};
   comparison.chunk(decode(fresh.chunk().position()));
   return std::move(comparison.found);
 }
 
-Differences compare_mirrors(const MirrorState& ours, const MirrorState& theirs) {
-  Comparison comparison{.ours = ours, .theirs = theirs};
-  for (const ChunkPos chunk : keys_of_either<ChunkPos>(ours.chunks, theirs.chunks)) {
+Differences Mirror::compare(const Mirror& other) const {
+  Comparison comparison{.ours = *state_, .theirs = *other.state_};
+  for (const ChunkPos chunk : keys_of_either<ChunkPos>(state_->chunks, other.state_->chunks)) {
     comparison.chunk(chunk);
   }
   return std::move(comparison.found);

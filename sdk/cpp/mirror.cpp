@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sdk/cpp/apply.hpp"
-#include "sdk/cpp/compare.hpp"
 #include "sdk/cpp/mirror_state.hpp"
 
 namespace busbar::client {
@@ -37,8 +35,6 @@ Mirror::Mirror() : state_(std::make_unique<MirrorState>()) {}
 Mirror::Mirror(Mirror&&) noexcept = default;
 Mirror& Mirror::operator=(Mirror&&) noexcept = default;
 Mirror::~Mirror() = default;
-
-Result<> Mirror::apply(const v1::ServerMessage& message) { return apply_message(*state_, message); }
 
 const std::string& Mirror::world() const { return state_->world; }
 const v1::Content& Mirror::content() const { return *state_->content; }
@@ -97,14 +93,6 @@ std::vector<Network> Mirror::networks() const {
   for (const auto& [id, named] : state_->networks) all.push_back(named.network);
   std::ranges::sort(all, {}, &Network::root);
   return all;
-}
-
-Differences Mirror::compare(const v1::Snapshot& fresh) const {
-  return compare_with_snapshot(*state_, fresh);
-}
-
-Differences Mirror::compare(const Mirror& other) const {
-  return compare_mirrors(*state_, *other.state_);
 }
 
 }  // namespace busbar::client

@@ -48,6 +48,8 @@ constexpr bool is_between(Position p, Position low, Position high) {
          p.z <= high.z;
 }
 
+Result<> apply_snapshot(MirrorState& state, const v1::Snapshot& snapshot);
+
 bool is_conduit(const v1::Content& content, TypeId type);
 
 Block block_in(const Section& section, uint32_t index);
