@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "common/wire.hpp"
+#include "sdk/cpp/backlog.hpp"
 #include "sdk/cpp/requests.hpp"
 
 namespace busbar::bot {
@@ -16,8 +17,6 @@ namespace request = client::request;
 constexpr uint64_t max_reports_of_a_kind = 10;
 // A view with this radius, from anywhere on a plot, covers that plot.
 constexpr uint32_t plot_radius = 1;
-// Against Welcome.max_waiting_requests.
-constexpr uint32_t chunk_query_weight = 16;
 
 std::string name_of(uint32_t number) { return fmt::format("bot-{}", number + 1); }
 
@@ -111,9 +110,10 @@ void Bot::check_whole_view(const Done& done) { check_in_batches(view(), done); }
 
 void Bot::check_in_batches(std::vector<ChunkPos> chunks, const Done& done) {
   // Half of what may wait, which leaves room for the last edits of the play.
-  const uint32_t batch =
-      std::max(1U, connection_.welcome()->max_waiting_requests() / chunk_query_weight / 2);
-  for (uint32_t i = 0; i < batch && !chunks.empty(); ++i) {
+  const size_t weight = client::weight_of(request::chunk({}));
+  const auto batch =
+      std::max<size_t>(1, connection_.welcome()->max_waiting_requests() / weight / 2);
+  for (size_t i = 0; i < batch && !chunks.empty(); ++i) {
     check(chunks.back());
     chunks.pop_back();
   }

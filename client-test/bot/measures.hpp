@@ -1,13 +1,15 @@
 #pragma once
 
-// What a run of bots measures.
+// What a run of bots measures, and its report.
 
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "common/amount.hpp"
+#include "sdk/cpp/connection.hpp"
 
 namespace busbar::bot {
 
@@ -52,5 +54,17 @@ struct Measures {
   Latencies replies;
   TickRate ticks;
 };
+
+struct Report {
+  uint32_t bots = 0;
+  Seconds played{};
+  Measures measures;
+  client::Traffic traffic;
+};
+
+// Each ends in a newline.
+std::string format_text(const Report& report);
+std::string format_json(const Report& report);
+std::string format_progress(const Measures& measures, Seconds played);
 
 }  // namespace busbar::bot

@@ -22,7 +22,7 @@
 #include <vector>
 
 #include "busbar/v1/protocol.pb.h"
-#include "client-test/bot/kit.hpp"
+#include "common/error.hpp"
 #include "common/position.hpp"
 
 namespace busbar::bot {
@@ -30,6 +30,18 @@ namespace busbar::bot {
 using Random = std::minstd_rand;
 
 inline constexpr uint32_t max_crowd = (max_y + 1) / 2;
+
+// The names of the block types that bots build with, all of one resource. A machine that the
+// content lacks is empty.
+struct Kit {
+  std::string conduit;
+  std::string producer;
+  std::string consumer;
+  std::string storage;
+};
+
+// The first type of each kind, for the resource that makes the best circuit.
+Result<Kit> choose_kit(const v1::Content& content);
 
 // The lowest corner of a bot's plot. Those of a crowd lie one above the other.
 Position plot_corner(uint32_t bot, uint32_t bots, bool crowd);

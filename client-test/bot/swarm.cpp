@@ -11,8 +11,6 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 
-#include "client-test/bot/bot.hpp"
-
 namespace busbar::bot {
 namespace {
 

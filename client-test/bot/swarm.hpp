@@ -2,8 +2,7 @@
 
 #include <functional>
 
-#include "client-test/bot/options.hpp"
-#include "client-test/bot/report.hpp"
+#include "client-test/bot/bot.hpp"
 #include "common/error.hpp"
 
 namespace busbar::bot {

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "client-test/bot/kit.hpp"
 #include "client-test/bot/measures.hpp"
 #include "client-test/bot/plot.hpp"
 #include "tests/client/messages.hpp"
