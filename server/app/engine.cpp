@@ -3,7 +3,6 @@
 #include <pthread.h>
 
 #include "common/toml_field.hpp"
-#include "server/cluster/commands.hpp"
 #include "server/console/world/render.hpp"
 #include "server/net/session/admission.hpp"
 

@@ -1,7 +1,6 @@
-#include "server/cluster/commands.hpp"
-
 #include <fmt/core.h>
 
+#include "server/cluster/node.hpp"
 #include "server/cluster/operations.hpp"
 
 namespace busbar::cluster {
@@ -11,8 +10,8 @@ using console::Answer;
 using console::Json;
 
 Result<Answer> world_move(const Member& member, Arguments& arguments) {
-  const std::string world(arguments.word());
-  return ask_owner(member, {peer::Operation::KIND_MOVE, world, std::string(arguments.word())});
+  const std::string_view world = arguments.word();
+  return ask_owner(member, peer::Operation::KIND_MOVE, world, arguments.word());
 }
 
 // Those that are up, and those that are down with worlds.
@@ -65,8 +64,8 @@ Result<Answer> cluster_status(const Member& member, Arguments& /*none*/) {
 
 template <peer::Operation::Kind kind>
 Result<Answer> ask_named_node(const Member& member, Arguments& arguments) {
-  if (arguments.empty()) return ask_node(member, {member.volume}, {kind});
-  return ask_node(member, TRY(find_node(*member.cluster.view(), arguments.word())), {kind});
+  if (arguments.empty()) return ask_node(member, {member.volume}, kind);
+  return ask_node(member, TRY(find_node(*member.cluster.view(), arguments.word())), kind);
 }
 
 Result<Answer> cluster_forget(const Member& member, Arguments& arguments) {

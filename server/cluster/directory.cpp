@@ -1,5 +1,3 @@
-#include "server/cluster/directory.hpp"
-
 #include <fmt/core.h>
 
 #include "common/text.hpp"
@@ -75,14 +73,14 @@ class ClusterDirectory final : public host::Directory {
     const std::shared_ptr<const ClusterView> view = member_.cluster.view();
     const NodeRecord target =
         node.empty() ? TRY(takers(*view)).front() : TRY(find_node(*view, node));
-    TRY(ask_node(member_, target, {peer::Operation::KIND_CREATE, name}));
+    TRY(ask_node(member_, target, peer::Operation::KIND_CREATE, name));
     return target.address.name;
   }
 
   Result<> load(std::string_view name) override {
     if (record_of(*member_.cluster.view(), name).exists())
       return pass(peer::Operation::KIND_LOAD, name);
-    TRY(ask_node(member_, {member_.volume}, {peer::Operation::KIND_LOAD, std::string(name)}));
+    TRY(ask_node(member_, {member_.volume}, peer::Operation::KIND_LOAD, name));
     return {};
   }
   Result<> unload(std::string_view name) override {
@@ -94,7 +92,7 @@ class ClusterDirectory final : public host::Directory {
 
  private:
   Result<> pass(peer::Operation::Kind kind, std::string_view name) {
-    TRY(ask_owner(member_, {kind, std::string(name)}));
+    TRY(ask_owner(member_, kind, name));
     return {};
   }
 

@@ -36,4 +36,9 @@ class Node {
   std::unique_ptr<State> state_;
 };
 
+struct Member;
+
+// `world move` and `cluster ...`. Without a member, each tells that there is no cluster.
+void add_commands(console::Registry& registry, const Member* member);
+
 }  // namespace busbar::cluster

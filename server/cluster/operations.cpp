@@ -49,7 +49,7 @@ Result<Answer> move_to(const Member& member, const std::string& name, const Node
   const Result<Moved> moved = send_world(member, record, target);
   if (!was_loaded && !moved) std::ignore = member.host.unload(name);
   if (!moved) return std::unexpected(moved.error());
-  if (!was_loaded) TRY(ask_node(member, target, {peer::Operation::KIND_UNLOAD, record.name}));
+  if (!was_loaded) TRY(ask_node(member, target, peer::Operation::KIND_UNLOAD, record.name));
 
   const auto pause_ms = moved->pause / std::chrono::milliseconds(1);
   return Answer{{{"world", record.name},
@@ -67,7 +67,7 @@ Result<Answer> move_away(const Member& member, const std::string& name, size_t p
   return move_to(member, name, targets[pass % targets.size()]);
 }
 
-Result<Answer> carry_out(const Member& member, const Operation& operation) {
+Result<Answer> carry_out(const Member& member, const peer::Operation& operation) {
   if (!member.ready) {
     return fail(ErrorCode::unavailable,
                 fmt::format("the node {} is still starting", member.settings.node));
@@ -76,16 +76,16 @@ Result<Answer> carry_out(const Member& member, const Operation& operation) {
     TRY(std::move(result));
     return Answer{true};
   };
-  switch (operation.kind) {
+  switch (operation.kind()) {
     case peer::Operation::KIND_CREATE:
       if (member.draining) return fail(ErrorCode::busy, member.settings.node + " is draining");
-      return plain(member.reconciler.create(operation.world));
-    case peer::Operation::KIND_LOAD: return plain(member.reconciler.load(operation.world));
-    case peer::Operation::KIND_UNLOAD: return plain(member.reconciler.unload(operation.world));
-    case peer::Operation::KIND_DELETE: return plain(member.reconciler.remove(operation.world));
+      return plain(member.reconciler.create(operation.world()));
+    case peer::Operation::KIND_LOAD: return plain(member.reconciler.load(operation.world()));
+    case peer::Operation::KIND_UNLOAD: return plain(member.reconciler.unload(operation.world()));
+    case peer::Operation::KIND_DELETE: return plain(member.reconciler.remove(operation.world()));
     case peer::Operation::KIND_MOVE:
-      return move_to(member, operation.world,
-                     TRY(find_node(*member.cluster.view(), operation.target)));
+      return move_to(member, operation.world(),
+                     TRY(find_node(*member.cluster.view(), operation.node())));
     case peer::Operation::KIND_DRAIN: return drain(member);
     case peer::Operation::KIND_RESUME:
       member.draining = false;
@@ -103,8 +103,7 @@ Revision publish_state(const Member& member) {
 
 Result<peer::Response> answer_operation(const Member& member, const peer::Operation& operation) {
   std::ignore = member.cluster.await_revision(operation.revision());
-  peer::Response response = encode_answer(
-      TRY(carry_out(member, {operation.kind(), operation.world(), operation.node()})));
+  peer::Response response = encode_answer(TRY(carry_out(member, operation)));
   response.set_revision(publish_state(member));
   return response;
 }
@@ -127,27 +126,28 @@ std::vector<std::string> worlds_on(const ClusterView& view, const std::string& v
 
 }  // namespace
 
-Result<Answer> ask_node(const Member& member, const NodeRecord& node, const Operation& operation) {
-  if (node.volume == member.volume) {
-    Result<Answer> answer = carry_out(member, operation);
-    std::ignore = member.cluster.await_revision(publish_state(member));
-    return answer;
-  }
+Result<Answer> ask_node(const Member& member, const NodeRecord& node, peer::Operation::Kind kind,
+                        std::string_view world, std::string_view target) {
   peer::Call call;
-  call.mutable_operation()->set_kind(operation.kind);
-  call.mutable_operation()->set_world(operation.world);
-  call.mutable_operation()->set_node(operation.target);
-  call.mutable_operation()->set_revision(member.cluster.view()->revision);
-  return call_node(member, node, call);
+  peer::Operation& operation = *call.mutable_operation();
+  operation.set_kind(kind);
+  operation.set_world(std::string(world));
+  operation.set_node(std::string(target));
+  operation.set_revision(member.cluster.view()->revision);
+  if (node.volume != member.volume) return call_node(member, node, call);
+  Result<Answer> answer = carry_out(member, operation);
+  std::ignore = member.cluster.await_revision(publish_state(member));
+  return answer;
 }
 
-Result<Answer> ask_owner(const Member& member, Operation operation) {
+Result<Answer> ask_owner(const Member& member, peer::Operation::Kind kind, std::string_view world,
+                         std::string_view target) {
   TRY(member.host.directory().check_ready());
   const std::shared_ptr<const ClusterView> view = member.cluster.view();
-  const Ownership record = TRY(find_world(*view, operation.world));
-  operation.world = record.name;
-  if (record.volume == member.volume) return ask_node(member, {member.volume}, operation);
-  return ask_node(member, TRY(owner_of(*view, record)), operation);
+  const Ownership record = TRY(find_world(*view, world));
+  if (record.volume == member.volume)
+    return ask_node(member, {member.volume}, kind, record.name, target);
+  return ask_node(member, TRY(owner_of(*view, record)), kind, record.name, target);
 }
 
 Result<Answer> forward_command(const Member& member, const host::WorldLocation& place,

@@ -8,17 +8,13 @@
 
 namespace busbar::cluster {
 
-struct Operation {
-  peer::Operation::Kind kind = peer::Operation::KIND_UNSPECIFIED;
-  std::string world;
-  std::string target;
-};
-
 // Afterwards this node's view shows the outcome, unless etcd is away.
 Result<console::Answer> ask_node(const Member& member, const NodeRecord& node,
-                                 const Operation& operation);
-// The same to the owner of the operation's world.
-Result<console::Answer> ask_owner(const Member& member, Operation operation);
+                                 peer::Operation::Kind kind, std::string_view world = {},
+                                 std::string_view target = {});
+// The same to the owner of the world.
+Result<console::Answer> ask_owner(const Member& member, peer::Operation::Kind kind,
+                                  std::string_view world, std::string_view target = {});
 
 Result<console::Answer> forward_command(const Member& member, const host::WorldLocation& place,
                                         std::string_view line);
@@ -29,5 +25,8 @@ Result<console::Answer> drain(const Member& member);
 // Serves one connection of another node.
 void answer_peer(const Member& member, const console::Registry& commands,
                  PeerConnection& connection);
+
+// The worlds of all nodes, as this one last heard of them.
+std::unique_ptr<host::Directory> cluster_directory(const Member& member);
 
 }  // namespace busbar::cluster
