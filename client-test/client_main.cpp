@@ -1,7 +1,7 @@
 #include <clocale>
 
 #include "client-test/program.hpp"
-#include "client-test/terminal/play.hpp"
+#include "client-test/terminal/commands.hpp"
 
 int main(int argc, char** argv) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): there is no other thread yet.

@@ -59,6 +59,31 @@ Result<std::string> help(Session& /*session*/, Arguments& arguments) {
   return text + "In a position, ~ is where you stand and ~3 is three further: place ~3 ~ ~ TYPE\n";
 }
 
+Result<v1::Subscribe::Filter> read_filter(Arguments& arguments) {
+  v1::Subscribe::Filter filter;
+  if (arguments.take("block")) {
+    filter = client::filter::block(TRY(arguments.position()));
+  } else if (arguments.take("network")) {
+    filter = client::filter::network(TRY(arguments.position()));
+  }
+  while (!arguments.empty()) filter.add_names(lower_case(printable(arguments.word())));
+  return filter;
+}
+
+Result<std::string> subscribe(Session& session, Arguments& arguments) {
+  std::vector<v1::Subscribe::Filter> filters = session.filters;
+  filters.push_back(TRY(read_filter(arguments)));
+  TRY(session.client.call(client::request::subscribe(filters)));
+  session.filters = std::move(filters);
+  return "subscribed\n";
+}
+
+Result<std::string> unsubscribe(Session& session, Arguments& /*none*/) {
+  TRY(session.client.call(client::request::subscribe({})));
+  session.filters.clear();
+  return "unsubscribed\n";
+}
+
 Result<std::string> say(Session& session, Arguments& arguments) {
   const std::string text = printable(arguments.rest());
   TRY(session.client.call(client::request::say(text)));
@@ -81,6 +106,9 @@ Result<std::string> quit(Session& session, Arguments& /*arguments*/) {
 
 std::vector<Command> all_commands() {
   const std::vector<Command> general{
+      {"subscribe", "[block X Y Z|network X Y Z] [EVENT ...]", "print events as they happen",
+       subscribe},
+      {"unsubscribe", "", "end every subscription", unsubscribe},
       {"say", "TEXT", "talk to everyone on the server", say, open_ended},
       {"console", "COMMAND", "run a command of the server's console, as an admin", console,
        open_ended},
@@ -88,7 +116,7 @@ std::vector<Command> all_commands() {
       {"quit", "", "leave", quit, open_ended},
   };
   std::vector<Command> all;
-  for (const auto& group : {look_commands(), edit_commands(), event_commands(), general}) {
+  for (const auto& group : {look_commands(), edit_commands(), general}) {
     std::ranges::copy(group, std::back_inserter(all));
   }
   return all;

@@ -24,6 +24,17 @@ std::string map_of(const Session& session) {
   return draw_map(session.client.mirror(), session.you, session.colour);
 }
 
+// Centres the view there. Afterwards the mirror is at the server's present tick.
+Result<> stand_at(Session& session, Position position) {
+  constexpr uint32_t view_radius = 4;
+  if (!inside_world(position)) return fail(ErrorCode::outside_world, "that is outside the world");
+  const uint32_t radius =
+      std::min(view_radius, session.client.connection().welcome()->max_view_radius());
+  TRY(session.client.call(client::request::view(chunk_of(position), radius)));
+  session.you = position;
+  return {};
+}
+
 // A steady world sends nothing, so the present tick has to be asked for.
 Result<> catch_up(Session& session) { return stand_at(session, session.you); }
 
@@ -123,6 +134,14 @@ Result<std::string> history(Session& session, Arguments& arguments) {
 }
 
 }  // namespace
+
+Result<> enter_world(Session& session, const std::string& world) {
+  TRY(session.client.call(client::request::join(world)));
+  session.filters.clear();
+  TRY(stand_at(session, {}));
+  session.you.y = busiest_height(session.client.mirror()).value_or(0);
+  return {};
+}
 
 std::vector<Command> look_commands() {
   return {

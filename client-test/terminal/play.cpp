@@ -1,5 +1,3 @@
-#include "client-test/terminal/play.hpp"
-
 #include <fmt/core.h>
 
 #include <cstdio>
