@@ -1,4 +1,4 @@
-add_library(busbar_common STATIC amount.cpp arguments.cpp position.cpp text.cpp)
+add_library(busbar_common STATIC amount.cpp arguments.cpp text.cpp)
 target_link_libraries(busbar_common PUBLIC absl::hash absl::strings fmt::fmt PRIVATE Boost::headers)
 target_include_directories(busbar_common PUBLIC ${PROJECT_SOURCE_DIR})
 

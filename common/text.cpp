@@ -109,6 +109,14 @@ std::unexpected<Error> unknown(std::string_view what, std::string_view word,
   return invalid(std::move(message));
 }
 
+std::string count_of_blocks(uint64_t count) {
+  return std::to_string(count) + (count == 1 ? " block" : " blocks");
+}
+
+std::string to_string(Position p) { return fmt::format("{} {} {}", p.x, p.y, p.z); }
+
+std::string to_string(ChunkPos c) { return fmt::format("{} {}", c.x, c.z); }
+
 bool same_word(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, absl::ascii_tolower, absl::ascii_tolower);
 }

@@ -36,6 +36,9 @@ std::string quote(std::string_view text);
 std::unexpected<Error> unknown(std::string_view what, std::string_view word,
                                const std::vector<std::string_view>& known);
 
+// "1 block", "2 blocks".
+std::string count_of_blocks(uint64_t count);
+
 bool same_word(std::string_view a, std::string_view b);
 std::string lower_case(std::string_view text);
 

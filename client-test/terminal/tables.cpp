@@ -178,8 +178,4 @@ std::string list_events(const v1::Events& events) {
   return text;
 }
 
-std::string count_of_blocks(uint64_t count) {
-  return fmt::format("{} block{}", count, count == 1 ? "" : "s");
-}
-
 }  // namespace busbar::terminal

@@ -24,7 +24,4 @@ std::string list_blueprints(const v1::Blueprints& blueprints);
 std::string list_triggers(const v1::Triggers& triggers);
 std::string list_events(const v1::Events& events);
 
-// "1 block", "2 blocks".
-std::string count_of_blocks(uint64_t count);
-
 }  // namespace busbar::terminal

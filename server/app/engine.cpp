@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 #include "common/toml_field.hpp"
-#include "server/console/world/render.hpp"
+#include "server/console/world/command.hpp"
 #include "server/net/session/admission.hpp"
 
 namespace busbar::app {

@@ -15,25 +15,24 @@ constexpr size_t max_reason_bytes = 256;
 
 // Changes the roster for one player. In the answer, `outcome` follows the name.
 Result<Answer> change_for(Session& session, std::string_view player, std::string_view outcome,
-                          const std::function<Result<>(Roster&, const std::string&)>& edit) {
+                          const std::function<void(Roster&, const std::string&)>& edit,
+                          bool needs_account = false) {
   TRY(check_name(player, "a player's name"));
   const std::string name = lower_case(player);
-  TRY(session.host.accounts().change([&](Roster& roster) { return edit(roster, name); }));
+  TRY(session.host.accounts().change([&](Roster& roster) -> Result<> {
+    if (needs_account && !roster.accounts.contains(name)) {
+      return fail(ErrorCode::not_found,
+                  fmt::format("{0} has no account; 'account set {0} ROLE' makes one", name));
+    }
+    edit(roster, name);
+    return {};
+  }));
   return Answer{name, fmt::format("{} {}", name, outcome)};
-}
-
-Result<> check_account(const Roster& roster, const std::string& name) {
-  if (roster.accounts.contains(name)) return {};
-  return fail(ErrorCode::not_found,
-              fmt::format("{0} has no account; 'account set {0} ROLE' makes one", name));
 }
 
 Result<Answer> give_role(Session& session, std::string_view player, Role role) {
   return change_for(session, player, fmt::format("has the role {}", name_of(role)),
-                    [&](Roster& roster, const std::string& name) {
-                      roster.accounts[name] = role;
-                      return Result<>();
-                    });
+                    [&](Roster& roster, const std::string& name) { roster.accounts[name] = role; });
 }
 
 Result<Answer> account_set(Session& session, Arguments& arguments) {
@@ -50,19 +49,16 @@ Result<Answer> deop(Session& session, Arguments& arguments) {
                     [](Roster& roster, const std::string& name) {
                       Role& role = roster.accounts.try_emplace(name, Role::builder).first->second;
                       if (role == Role::admin) role = Role::builder;
-                      return Result<>();
                     });
 }
 
 Result<Answer> account_remove(Session& session, Arguments& arguments) {
-  return change_for(session, arguments.word(), "has no account and no token now",
-                    [](Roster& roster, const std::string& name) -> Result<> {
-                      TRY(check_account(roster, name));
-                      roster.accounts.erase(name);
-                      std::erase_if(roster.tokens,
-                                    [&](const auto& token) { return token.second == name; });
-                      return {};
-                    });
+  const auto remove = [](Roster& roster, const std::string& name) {
+    roster.accounts.erase(name);
+    std::erase_if(roster.tokens, [&](const auto& token) { return token.second == name; });
+  };
+  return change_for(session, arguments.word(), "has no account and no token now", remove,
+                    /*needs_account=*/true);
 }
 
 Result<Answer> account_list(Session& session, Arguments& /*none*/) {
@@ -80,7 +76,6 @@ Result<Answer> token_create(Session& session, Arguments& arguments) {
       TRY(change_for(session, arguments.word(), "", [&](Roster& roster, const std::string& name) {
         roster.accounts.try_emplace(name, Role::builder);
         roster.tokens[hash] = name;
-        return Result<>();
       }));
   return Answer{{{"name", made.value}, {"id", host::token_id(hash)}, {"token", token}}};
 }
@@ -112,16 +107,12 @@ Result<Answer> ban(Session& session, Arguments& arguments) {
     return invalid(fmt::format("a reason has up to {} bytes", max_reason_bytes));
   return change_for(session, player, "is banned", [&](Roster& roster, const std::string& name) {
     roster.bans[name] = printable(reason);
-    return Result<>();
   });
 }
 
 Result<Answer> pardon(Session& session, Arguments& arguments) {
   return change_for(session, arguments.word(), "is not banned",
-                    [](Roster& roster, const std::string& name) {
-                      roster.bans.erase(name);
-                      return Result<>();
-                    });
+                    [](Roster& roster, const std::string& name) { roster.bans.erase(name); });
 }
 
 Result<Answer> banlist(Session& session, Arguments& /*none*/) {
@@ -139,7 +130,6 @@ Result<Answer> whitelist_name(Session& session, Arguments& arguments) {
                     [](Roster& roster, const std::string& name) {
                       roster.whitelist.erase(name);
                       if (listed) roster.whitelist.insert(name);
-                      return Result<>();
                     });
 }
 

@@ -48,8 +48,8 @@ Registry::Registry() {
   const auto add_all = [this](const WorldCommands& group) {
     for (const auto& [name, usage, help, run] : group) add({name, usage, help, run});
   };
-  for (const auto group : {edit_commands, block_commands, blueprint_commands, trigger_commands})
-    add_all(group());
+  add_all(block_commands());
+  add_all(library_commands());
   add_watch_commands(*this);
   add_all(chunk_commands());
   add_clock_commands(*this);

@@ -2,7 +2,7 @@
 #include <spdlog/spdlog.h>
 
 #include "server/console/registry.hpp"
-#include "server/console/world/render.hpp"
+#include "server/console/world/command.hpp"
 #include "server/simulation/content.hpp"
 
 namespace busbar::console {

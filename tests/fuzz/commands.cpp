@@ -7,7 +7,7 @@
 
 #include "common/text.hpp"
 #include "server/console/registry.hpp"
-#include "server/console/world/render.hpp"
+#include "server/console/world/command.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {

@@ -29,10 +29,6 @@ Json to_json(const Value& value) {
   return to_string(value);
 }
 
-std::string count_of_blocks(uint64_t count) {
-  return std::to_string(count) + (count == 1 ? " block" : " blocks");
-}
-
 std::string player_name(const std::string& player) { return player.empty() ? "(console)" : player; }
 
 }  // namespace busbar::console

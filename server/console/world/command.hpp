@@ -20,6 +20,14 @@ struct Answer {
   std::string note;  // What the value leaves out, for people and programs alike.
 };
 
+// One line: {"ok":true,"value":...} or {"ok":false,"error":"..."}.
+std::string render_json(const Result<Answer>& answer);
+// One line: {"event":...}.
+std::string render_event_json(const Answer& event);
+
+// For people: rows become a table, and fields a list.
+std::string render_text(const Answer& answer);
+
 // How a command reaches its world. Each call returns when its work is done.
 class WorldAccess {
  public:
@@ -48,10 +56,8 @@ struct CommandOn {
 using WorldCommand = CommandOn<WorldAccess>;
 using WorldCommands = std::vector<WorldCommand>;
 
-WorldCommands edit_commands();
 WorldCommands block_commands();
-WorldCommands blueprint_commands();
-WorldCommands trigger_commands();
+WorldCommands library_commands();
 WorldCommands chunk_commands();
 WorldCommands network_commands();
 
@@ -63,7 +69,6 @@ WorldCommand edit_command(std::string_view name, Report report);
 
 Json to_json(Position position);
 Json to_json(const Value& value);
-std::string count_of_blocks(uint64_t count);
 // No player can have the name that the console goes by.
 std::string player_name(const std::string& player);
 

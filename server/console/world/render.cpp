@@ -1,4 +1,4 @@
-#include "server/console/world/render.hpp"
+#include "server/console/world/command.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "server/net/session/remote_console.hpp"
 
-#include "server/console/world/render.hpp"
+#include "server/console/world/command.hpp"
 
 namespace busbar::net {
 namespace {
