@@ -51,6 +51,7 @@ Result<> run(World& world, Editor& editor, const ChangeChunks& change) {
     case Action::load: return load_chunks(world, change.chunks, max_loaded);
     case Action::pin: return pin(world, change.chunks, max_loaded);
     case Action::unpin: unpin(world, change.chunks); break;
+    case Action::unpin_all: unpin(world, {world.pins.begin(), world.pins.end()}); break;
     case Action::reset:
       for (const ChunkPos chunk : change.chunks) TRY(reset_chunk(world, chunk, max_loaded));
   }
@@ -128,10 +129,6 @@ Result<Outcome> Simulation::apply(Editor& editor, const Edit& edit) {
         return as_outcome(run(*world_, editor, each));
       },
       edit);
-}
-
-Preview Simulation::preview(Editor& editor, const Build& build) const {
-  return busbar::preview(*world_, editor, build);
 }
 
 std::vector<ChunkPos> Simulation::chunks_for(const Editor& editor, const Edit& edit) const {

@@ -28,9 +28,6 @@ struct Resource {
 enum class Kind : uint8_t { inert, conduit, producer, consumer, converter, storage };
 enum class Use : uint8_t { conducts = 1, consumes, produces, stores };
 
-inline constexpr std::array<std::string_view, 6> kind_names{"inert",    "conduit",   "producer",
-                                                            "consumer", "converter", "storage"};
-
 constexpr bool is_machine(Kind kind) { return kind != Kind::inert && kind != Kind::conduit; }
 
 // One resource that a block type handles in one way.

@@ -106,7 +106,7 @@ struct LoadBlock {
 
 struct ChangeChunks {
   // A reset gives up damaged chunks, and loads those of them again that are pinned.
-  enum class Action : uint8_t { load, pin, unpin, reset };
+  enum class Action : uint8_t { load, pin, unpin, unpin_all, reset };
 
   Action action = Action::load;
   std::vector<ChunkPos> chunks;

@@ -2,7 +2,6 @@
 
 #include "server/simulation/chunks/digest.hpp"
 #include "server/simulation/edits/blueprints.hpp"
-#include "server/simulation/edits/reversal.hpp"
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/grid/properties.hpp"
@@ -129,10 +128,6 @@ Label Simulation::label(uint32_t index, Anchor anchor) const {
   return {index, network, serial_of(network), anchor};
 }
 
-std::vector<BlockChange> Simulation::changes_at(Position position) const {
-  return busbar::changes_at(*world_, position);
-}
-
 Result<std::shared_ptr<const Blueprint>> Simulation::blueprint(const Editor& editor,
                                                                std::string_view name) const {
   return find_blueprint(*world_, editor, name);
@@ -165,10 +160,6 @@ ChunkStatus Simulation::chunk(ChunkPos position) const {
 std::vector<ChunkPos> Simulation::loaded_chunks() const { return busbar::loaded_chunks(*world_); }
 std::vector<ChunkPos> Simulation::unloaded_chunks() const {
   return busbar::unloaded_chunks(*world_);
-}
-
-std::vector<ChunkPos> Simulation::pinned_chunks() const {
-  return {world_->pins.begin(), world_->pins.end()};
 }
 
 }  // namespace busbar

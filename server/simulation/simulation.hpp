@@ -117,7 +117,6 @@ class Simulation {
   [[nodiscard]] std::vector<ChunkPos> loaded_chunks() const;
   // Those that hold something, or did at the last save.
   [[nodiscard]] std::vector<ChunkPos> unloaded_chunks() const;
-  [[nodiscard]] std::vector<ChunkPos> pinned_chunks() const;
   // Of these and of those that their large machines may reach into, the ones that are `on_disk`.
   [[nodiscard]] std::vector<ChunkPos> chunks_to_read(std::vector<ChunkPos> chunks) const;
   void deliver(ChunkPos chunk, Result<ChunkImage> image);

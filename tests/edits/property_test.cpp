@@ -145,7 +145,7 @@ TEST_P(RandomPlant, IsPreviewedAsItIsBuilt) {
       continue;
     }
     Editor onlooker = editor;
-    const std::string foreseen = describe(preview(world, onlooker, *build).outcome);
+    const std::string foreseen = describe(world.preview(onlooker, *build).outcome);
     ASSERT_EQ(describe(try_edit(world, editor, line)), foreseen) << line;
   }
 }

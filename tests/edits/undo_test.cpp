@@ -80,7 +80,7 @@ TEST_F(Undo, ARollbackKeepsToItsPlayerTimeAndRadius) {
   EXPECT_EQ(type_at({0, 1, 0}), "air");
 
   std::vector<std::string> history;
-  for (const auto& [entry, before, after] : changes_at(world, {0, 1, 0})) {
+  for (const auto& [entry, before, after] : world.changes_at({0, 1, 0})) {
     history.push_back(
         fmt::format("{} {} {}", entry->player, name_of(entry->purpose), world->type(after).name));
   }
@@ -110,7 +110,7 @@ TEST_F(Undo, ForgetsWhatIsPastTheRetention) {
   world->batch.unix_seconds = 100;
   run("place 1 0 0 stone");
   world->history.trim(50, SIZE_MAX);
-  EXPECT_TRUE(changes_at(world, {0, 0, 0}).empty());
+  EXPECT_TRUE(world.changes_at({0, 0, 0}).empty());
   run("undo");
   refusal("undo");
 }

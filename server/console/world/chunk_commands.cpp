@@ -24,11 +24,7 @@ Result<Answer> change_pin(WorldAccess& access, Arguments& arguments) {
 }
 
 Result<Answer> chunk_unpin_all(WorldAccess& access, Arguments& /*none*/) {
-  return access.change(ChangeChunks(), [&](Simulation& world) -> Result<Answer> {
-    Editor editor = access.editor();
-    const Edit edit = ChangeChunks{Action::unpin, world.pinned_chunks()};
-    return report_pins(world, edit, TRY(world.apply(editor, edit)));
-  });
+  return apply_edit(access, ChangeChunks{Action::unpin_all}, report_pins);
 }
 
 Result<Answer> chunk_list(WorldAccess& access, Arguments& /*none*/) {

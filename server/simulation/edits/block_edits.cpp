@@ -6,6 +6,7 @@
 #include "server/simulation/edits/blueprints.hpp"
 #include "server/simulation/edits/plan.hpp"
 #include "server/simulation/grid/properties.hpp"
+#include "server/simulation/simulation.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/survey.hpp"
 
@@ -83,10 +84,10 @@ Result<Outcome> run(World& world, Editor& editor, const LoadBlock& load) {
   return {};
 }
 
-Preview preview(const World& world, Editor& editor, const Build& build) {
-  Result<Plan> planned = plan(world, editor, build);
+Preview Simulation::preview(Editor& editor, const Build& build) const {
+  Result<Plan> planned = plan(*world_, editor, build);
   if (!planned) return {std::unexpected(planned.error())};
-  const Result<Impact> impact = approve(world, editor, *planned);
+  const Result<Impact> impact = approve(*world_, editor, *planned);
   return {impact ? Result<Outcome>(outcome_of(*planned, *impact)) : std::unexpected(impact.error()),
           std::move(planned->patch.placements)};
 }

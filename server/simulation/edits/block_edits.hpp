@@ -14,8 +14,6 @@ Result<Outcome> run(World& world, Editor& editor, const Transfer& request);
 Result<Outcome> run(World& world, Editor& editor, const Copy& copy);
 Result<Outcome> run(World& world, Editor& editor, const LoadBlock& load);
 
-Preview preview(const World& world, Editor& editor, const Build& build);
-
 // What can be told of a transfer without looking at its block.
 Result<> check_transfer(const Content& content, const Editor& editor, const Transfer& request);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/simulation/simulation.hpp"
 #include "server/simulation/state/survey.hpp"
 
 namespace busbar {
@@ -160,12 +161,13 @@ Entries entries_since(const World& world, const std::string& player, int64_t uni
   return entries;
 }
 
-std::vector<BlockChange> changes_at(const World& world, Position position) {
+std::vector<BlockChange> Simulation::changes_at(Position position) const {
+  constexpr size_t max_block_changes = 50;
   const auto type_of = [](const BlockSpec* spec) {
     return spec != nullptr ? spec->block.type : air;
   };
   std::vector<BlockChange> changes;
-  world.history.look_back([&](const HistoryEntry& entry) {
+  world_->history.look_back([&](const HistoryEntry& entry) {
     if (!encloses(entry.bounds, {position, position})) return true;
     const BlockSpec* before = spec_at(entry.before, position);
     const BlockSpec* after = spec_at(entry.after, position);

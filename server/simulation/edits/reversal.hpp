@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "server/simulation/state/world.hpp"
-#include "server/simulation/status.hpp"
 
 namespace busbar {
 
@@ -24,10 +23,5 @@ Reversal reverse(const World& world, const Entries& entries, Box within);
 
 Entries entries_since(const World& world, const std::string& player, int64_t unix_seconds,
                       Box within);
-
-inline constexpr size_t max_block_changes = 50;
-
-// Newest first.
-std::vector<BlockChange> changes_at(const World& world, Position position);
 
 }  // namespace busbar
