@@ -10,7 +10,6 @@
 #include <optional>
 
 #include "server/app/engine.hpp"
-#include "server/app/programs.hpp"
 
 namespace busbar::app {
 namespace {

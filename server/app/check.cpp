@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "server/app/engine.hpp"
-#include "server/app/programs.hpp"
 
 namespace busbar::app {
 namespace {

@@ -3,12 +3,15 @@
 #include <string>
 #include <string_view>
 
-#include "server/app/log.hpp"
 #include "server/cluster/config.hpp"
 #include "server/host/config.hpp"
 #include "server/net/config.hpp"
 
 namespace busbar::app {
+
+enum class LogFormat : uint8_t { text, json };
+
+Result<LogFormat> parse_log_format(std::string_view word);
 
 struct Config {
   std::string content;  // The path of a pack, or empty for the built-in one.

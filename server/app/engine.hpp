@@ -39,4 +39,23 @@ class StopSignal {
 
 void block_stop_signals();
 
+// Both only before any thread has started, and in this order.
+void log_over_prompt(std::shared_ptr<const console::Wakeup> redraw);
+void set_log_format(LogFormat format);
+
+// `busbar serve`, `busbar run` and `busbar check`. Each gives its exit status, or the error that
+// kept it from starting.
+
+struct ServeOptions {
+  bool json = false;
+  bool demo = false;
+};
+
+Result<int> serve(const Config& config, ServeOptions options);
+
+// "-" is standard input.
+Result<int> run_script(Config config, const std::string& script, bool json);
+
+Result<int> check(const std::filesystem::path& data, bool json);
+
 }  // namespace busbar::app

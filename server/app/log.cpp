@@ -1,5 +1,3 @@
-#include "server/app/log.hpp"
-
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
@@ -8,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.hpp"
+#include "server/app/engine.hpp"
 
 namespace busbar::app {
 namespace {

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "server/app/engine.hpp"
-#include "server/app/programs.hpp"
 
 namespace busbar::app {
 namespace {

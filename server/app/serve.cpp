@@ -5,7 +5,6 @@
 #include <ranges>
 
 #include "server/app/engine.hpp"
-#include "server/app/programs.hpp"
 #include "server/console/line_editor.hpp"
 
 namespace busbar::app {

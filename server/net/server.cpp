@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "common/text.hpp"
-#include "server/net/admin/metrics.hpp"
 #include "server/net/admin/rcon.hpp"
 #include "server/net/admin/site.hpp"
 #include "server/net/session/gateway.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include "server/app/programs.hpp"
+#include "server/app/engine.hpp"
 #include "tests/host/rig.hpp"
 
 namespace busbar::test {

@@ -1,6 +1,6 @@
-#include "server/net/admin/metrics.hpp"
-
 #include <prometheus/text_serializer.h>
+
+#include "server/net/admin/site.hpp"
 
 namespace busbar::net {
 namespace {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/error.hpp"
+#include "server/net/session/gateway.hpp"
 #include "server/net/transport/http.hpp"
 
 namespace busbar::net {
@@ -22,5 +23,8 @@ HttpResponse respond(const Site& site, const HttpRequest& request);
 
 // A name for `allowed_hosts`: no scheme, no port and no path.
 Result<> check_host_name(std::string_view name);
+
+// In Prometheus's text format. It waits for no world, and not for the disk.
+HttpResponse report_metrics(const host::Host& host, const Traffic& traffic);
 
 }  // namespace busbar::net

@@ -1,7 +1,8 @@
-#include "server/net/requests/edits.hpp"
+// The requests that edit, and those that preview an edit.
 
 #include "common/text.hpp"
 #include "server/codec/blueprint.hpp"
+#include "server/net/requests/requests.hpp"
 
 namespace busbar::net {
 namespace {

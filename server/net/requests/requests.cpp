@@ -6,7 +6,6 @@
 
 #include "common/text.hpp"
 #include "server/codec/blueprint.hpp"
-#include "server/net/requests/edits.hpp"
 #include "server/net/requests/effort.hpp"
 #include "server/net/requests/subscribers.hpp"
 
@@ -79,21 +78,18 @@ Result<> query_block(Caller& c, const v1::Request& request, v1::Reply& reply) {
 
 Result<> query_history(Caller& c, const v1::Request& request, v1::Reply& reply) {
   const v1::HistoryQuery& query = request.history();
-  v1::History& out = *reply.mutable_history();
   if (!v1::HistoryQuery::Step_IsValid(query.step()))
     return fail(ErrorCode::unsupported, "unknown step");
   const Position position = TRY(reach(c, query.position()));
   const NetworkId id = TRY(c.world.network_at(position));
-  codec::encode_history(c.world.samples(id, history_steps[query.step()]), out);
+  codec::encode_history(c.world.samples(id, history_steps[query.step()]), *reply.mutable_history());
   return {};
 }
 
 Result<> query_why(Caller& c, const v1::Request& request, v1::Reply& reply) {
-  const v1::WhyQuery& query = request.why();
-  v1::Why& out = *reply.mutable_why();
-  const Position position = TRY(reach(c, query.position()));
+  const Position position = TRY(reach(c, request.why().position()));
   const Explanation explanation = TRY(c.world.why(position));
-  codec::encode_why(c.world.content(), explanation, out);
+  codec::encode_why(c.world.content(), explanation, *reply.mutable_why());
   c.effort += explanation.island_size;
   return {};
 }
@@ -148,9 +144,8 @@ Result<> query_blueprints(Caller& c, const v1::Request& request, v1::Reply& repl
 }
 
 Result<> query_triggers(Caller& c, const v1::Request& request, v1::Reply& reply) {
-  const v1::TriggerQuery& query = request.triggers();
   v1::Triggers& out = *reply.mutable_triggers();
-  const Editor editor = TRY(c.editor(query.player()));
+  const Editor editor = TRY(c.editor(request.triggers().player()));
   for (const TriggerStatus& trigger : c.world.triggers(editor.player())) {
     v1::Triggers::Trigger& entry = *out.add_triggers();
     entry.set_name(trigger.image.key.name);

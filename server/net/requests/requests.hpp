@@ -27,4 +27,10 @@ Result<const RequestKind*> kind_of(const v1::Request& request);
 
 Result<> check_role(const RequestKind& kind, host::Role role);
 
+// For the table: the requests that edit, and those that preview an edit.
+std::vector<ChunkPos> chunks_for_edits(const Caller& c, const v1::Request& request);
+std::vector<ChunkPos> chunks_for_preview(const Caller& c, const v1::Request& request);
+Result<> run_edits(Caller& c, const v1::Request& request, v1::Reply& reply);
+Result<> run_preview(Caller& c, const v1::Request& request, v1::Reply& reply);
+
 }  // namespace busbar::net
