@@ -56,7 +56,7 @@ endforeach()
 
 # A header and its source are one module. Taking away those that use no other leaves the circles.
 list(REMOVE_DUPLICATES modules)
-while(NOT modules STREQUAL "${before}")
+while(NOT "${modules}" STREQUAL "${before}")
   set(before ${modules})
   foreach(module ${before})
     set(others ${modules})
