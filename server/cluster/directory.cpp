@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "common/text.hpp"
 #include "server/cluster/operations.hpp"

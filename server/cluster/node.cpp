@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "common/text.hpp"
-#include "server/cluster/membership/roster_keys.hpp"
 #include "server/cluster/operations.hpp"
 
 namespace busbar::cluster {

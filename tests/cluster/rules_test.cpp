@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "server/cluster/membership/roster_keys.hpp"
+#include "server/cluster/membership/records.hpp"
 #include "server/cluster/membership/view.hpp"
 #include "server/cluster/ownership/copy_action.hpp"
 

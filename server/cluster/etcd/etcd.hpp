@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "server/cluster/config.hpp"
-#include "server/cluster/etcd/http_post.hpp"
+#include "server/cluster/etcd/channel.hpp"
 
 namespace busbar::cluster {
 

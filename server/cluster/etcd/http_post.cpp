@@ -1,5 +1,3 @@
-#include "server/cluster/etcd/http_post.hpp"
-
 #include <utility>  // Asio needs it first.
 
 #include <boost/beast/http/empty_body.hpp>
@@ -7,6 +5,8 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <sstream>
+
+#include "server/cluster/etcd/channel.hpp"
 
 namespace busbar::cluster {
 namespace {

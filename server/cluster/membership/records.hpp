@@ -1,11 +1,12 @@
 #pragma once
 
-// What a cluster keeps in etcd, apart from its accounts. docs/cluster.md has the keys.
+// What a cluster keeps in etcd. docs/cluster.md has the keys.
 
 #include <map>
 #include <string>
 
 #include "server/cluster/etcd/etcd.hpp"
+#include "server/host/accounts.hpp"
 #include "server/host/directory.hpp"
 
 namespace busbar::cluster {
@@ -53,5 +54,16 @@ std::string to_value(const NodeRecord& node_record);
 std::string to_value(const Ownership& record);
 Result<NodeRecord> parse_node_record(const Entry& entry);
 Result<Ownership> parse_ownership(const Entry& entry);
+
+// A roster has one key for each row.
+
+// Each change to the roster rewrites this key, and is made only if no other has come between.
+inline constexpr std::string_view roster_guard_key = "roster";
+
+bool is_roster_key(std::string_view key);
+void apply(const Entry& entry, host::Roster& roster);
+
+// Applying these to `before` gives `after`.
+std::vector<Entry> changes_between(const host::Roster& before, const host::Roster& after);
 
 }  // namespace busbar::cluster

@@ -1,4 +1,6 @@
-#include "server/cluster/membership/roster_keys.hpp"
+// A roster as keys of etcd.
+
+#include "server/cluster/membership/records.hpp"
 
 namespace busbar::cluster {
 namespace {

@@ -4,7 +4,6 @@
 #include <spdlog/spdlog.h>
 
 #include "common/text.hpp"
-#include "server/cluster/membership/roster_keys.hpp"
 
 namespace busbar::cluster {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
 #include "server/codec/blueprint.hpp"
 #include "server/net/requests/effort.hpp"
 #include "server/net/requests/subscribers.hpp"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/host/event_bus.hpp"
-#include "server/net/requests/caller.hpp"
+#include "server/net/requests/requests.hpp"
 
 namespace busbar::net {
 
