@@ -7,6 +7,7 @@
 #include "server/simulation/grid/properties.hpp"
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/state/bodies.hpp"
+#include "server/simulation/state/figures.hpp"
 #include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar {
@@ -71,19 +72,51 @@ std::vector<Position> Simulation::changed_machines(
       places.push_back(machine.position);
     }
   }
+
+  // Where a large cohort has changed, the chunks that are asked for hold fewer machines than it.
+  const auto is_listed = [&](const Cohort& cohort) {
+    return cohort.noted_in == world.changes.serial;
+  };
+  const auto is_vast = [&](const Cohort& cohort) {
+    return !cohort.key.large && cohort.size() > 1024 + 4 * world.chunks.size() &&
+           cohort.first_changed == before_all && cohort.end_of_changed == after_all;
+  };
+  bool any_vast = false;
+  for (const CohortId id : world.changes.cohorts) {
+    const Cohort& cohort = world.islands.cohorts[id];
+    any_vast |= is_vast(cohort);
+    if (!is_listed(cohort) || is_vast(cohort)) continue;
+    cohort.for_each(
+        [&](Position position, MachineId machine) {
+          if (cohort.key.large) return add_parts(body_of(world.machines[machine]));
+          if (in_chunk(chunk_of(position))) places.push_back(position);
+        },
+        cohort.first_changed, cohort.end_of_changed);
+  }
+  if (!any_vast) return places;
+  for (const auto& [chunk, loaded] : world.chunks) {
+    if (!in_chunk(chunk)) continue;
+    for (const auto& [position, id] : loaded.machines) {
+      if (world.machines[id].standing != Standing::member) continue;
+      const Cohort& cohort = world.islands.cohorts[world.machines[id].slot];
+      if (is_listed(cohort) && is_vast(cohort)) places.push_back(position);
+    }
+  }
   return places;
 }
 
 MachineStatus Simulation::machine(Position position) const {
   const std::optional<MachineId> id = find_machine(*world_, position);
   if (!id) return {body_at(*world_, position), block_at(*world_, position).type};
-  const Machine& machine = world_->machines[*id];
+  const Machine machine = with_figures(*world_, *id);
   MachineStatus status{
       body_of(machine), machine.type, {}, settings_of(machine, tick()), machine.efficiency};
   for (size_t i = 0; const Port& port : machine.ports)
     status.ports.push_back({port.flow, port.level, capacity_of(*world_, machine, i++)});
-  if (const Level& total = machine.ports[0].level; machine.settings.budget)
-    status.budget = {machine.last_total - total.amount, -total.rate, total.since};
+  if (const std::optional<Amount> budget = status.settings.budget) {
+    const Level& total = machine.ports[0].level;
+    status.budget = {*budget + total.at(tick()) - total.amount, -total.rate, total.since};
+  }
   return status;
 }
 

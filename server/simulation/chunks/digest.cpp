@@ -115,7 +115,7 @@ std::vector<Balance> audit(const World& world) {
   for (const auto& [position, chunk] : world.chunks) {
     std::vector<Holding> holdings = chunk.dormant_holdings;
     for (const auto& [where, id] : chunk.machines) {
-      append_holdings(world, world.machines[id], holdings);
+      append_holdings(world, id, holdings);
     }
     for (const Holding& holding : holdings) balances[holding.resource].stored += holding.amount;
   }

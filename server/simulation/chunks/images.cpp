@@ -2,6 +2,7 @@
 
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
+#include "server/simulation/state/figures.hpp"
 
 namespace busbar {
 
@@ -24,9 +25,9 @@ std::vector<ChunkImage> images_of(const World& world, std::span<const ChunkPos> 
       image.holdings.push_back(*part);
     }
     for (const auto& [where, id] : chunk.machines) {
-      const Machine& machine = world.machines[id];
+      const Machine machine = with_figures(world, id);
       image.machines.push_back(image_of(world.type(machine.type), machine, world.tick));
-      append_holdings(world, machine, image.holdings);
+      append_holdings(world, id, image.holdings);
     }
     put_in_order(image);
   }

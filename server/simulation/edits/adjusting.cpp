@@ -90,9 +90,7 @@ Result<> set_scale(World& world, TypeId type, Wide factor) {
   if (factor < 0 || factor > unit) return invalid("a scale lies within 0..1");
   if (std::exchange(world.scales[type], static_cast<Amount>(factor)) == factor) return {};
   world.record(Scaled{type, world.scales[type]});
-  for (MachineId id = 0; id < world.machines.slots(); ++id) {
-    if (world.machines[id].type == type) renew_offer(world, id);
-  }
+  scale_changed(world, type);
   return {};
 }
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cassert>
 #include <cstdint>
+#include <deque>
 #include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "server/simulation/flow/graph.hpp"
+#include "server/simulation/flow/members.hpp"
 #include "server/simulation/flow/merit_order.hpp"
 #include "server/simulation/flow/problem.hpp"
 #include "server/simulation/flow/router.hpp"
@@ -41,6 +43,7 @@ class Market {
     uint32_t account = 0;  // Its place in `supplied_`.
     Rank rank = 0;
     bool gives = true;
+    bool has_members = false;
   };
   using Offers = std::span<Offer>;
 
@@ -58,8 +61,12 @@ class Market {
   void share_one_rank(Region region, Sum demand);
   bool can_route(Region region, const WaterLevel<Sum>& level);
   void round(Region region, const WaterLevel<Sum>& level, Sum demand);
+  void round_members(Region region, const WaterLevel<Sum>& level, Sum demand);
+  Offers list_fractions(bool giving);
+  void offer_fractions(Region region, bool giving, Sum demand);
   void split(Region region);
 
+  const Problem* problem_ = nullptr;
   Graph<Scaled> graph_;
   Router<Scaled> router_{graph_};
   std::vector<NodeIndex> nodes_;
@@ -73,10 +80,15 @@ class Market {
 
   std::vector<Offer> unsorted_offers_;
   std::vector<uint32_t> part_ends_;
+
+  std::vector<Fractions> fractions_;
+  OddThousandths odd_thousandths_;
+  std::deque<std::vector<Offer>> listed_fractions_;
 };
 
 template <class Sum>
 void Market<Sum>::solve(const Problem& problem, Wide rate_bound, Solution& solution) {
+  problem_ = &problem;
   graph_.reset(problem, rate_bound);
   nodes_.resize(problem.nodes.size());
   std::iota(nodes_.begin(), nodes_.end(), 0);
@@ -91,6 +103,7 @@ void Market<Sum>::solve(const Problem& problem, Wide rate_bound, Solution& solut
     settle(region);
   }
   report(problem, solution);
+  listed_fractions_.clear();
 }
 
 template <class Sum>
@@ -105,9 +118,10 @@ auto Market<Sum>::collect_offers(const Problem& problem) -> Offers {
   };
 
   uint32_t account = 0;
-  for (const auto& [limit, weight, node, priority, role] : problem.parties) {
-    const Tier tier = tier_of(role);
-    add({limit, weight, node, account++, rank_of(tier, priority), gives(tier)});
+  for (const Party& party : problem.parties) {
+    const Tier tier = tier_of(party.role);
+    add({static_cast<Sum>(party.limit), static_cast<Sum>(party.weight), party.node, account++,
+         rank_of(tier, party.priority), gives(tier), party.members != nullptr});
   }
   for (const NodeIndex node : nodes_) {
     const auto capacity = static_cast<Sum>(problem.nodes[node].capacity);
@@ -124,7 +138,7 @@ void Market<Sum>::report(const Problem& problem, Solution& solution) const {
   auto supplied = supplied_.begin();
   for (size_t index = 0; index < problem.parties.size(); ++index) {
     const Party& party = problem.parties[index];
-    const auto amount = static_cast<Amount>(*supplied++);
+    const Sum amount = *supplied++;
     solution.parties[index] = gives(party.role) ? amount : party.limit - amount;
   }
   for (size_t index = 0; index < problem.nodes.size(); ++index) {
@@ -201,10 +215,12 @@ void Market<Sum>::share_one_rank(Region region, Sum demand) {
   }
   const Sum moved = region.offers.front().gives ? demand : limit - demand;
   const auto level = find_water_level<Sum>({moved, weight}, region.offers);
-  if (region.nodes.size() == 1 || can_route(region, level)) {
-    round(region, level, demand);
-  } else {
+  if (region.nodes.size() > 1 && !can_route(region, level)) {
     split(region);
+  } else if (std::ranges::any_of(region.offers, &Offer::has_members)) {
+    round_members(region, level, demand);
+  } else {
+    round(region, level, demand);
   }
 }
 
@@ -245,9 +261,70 @@ void Market<Sum>::round(Region region, const WaterLevel<Sum>& level, Sum demand)
   region.offers = region.offers.first(fractions);
   for (const NodeIndex node : region.nodes) graph_.excess(node) += std::exchange(pending_[node], 0);
 
-  // Mostly no contact is in the way, and the first guess is right.
-  const Rank lowest = giving ? 0 : 1 - fractions;
+  offer_fractions(region, giving, demand);
+}
+
+// Mostly no contact is in the way, and the first guess is right.
+template <class Sum>
+void Market<Sum>::offer_fractions(Region region, bool giving, Sum demand) {
+  const Rank lowest = giving ? 0 : 1 - static_cast<Rank>(region.offers.size());
   try_rank(region, lowest + static_cast<Rank>(demand));
+}
+
+// The same as `round`, but it tries the first guess on whole parties. It lists their members only
+// if a contact is in the way.
+template <class Sum>
+void Market<Sum>::round_members(Region region, const WaterLevel<Sum>& level, Sum demand) {
+  const bool giving = region.offers.front().gives;
+  const ShareRounder round_down(level);
+  Sum fractions = 0;
+  fractions_.clear();
+  for (const Offer& offer : region.offers) {
+    const Party& party = problem_->parties[offer.account];
+    const auto [whole, has_fraction] = round_down(offer);
+    const Members::Rounded rounded = offer.has_members && whole < offer.limit
+                                         ? party.members->round_down({level.amount, level.weight})
+                                         : Members::Rounded{whole, has_fraction};
+    const auto certain =
+        static_cast<Sum>(giving ? rounded.whole : offer.limit - rounded.whole - rounded.fractions);
+    supplied_[offer.account] += certain;
+    graph_.excess(offer.node) += certain;
+    demand -= certain;
+    fractions += rounded.fractions;
+    if (rounded.fractions > 0)
+      fractions_.push_back({party.members, party.position, rounded.fractions, offer.account});
+  }
+  odd_thousandths_.pick(fractions_, static_cast<size_t>(giving ? demand : fractions - demand));
+
+  const auto accept = [&](int sign) {
+    for (const Fractions& each : fractions_) {
+      const Sum amount = sign * static_cast<Sum>(giving ? each.picked : each.count - each.picked);
+      supplied_[each.party] += amount;
+      graph_.excess(problem_->parties[each.party].node) += amount;
+    }
+  };
+  accept(1);
+  router_.route(region.nodes);
+  if (graph_.mark_surplus(region.nodes) == 0) return;
+  accept(-1);
+  offer_fractions({region.nodes, list_fractions(giving)}, giving, demand);
+}
+
+template <class Sum>
+auto Market<Sum>::list_fractions(bool giving) -> Offers {
+  std::vector<std::pair<Position, uint32_t>> all;
+  for (const Fractions& each : fractions_) {
+    for (size_t index = 0; index < each.count; ++index)
+      all.emplace_back(each.at(index), each.party);
+  }
+  std::ranges::sort(all);
+  std::vector<Offer>& offers = listed_fractions_.emplace_back();
+  offers.reserve(all.size());
+  for (Rank rank = 0; const auto& [position, party] : all) {
+    offers.push_back({1, 1, problem_->parties[party].node, party, giving ? rank : -rank});
+    ++rank;
+  }
+  return offers;
 }
 
 // Cuts a region around its surplus, and deals its offers out to the parts.

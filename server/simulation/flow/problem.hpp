@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/amount.hpp"
+#include "common/position.hpp"
 
 namespace busbar::flow {
 
@@ -23,13 +24,17 @@ constexpr bool gives(PartyRole role) {
   return role == PartyRole::producer || role == PartyRole::discharging;
 }
 
-// One direction of one machine. A storage is two parties.
+class Members;
+
+// One direction of one machine, or of many that share alike. A storage is two parties.
 struct Party {
-  Amount limit = 0;   // The most that it moves this tick: 0..weight.
-  Amount weight = 0;  // 0..max_rate.
+  Wide limit = 0;   // The most that it moves this tick: 0..weight.
+  Wide weight = 0;  // Up to `max_rate` for each machine.
   NodeIndex node = 0;
   int16_t priority = 0;
   PartyRole role = PartyRole::consumer;
+  Position position;           // Of its machine. It counts only against parties with members.
+  Members* members = nullptr;  // Null if it is one machine.
 };
 
 // All contacts between two nodes, as one.
@@ -41,7 +46,8 @@ struct Contact {
 };
 
 // One tick of one island. It need not be connected. Odd thousandths go to the parties, or the
-// pools, that are listed first.
+// pools, that are listed first. If any party has members, they go by position, and the parties
+// without members must be listed in that order.
 struct Problem {
   std::vector<Node> nodes;
   std::vector<Party> parties;
@@ -49,9 +55,9 @@ struct Problem {
 };
 
 struct Solution {
-  std::vector<Wide> pools;      // By node: what the pool took (+) or gave (-).
-  std::vector<Amount> parties;  // What each party moved, never negative.
-  std::vector<Wide> contacts;   // One routing of those amounts, negative from `to` to `from`.
+  std::vector<Wide> pools;     // By node: what the pool took (+) or gave (-).
+  std::vector<Wide> parties;   // What each party moved, never negative.
+  std::vector<Wide> contacts;  // One routing of those amounts, negative from `to` to `from`.
 };
 
 }  // namespace busbar::flow

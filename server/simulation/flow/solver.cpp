@@ -1,18 +1,12 @@
 #include "server/simulation/flow/solver.hpp"
 
 #include <algorithm>
-#include <boost/multiprecision/cpp_int.hpp>
 
 #include "server/simulation/flow/closed_form.hpp"
 #include "server/simulation/flow/loops.hpp"
 #include "server/simulation/flow/market.hpp"
 
 namespace busbar::flow {
-
-template <>
-struct ProductOf<Wide> {
-  using Type = boost::multiprecision::int256_t;
-};
 
 namespace {
 
@@ -48,14 +42,13 @@ void Solver::solve(const Problem& problem, Solution& solution) {
   solution.parties.resize(problem.parties.size());
   solution.contacts.resize(problem.contacts.size());
 
-  if (problem.nodes.size() == 1 && problem.contacts.empty() &&
-      problem.parties.size() <= ClosedForm::max_parties) {
+  const Wide movable = most_that_can_move(problem);
+  if (problem.nodes.size() == 1 && problem.contacts.empty() && movable < sum_bound<Amount>) {
     solution.pools[0] =
         scratch_->closed_form.solve(problem.nodes[0], problem.parties, solution.parties);
     return;
   }
 
-  const Wide movable = most_that_can_move(problem);
   if (magnitude(problem, movable) < sum_bound<Amount>) {
     scratch_->market.solve(problem, movable, solution);
   } else {

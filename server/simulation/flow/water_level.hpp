@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include <boost/multiprecision/cpp_int.hpp>
+
 #include "common/amount.hpp"
 
 namespace busbar::flow {
@@ -18,6 +20,11 @@ template <>
 struct ProductOf<Amount> {
   using Type = Wide;
 };
+template <>
+struct ProductOf<Wide> {
+  using Type = boost::multiprecision::int256_t;
+};
+
 template <class Sum>
 using Product = typename ProductOf<Sum>::Type;
 
@@ -57,11 +64,12 @@ class ShareRounder {
   [[nodiscard]] Share operator()(const auto& claim) const {
     // No weight reaches 2^point, so the guess is at most 1 too high, and only for a fraction.
     const auto guess =
-        static_cast<Sum>(Product<Sum>{claim.weight << (bits - point)} * just_above_ >> bits);
+        static_cast<Sum>(Product<Sum>{Sum{claim.weight} << (bits - point)} * just_above_ >> bits);
     const auto rest = static_cast<Sum>(Product<Sum>{claim.weight} * level_.amount -
                                        Product<Sum>{guess} * level_.weight);
     const Sum whole = guess - (rest < 0);
-    return {std::min(whole, claim.limit), static_cast<bool>((rest != 0) & (whole < claim.limit))};
+    return {std::min<Sum>(whole, claim.limit),
+            static_cast<bool>((rest != 0) & (whole < claim.limit))};
   }
 
  private:
@@ -92,5 +100,12 @@ WaterLevel<Sum> find_water_level(const WaterLevel<Sum>& uncapped, auto&& claims)
     level = next;
   }
 }
+
+// The part of a party that the functions above read.
+template <class Sum>
+struct Claim {
+  Sum limit = 0;
+  Sum weight = 0;
+};
 
 }  // namespace busbar::flow

@@ -2,10 +2,21 @@
 
 #include <algorithm>
 
-#include "server/simulation/grid/machines.hpp"
+#include "server/simulation/grid/cohorts.hpp"
 #include "server/simulation/state/schedule.hpp"
 
 namespace busbar {
+namespace {
+
+bool has_contact(const World& world, Position conduit) {
+  WorkingBlocks read(world);
+  const Block block = read(conduit);
+  return std::ranges::any_of(all_faces, [&](Face face) {
+    return in_contact(*world.content, block, face, read(neighbour(conduit, face)));
+  });
+}
+
+}  // namespace
 
 bool in_contact(const Content& content, Block block, Face face, Block other) {
   const BlockType& type = content.types[block.type];
@@ -22,16 +33,75 @@ bool in_contact(const Content& content, Block block, Face face, Block other) {
 }
 
 void contacts_changed(World& world, Position position) {
-  WorkingBlocks read(world);
-  const Block block = read(position);
-  const Kind kind = world.type(block.type).kind;
-  if (is_machine(kind)) invalidate_machine(world, machine_at(world, position));
+  const Kind kind = world.type(WorkingBlocks(world)(position).type).kind;
+  if (is_machine(kind)) make_pending(world, machine_at(world, position));
   if (kind != Kind::conduit) return;
-  world.topology.set_mark(position, std::ranges::any_of(all_faces, [&](Face face) {
-                            return in_contact(*world.content, block, face,
-                                              read(neighbour(position, face)));
-                          }));
-  invalidate_network(world, *world.topology.network_at(position));
+  world.topology.set_mark(position, has_contact(world, position));
+  note_mark(world, *world.topology.network_at(position), position);
+  update_junction(world, position);
+}
+
+// Odd thousandths go to pools in the order of their first contacts.
+void note_mark(World& world, NetworkId id, Position position) {
+  Network& network = world.networks[id];
+  if (position > network.first_contact) return;
+  network.first_contact = position;
+  if (network.island != no_island && world.islands.all[network.island].networks.size() > 1)
+    invalidate_network(world, id);
+}
+
+Position find_first_contact(World& world, NetworkId id) {
+  Position& first = world.networks[id].first_contact;
+  if (first != after_all && world.topology.network_at(first) == id && has_contact(world, first))
+    return first;
+  std::vector<Position> marks;
+  world.topology.list_marks(id, marks);
+  return first = std::ranges::min(marks);
+}
+
+void update_junction(World& world, Position position) {
+  Junction now;
+  if (const std::optional<NetworkId> network = world.topology.network_at(position)) {
+    BlockReader read(world);
+    const Block block = read(position);
+    for (const Face face : all_faces) {
+      const Block other = read(neighbour(position, face));
+      if (world.type(other.type).kind == Kind::conduit &&
+          in_contact(*world.content, block, face, other))
+        now = {*network, static_cast<uint8_t>(now.faces | 1U << index_of(face))};
+    }
+  }
+  auto& junctions = world.islands.junctions;
+  if (const auto before = junctions.find(position); before != junctions.end()) {
+    if (before->second == now) return;
+    if (world.networks[before->second.network].serial != 0)
+      invalidate_network(world, before->second.network);
+    junctions.erase(before);
+  }
+  if (now.faces == 0) return;
+  junctions[position] = now;
+  world.networks[now.network].junctions.push_back(position);
+  invalidate_network(world, now.network);
+}
+
+void follow_splits(World& world) {
+  std::vector<Position> marks;
+  for (const NetworkId id : std::exchange(world.islands.split_off, {})) {
+    world.networks[id].split_off = false;
+    marks.clear();
+    world.topology.list_marks(id, marks);
+    if (!marks.empty()) world.networks[id].first_contact = std::ranges::min(marks);
+    for (BlockReader read(world); const Position position : marks) {
+      if (world.islands.junctions.contains(position)) update_junction(world, position);
+      for (const Face face : all_faces) {
+        const Position there = neighbour(position, face);
+        if (!is_machine(world.type(read(there).type).kind)) continue;
+        // A machine that is being removed has gone already, though its block has not.
+        if (const std::optional<MachineId> machine = find_machine(world, there))
+          make_pending(world, *machine);
+      }
+    }
+  }
 }
 
 void body_changed(World& world, Box body) {
@@ -39,7 +109,7 @@ void body_changed(World& world, Box body) {
   if (const std::optional<MachineId> id = find_machine(world, body.low)) {
     Machine& machine = world.machines[*id];
     machine.whole = is_whole(world, body_of(machine));
-    invalidate_machine(world, *id);
+    make_pending(world, *id);
     note_machine(world, *id);
   }
   world.changes.bodies.push_back(body);

@@ -25,6 +25,16 @@ bool in_contact(const Content& content, Block block, Face face, Block other);
 // the conduits that have one.
 void contacts_changed(World& world, Position position);
 
+// The same for a conduit that is being added or removed, whose mark the topology has in hand.
+void note_mark(World& world, NetworkId id, Position position);
+void update_junction(World& world, Position position);
+
+// After the topology has split networks, moves the machines and junctions of the smaller parts.
+void follow_splits(World& world);
+
+// The lowest of its conduits that have a contact. It searches only if the last one has gone.
+Position find_first_contact(World& world, NetworkId id);
+
 // To be called for a large machine when a chunk of it has come or gone.
 void body_changed(World& world, Box body);
 

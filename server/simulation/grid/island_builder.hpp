@@ -4,8 +4,8 @@
 
 namespace busbar {
 
-// Breaks up the stale islands and builds new ones, awake, around the unassigned. Strays with
-// nothing to exchange stay listed. No amount changes.
-void rebuild_islands(World& world);
+// Places the pending machines, breaks up the stale islands, and builds new ones, awake, around the
+// unassigned. Those with nothing to exchange stay listed. No amount changes.
+void update_islands(World& world);
 
 }  // namespace busbar

@@ -43,10 +43,13 @@ class LayoutReader {
       if (meeting == 0) return;
       if (linked(ours.block, face, other)) conduits.links[index_of(face)] |= meeting;
       if (!in_contact(*world_.content, ours.block, face, other)) return;
+      const bool joins_conduits = world_.type(ours.block.type).kind == Kind::conduit &&
+                                  world_.type(other.type).kind == Kind::conduit;
       for_each_position(Selection{conduits.brick, meeting}, [&](Position position) {
         const Position there = neighbour(position, face);
         if (working_(there).type == air) return;
         conduits.marks |= bit_of(position);
+        if (joins_conduits) layout.junctions.push_back(position);
         if (!region_.contains(there)) layout.touched.push_back(there);
       });
     };

@@ -11,7 +11,8 @@ namespace busbar {
 struct Layout {
   std::vector<topology::Addition> conduits;
   std::vector<Position> machines;
-  std::vector<Position> touched;  // Blocks outside that have a contact with one inside.
+  std::vector<Position> junctions;  // Conduits that have a contact with another conduit.
+  std::vector<Position> touched;    // Blocks outside that have a contact with one inside.
 };
 
 // No brick is named twice.

@@ -13,9 +13,6 @@ MachineId add_machine(World& world, Position position, TypeId type,
 // The caller has dealt with what it holds.
 void remove_machine(World& world, MachineId id);
 
-// Lists it for viewers.
-void note_machine(World& world, MachineId id);
-
 // From this tick on, the port passes `flow` and makes or uses up `worked`.
 void set_port(World& world, MachineId id, size_t port, Amount flow, Amount worked);
 
@@ -24,6 +21,8 @@ void add_to_port(World& world, MachineId id, size_t port, Wide change);
 
 Amount capacity_of(const World& world, const Machine& machine, size_t port);
 
-void append_holdings(const World& world, const Machine& machine, std::vector<Holding>& holdings);
+void append_holdings(const World& world, MachineId id, std::vector<Holding>& holdings);
+
+IslandId island_of(const World& world, MachineId id);
 
 }  // namespace busbar

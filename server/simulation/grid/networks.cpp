@@ -1,5 +1,6 @@
 #include "server/simulation/grid/networks.hpp"
 
+#include "server/simulation/grid/cohorts.hpp"
 #include "server/simulation/state/blocks.hpp"
 #include "server/simulation/state/schedule.hpp"
 
@@ -14,7 +15,27 @@ void open_network(World& world, NetworkId id, TypeId type) {
   note_network(world, id);
 }
 
+// The cohorts go over as they are. Individuals name their networks, so they are looked at again.
+void hand_over_machines(World& world, NetworkId from, NetworkId to) {
+  Network& giver = world.networks[from];
+  Network& taker = world.networks[to];
+  for (const CohortId cohort : std::exchange(giver.cohorts, {})) {
+    world.islands.cohorts[cohort].network = to;
+    taker.cohorts.push_back(cohort);
+    taker.untidy = true;
+  }
+  make_machines_pending(world, from);
+  for (const Position position : std::exchange(giver.junctions, {})) {
+    const auto junction = world.islands.junctions.find(position);
+    if (junction == world.islands.junctions.end() || junction->second.network != from) continue;
+    junction->second.network = to;
+    taker.junctions.push_back(position);
+  }
+  taker.first_contact = std::min(taker.first_contact, giver.first_contact);
+}
+
 void close_network(World& world, NetworkId id) {
+  make_machines_pending(world, id);
   if (world.networks[id].island != no_island) invalidate_network(world, id);
   if (world.networks[id].watched) notify_watchers(world.triggers, Watched::network(id));
   world.networks[id] = {};
@@ -32,7 +53,9 @@ void before_merge(World& world, NetworkId survivor, NetworkId other) {
   assert(world.networks[survivor].type == world.networks[other].type);
   raise_regrouping(world, EventType::networks_merged, survivor, other);
   // Plain wire that joins a network changes its pool, and nothing else of its island.
-  if (world.topology.mark_count(other) > 0) invalidate_network(world, survivor);
+  if (world.topology.mark_count(other) > 0 || !world.networks[other].cohorts.empty())
+    invalidate_network(world, survivor);
+  hand_over_machines(world, other, survivor);
   add_to_pool(world, survivor, world.networks[other].pool.at(world.tick));
   world.changes.merges.push_back({world.networks[survivor].serial, world.networks[other].serial});
   close_network(world, other);
@@ -44,6 +67,12 @@ void after_split(World& world, NetworkId survivor, NetworkId other) {
   if (world.topology.mark_count(other) > 0) {
     invalidate_network(world, survivor);
     invalidate_network(world, other);
+    // The machines stay with the part that has more contacts, and the others are moved later.
+    const bool swaps = !world.networks[survivor].split_off &&
+                       world.topology.mark_count(other) > world.topology.mark_count(survivor);
+    if (swaps) hand_over_machines(world, survivor, other);
+    world.networks[swaps ? survivor : other].split_off = true;
+    world.islands.split_off.push_back(swaps ? survivor : other);
   }
   raise_regrouping(world, EventType::network_split, survivor, other);
   world.changes.splits.push_back({world.networks[survivor].serial, world.networks[other].serial});

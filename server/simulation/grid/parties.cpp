@@ -27,7 +27,7 @@ Headroom headroom(const World& world, const Machine& machine, size_t port, bool 
                   Amount worked) {
   const Level& level = machine.ports[port].level;
   const Wide amount = level.at(world.tick);
-  if (machine.settings.budget) return {machine.last_total - amount, -level.rate};
+  if (machine.settings.budget) return {*budget_of(machine, world.tick), -level.rate};
   if (giving) return {amount + worked, level.rate};
   return {capacity_of(world, machine, port) - amount + worked, -level.rate};
 }
@@ -38,49 +38,75 @@ bool has_drifting_limits(const World& world, const Machine& machine) {
   return machine.settings.budget || holds_amounts(world.type(machine.type).kind);
 }
 
-void offer(const World& world, const Machine& machine, Island& island) {
+void offer(const World& world, const Machine& machine, std::span<flow::Party> parties,
+           std::span<const PartyOwner> owners) {
   const BlockType& type = world.type(machine.type);
   const Amount scale = world.scales[machine.type];
   const bool converts = type.kind == Kind::converter;
   const Conversion conversion = converts ? convert(machine, type, scale, world.tick) : Conversion{};
   for (uint32_t i = 0; i < party_count(type); ++i) {
     const uint32_t port = port_of(type, i);
-    flow::Party& party = island.problem.parties[machine.first_party + i];
+    flow::Party& party = parties[i];
     party.role = role_of(type.ports[port], i);
     party.priority = machine.settings.priority;
-    party.weight = std::min(pace_of(type.ports[port], machine.settings.load, scale),
-                            island.owners[machine.first_party + i].reach);
+    party.weight =
+        std::min(pace_of(type.ports[port], machine.settings.load, scale), owners[i].reach);
     party.limit = party.weight;
     if (!has_drifting_limits(world, machine)) continue;
     const Headroom room =
         headroom(world, machine, port, gives(party.role), converts ? conversion.worked[port] : 0);
-    party.limit = static_cast<Amount>(std::clamp<Wide>(room.available, 0, party.weight));
+    party.limit = std::clamp<Wide>(room.available, 0, party.weight);
   }
+}
+
+void offer(const World& world, const Machine& machine, Island& island) {
+  const uint32_t first = world.islands.individuals[machine.slot].first_party;
+  offer(world, machine, std::span(island.parties).subspan(first),
+        std::span(island.owners).subspan(first));
 }
 
 void renew_offer(World& world, MachineId id) {
   const Machine& machine = world.machines[id];
   note_machine(world, id);
-  if (machine.island == no_island) return;
-  Island& island = world.islands.all[machine.island];
+  if (machine.standing != Standing::individual) return;
+  const Individual& individual = world.islands.individuals[machine.slot];
+  if (individual.island == no_island) return;
+  Island& island = world.islands.all[individual.island];
   offer(world, machine, island);
-  island.amounts[machine.first_party] = untold;
-  wake(world.islands, machine.island);
+  island.amounts[individual.first_party] = untold;
+  wake(world.islands, individual.island);
 }
 
-void set_flows(World& world, MachineId id, std::span<const Amount> amounts) {
+void scale_changed(World& world, TypeId type) {
+  Islands& islands = world.islands;
+  for (CohortId id = 0; id < islands.cohorts.slots(); ++id) {
+    Cohort& cohort = islands.cohorts[id];
+    if ((cohort.types >> type % 64 & 1U) == 0) continue;
+    cohort.rescaled = true;
+    wake_network(world, cohort.network);
+  }
+  const auto renew = [&](MachineId id) {
+    if (world.machines[id].type == type) renew_offer(world, id);
+  };
+  for (uint32_t slot = 0; slot < islands.individuals.slots(); ++slot)
+    renew(islands.individuals[slot].machine);
+  std::ranges::for_each(islands.pending, renew);
+}
+
+void set_flows(World& world, MachineId id, std::span<const Wide> amounts) {
   Machine& machine = world.machines[id];
   const BlockType& type = world.type(machine.type);
   const Amount scale = world.scales[machine.type];
+  const auto moved = [&](size_t party) { return static_cast<Amount>(amounts[party]); };
   const auto flow_of = [&](size_t port) {
-    return type.ports[port].use == Use::produces ? amounts[port] : -amounts[port];
+    return type.ports[port].use == Use::produces ? moved(port) : -moved(port);
   };
 
   Amount efficiency = unit;
   if (type.kind == Kind::storage) {
     for (size_t port = 0; port < type.ports.size(); ++port) {
       set_port(world, id, port,
-               amounts[party_of(type, port, true)] - amounts[party_of(type, port, false)], 0);
+               moved(party_of(type, port, true)) - moved(party_of(type, port, false)), 0);
     }
   } else if (type.kind == Kind::converter) {
     const Conversion conversion = convert(machine, type, scale, world.tick);
@@ -89,12 +115,12 @@ void set_flows(World& world, MachineId id, std::span<const Amount> amounts) {
     }
     efficiency = conversion.efficiency;
   } else {
-    set_port(world, id, 0, flow_of(0), amounts[0]);
+    set_port(world, id, 0, flow_of(0), moved(0));
     const Amount pace = pace_of(type.ports[0], machine.settings.load, scale);
-    efficiency = pace > 0 ? amounts[0] * unit / pace : 0;
+    efficiency = pace > 0 ? moved(0) * unit / pace : 0;
   }
   assert(efficiency >= 0 && efficiency <= unit);
-  if (std::exchange(machine.efficiency, static_cast<int32_t>(efficiency)) != efficiency)
+  if (std::exchange(machine.efficiency, static_cast<int16_t>(efficiency)) != efficiency)
     note_machine(world, id);
 }
 
@@ -111,15 +137,15 @@ Tick ticks_unaffected(Wide available, Wide drift, Wide moved, Wide cap) {
 
 Tick ticks_unaffected(const World& world, const Machine& machine, const Island& island) {
   const BlockType& type = world.type(machine.type);
+  const uint32_t first = world.islands.individuals[machine.slot].first_party;
   Tick ticks = never;
   for (uint32_t i = 0; i < party_count(type); ++i) {
     const uint32_t port = port_of(type, i);
-    const flow::Party& party = island.problem.parties[machine.first_party + i];
+    const flow::Party& party = island.parties[first + i];
     const Amount worked = machine.ports[port].worked;
     const Headroom flowing = headroom(world, machine, port, gives(party.role), worked);
-    ticks =
-        std::min(ticks, ticks_unaffected(flowing.available, flowing.drift,
-                                         island.amounts[machine.first_party + i], party.weight));
+    ticks = std::min(ticks, ticks_unaffected(flowing.available, flowing.drift,
+                                             island.amounts[first + i], party.weight));
     if (type.kind != Kind::converter) continue;
     // The conversion takes from the tanks that the flow fills, and fills those that it drains.
     const Headroom working = headroom(world, machine, port, !gives(party.role), 0);

@@ -8,6 +8,7 @@
 #include "common/text.hpp"
 #include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/state/bodies.hpp"
+#include "server/simulation/state/figures.hpp"
 
 namespace busbar {
 namespace {
@@ -20,9 +21,7 @@ struct Subject {
   ResourceId resource = 0;
   Tick tick = world.tick;
 
-  [[nodiscard]] const Machine& machine() const {
-    return world.machines[machine_at(world, position)];
-  }
+  [[nodiscard]] Machine machine() const { return with_figures(world, machine_at(world, position)); }
   [[nodiscard]] NetworkId network() const { return *world.topology.network_at(position); }
   [[nodiscard]] uint64_t size() const { return world.topology.size(network()); }
   [[nodiscard]] Wide stored() const {

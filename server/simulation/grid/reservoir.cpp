@@ -5,6 +5,7 @@
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/state/blocks.hpp"
+#include "server/simulation/state/figures.hpp"
 
 namespace busbar {
 
@@ -15,7 +16,7 @@ Reservoir reservoir_at(const World& world, Position position, ResourceId resourc
 
 Wide level_at(const World& world, const Reservoir& reservoir, Tick tick) {
   if (reservoir.network) return world.networks[*reservoir.network].pool.at(tick);
-  const Machine& machine = world.machines[reservoir.machine];
+  const Machine machine = with_figures(world, reservoir.machine);
   Wide level = 0;
   for (size_t port = 0; port < machine.ports.size(); ++port) {
     if (world.type(machine.type).ports[port].resource != reservoir.resource) continue;
@@ -44,7 +45,7 @@ void add_to(World& world, const Reservoir& reservoir, Wide change) {
     add_to_pool(world, *reservoir.network, change);
     return;
   }
-  const Machine& machine = world.machines[reservoir.machine];
+  const Machine machine = with_figures(world, reservoir.machine);
   Wide rest = level_of(world, reservoir) + change;
   for (size_t port = 0; port < machine.ports.size(); ++port) {
     if (world.type(machine.type).ports[port].resource != reservoir.resource) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/simulation/grid/cohorts.hpp"
 #include "server/simulation/grid/contacts.hpp"
 #include "server/simulation/grid/layout.hpp"
 #include "server/simulation/grid/machines.hpp"
@@ -24,10 +25,10 @@ Bitboard representatives(const topology::Addition& conduits) {
   return firsts;
 }
 
-void invalidate_marked(World& world, const Layout& layout) {
+void note_marks(World& world, const Layout& layout) {
   for (const topology::Addition& conduits : layout.conduits) {
     for_each_position(Selection{conduits.brick, conduits.marks}, [&](Position position) {
-      invalidate_network(world, *world.topology.network_at(position));
+      note_mark(world, *world.topology.network_at(position), position);
     });
   }
 }
@@ -46,6 +47,7 @@ void remove_conduits(World& world, const Layout& layout, std::vector<Wide>& held
         divisions.emplace_back(world, loss.network).take(loss.removed);
   }
   world.topology.remove(selections);
+  follow_splits(world);
   for (size_t i = 0; i < losses.size(); ++i) share_out(world, divisions[i], losses[i].cut_ends);
 }
 
@@ -62,6 +64,7 @@ void relink(World& world, Position position, Block before, Block after) {
       cut_ends.push_back(neighbour(position, face));
     }
   }
+  follow_splits(world);
   std::ranges::sort(cut_ends);
   share_out(world, division, cut_ends);
   for (const Face face : new_links) world.topology.link(position, face);
@@ -90,10 +93,14 @@ void reshape(World& world, Position position, Block block) {
 void change_settings(World& world, MachineId id, const MachineSettings& settings) {
   Machine& machine = world.machines[id];
   if (settings == settings_of(machine, world.tick)) return;
-  const bool was_drifting = has_drifting_limits(world, machine);
+  // A load decides which direct contacts count, and a budget whether it can join a cohort.
+  const bool keeps_standing =
+      machine.standing == Standing::individual &&
+      settings.budget.has_value() == machine.settings.budget.has_value() &&
+      (settings.load == machine.settings.load || world.type(machine.type).kind == Kind::converter);
+  if (!keeps_standing) make_pending(world, id);
   before_change(world, machine);
   configure(machine, settings, world.tick);
-  if (has_drifting_limits(world, machine) != was_drifting) invalidate_machine(world, id);
   renew_offer(world, id);
 }
 
@@ -108,11 +115,12 @@ void attach(World& world, std::span<const Selection> blocks) {
       add_to_pool(world, *world.topology.network_at(position), 0);
     });
   }
-  invalidate_marked(world, layout);
+  note_marks(world, layout);
   for (const Position position : layout.machines) {
     const TypeId type = block_at(world, position).type;
     add_machine(world, position, type, {.priority = world.type(type).priority});
   }
+  for (const Position position : layout.junctions) update_junction(world, position);
   for (const Position position : layout.touched) contacts_changed(world, position);
 }
 
@@ -122,12 +130,13 @@ Detached detach(World& world, std::span<const Selection> blocks) {
   std::vector<Holding> holdings;
   for (const Position position : layout.machines) {
     const MachineId id = machine_at(world, position);
-    append_holdings(world, world.machines[id], holdings);
+    append_holdings(world, id, holdings);
     remove_machine(world, id);
   }
   for (const Holding& holding : holdings) held[holding.resource] += holding.amount;
-  invalidate_marked(world, layout);
+  note_marks(world, layout);
   remove_conduits(world, layout, held);
+  for (const Position position : layout.junctions) update_junction(world, position);
   return {std::move(held), std::move(layout.touched)};
 }
 

@@ -35,14 +35,24 @@ bool capture_some(World& world, size_t machines) {
 
 Capture end_capture(World& world) {
   capture_some(world, SIZE_MAX);
+  world.saving.cohorts = {};
   return *std::exchange(world.saving.capture, std::nullopt);
 }
 
 // A level that has not changed since the moment still tells what it was then.
-void take_machine(World& world, Machine& machine) {
+void take_machine(World& world, Machine& original) {
   assert(world.saving.capture);
   Capture& capture = *world.saving.capture;
-  machine.capture_mark = world.saving.mark;
+  original.capture_mark = world.saving.mark;
+  Machine machine = original;
+  if (machine.standing == Standing::member) {
+    const auto earlier = world.saving.cohorts.find(machine.slot);
+    const Cohort& cohort = earlier != world.saving.cohorts.end()
+                               ? earlier->second
+                               : world.islands.cohorts[machine.slot];
+    Level& level = machine.ports[0].level;
+    level = {level.amount + cohort.progress(machine.position).at(capture.image.header.tick)};
+  }
   const BlockType& type = world.type(machine.type);
   capture.machines.push_back(image_of(type, machine, capture.image.header.tick));
   for_each_holding(type, machine, capture.image.header.tick,

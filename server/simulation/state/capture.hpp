@@ -25,4 +25,8 @@ inline void before_change(World& world, ChunkPos position, Chunk& chunk) {
   if (chunk.capture_mark != world.saving.mark) take_chunk(world, position, chunk);
 }
 
+inline void before_change(World& world, CohortId id, const Cohort& cohort) {
+  if (world.saving.capture) world.saving.cohorts.try_emplace(id, cohort);
+}
+
 }  // namespace busbar

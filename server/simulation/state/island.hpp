@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/btree_set.h>
+#include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
 #include <limits>
@@ -8,7 +9,7 @@
 #include <vector>
 
 #include "server/simulation/flow/solver.hpp"
-#include "server/simulation/state/machine.hpp"
+#include "server/simulation/state/cohort.hpp"
 #include "server/simulation/state/network_history.hpp"
 #include "server/simulation/state/slab.hpp"
 #include "server/simulation/topology/topology.hpp"
@@ -17,6 +18,37 @@ namespace busbar {
 
 inline constexpr Tick never = std::numeric_limits<Tick>::max();
 
+inline constexpr NetworkId no_network = std::numeric_limits<NetworkId>::max();
+
+// One contact of one party of a machine.
+struct Touch {
+  Amount rate = 0;
+  Position place;
+  uint32_t peer = 0;  // A network or a machine.
+  uint8_t party = 0;
+  uint8_t peer_party = 0;
+  bool giving = false;
+  bool with_network = false;
+};
+
+// A machine that is in no cohort: a converter, one between networks or with a direct contact that
+// counts, or one that has a budget or is read by a trigger.
+struct Individual {
+  absl::InlinedVector<Touch, 2> touches;
+  MachineId machine = 0;
+  NetworkId served_by = no_network;  // The one network that it touches, if that can carry its pace.
+  IslandId island = no_island;
+  uint32_t first_party = 0;  // In its island's problem.
+};
+
+// A conduit that has a contact with a conduit of another type.
+struct Junction {
+  NetworkId network = 0;
+  uint8_t faces = 0;  // Bit `index_of(face)` for each.
+
+  friend bool operator==(Junction, Junction) = default;
+};
+
 // The machine behind one party of a flow problem.
 struct PartyOwner {
   MachineId machine = 0;
@@ -24,38 +56,53 @@ struct PartyOwner {
   Amount reach = 0;  // The sum of its contacts' rates, up to the highest pace there is.
 };
 
-// Networks and machines joined by contacts, in all layers: a converter joins its resources.
+// Networks and individuals joined by contacts, in all layers: a converter joins its resources. The
+// cohorts belong to the networks, so machines can come and go without a change to the island.
 //
-// Its problem lists things by position, so it is the same however the world was built. A machine
-// has one party for each port, in a row; a storage's port has two, charging and then discharging.
+// It lists things by position, so it is the same however the world was built. An individual has one
+// party for each port, in a row; a storage's port has two, charging and then discharging.
 struct Island {
-  std::vector<NetworkId> networks;  // They are the problem's first nodes.
-  flow::Problem problem;
+  absl::InlinedVector<NetworkId, 2> networks;  // They are the first nodes of its problem.
+  Tick wake_at = never;
+  uint32_t node_count = 0;
+  bool awake = false;
+  bool stale = false;  // Its graph changed: it is built again before it next runs.
+  bool has_ring = false;
+  std::vector<flow::Party> parties;  // Of its individuals.
+  std::vector<flow::Contact> contacts;
+  std::vector<MachineId> drifting;  // The individuals whose limits follow their levels.
   std::vector<PartyOwner> owners;   // By party.
   std::vector<Amount> amounts;      // By party: what its machine was last told, or `untold`.
   std::vector<Position> places;     // By contact: a block at which it is.
-  std::vector<MachineId> drifting;  // Those whose limits follow their levels.
-  Tick wake_at = never;
-  bool awake = false;
-  bool stale = false;  // Its contacts changed: it is built again before it next runs.
 };
 
 inline constexpr Amount untold = -1;
 
-// Each network with a contact, and each machine, is in an island, or among the unassigned, or idle.
 struct Islands {
   Slab<Island> all;
+  Slab<Cohort> cohorts;
+  Slab<Individual> individuals;
+  absl::flat_hash_map<Position, Junction> junctions;
+  size_t min_uniform = 64;  // So many mixed members that are alike get a cohort of their own.
+
   std::vector<IslandId> awake;
   absl::btree_set<std::pair<Tick, IslandId>> alarms;
+
+  // What the next tick has to bring up to date. A slot that these list may be free by then.
+  std::vector<MachineId> pending;
   std::vector<IslandId> stale;
   std::vector<NetworkId> unassigned_networks;
   std::vector<MachineId> unassigned_machines;
+  std::vector<MachineId> just_joined;
+  std::vector<NetworkId> split_off;  // Only during an edit: their machines are yet to be moved.
 
   // Scratch memory.
   flow::Solver solver;
+  flow::Problem problem;
   flow::Solution solution;
   std::vector<Activity> activities;
   std::vector<uint8_t> lacking;
+  std::vector<uint32_t> fractions;
 };
 
 }  // namespace busbar

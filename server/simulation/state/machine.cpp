@@ -6,7 +6,8 @@ namespace busbar {
 
 std::optional<Amount> budget_of(const Machine& machine, Tick now) {
   if (!machine.settings.budget) return std::nullopt;
-  return static_cast<Amount>(machine.last_total - machine.ports[0].level.at(now));
+  return static_cast<Amount>(machine.last_total -
+                             static_cast<uint64_t>(machine.ports[0].level.at(now)));
 }
 
 MachineSettings settings_of(const Machine& machine, Tick now) {
@@ -17,7 +18,8 @@ MachineSettings settings_of(const Machine& machine, Tick now) {
 
 void configure(Machine& machine, const MachineSettings& settings, Tick now) {
   machine.settings = settings;
-  machine.last_total = machine.ports[0].level.at(now) + settings.budget.value_or(0);
+  machine.last_total =
+      static_cast<uint64_t>(machine.ports[0].level.at(now) + settings.budget.value_or(0));
 }
 
 MachineImage image_of(const BlockType& type, const Machine& machine, Tick now) {

@@ -20,21 +20,31 @@ struct Port {
   Amount worked = 0;  // What it made or used up in the last tick.
 };
 
+// How a machine takes part in the flow.
+enum class Standing : uint8_t {
+  idle,        // It has no contact.
+  pending,     // It has changed, and the next tick works out its standing again.
+  member,      // It is solved, and its figures are kept, together with others like it.
+  individual,  // It has parties of its own.
+};
+
+// Read a member's ports and efficiency through `with_figures`, since its cohort keeps them.
 struct Machine {
   absl::InlinedVector<Port, 1> ports;  // As its type's.
   MachineSettings settings;  // The budget is as it was set; `budget_of` tells what is left.
-  uint64_t noted_in = 0;     // The serial of the last change set that lists it.
-  Wide last_total = 0;       // The total at which its budget runs out, if it has one.
+  uint64_t last_total = 0;   // The low 64 bits of the total at which its budget runs out.
   Position position;
-  TypeId type = air;  // Air in a free slot.
-
+  uint32_t slot = 0;      // Its index among the pending, its cohort, or its `Individual`.
+  uint32_t noted_in = 0;  // The serial of the last change set that lists it.
+  TypeId type = air;      // Air in a free slot.
+  int16_t efficiency = 0;
   Extent extent;
-  bool whole : 1 = true;     // All of its chunks are loaded.
-  bool watched : 1 = false;  // A trigger may be waiting for it to change.
+  Standing standing = Standing::idle;
+  bool whole : 1 = true;          // All of its chunks are loaded.
+  bool watched : 1 = false;       // A trigger may be waiting for it to change.
+  bool ever_watched : 1 = false;  // Then it joins no cohort, which could not tell of its changes.
+  bool just_joined : 1 = false;   // Its own flow and efficiency hold until its cohort is solved.
   bool capture_mark : 1 = false;
-  int32_t efficiency = 0;
-  IslandId island = no_island;
-  uint32_t first_party = 0;  // In its island's problem.
 };
 
 constexpr Box body_of(const Machine& machine) { return box_at(machine.position, machine.extent); }

@@ -3,13 +3,10 @@
 #include <cassert>
 
 namespace busbar {
-namespace {
 
-void mark_stale(Islands& islands, IslandId id) {
-  if (!std::exchange(islands.all[id].stale, true)) islands.stale.push_back(id);
+void invalidate_island(Islands& islands, IslandId id) {
+  if (id != no_island && !std::exchange(islands.all[id].stale, true)) islands.stale.push_back(id);
 }
-
-}  // namespace
 
 void wake(Islands& islands, IslandId id) {
   if (id == no_island) return;
@@ -30,24 +27,44 @@ void sleep_until(Islands& islands, IslandId id, Tick wake_at) {
 void invalidate_network(World& world, NetworkId id) {
   std::vector<NetworkId>& unassigned = world.islands.unassigned_networks;
   if (const IslandId island = world.networks[id].island; island != no_island) {
-    mark_stale(world.islands, island);
+    invalidate_island(world.islands, island);
   } else if (unassigned.empty() || unassigned.back() != id) {
     unassigned.push_back(id);
   }
 }
 
-void invalidate_machine(World& world, MachineId id) {
-  if (const IslandId island = world.machines[id].island; island != no_island) {
-    mark_stale(world.islands, island);
-  } else {
-    world.islands.unassigned_machines.push_back(id);
+void wake_network(World& world, NetworkId id) {
+  const IslandId island = world.networks[id].island;
+  island != no_island ? wake(world.islands, island) : invalidate_network(world, id);
+}
+
+void note_machine(World& world, MachineId id) {
+  Machine& machine = world.machines[id];
+  if (machine.watched) {
+    machine.watched = false;
+    notify_watchers(world.triggers, Watched::machine(id));
   }
+  if (std::exchange(machine.noted_in, world.changes.serial) != world.changes.serial) {
+    world.changes.machines.push_back(id);
+  }
+}
+
+void note_members(World& world, CohortId id, Position first, Position end) {
+  Cohort& cohort = world.islands.cohorts[id];
+  if (std::exchange(cohort.noted_in, world.changes.serial) == world.changes.serial) {
+    first = std::min(first, cohort.first_changed);
+    end = std::max(end, cohort.end_of_changed);
+  } else {
+    world.changes.cohorts.push_back(id);
+  }
+  cohort.first_changed = first;
+  cohort.end_of_changed = end;
 }
 
 Tick next_due(const World& world) {
   const Islands& islands = world.islands;
-  if (!islands.awake.empty() || !islands.stale.empty() || !islands.unassigned_networks.empty() ||
-      !islands.unassigned_machines.empty()) {
+  if (!islands.awake.empty() || !islands.pending.empty() || !islands.stale.empty() ||
+      !islands.unassigned_networks.empty() || !islands.unassigned_machines.empty()) {
     return world.tick;
   }
   return islands.alarms.empty() ? never : islands.alarms.begin()->first;

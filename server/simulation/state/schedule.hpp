@@ -1,6 +1,6 @@
 #pragma once
 
-// Which islands the next tick has to look at.
+// What the next tick has to look at, and what viewers have to be told.
 
 #include "server/simulation/state/world.hpp"
 
@@ -12,9 +12,16 @@ void wake(Islands& islands, IslandId id);
 // Until `wake_at`, which may be `never`, or until something wakes it.
 void sleep_until(Islands& islands, IslandId id, Tick wake_at);
 
-// A contact of it came or went.
+// The same for the island of a network, which gets one if it has none.
+void wake_network(World& world, NetworkId id);
+
+// Its contacts with individuals or other networks changed, so its island is built again.
 void invalidate_network(World& world, NetworkId id);
-void invalidate_machine(World& world, MachineId id);
+void invalidate_island(Islands& islands, IslandId id);
+
+// These list it for viewers, and tell the triggers that watch it.
+void note_machine(World& world, MachineId id);
+void note_members(World& world, CohortId id, Position first = before_all, Position end = after_all);
 
 // The first tick count at which the end phase has something to do.
 Tick next_due(const World& world);

@@ -28,24 +28,33 @@ struct Network {
   Activity activity;
   NetworkHistory history;
   NetworkSerial serial = 0;  // 0 in a free slot.
-  uint64_t noted_in = 0;     // The serial of the last change set that lists it.
+  uint32_t noted_in = 0;     // The serial of the last change set that lists it.
   TypeId type = air;
   IslandId island = no_island;
   flow::NodeIndex node = 0;  // In its island's problem.
   bool lacking = false;      // A consumer on it gets less than it asks for.
   bool watched = false;      // A trigger may be waiting for it to change.
+  bool untidy = false;       // Some of its cohorts may be alike enough to be merged.
+  bool split_off = false;    // It is listed as such.
+  std::vector<CohortId> cohorts;
+  // These two may list some twice, or that have left it, until its island is built again.
+  std::vector<MachineId> individuals;
+  std::vector<Position> junctions;
+  Position first_contact = after_all;  // No conduit with a contact lies before it.
 };
 
 // The changes, with what it takes to list each machine and network once.
 struct ChangeSet : Changes {
-  uint64_t serial = 1;
+  uint32_t serial = 1;
   std::vector<MachineId> machines;  // A slot may be free, or used again, by now.
-  std::vector<Box> bodies;          // Of large machines that gained or lost a chunk.
+  std::vector<CohortId> cohorts;
+  std::vector<Box> bodies;  // Of large machines that gained or lost a chunk.
 
   void clear() {
     ++serial;
     blocks.clear();
     machines.clear();
+    cohorts.clear();
     bodies.clear();
     networks.clear();
     merges.clear();
@@ -60,6 +69,7 @@ struct Saving {
   std::optional<Capture> capture;  // While a save is being taken.
   size_t chunks_left = 0;
   MachineId machines_left = 0;
+  absl::flat_hash_map<CohortId, Cohort> cohorts;  // Those that have changed, as they were.
   bool mark = false;  // Chunks and machines with the other mark have yet to be captured.
 };
 
@@ -103,7 +113,8 @@ struct World {
   NetworkSerial last_network_serial = 0;
   Slab<Machine> machines;
   Islands islands;
-  bool sleep = true;  // Off only to show that it changes nothing.
+  std::vector<Amount> last_scales;  // As they were in the last tick.
+  bool sleep = true;                // Off only to show that it changes nothing.
 
   // What the caller has yet to take.
   Batch batch;

@@ -48,7 +48,7 @@ bool is_better_off_at(const SolvedFlow& flow, uint32_t party, NodeIndex node) {
 
   return std::ranges::any_of(flow.parties_at[node], [&](uint32_t index) {
     const flow::Party& theirs = flow.problem.parties[index];
-    const Amount moved = flow.solution.parties[index];
+    const Wide moved = flow.solution.parties[index];
     if (gives(theirs.role) != gives(ours.role)) return moved < theirs.limit;
     if (moved == 0) return false;
     if (theirs.role != ours.role) return true;

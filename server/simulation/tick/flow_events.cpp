@@ -1,6 +1,7 @@
 #include "server/simulation/tick/flow_events.hpp"
 
 #include "server/simulation/grid/networks.hpp"
+#include "server/simulation/state/figures.hpp"
 
 namespace busbar {
 namespace {
@@ -16,15 +17,35 @@ void raise_for_machine(World& world, const Machine& machine) {
   }
 }
 
+// The machines that may have reached a bound, by position.
+std::vector<MachineId> candidates_of(const World& world, const Island& island) {
+  std::vector<MachineId> machines = island.drifting;
+  for (const NetworkId network : island.networks) {
+    for (const CohortId id : world.networks[network].cohorts) {
+      const Cohort& cohort = world.islands.cohorts[id];
+      if (cohort.key.kind != Kind::storage) continue;
+      const auto& storages = std::get<UniformMembers>(cohort.members);
+      const Amount direction = storages.rate().each + storages.rate().odd;
+      if (direction == 0) continue;
+      const Amount capacity = world.type(cohort.key.type).ports[0].capacity;
+      for (const auto& storage :
+           storages.outside(world.tick, {direction < 0, capacity - (direction > 0)}))
+        machines.push_back(storage.machine);
+    }
+  }
+  std::ranges::sort(machines, {}, [&](MachineId id) { return world.machines[id].position; });
+  return machines;
+}
+
 }  // namespace
 
 void note_shortages(World& world, const Island& island) {
-  const flow::Problem& problem = island.problem;
+  const flow::Problem& problem = world.islands.problem;
   std::vector<uint8_t>& lacking = world.islands.lacking;
   lacking.assign(problem.nodes.size(), 0);
   for (size_t i = 0; i < problem.parties.size(); ++i) {
     const flow::Party& party = problem.parties[i];
-    if (island.amounts[i] < party.limit && party.role == flow::PartyRole::consumer)
+    if (world.islands.solution.parties[i] < party.limit && party.role == flow::PartyRole::consumer)
       lacking[party.node] = 1;
   }
   // A consumer on several networks has a node of its own.
@@ -52,8 +73,8 @@ void raise_level_events(World& world) {
   if (!world.events.wanted) return;
   const Islands& islands = world.islands;
   const auto look_at = [&](IslandId id) {
-    for (const MachineId machine : islands.all[id].drifting)
-      raise_for_machine(world, world.machines[machine]);
+    for (const MachineId machine : candidates_of(world, islands.all[id]))
+      raise_for_machine(world, with_figures(world, machine));
   };
   for (const IslandId id : islands.awake) look_at(id);
   for (const auto& [due, id] : islands.alarms) {

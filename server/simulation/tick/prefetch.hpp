@@ -26,29 +26,32 @@ template <typename T>
 }
 
 // The processor finds the rest of a long array by itself.
-template <typename T>
-std::span<const T> head_of(const std::vector<T>& items) {
+auto head_of(const auto& items) {
   return std::span(items).first(std::min<size_t>(items.size(), 128));
 }
 
 // Each pointer on the way to an island's data is followed one turn after it was asked for.
 [[gnu::always_inline]] inline void prefetch_islands(const World& world,
                                                     std::span<const IslandId> coming) {
-  const Slab<Island>& islands = world.islands.all;
-  if (coming.size() > 2) prefetch(islands[coming[2]]);
-  if (coming.size() > 1) {
-    const Island& island = islands[coming[1]];
-    __builtin_prefetch(island.networks.data());
-    __builtin_prefetch(island.drifting.data());
-    __builtin_prefetch(island.problem.nodes.data());
+  const Islands& islands = world.islands;
+  const auto cohorts_of = [&](IslandId id) {
+    const auto& networks = islands.all[id].networks;
+    return networks.empty() ? std::span<const CohortId>()
+                            : head_of(world.networks[networks[0]].cohorts);
+  };
+  if (coming.size() > 3) prefetch(islands.all[coming[3]]);
+  if (coming.size() > 2) {
+    for (const NetworkId id : head_of(islands.all[coming[2]].networks))
+      prefetch(world.networks[id]);
   }
-  if (!coming.empty()) {
-    const Island& island = islands[coming[0]];
-    for (const NetworkId id : head_of(island.networks)) prefetch(world.networks[id]);
-    for (const MachineId id : head_of(island.drifting)) prefetch(world.machines[id]);
-    prefetch_bytes(std::as_bytes(head_of(island.problem.parties)));
-    prefetch_bytes(std::as_bytes(head_of(island.owners)));
-    prefetch_bytes(std::as_bytes(head_of(island.amounts)));
+  if (coming.size() > 1) {
+    for (const CohortId id : cohorts_of(coming[1])) prefetch(islands.cohorts[id]);
+  }
+  if (coming.empty()) return;
+  for (const MachineId id : head_of(islands.all[coming[0]].drifting)) prefetch(world.machines[id]);
+  for (const CohortId id : cohorts_of(coming[0])) {
+    if (const auto* mixed = std::get_if<MixedMembers>(&islands.cohorts[id].members))
+      prefetch_bytes(std::as_bytes(head_of(mixed->slots())));
   }
 }
 

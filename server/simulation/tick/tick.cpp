@@ -5,11 +5,14 @@
 #include <cassert>
 #include <span>
 
+#include "server/simulation/grid/cohorts.hpp"
 #include "server/simulation/grid/island_builder.hpp"
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/grid/parties.hpp"
+#include "server/simulation/state/figures.hpp"
 #include "server/simulation/state/schedule.hpp"
+#include "server/simulation/tick/cohort_party.hpp"
 #include "server/simulation/tick/flow_events.hpp"
 #include "server/simulation/tick/prefetch.hpp"
 #include "server/simulation/tick/routing.hpp"
@@ -25,14 +28,14 @@ void set_network(World& world, NetworkId id, Wide pool_rate, const Activity& act
   note_network(world, id);
 }
 
-// What is left of the unassigned after a rebuild has no contact.
+// What is left of the unassigned after an update has no contact.
 void idle_unassigned(World& world) {
   for (const NetworkId id : world.islands.unassigned_networks) {
     set_network(world, id, 0, {});
     set_lacking(world, id, false);
   }
   world.islands.unassigned_networks.clear();
-  std::vector<Amount> nothing;
+  std::vector<Wide> nothing;
   for (const MachineId id : world.islands.unassigned_machines) {
     nothing.resize(party_count(world.type(world.machines[id].type)));
     set_flows(world, id, nothing);
@@ -41,32 +44,25 @@ void idle_unassigned(World& world) {
 }
 
 // A party that got less than its limit counts with its weight: the limit may drift while the island
-// sleeps, and that must not show. Roles come in no order, so this selects by arithmetic.
-void count_party(Activity& activity, const flow::Party& party, Amount moved) {
-  const Amount wanted = moved == party.limit ? moved : party.weight;
-  activity.supply += static_cast<uint64_t>(wanted * (party.role == flow::PartyRole::producer));
-  activity.demand += static_cast<uint64_t>(wanted * (party.role == flow::PartyRole::consumer));
-  activity.flow += static_cast<uint64_t>(moved * !gives(party.role));
+// sleeps, and that must not show.
+void count_party(Activity& activity, const flow::Party& party, Wide moved) {
+  const Wide wanted = moved == party.limit ? moved : party.weight;
+  if (party.role == flow::PartyRole::producer) activity.supply += wanted;
+  if (party.role == flow::PartyRole::consumer) activity.demand += wanted;
+  if (!gives(party.role)) activity.flow += moved;
 }
 
 // By node.
 const std::vector<Activity>& measure(Islands& islands, const Island& island) {
   const flow::Solution& solution = islands.solution;
-  const std::span parties = island.problem.parties;
+  const std::span parties = islands.problem.parties;
   std::vector<Activity>& nodes = islands.activities;
-  nodes.assign(island.problem.nodes.size(), {});
-  for (size_t i = 0; i < parties.size();) {
-    // A run of parties on one node adds up in registers.
-    const flow::NodeIndex node = parties[i].node;
-    Activity sum = nodes[node];
-    for (; i < parties.size() && parties[i].node == node; ++i) {
-      count_party(sum, parties[i], solution.parties[i]);
-    }
-    nodes[node] = sum;
-  }
+  nodes.assign(islands.problem.nodes.size(), {});
+  for (size_t i = 0; i < parties.size(); ++i)
+    count_party(nodes[parties[i].node], parties[i], solution.parties[i]);
   const size_t networks = island.networks.size();
-  for (size_t i = 0; i < island.problem.contacts.size(); ++i) {
-    const auto [from, to, rate, both_ways] = island.problem.contacts[i];
+  for (size_t i = 0; i < islands.problem.contacts.size(); ++i) {
+    const auto [from, to, rate, both_ways] = islands.problem.contacts[i];
     const Wide carried = solution.contacts[i];
     nodes[carried > 0 ? from : to].flow += carried > 0 ? carried : -carried;
     if (from >= networks && to < networks) nodes[to].supply += std::min(nodes[from].supply, rate);
@@ -75,50 +71,80 @@ const std::vector<Activity>& measure(Islands& islands, const Island& island) {
   return nodes;
 }
 
-// Settles the machines whose amounts are news. It lists a batch of them before it reads any, which
-// spares a branch that cannot be predicted, and lets their cache misses overlap.
-void set_changed_flows(World& world, const Island& island, std::span<const Amount> amounts) {
-  constexpr size_t batch_size = 128;
-  std::array<MachineId, batch_size> changed;
-  for (size_t first = 0; first < amounts.size(); first += batch_size) {
-    size_t count = 0;
-    for (size_t i = first; i < std::min(first + batch_size, amounts.size()); ++i) {
-      changed[count] = island.owners[i].machine;
-      count += amounts[i] != island.amounts[i];
+// By party, from the first that is no individual's. Storages have two in a row.
+using CohortParties = std::vector<CohortParty>;
+
+void add_cohorts(World& world, const Island& island, CohortParties& cohorts) {
+  using enum flow::PartyRole;
+  std::vector<flow::Party>& parties = world.islands.problem.parties;
+  cohorts.clear();
+  for (flow::NodeIndex node = 0; node < island.networks.size(); ++node) {
+    for (const CohortId id : world.networks[island.networks[node]].cohorts) {
+      const auto add = [&](flow::PartyRole role) {
+        cohorts.emplace_back(world, id, role, parties.emplace_back(flow::Party{.node = node}));
+      };
+      const Kind kind = world.islands.cohorts[id].key.kind;
+      add(kind == Kind::producer ? producer : kind == Kind::consumer ? consumer : charging);
+      if (kind == Kind::storage) add(discharging);
     }
-    const std::span batch = std::span(changed).first(count);
-    for (const MachineId id : batch) prefetch(world.machines[id]);
-    for (const MachineId id : batch) {
-      set_flows(world, id, amounts.subspan(world.machines[id].first_party));
+  }
+  for (size_t i = 0; i < cohorts.size(); ++i)
+    parties[island.parties.size() + i].members = &cohorts[i];
+}
+
+void solve(World& world, Island& island, CohortParties& cohorts) {
+  Islands& islands = world.islands;
+  for (std::vector<Newcomer> none; const NetworkId id : island.networks) {
+    if (world.networks[id].untidy) regroup(world, id, none);
+  }
+  for (bool again = true; std::exchange(again, false);) {
+    islands.fractions.clear();
+    begin_problem(world, island, islands.problem);
+    add_cohorts(world, island, cohorts);
+    islands.solver.solve(islands.problem, islands.solution);
+    for (size_t party = island.parties.size(); CohortParty & cohort : cohorts) {
+      again |= cohort.separate_those_at_bounds(islands.problem.parties[party],
+                                               islands.solution.parties[party]);
+      ++party;
     }
+  }
+  if (island.has_ring) route_by_amounts(islands.problem, islands.solution);
+}
+
+// A converter's work can change while its flows do not, so it is always told.
+void set_individual_flows(World& world, Island& island) {
+  const std::span amounts = world.islands.solution.parties;
+  for (size_t first = 0, end = 0; first < island.owners.size(); first = end) {
+    const MachineId id = island.owners[first].machine;
+    bool changed = false;
+    for (; end < island.owners.size() && island.owners[end].machine == id; ++end)
+      changed |=
+          std::exchange(island.amounts[end], static_cast<Amount>(amounts[end])) != amounts[end];
+    if (changed || (end - first > 1 && world.type(world.machines[id].type).kind == Kind::converter))
+      set_flows(world, id, amounts.subspan(first));
   }
 }
 
-void apply_solution(World& world, Island& island) {
-  const flow::Solution& solution = world.islands.solution;
-  if (solution.parties != island.amounts) {
-    set_changed_flows(world, island, solution.parties);
-    island.amounts = solution.parties;
-  }
-  // A converter's work can change while its flows do not.
-  for (const MachineId id : island.drifting) {
-    const Machine& machine = world.machines[id];
-    if (world.type(machine.type).kind != Kind::converter) continue;
-    set_flows(world, id, std::span(solution.parties).subspan(machine.first_party));
-  }
-
-  const std::vector<Activity>& activities = measure(world.islands, island);
-  for (size_t node = 0; node < island.networks.size(); ++node) {
-    set_network(world, island.networks[node], solution.pools[node], activities[node]);
-  }
-  note_shortages(world, island);
-}
-
-// For how many ticks after this one the island's flows are sure to stay as they are.
-Tick steady_ticks(const World& world, const Island& island) {
+// Gives the number of ticks after this one for which the storages can keep their flows.
+Tick set_cohort_flows(World& world, const Island& island, CohortParties& cohorts) {
+  const auto parties = std::span(world.islands.problem.parties).subspan(island.parties.size());
+  const auto amounts = std::span(world.islands.solution.parties).subspan(island.parties.size());
   Tick ticks = never;
+  for (size_t i = 0; i < cohorts.size(); ++i) {
+    const bool stores = parties[i].role == flow::PartyRole::charging;
+    const size_t moving = stores && amounts[i] == 0 ? i + 1 : i;
+    cohorts[moving].set_flows(parties[moving], amounts[moving]);
+    if (stores)
+      ticks =
+          std::min(ticks, ticks_unaffected(world, world.islands.cohorts[cohorts[i++].cohort()]));
+  }
+  return ticks;
+}
+
+// For how many ticks after this one its pools and individuals let its flows stay as they are.
+Tick steady_ticks(const World& world, const Island& island, Tick ticks) {
   for (size_t node = 0; node < island.networks.size(); ++node) {
-    const auto [capacity, level] = island.problem.nodes[node];
+    const auto [capacity, level] = world.islands.problem.nodes[node];
     const Wide rate = world.islands.solution.pools[node];
     ticks = std::min(
         {ticks, ticks_unaffected(level, rate, std::max<Wide>(-rate, 0), capacity + 1),
@@ -131,13 +157,19 @@ Tick steady_ticks(const World& world, const Island& island) {
   return ticks;
 }
 
-void run_island(World& world, IslandId id) {
+void run_island(World& world, IslandId id, CohortParties& cohorts) {
   Island& island = world.islands.all[id];
-  solve(world, island);
-  apply_solution(world, island);
-  const Tick steady = world.sleep ? steady_ticks(world, island) : 0;
-  if (steady == 0) return;
-  sleep_until(world.islands, id, steady > max_tick ? never : world.tick + 1 + steady);
+  solve(world, island, cohorts);
+  set_individual_flows(world, island);
+  const Tick storages_last = set_cohort_flows(world, island, cohorts);
+  const std::vector<Activity>& activities = measure(world.islands, island);
+  for (size_t node = 0; node < island.networks.size(); ++node)
+    set_network(world, island.networks[node], world.islands.solution.pools[node], activities[node]);
+  note_shortages(world, island);
+
+  const Tick steady = world.sleep ? steady_ticks(world, island, storages_last) : 0;
+  if (steady > 0)
+    sleep_until(world.islands, id, steady > max_tick ? never : world.tick + 1 + steady);
 }
 
 template <typename Work>
@@ -148,12 +180,34 @@ std::chrono::nanoseconds time_of(const Profile* profile, Work work) {
   return now() - start;
 }
 
-IslandCost run_island_timed(World& world, IslandId id, const Profile& profile) {
+IslandCost run_island_timed(World& world, IslandId id, CohortParties& cohorts,
+                            const Profile& profile) {
   const Island& island = world.islands.all[id];
-  return {
-      island.owners.empty() ? island.places[0] : world.machines[island.owners[0].machine].position,
-      island.networks.size(), island.owners.size(),
-      time_of(&profile, [&] { run_island(world, id); })};
+  IslandCost cost{after_all, island.networks.size(), island.owners.size(),
+                  time_of(&profile, [&] { run_island(world, id, cohorts); })};
+  if (!island.parties.empty()) cost.place = island.parties[0].position;
+  for (const CohortParty& party : cohorts) {
+    const Cohort& cohort = world.islands.cohorts[party.cohort()];
+    cost.parties += cohort.size();
+    cost.place = std::min(cost.place, cohort.first_position());
+  }
+  if (cost.parties == 0)
+    cost.place = island.places.empty() ? world.topology.root(island.networks[0]) : island.places[0];
+  return cost;
+}
+
+// Their cohorts have been solved now, and their figures may differ from those that they came with.
+void note_newcomers(World& world) {
+  for (const MachineId id : world.islands.just_joined) {
+    Machine& machine = world.machines[id];
+    if (!machine.just_joined) continue;
+    machine.just_joined = false;
+    if (machine.noted_in == world.changes.serial) continue;
+    const Machine now = with_figures(world, id);
+    if (now.ports[0].flow != machine.ports[0].flow || now.efficiency != machine.efficiency)
+      note_machine(world, id);
+  }
+  world.islands.just_joined.clear();
 }
 
 void run_islands(World& world, Profile* profile) {
@@ -162,15 +216,18 @@ void run_islands(World& world, Profile* profile) {
   while (!islands.alarms.empty() && islands.alarms.begin()->first <= world.tick) {
     wake(islands, islands.alarms.begin()->second);
   }
+  if (!islands.awake.empty()) world.last_scales = world.scales;
+  CohortParties cohorts;
   for (size_t turn = 0; turn < islands.awake.size(); ++turn) {
     prefetch_islands(world, std::span(islands.awake).subspan(turn + 1));
     if (profile != nullptr && profile->by_island) {
-      profile->islands.push_back(run_island_timed(world, islands.awake[turn], *profile));
+      profile->islands.push_back(run_island_timed(world, islands.awake[turn], cohorts, *profile));
     } else {
-      run_island(world, islands.awake[turn]);
+      run_island(world, islands.awake[turn], cohorts);
     }
   }
   std::erase_if(islands.awake, [&](IslandId id) { return !islands.all[id].awake; });
+  note_newcomers(world);
   world.passed.clear();
   ++world.tick;
   raise_level_events(world);
@@ -178,22 +235,22 @@ void run_islands(World& world, Profile* profile) {
 
 }  // namespace
 
-const flow::Solution& solve(World& world, Island& island) {
+void begin_problem(const World& world, Island& island, flow::Problem& problem) {
+  assert(!island.stale);
+  problem.nodes.assign(island.node_count, {});
   for (size_t node = 0; node < island.networks.size(); ++node) {
     const NetworkId id = island.networks[node];
-    island.problem.nodes[node] = {pool_capacity(world, id), world.networks[id].pool.at(world.tick)};
-    assert(island.problem.nodes[node].level <= island.problem.nodes[node].capacity);
+    problem.nodes[node] = {pool_capacity(world, id), world.networks[id].pool.at(world.tick)};
+    assert(problem.nodes[node].level <= problem.nodes[node].capacity);
   }
-  assert(!island.stale);
   for (const MachineId id : island.drifting) offer(world, world.machines[id], island);
-  world.islands.solver.solve(island.problem, world.islands.solution);
-  route_by_amounts(island.problem, world.islands.solution);
-  return world.islands.solution;
+  problem.parties = island.parties;
+  problem.contacts = island.contacts;
 }
 
 void end_tick(World& world, Profile* profile) {
   assert(world.tick < max_tick);
-  const auto rebuilding = time_of(profile, [&] { rebuild_islands(world); });
+  const auto rebuilding = time_of(profile, [&] { update_islands(world); });
   const auto flowing = time_of(profile, [&] { run_islands(world, profile); });
   if (profile == nullptr) return;
   profile->rebuilding += rebuilding;

@@ -12,7 +12,7 @@ void end_tick(World& world, Profile* profile = nullptr);
 // Passes over the ticks, up to `last`, in which nothing is due.
 void skip_idle_ticks(World& world, Tick last);
 
-// What would flow in the coming tick. It lasts until the next island is solved.
-const flow::Solution& solve(World& world, Island& island);
+// Writes the nodes, the contacts and the parties of its individuals for the coming tick.
+void begin_problem(const World& world, Island& island, flow::Problem& problem);
 
 }  // namespace busbar

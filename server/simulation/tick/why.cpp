@@ -6,9 +6,10 @@
 
 #include "server/simulation/grid/contacts.hpp"
 #include "server/simulation/grid/island_builder.hpp"
+#include "server/simulation/grid/machines.hpp"
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/tick/bottleneck.hpp"
-#include "server/simulation/tick/tick.hpp"
+#include "server/simulation/tick/listing.hpp"
 
 namespace busbar {
 namespace {
@@ -19,6 +20,7 @@ struct Case {
   const Machine& machine;
   const BlockType& type;
   const Island& island;
+  const Listing& listing;
   const SolvedFlow& flow;
 };
 
@@ -48,9 +50,9 @@ Position own_contact(const Case& c, const PortType& port) {
 Explanation explain_port(const Case& c, size_t port_index) {
   const PortType& port = c.type.ports[port_index];
   const std::string& name = c.world.content->resources[port.resource].name;
-  const auto index = static_cast<uint32_t>(c.machine.first_party + port_index);
-  const Amount moved = c.flow.solution.parties[index];
-  const Amount reach = c.island.owners[index].reach;
+  const auto index = static_cast<uint32_t>(c.listing.first_party_of(c.machine) + port_index);
+  const Wide moved = c.flow.solution.parties[index];
+  const Amount reach = c.listing.owners[index].reach;
   const bool giving = port.use == Use::produces;
   const auto answer = [&](Cause cause, std::string message, Position place, Wide amount) {
     return Explanation{cause, std::move(message), place, port.resource, amount};
@@ -81,7 +83,7 @@ Explanation explain_port(const Case& c, size_t port_index) {
     return full(c.island.places[*contact], c.flow.problem.contacts[*contact].rate);
   }
   if (found.outranked_by) {
-    const Machine& rival = c.world.machines[c.island.owners[*found.outranked_by].machine];
+    const Machine& rival = c.world.machines[c.listing.owners[*found.outranked_by].machine];
     return answer(Cause::outranked,
                   fmt::format("higher priorities {} the {} first, such as the {} at {}",
                               giving ? "give" : "take", name, c.world.type(rival.type).name,
@@ -101,14 +103,14 @@ bool depends_on_own_output(const Case& c, size_t input) {
   std::vector<bool> marked(c.flow.problem.nodes.size());
   std::vector<flow::NodeIndex> upstream;
   const auto follow = [&](const Machine& machine, size_t port) {
-    const flow::Party& party = c.flow.problem.parties[machine.first_party + port];
+    const flow::Party& party = c.flow.problem.parties[c.listing.first_party_of(machine) + port];
     if (party.weight > 0) collect_upstream(c.flow, party.node, marked, upstream);
   };
   follow(c.machine, input);
   for (size_t next = 0; next < upstream.size();) {
     for (const uint32_t party : c.flow.parties_at[upstream[next++]]) {
       if (c.flow.problem.parties[party].role != flow::PartyRole::producer) continue;
-      const Machine& supplier = c.world.machines[c.island.owners[party].machine];
+      const Machine& supplier = c.world.machines[c.listing.owners[party].machine];
       if (&supplier == &c.machine) return true;
       const std::optional<size_t> port = slowest_port(c.world, supplier);
       if (port && c.world.type(supplier.type).ports[*port].use == Use::consumes)
@@ -140,11 +142,14 @@ std::optional<size_t> lagging_port(const Case& c) {
   if (c.type.kind == Kind::converter) return slowest_port(c.world, c.machine);
   const Amount pace =
       pace_of(c.type.ports[0], c.machine.settings.load, c.world.scales[c.machine.type]);
-  if (c.flow.solution.parties[c.machine.first_party] == pace) return std::nullopt;
+  if (c.flow.solution.parties[c.listing.first_party_of(c.machine)] == pace) return std::nullopt;
   return 0;
 }
 
-Result<Explanation> explain(World& world, Position position) {
+}  // namespace
+
+Result<Explanation> Simulation::why(Position position) {
+  World& world = *world_;
   TRY(check_loaded(world, position));
   const Block block = block_at(world, position);
   const BlockType& type = world.type(block.type);
@@ -169,28 +174,19 @@ Result<Explanation> explain(World& world, Position position) {
     return Explanation{Cause::budget_spent, "its budget is spent", position};
   }
 
-  rebuild_islands(world);
-  if (machine.island == no_island)
-    return Explanation{Cause::no_contact, "it has no contact", position};
-  Island& island = world.islands.all[machine.island];
-  const SolvedFlow flow(island.problem, solve(world, island));
-  const Case c{world, machine, type, island, flow};
+  update_islands(world);
+  const IslandId id = island_of(world, machine_at(world, position));
+  if (id == no_island) return Explanation{Cause::no_contact, "it has no contact", position};
+  Island& island = world.islands.all[id];
+  const Listing listing = solve_listed(world, island);
+  const SolvedFlow flow(listing.problem, listing.solution);
+  const Case c{world, machine, type, island, listing, flow};
   const std::optional<size_t> port = lagging_port(c);
-  if (!port) return Explanation{Cause::running, "it runs at 100%", position};
-  return type.kind == Kind::converter ? explain_converter(c, *port) : explain_port(c, *port);
-}
-
-}  // namespace
-
-Result<Explanation> Simulation::why(Position position) {
-  Explanation explanation = TRY(explain(*world_, position));
-  const std::optional<MachineId> machine = find_machine(*world_, position);
-  if (const IslandId id = machine ? world_->machines[*machine].island : no_island;
-      id != no_island) {
-    const Island& island = world_->islands.all[id];
-    explanation.island_size = island.owners.size() + island.networks.size();
-  }
-  return explanation;
+  Explanation found{Cause::running, "it runs at 100%", position};
+  if (port)
+    found = type.kind == Kind::converter ? explain_converter(c, *port) : explain_port(c, *port);
+  found.island_size = listing.owners.size() + island.networks.size();
+  return found;
 }
 
 }  // namespace busbar

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "server/simulation/grid/cohorts.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/triggers/condition.hpp"
 #include "server/simulation/triggers/rule.hpp"
@@ -26,7 +27,10 @@ void watch_block(World& world, Position position, std::vector<Watched>& watched)
     world.networks[*network].watched = true;
     watched.push_back(Watched::network(*network));
   } else if (const std::optional<MachineId> machine = find_machine(world, position)) {
-    world.machines[*machine].watched = true;
+    Machine& watched_machine = world.machines[*machine];
+    if (watched_machine.standing == Standing::member) make_pending(world, *machine);
+    watched_machine.watched = true;
+    watched_machine.ever_watched = true;
     watched.push_back(Watched::machine(*machine));
   } else {
     watched.push_back(Watched::chunk(chunk_of(body_at(world, position).low)));

@@ -1,0 +1,37 @@
+#pragma once
+
+// How machines join and leave cohorts.
+
+#include <span>
+
+#include "server/simulation/state/world.hpp"
+
+namespace busbar {
+
+// To be called before a machine's contacts or settings change. It takes the machine out of its
+// cohort or its island, with its figures, until the next tick works out its standing again.
+void make_pending(World& world, MachineId id);
+
+// The same for all machines of a network.
+void make_machines_pending(World& world, NetworkId id);
+
+struct Newcomer {
+  NetworkId network = 0;
+  CohortKey key;  // That of a uniform cohort.
+  Position position;
+  MachineId machine = 0;
+  bool is_common = false;  // So many are like it that it needs a uniform cohort.
+};
+
+// Puts machines into the cohorts of their network, and merges those of its cohorts that are alike.
+void regroup(World& world, NetworkId id, std::vector<Newcomer>& newcomers);
+
+// Moves storages to new cohorts, one for each level, in which the solver knows their exact limits.
+void separate_by_level(World& world, CohortId id, std::vector<UniformMembers::Member> storages);
+
+// The most that a member's contacts carry in one direction.
+Amount reach_of(const World& world, NetworkId network, uint8_t contacts);
+Amount weight_of(const World& world, const Cohort& uniform, bool giving);
+UniformMembers::Range levels_of(const World& world, const Cohort& storages);
+
+}  // namespace busbar

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <variant>
+
+#include "server/simulation/state/uniform_members.hpp"
+
+namespace busbar {
+
+using CohortId = uint32_t;
+
+// What the members of a cohort have in common.
+struct CohortKey {
+  Kind kind = Kind::inert;  // Inert in a free slot.
+  bool large = false;       // They are machines of several blocks.
+  int16_t priority = 0;
+  // Only uniform members agree in the rest. For mixed ones, the type is air.
+  TypeId type = air;
+  uint8_t contacts_in = 0;
+  uint8_t contacts_out = 0;
+  int32_t load = 0;
+
+  friend auto operator<=>(const CohortKey&, const CohortKey&) = default;
+};
+
+// Producers, consumers or storages whose only contacts that count are with one network. The solver
+// sees a cohort as one party, or as two if it is of storages.
+struct Cohort {
+  Wide worked = 0;  // What its members add to the ledger in each tick.
+  CohortKey key;
+  NetworkId network = 0;
+  uint64_t types = 0;     // Bit `type % 64` is set for each type that it has had.
+  uint32_t noted_in = 0;  // The serial of the last change set that lists it.
+  uint32_t joins = 0;     // Since mixed members were last searched for many that are alike.
+  Position
+      first_changed;  // While it is listed, those from here and before `end_of_changed` changed.
+  Position end_of_changed;
+  bool rescaled = false;  // The scale of one of its types has changed since its last solve.
+  std::variant<MixedMembers, UniformMembers> members;
+
+  [[nodiscard]] size_t size() const {
+    return std::visit([](const auto& each) { return each.size(); }, members);
+  }
+
+  [[nodiscard]] Level progress(Position position) const {
+    return std::visit([&](const auto& each) { return each.progress(position); }, members);
+  }
+
+  // It must not be empty.
+  [[nodiscard]] Position first_position() const {
+    if (const auto* uniform = std::get_if<UniformMembers>(&members)) return uniform->position_at(0);
+    const auto is_there = [](const MixedMembers::Member& member) { return member.type != air; };
+    return std::ranges::find_if(std::get<MixedMembers>(members).slots(), is_there)->position;
+  }
+
+  // Calls `visit(position, machine)` for those from `first` on and before `end`.
+  void for_each(const auto& visit, Position first = before_all, Position end = after_all) const {
+    if (const auto* uniform = std::get_if<UniformMembers>(&members)) {
+      return uniform->for_each(first, end,
+                               [&](const auto& member) { visit(member.position, member.machine); });
+    }
+    const auto& slots = std::get<MixedMembers>(members).slots();
+    for (auto slot = std::ranges::lower_bound(slots, first, {}, &MixedMembers::Member::position);
+         slot != slots.end() && slot->position < end; ++slot) {
+      if (slot->type != air) visit(slot->position, slot->machine);
+    }
+  }
+};
+
+}  // namespace busbar

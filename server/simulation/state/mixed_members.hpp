@@ -1,0 +1,91 @@
+#pragma once
+
+#include <ranges>
+#include <vector>
+
+#include "server/simulation/flow/members.hpp"
+#include "server/simulation/state/machine.hpp"
+
+namespace busbar {
+
+inline constexpr Position before_all{INT32_MIN, 0, 0};
+inline constexpr Position after_all{INT32_MAX, 0, 0};
+
+// Producers or consumers of one network and one priority, whatever their paces. They lie in one
+// flat array, so that sharing a shortage among them is a single pass that touches no `Machine`.
+class MixedMembers {
+ public:
+  struct Member {
+    Position position;
+    MachineId machine = 0;
+    Wide moved = 0;  // Up to `since_`.
+    uint64_t weight : 40 = 0;
+    uint64_t load : 20 = 0;
+    uint64_t has_fraction : 1 = false;
+    uint64_t whole : 40 = 0;   // Its share, rounded down.
+    uint64_t type : 16 = air;  // Air marks one that has left.
+    uint64_t contacts : 8 = 0;
+  };
+  static_assert(max_rate < Amount{1} << 40 && max_load < 1 << 20);
+
+  // What the members move: nothing, their weights, or their shares.
+  enum class Mode : uint8_t { nothing, in_full, shared };
+
+  [[nodiscard]] size_t size() const { return members_.size() - left_; }
+  [[nodiscard]] Mode mode() const { return mode_; }
+  [[nodiscard]] Wide weight() const { return weight_; }
+  [[nodiscard]] const std::vector<Member>& slots() const { return members_; }
+  // What the member has moved, as a level. Only its changes mean anything.
+  [[nodiscard]] Level progress(Position position) const;
+
+  // The newcomers must be in order, and have moved nothing. It calls
+  // `on_joined(machine, progress)` for each.
+  void insert(std::span<const Member> newcomers, const auto& on_joined) {
+    merge(newcomers);
+    for (const Member& member : newcomers) on_joined(member.machine, progress_of(member));
+  }
+  void erase(Position position);
+
+  // Gives each member the weight `weight_of(member)`.
+  void reweigh(Tick now, const auto& weight_of) {
+    settle(now);
+    Wide sum = 0;
+    for (Member& member : members_) {
+      if (member.type == air) continue;
+      member.weight = weight_of(member);
+      sum += member.weight;
+    }
+    weight_ = sum;
+  }
+
+  // Takes on the shares of that level, without odd thousandths, and appends the indices of the
+  // slots with a fraction. It sets `changed` if any share differs from before.
+  Wide share(Tick now, const flow::WaterLevel<Wide>& level, std::vector<uint32_t>& fractions,
+             bool& changed);
+  // Those with a fraction that lie before the boundary get a thousandth more. It follows `share`.
+  Position exchange_boundary(Position boundary) { return std::exchange(boundary_, boundary); }
+  void set_mode(Tick now, Mode mode);
+
+ private:
+  [[nodiscard]] Amount amount_of(const Member& member) const {
+    if (mode_ == Mode::shared)
+      return static_cast<Amount>(member.whole +
+                                 (member.has_fraction != 0 && member.position < boundary_));
+    return mode_ == Mode::in_full ? static_cast<Amount>(member.weight) : 0;
+  }
+  [[nodiscard]] Level progress_of(const Member& member) const {
+    return {member.moved, amount_of(member), since_};
+  }
+  [[nodiscard]] size_t index_of(Position position) const;
+  void merge(std::span<const Member> newcomers);
+  void settle(Tick now);
+
+  Wide weight_ = 0;
+  std::vector<Member> members_;  // By position.
+  Tick since_ = 0;
+  uint32_t left_ = 0;  // Their slots stay for a while, since most come back at once.
+  Position boundary_ = before_all;
+  Mode mode_ = Mode::nothing;
+};
+
+}  // namespace busbar
