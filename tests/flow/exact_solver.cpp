@@ -206,8 +206,9 @@ ExactSolution solve_exactly(const Problem& problem) {
 
   std::vector<size_t> parties;
   parties.reserve(problem.parties.size());
-  for (const auto& [limit, weight, node, priority, role] : problem.parties) {
-    parties.push_back(island.join(machines[role], node, priority, limit, weight));
+  for (const Party& party : problem.parties) {
+    parties.push_back(
+        island.join(machines[party.role], party.node, party.priority, party.limit, party.weight));
   }
   std::vector<std::pair<size_t, size_t>> pools;
   for (NodeIndex node = 0; node < problem.nodes.size(); ++node) {

@@ -54,8 +54,8 @@ TEST(OneNode, DrainsThePoolBeforeStorageAndFillsItAfter) {
         solve({{{.capacity = 20, .level = 10}},
                {producer(supply), consumer(50), party(PartyRole::charging, 30),
                 party(PartyRole::discharging, 30)}});
-    std::vector<Amount> amounts = solution.parties;
-    amounts.push_back(static_cast<Amount>(solution.pools[0]));
+    std::vector<Wide> amounts = solution.parties;
+    amounts.push_back(solution.pools[0]);
     return amounts;
   };
   EXPECT_THAT(with_supply(0), ElementsAre(0, 40, 0, 30, -10));

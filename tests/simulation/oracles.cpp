@@ -1,13 +1,15 @@
 #include "tests/simulation/oracles.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include <fmt/core.h>
+
 #include "server/simulation/chunks/digest.hpp"
 #include "server/simulation/state/blocks.hpp"
+#include "server/simulation/state/bodies.hpp"
+#include "server/simulation/state/figures.hpp"
 #include "server/simulation/tick/tick.hpp"
 #include "tests/baseline/networks.hpp"
 #include "tests/flow/exact_solver.hpp"
@@ -23,8 +25,8 @@ const BlockType& type_at(const World& world, Position position) {
   return world.type(block_at(world, position).type);
 }
 
-const Machine& machine_of(const World& world, Position position) {
-  return world.machines[machine_at(world, position)];
+Machine machine_of(const World& world, Position position) {
+  return with_figures(world, machine_at(world, position));
 }
 
 Wide pool_at(const World& world, Position position) {
@@ -60,6 +62,7 @@ struct Terminal {
   flow::NodeIndex node = 0;
   PortType port;
   bool gives = false;
+  std::optional<Position> machine;
 };
 
 // One port of a machine in the coming tick.
@@ -70,25 +73,30 @@ struct Forecast {
   std::optional<size_t> taking;
 };
 
-// The coming tick as one problem. Unlike the server's, it gives each party a node of its own and
-// lists each contact by itself.
+// The coming tick as one problem, built from the blocks alone. Unlike the server's, it gives each
+// party a node of its own and lists each contact by itself.
 class TickModel {
  public:
   TickModel(const World& world, Box arena) : world_(world) {
     const baseline::Networks networks = flood_networks(world, arena);
-    for (const Position position : positions_in(arena)) {
+    std::vector<Position> positions = positions_in(arena);
+    std::ranges::sort(positions);
+    for (const Position position : positions) {
       if (networks.contains(position)) add_conduit(position, networks.network_of(position));
-      if (is_machine(type_at(world, position).kind)) add_machine(position);
+      if (is_machine(type_at(world, position).kind) && body_at(world, position).low == position)
+        add_machine(position);
     }
     add_contacts();
-    exact_ = flow::solve_exactly(problem_);
+    order_pools();
+    flow::Solver().solve(problem_, solution_);
   }
 
   // Once the world has run that tick.
   Faults compare() {
     for (const auto& [position, node] : pools_) {
-      expect_near(position, "pool", pool_at(world_, position) - problem_.nodes[node].level,
-                  exact_.pools[node]);
+      expect(faults_,
+             pool_at(world_, position) == problem_.nodes[node].level + solution_.pools[node],
+             position, "pool");
     }
     for (const auto& [position, ports] : machines_) {
       for (size_t i = 0; i < ports.size(); ++i) compare_port(position, i, ports[i]);
@@ -96,6 +104,16 @@ class TickModel {
              "efficiency");
     }
     return faults_;
+  }
+
+  void compare_with_exact_solver() {
+    const flow::ExactSolution exact = flow::solve_exactly(problem_);
+    const auto are_near = [](Wide amount, const Fraction& share) {
+      return abs(Fraction(amount) - share) < 1;
+    };
+    if (!std::ranges::equal(solution_.parties, exact.parties, are_near) ||
+        !std::ranges::equal(solution_.pools, exact.pools, are_near))
+      faults_.emplace_back("an amount is not the exact one, rounded");
   }
 
  private:
@@ -114,7 +132,7 @@ class TickModel {
   }
 
   void add_machine(Position position) {
-    const Machine& machine = machine_of(world_, position);
+    const Machine machine = machine_of(world_, position);
     const BlockType& type = type_at(world_, position);
     std::vector<Forecast>& ports = machines_[position];
     for (size_t i = 0; i < type.ports.size(); ++i) {
@@ -129,10 +147,12 @@ class TickModel {
       const PortType& kind = type.ports[i];
       const auto add = [&](PartyRole role, Amount pace, Wide limit) {
         const flow::NodeIndex node = add_node();
-        terminals_[position].push_back({node, kind, gives(role)});
+        for (const Position block : positions_in(body_of(machine))) {
+          if (machine.whole) terminals_[block].push_back({node, kind, gives(role), position});
+        }
         (gives(role) ? port.giving : port.taking) = problem_.parties.size();
-        problem_.parties.push_back({static_cast<Amount>(std::clamp<Wide>(limit, 0, pace)), pace,
-                                    node, machine.settings.priority, role});
+        problem_.parties.push_back(
+            {std::clamp<Wide>(limit, 0, pace), pace, node, machine.settings.priority, role});
       };
       const PartyRole role = kind.use == Use::produces ? PartyRole::producer : PartyRole::consumer;
       if (type.kind == Kind::storage) {
@@ -155,7 +175,7 @@ class TickModel {
       const Fraction share = Fraction(std::max<Wide>(allowed, 0)) / ports[i].pace;
       most = std::min(most.value_or(1), share);
     }
-    const Fraction fraction = most.value_or(0);
+    const Fraction fraction = machine_of(world_, position).whole ? most.value_or(0) : 0;
     const auto rounded_down = [](const Fraction& value) {
       return static_cast<Amount>(numerator(value) / denominator(value));
     };
@@ -173,20 +193,25 @@ class TickModel {
         const auto theirs = terminals_.find(neighbour(position, face));
         if (theirs == terminals_.end() || !can_cross(world_, position, face)) continue;
         for (const Terminal& from : ours) {
-          for (const Terminal& to : theirs->second) add_contact(from, to);
+          for (const Terminal& to : theirs->second) {
+            if (!add_contact(from, to)) continue;
+            contact_ends_.emplace(position, from.node);
+            contact_ends_.emplace(theirs->first, to.node);
+          }
         }
       }
     }
     for (flow::Party& party : problem_.parties) {
-      party.weight = static_cast<Amount>(std::min<Wide>(party.weight, reach_[party.node]));
+      party.weight = std::min(party.weight, reach_[party.node]);
       party.limit = std::min(party.limit, party.weight);
     }
   }
 
-  void add_contact(const Terminal& from, const Terminal& to) {
-    if (!from.gives || to.gives || from.node == to.node) return;
-    if (from.port.resource != to.port.resource) return;
-    if (from.port.use == Use::stores && to.port.use == Use::stores) return;
+  bool add_contact(const Terminal& from, const Terminal& to) {
+    if (!from.gives || to.gives || from.node == to.node) return false;
+    if (from.port.resource != to.port.resource) return false;
+    if (from.machine && from.machine == to.machine) return false;
+    if (from.port.use == Use::stores && to.port.use == Use::stores) return false;
     const auto bound = [](const PortType& port) {
       return port.use == Use::conducts ? port.rate : flow::max_rate;
     };
@@ -194,20 +219,34 @@ class TickModel {
     problem_.contacts.push_back({from.node, to.node, rate});
     reach_[from.node] += rate;
     reach_[to.node] += rate;
+    return true;
   }
 
-  void expect_near(Position position, std::string_view what, Wide actual, const Fraction& exact) {
-    if (abs(Fraction(actual) - exact) <= 2) return;
-    faults_.push_back(fmt::format("{}: the {} moved {}, not {} thousandths", to_string(position),
-                                  what, format_amount(actual), exact.str()));
+  // Odd thousandths go to pools in the order of their first conduits with a contact.
+  void order_pools() {
+    std::map<flow::NodeIndex, flow::NodeIndex> moved_to;
+    std::vector<flow::Node> nodes;
+    const auto renumber = [&](flow::NodeIndex& node) {
+      const auto [entry, is_new] = moved_to.try_emplace(node, nodes.size());
+      if (is_new) nodes.push_back(problem_.nodes[node]);
+      node = entry->second;
+    };
+    for (auto [position, node] : contact_ends_) renumber(node);
+    for (auto& [position, node] : pools_) renumber(node);
+    for (flow::Party& party : problem_.parties) renumber(party.node);
+    for (flow::Contact& contact : problem_.contacts) {
+      renumber(contact.from);
+      renumber(contact.to);
+    }
+    problem_.nodes = nodes;
   }
 
   void compare_port(Position position, size_t index, const Forecast& forecast) {
     const auto moved = [&](std::optional<size_t> party) {
-      return party ? exact_.parties[*party] : Fraction();
+      return party ? solution_.parties[*party] : 0;
     };
-    const Port& port = machine_of(world_, position).ports[index];
-    expect_near(position, "machine", port.flow, moved(forecast.giving) - moved(forecast.taking));
+    const Port port = machine_of(world_, position).ports[index];
+    expect(faults_, port.flow == moved(forecast.giving) - moved(forecast.taking), position, "flow");
     const Amount gain =
         holds_amounts(type_at(world_, position).kind) ? -port.flow : std::abs(port.flow);
     expect(faults_, port.level.at(world_.tick) == forecast.level + gain, position, "level");
@@ -223,17 +262,18 @@ class TickModel {
 
   const World& world_;
   flow::Problem problem_;
-  flow::ExactSolution exact_;
+  flow::Solution solution_;
   std::map<Position, std::vector<Terminal>> terminals_;
   std::map<Position, flow::NodeIndex> pools_;  // By each network's lowest block.
   std::map<Position, std::vector<Forecast>> machines_;
   std::map<Position, Amount> conversions_;  // Their efficiencies.
   std::map<flow::NodeIndex, Wide> reach_;
+  std::set<std::pair<Position, flow::NodeIndex>> contact_ends_;
   Faults faults_;
 };
 
 void check_machine(const World& world, Position position, Faults& faults) {
-  const Machine& machine = machine_of(world, position);
+  const Machine machine = machine_of(world, position);
   const BlockType& type = type_at(world, position);
   expect(faults, budget_of(machine, world.tick).value_or(0) >= 0, position, "budget");
   for (size_t i = 0; i < type.ports.size(); ++i) {
@@ -273,9 +313,10 @@ Faults check_world(const World& world, Box arena) {
   return faults;
 }
 
-Faults step_and_check_flows(Simulation& simulation, Box arena) {
+Faults step_and_check_flows(Simulation& simulation, Box arena, Against against) {
   World& world = simulation.state();
   TickModel model(world, arena);
+  if (against == Against::exact_solver) model.compare_with_exact_solver();
   simulation.advance(world.tick + 1);
   return model.compare();
 }

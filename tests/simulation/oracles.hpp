@@ -16,7 +16,10 @@ using Faults = std::vector<std::string>;
 // Networks against the baseline, levels against capacities, and the ledger.
 Faults check_world(const World& world, Box arena);
 
-// Runs one tick, and compares what moved with the exact solver's answer.
-Faults step_and_check_flows(Simulation& simulation, Box arena);
+// The exact solver is too slow for more than a few machines.
+enum class Against : uint8_t { rebuilt_problem, exact_solver };
+
+// Runs one tick, and compares each amount with that of a problem that is built from scratch.
+Faults step_and_check_flows(Simulation& simulation, Box arena, Against against);
 
 }  // namespace busbar

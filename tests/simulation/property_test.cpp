@@ -117,7 +117,7 @@ TEST_P(RandomWorlds, FlowAsTheExactSolverSays) {
     Inspected world(pack);
     for (const RandomEdit& edit : random.factory(world)) apply(edit, {&world});
     for (int i = 0; i < 8; ++i) {
-      ASSERT_THAT(step_and_check_flows(world, arena), IsEmpty()) << script;
+      ASSERT_THAT(step_and_check_flows(world, arena, Against::exact_solver), IsEmpty()) << script;
       script += "tick step\n";
       if (random.below(2) == 0) run(random.below(20), {&world});
       if (random.below(4) != 0) apply(random.any(world), {&world});

@@ -6,6 +6,7 @@
 #include "server/simulation/grid/contacts.hpp"
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
+#include "server/simulation/state/figures.hpp"
 
 namespace busbar {
 namespace {
@@ -14,6 +15,7 @@ struct Validator {
   const World& world;
   std::vector<std::string> faults;
   absl::flat_hash_map<NetworkId, uint64_t> conduits_with_contacts;
+  absl::flat_hash_map<CohortId, size_t> members;
 
   void expect(bool holds, Position place, std::string_view invariant) {
     if (!holds) faults.push_back(fmt::format("at {}: {}", to_string(place), invariant));
@@ -47,6 +49,7 @@ struct Validator {
            "just the conduits with a contact are marked");
     if (network.island == no_island) {
       expect(conduits_with_contacts[id] == 0 || !world.islands.stale.empty() ||
+                 !world.islands.pending.empty() ||
                  std::ranges::count(world.islands.unassigned_networks, id) > 0,
              root, "a network with a contact has an island, or is due one");
     } else {
@@ -56,7 +59,7 @@ struct Validator {
   }
 
   void check_machine(MachineId id) {
-    const Machine& machine = world.machines[id];
+    const Machine machine = with_figures(world, id);
     const Position at = machine.position;
     expect(find_machine(world, at) == id && block_at(world, at).type == machine.type, at,
            "a machine stands at its block");
@@ -70,9 +73,33 @@ struct Validator {
       expect(level >= 0 && (!bounded || level <= capacity_of(world, machine, port)), at,
              "a level is within its capacity");
     }
-    if (machine.island == no_island) return;
-    expect(world.islands.all[machine.island].owners[machine.first_party].machine == id, at,
-           "a machine is a party of its island");
+    if (machine.standing == Standing::pending)
+      expect(world.islands.pending[machine.slot] == id, at, "a pending machine is listed");
+    if (machine.standing == Standing::member) ++members[machine.slot];
+    if (machine.standing != Standing::individual) return;
+    const Individual& individual = world.islands.individuals[machine.slot];
+    expect(individual.machine == id && individual.island != no_island &&
+               world.islands.all[individual.island].owners[individual.first_party].machine == id,
+           at, "an individual is a party of its island");
+  }
+
+  void check_cohort(CohortId id) {
+    const Cohort& cohort = world.islands.cohorts[id];
+    const Position root = world.topology.root(cohort.network);
+    expect(std::ranges::count(world.networks[cohort.network].cohorts, id) == 1, root,
+           "a network lists its cohorts");
+    expect(cohort.size() == members[id], root, "a cohort lists its members");
+    Wide worked = 0;
+    Position last = before_all;
+    cohort.for_each([&](Position at, MachineId member) {
+      const Machine machine = with_figures(world, member);
+      expect(machine.standing == Standing::member && machine.slot == id && machine.position == at &&
+                 machine.settings.priority == cohort.key.priority,
+             at, "a member is in its own cohort");
+      expect(std::exchange(last, at) < at, at, "members are in the order of their positions");
+      worked += machine.ports[0].worked;
+    });
+    expect(worked == cohort.worked, root, "a cohort works as much as its members");
   }
 
   void check_schedule() {
@@ -115,6 +142,9 @@ std::vector<std::string> broken_invariants(const World& world) {
   }
   for (MachineId id = 0; id < world.machines.slots(); ++id) {
     if (world.machines[id].type != air) validator.check_machine(id);
+  }
+  for (CohortId id = 0; id < world.islands.cohorts.slots(); ++id) {
+    if (world.islands.cohorts[id].key.kind != Kind::inert) validator.check_cohort(id);
   }
   validator.check_schedule();
   if (const Result<> books = check_balances(*world.content, audit(world)); !books)

@@ -151,4 +151,41 @@ std::vector<RandomEdit> RandomEdits::factory(const Inspected& world) {
   return edits;
 }
 
+RandomEdit RandomEdits::run_of_machines(const Inspected& world, Box where) {
+  std::string what = pick(std::array{"source", "source", "sink", "sink", "sink", "cell", "cell"});
+  if (below(3) == 0) {
+    const auto [property, value] = setting(world, find_type(*world->content, what).value());
+    what += fmt::format(" {}={}", property, value);
+  }
+  return fill_edit(where, what);
+}
+
+std::vector<RandomEdit> RandomEdits::grid(const Inspected& world) {
+  const auto [low, high] = arena_;
+  std::vector<RandomEdit> edits{fill_edit(arena_, "cable")};
+  const bool has_spurs = below(3) == 0;
+  for (int32_t z = low.z; z <= high.z; ++z) {
+    const bool conducts = (z - low.z) % 3 == 1;
+    if (conducts && has_spurs)
+      edits.push_back(fill_edit({{low.x + 1, low.y, z}, {high.x, high.y, z}}, "wire"));
+    for (int32_t x = low.x + 1; !conducts && x <= high.x;) {
+      const int32_t last = std::min(x + static_cast<int32_t>(below(12)), high.x);
+      edits.push_back(run_of_machines(world, {{x, low.y, z}, {last, high.y, z}}));
+      x = last + 1;
+    }
+  }
+  return edits;
+}
+
+RandomEdit RandomEdits::on_grid(const Inspected& world) {
+  const int64_t percent = below(100);
+  if (percent < 35) return any(world);
+  if (percent < 60) return change(world);
+  if (percent < 70) return rescale(world);
+  if (percent < 80) return pinning(true);
+  const Position where = position();
+  const bool conducts = where.x == arena_.low.x || (where.z - arena_.low.z) % 3 == 1;
+  return conducts ? fill_edit({where, where}, "cable") : run_of_machines(world, {where, where});
+}
+
 }  // namespace busbar

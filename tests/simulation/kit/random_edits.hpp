@@ -28,6 +28,10 @@ class RandomEdits {
   RandomEdit cut();
   // One placement for each position of the arena.
   std::vector<RandomEdit> factory(const Inspected& world);
+  // Fills that make the arena one grid: rows of cable, with runs of like machines side by side.
+  std::vector<RandomEdit> grid(const Inspected& world);
+  // An edit that leaves such a grid mostly as it is.
+  RandomEdit on_grid(const Inspected& world);
 
   int64_t below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
   template <typename Choices>
@@ -43,6 +47,7 @@ class RandomEdits {
   std::pair<std::string, std::string> setting(const Inspected& world, TypeId id);
 
   RandomEdit placement(const Inspected& world, Box where);
+  RandomEdit run_of_machines(const Inspected& world, Box where);
   RandomEdit change(const Inspected& world);
   RandomEdit exchange(const Inspected& world);
   RandomEdit rescale(const Inspected& world);

@@ -7,6 +7,7 @@
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/capture.hpp"
+#include "server/simulation/state/figures.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
 
 namespace busbar {
@@ -21,7 +22,7 @@ std::vector<std::string> gauges(const Inspected& world, Box arena) {
       lines.push_back(fmt::format("{}: supply {} demand {} flow {}", to_string(position), supply,
                                   demand, flow));
     } else if (const std::optional<MachineId> found = find_machine(world, position)) {
-      const Machine& machine = world->machines[*found];
+      const Machine machine = with_figures(world, *found);
       for (const Port& port : machine.ports) {
         lines.push_back(fmt::format("{}: flow {} efficiency {}", to_string(position), port.flow,
                                     machine.efficiency));
