@@ -19,7 +19,7 @@ struct Networks::Search {
   bool arrived = false;
 };
 
-Networks::Networks(std::span<const Wire> wires) {
+Networks::Networks(std::span<const Wire> wires, Merging merging) : merging_(merging) {
   for (const Wire& wire : wires) blocks_[wire.position].links = wire.links;
   const Blocks nowhere;
   for (const Wire& wire : wires) {
@@ -57,6 +57,13 @@ void Networks::link(Position position, Face face) {
   far.links |= bit(opposite(face));
   if (near.network == far.network) return;
 
+  if (merging_ == Merging::smaller_into_larger) {
+    auto [smaller, larger] = std::pair(near.network, far.network);
+    if (smaller->size() > larger->size()) std::swap(smaller, larger);
+    for (const Position member : *smaller) blocks_.at(member).network = larger;
+    larger->merge(*smaller);
+    return;
+  }
   Blocks merged;
   merged.reserve(near.network->size() + far.network->size());
   merged.insert(near.network->begin(), near.network->end());

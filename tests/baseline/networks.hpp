@@ -20,13 +20,15 @@ struct Wire {
 };
 
 // The usual way to track networks, kept as the tests' oracle and the benchmarks' yardstick. Each
-// block points to a shared set of its network's blocks. A merge copies both sets into a new one,
-// and a cut searches from both of its ends in turn.
+// block points to a shared set of its network's blocks. A cut searches from both of its ends in
+// turn.
 class Networks {
  public:
+  enum class Merging : uint8_t { into_a_new_set, smaller_into_larger };
+
   Networks() = default;
   // Floods each network once. Every link is given from both of its ends.
-  explicit Networks(std::span<const Wire> wires);
+  explicit Networks(std::span<const Wire> wires, Merging merging = Merging::into_a_new_set);
 
   // The place must be empty, and each linked neighbour present.
   void add(Position position, uint8_t links);
@@ -51,6 +53,7 @@ class Networks {
   void make_network(Blocks members);
 
   std::unordered_map<Position, Block, absl::Hash<Position>> blocks_;
+  Merging merging_ = Merging::into_a_new_set;
 };
 
 }  // namespace busbar::baseline

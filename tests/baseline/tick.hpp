@@ -32,6 +32,8 @@ class Simulation {
   // The wires that it touches must be there already.
   void add_machine(Position position, const Machine& machine);
 
+  Machine& machine_at(Position position) { return machines_.at(position); }
+
   void tick();
 
  private:
@@ -51,6 +53,16 @@ class Simulation {
   std::unordered_map<Position, Machine, absl::Hash<Position>> machines_;
   std::vector<Contact> contacts_;
   std::mt19937 random_;
+};
+
+// Shares the total exactly in proportion to the weights, and adds each share to `moved`. The odd
+// thousandths go to the first whose shares have a fraction.
+class Sharing {
+ public:
+  void share(Amount total, std::span<const Amount> weights, std::span<Amount> moved);
+
+ private:
+  std::vector<uint32_t> fractions_;
 };
 
 }  // namespace busbar::baseline

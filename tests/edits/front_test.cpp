@@ -26,16 +26,12 @@ TEST_F(Front, OnlyTheHostMayMakeAnEditThatIsNotListedForPlayers) {
 TEST_F(Front, ABuilderMaySetNoPropertyThatMakesResources) {
   run("place 0 0 0 source");
   run("place 1 0 0 cell");
-  for (const char* line :
-       {"set 0 0 0 load 2", "set 0 0 0 budget 5", "set 1 0 0 Stored.energy 1", "scale source 1"}) {
-    const Words words = split_words(line);
-    Arguments arguments(words);
-    arguments.word();
-    Editor editor = builder;
-    EXPECT_EQ(world.apply(editor, edit_syntax(words[0]).read(arguments).value()).error().code,
-              ErrorCode::not_allowed)
+  Editor editor = builder;
+  for (const char* line : {"set 0 0 0 load 2", "set 0 0 0 budget 5", "set 1 0 0 Stored.energy 1"}) {
+    EXPECT_EQ(world.apply(editor, parse_edit(line).value()).error().code, ErrorCode::not_allowed)
         << line;
   }
+  EXPECT_EQ(world.apply(editor, Scale{"source", unit}).error().code, ErrorCode::not_allowed);
   run("set 0 0 0 priority 2", builder);
   EXPECT_EQ(get(world, {0, 0, 0}, "priority"), "2");
 }
@@ -44,7 +40,7 @@ TEST_F(Front, TheValidatorFindsWhatIsBroken) {
   put_row(world, {"source", "wire", "cell"});
   step(world, 3);
   EXPECT_THAT(world.validate(), testing::IsEmpty());
-  world->networks[0].pool.amount = -unit;
+  world->networks[0].pool = {.amount = -unit};
   world->topology.set_mark({1, 0, 0}, false);
   world->machines[0].whole = false;
   for (const char* fault : {"pool", "marked", "whole", "ledger"})

@@ -1,6 +1,7 @@
 """Replays the recordings on a busbar binary, and fails if it answers otherwise."""
 
 import argparse
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -13,6 +14,38 @@ import recordings
 OPEN_KEYS = ("answer", "events", "properties", "json")
 OUTPUT_KEYS = ("answer", "events", "received", "exit_status")
 SHOWN_PER_RECORDING = 3
+FLOW_EVENTS = ("shortage_begun", "shortage_ended", "storage_full", "storage_empty", "budget_spent")
+
+
+def amount_of(total):
+    return int(total.get("high", 0)) * 10**18 + int(total.get("low", 0))
+
+
+def meaning_of(value, key=None):
+    """Leaves out what the protocol leaves open, so that equal meanings compare as equal."""
+    if isinstance(value, list):
+        items = [meaning_of(item) for item in value]
+        return in_one_order(items) if key == "events" else items
+    if not isinstance(value, dict):
+        return value
+    if key in ("total", "stored", "budget", "pool") and "rate" in value:
+        # A level may be given from any tick on its line.
+        rate = amount_of(value["rate"])
+        start = amount_of(value.get("amount", {})) - rate * int(value.get("tick", 0))
+        return {"at_tick_0": start, "rate": rate}
+    return {name: meaning_of(item, name) for name, item in value.items()}
+
+
+def in_one_order(events):
+    """Sorts the events that the flows of one tick raised, which come in no set order."""
+
+    def flow_tick(event):
+        return event.get("tick") if event.get("name") in FLOW_EVENTS else None
+
+    ordered = []
+    for tick, run in itertools.groupby(events, flow_tick):
+        ordered += run if tick is None else sorted(run, key=lambda e: json.dumps(e, sort_keys=True))
+    return ordered
 
 
 def differences(recorded, actual, path=()):
@@ -51,7 +84,9 @@ def replay(busbar, setup, steps, shown):
         for index, recorded in enumerate(steps):
             actual = running.perform(recorded)
             # Most steps are the same to the letter, which is much quicker to tell.
-            if repr(recorded) != repr(actual) and (paths := list(differences(recorded, actual))):
+            if repr(recorded) == repr(actual):
+                continue
+            if paths := list(differences(meaning_of(recorded), meaning_of(actual))):
                 steps[index] = actual
                 count += 1
                 if count <= shown:

@@ -10,7 +10,8 @@ namespace {
 void open_network(World& world, NetworkId id, TypeId type) {
   if (id >= world.networks.size()) world.networks.resize(id + 1);
   assert(world.networks[id].serial == 0 && world.type(type).kind == Kind::conduit);
-  world.networks[id] = {.serial = ++world.last_network_serial, .type = type};
+  world.networks[id].serial = ++world.last_network_serial;
+  world.networks[id].type = type;
   ++world.network_count;
   note_network(world, id);
 }
@@ -38,7 +39,7 @@ void close_network(World& world, NetworkId id) {
   make_machines_pending(world, id);
   if (world.networks[id].island != no_island) invalidate_network(world, id);
   if (world.networks[id].watched) notify_watchers(world.triggers, Watched::network(id));
-  world.networks[id] = {};
+  world.networks[id] = Network();
   --world.network_count;
 }
 

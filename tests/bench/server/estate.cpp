@@ -71,23 +71,48 @@ void build_winding(Script& script, int32_t width) {
   }
 }
 
+// A mesh of wire under the plots' trunks and along their east sides, with the machines below it.
+void build_one_grid(Script& script, int32_t plots) {
+  constexpr std::array types{"generator", "furnace", "lamp", "furnace",
+                             "lamp",      "furnace", "lamp", "battery"};
+  script.fill({0, -1, 12}, {23, -1, 12}, "wire");
+  script.fill({23, -1, 0}, {23, -1, 23}, "wire");
+  for (int32_t i = 0; i < 40; ++i) {
+    const Position at = i < 20 ? Position{i, -2, 12} : Position{23, -2, i - 20};
+    script.fill(at, at, types[i % types.size()]);
+  }
+  script.copy({0, -2, 0}, {23, -1, 23});
+  const auto columns = static_cast<int32_t>(std::ceil(std::sqrt(plots)));
+  for (int32_t plot = 0; plot < plots; ++plot) {
+    const Position corner{plot % columns * 24, -2, plot / columns * 24};
+    if (plot > 0) script.paste(corner);
+    const Position crossing = corner + Position{22, 1, 0};
+    if (plot % 2 == 0) script.fill(crossing, crossing, "reactor priority=-1");
+  }
+}
+
 }  // namespace
 
-Estate::Estate(uint32_t size) {
-  const double scale = static_cast<double>(size) / full_size;
-  const auto combs = static_cast<int32_t>(9100 * scale);
-  winding_width = 4 * static_cast<int32_t>(std::ceil(125 * std::sqrt(scale)));
-  const int64_t winding = int64_t{winding_layers} * (winding_width + 1) * winding_width / 2 - 1;
-  conduits = 1019 * int64_t{combs} + winding;
-  machines =
-      110 * int64_t{combs} + int64_t{winding_layers} * (winding_width * winding_width / 2000);
-
+Estate::Estate(uint32_t size, Plan plan) {
   const std::filesystem::path path = data.path() / "build.busbar";
   {
     Script script(path);
     script.add("world option keep_loaded true");
-    build_combs(script, combs, 24 * static_cast<int32_t>(std::ceil(std::sqrt(size))));
-    build_winding(script, winding_width);
+    if (plan == Plan::one_grid) {
+      build_one_grid(script, static_cast<int32_t>(size));
+      conduits = 47 * int64_t{size};
+      machines = 40 * int64_t{size} + (size + 1) / 2;
+    } else {
+      const double scale = static_cast<double>(size) / full_size;
+      const auto combs = static_cast<int32_t>(9100 * scale);
+      winding_width = 4 * static_cast<int32_t>(std::ceil(125 * std::sqrt(scale)));
+      conduits = 1019 * int64_t{combs} +
+                 int64_t{winding_layers} * (winding_width + 1) * winding_width / 2 - 1;
+      machines =
+          110 * int64_t{combs} + int64_t{winding_layers} * (winding_width * winding_width / 2000);
+      build_combs(script, combs, 24 * static_cast<int32_t>(std::ceil(std::sqrt(size))));
+      build_winding(script, winding_width);
+    }
     script.add("chunk unpin all\ntick step 100000");
   }
   test::Process builder({test::program("busbar"), "run", "--data", data.path(), path});

@@ -14,8 +14,12 @@ namespace busbar::bench {
 inline constexpr uint32_t full_size = 5000;
 
 struct Estate {
+  // In place of all that, there can be one grid that every plot stands on and is joined to. It has
+  // 40 machines for each bot, and reactors of a lower priority make what its generators do not.
+  enum class Plan : uint8_t { large_world, one_grid };
+
   // `size` is the number of bots that it is made for.
-  explicit Estate(uint32_t size);
+  explicit Estate(uint32_t size, Plan plan = Plan::large_world);
 
   // A wire whose loss splits the winding network.
   [[nodiscard]] Position winding_wire(bot::Random& random) const;

@@ -1,6 +1,7 @@
 // Measures `busbar serve` on loopback, with its journal on, and prints one Markdown table.
 //
-//   server_bench players [SECONDS] | sizing | large-world | durable | worlds | line | move
+//   server_bench players [SECONDS] | one-grid | sizing | large-world | durable | worlds | line |
+//   move
 
 #include <fmt/core.h>
 
@@ -17,6 +18,7 @@ int main(int argc, char** argv) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   const std::map<std::string, std::function<void()>> tables{
       {"players", [&] { print_players_table(argc > 2 ? std::stoul(argv[2]) : 600); }},
+      {"one-grid", print_one_grid_table},
       {"sizing", print_sizing_table},
       {"large-world", print_large_world_table},
       {"durable", print_durable_table},

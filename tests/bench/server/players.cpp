@@ -57,7 +57,7 @@ void attend(const std::stop_token& stop, test::Server& server, const Estate* est
       run.p99_ms = std::max<double>(run.p99_ms, times.at("p99"));
       run.max_ms = std::max<double>(run.max_ms, times.at("max"));
     }
-    if (estate == nullptr) continue;
+    if (estate == nullptr || estate->winding_width == 0) continue;
     cutter.edit({cut ? client::edit::place(*std::exchange(cut, {}), "wire")
                      : client::edit::remove(cut.emplace(estate->winding_wire(random)))});
   }
@@ -112,9 +112,13 @@ void print_row(const Estate* estate, uint32_t bots, uint32_t seconds) {
       "| {}{} | {} | {} | {} | {:.2f} | {:.1f} ms | {:.1f} ms | {:.1f} ms | {:.0f} ms | {} | "
       "{:.0f} | {:.0f} "
       "| {:.2f} | {:.2f} | {:.0f} | {} | {} | {:.2f} |\n",
-      bots, estate != nullptr ? "" : " in one spot", estate != nullptr ? estate->conduits : 0,
-      estate != nullptr ? estate->machines : 0, seconds, measures.ticks.per_second(), run.mean_ms,
-      run.p99_ms, run.max_ms, measures.replies.quantile_ms(0.99),
+      bots,
+      estate == nullptr            ? " in one spot"
+      : estate->winding_width == 0 ? " on one grid"
+                                   : "",
+      estate != nullptr ? estate->conduits : 0, estate != nullptr ? estate->machines : 0, seconds,
+      measures.ticks.per_second(), run.mean_ms, run.p99_ms, run.max_ms,
+      measures.replies.quantile_ms(0.99),
       measures.mismatches + measures.disconnects + measures.failed_edits,
       run.mebibytes[run.mebibytes.size() / 2], std::ranges::max(run.mebibytes),
       run.used.server / played, run.used.bots / played, deltas / played,
@@ -139,13 +143,20 @@ void print_players_table(uint32_t seconds) {
   print_row(&large, full_size, seconds);
 }
 
+void print_one_grid_table() {
+  allow_all_files();
+  const Estate grid(2500, Estate::Plan::one_grid);
+  print_header();
+  print_row(&grid, 2500, short_run_seconds);
+}
+
 void print_sizing_table() {
   allow_all_files();
   print_header();
   print_row(nullptr, 500, short_run_seconds);
   const Estate tenth(full_size / 10);
   print_row(&tenth, full_size / 10, short_run_seconds);
-  for (const uint32_t bots : {2500, 7500, 10'000}) {
+  for (const uint32_t bots : {2500, 10'000}) {
     const Estate large(full_size);
     print_row(&large, bots, short_run_seconds);
   }

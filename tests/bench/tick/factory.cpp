@@ -61,11 +61,12 @@ class Planner {
     return std::uniform_int_distribution(least, most)(random_);
   }
 
- private:
+  [[nodiscard]] std::shared_ptr<const Content> content() const { return content_; }
   [[nodiscard]] TypeId type_named(std::string_view name) const {
     return find_type(*content_, name).value();
   }
 
+ private:
   BlockState state_of(TypeId id) {
     const BlockType& type = content_->types[id];
     BlockState state = default_state(*content_, id);
@@ -96,17 +97,6 @@ class Planner {
   std::mt19937 random_;
 };
 
-baseline::Machine baseline_machine(const Content& content, const BlockState& state) {
-  using enum baseline::Machine::Kind;
-  const BlockType& type = content.types[state.block.type];
-  const PortType& port = type.ports[0];
-  if (type.kind == Kind::storage) {
-    return {storage, port.rate, port.capacity, static_cast<Amount>(state.stored[0].second)};
-  }
-  return {type.kind == Kind::producer ? producer : consumer,
-          pace_of(port, state.settings.load, unit)};
-}
-
 }  // namespace
 
 Factory plan_separate_networks(int32_t count) {
@@ -130,6 +120,20 @@ Factory plan_island(int32_t count) {
   });
 }
 
+Factory plan_spurs(int32_t count) {
+  Planner planner;
+  Factory factory{planner.content()};
+  Workshop backbone{planner.type_named("busbar")};
+  for (int32_t spur = 0; spur < count; ++spur) {
+    const Position start{1, 0, spur * plot_depth + 1};
+    factory.workshops.push_back(planner.plan_workshop(start, "wire", 20, planner.between(0, 200)));
+    for (int32_t z = 0; z < plot_depth; ++z)
+      backbone.wires.push_back({0, 0, spur * plot_depth + z});
+  }
+  factory.workshops.push_back(backbone);
+  return factory;
+}
+
 std::unique_ptr<Inspected> build_world(const Factory& factory) {
   auto built = std::make_unique<Inspected>(factory.content);
   const auto place = [&](Position position, const BlockState& state) {
@@ -143,6 +147,25 @@ std::unique_ptr<Inspected> build_world(const Factory& factory) {
     built->take_batch();
   }
   return built;
+}
+
+void step_and_forget(Inspected& world) {
+  constexpr size_t max_history_placements = 100'000;
+  step(world);
+  world.clear_changes();
+  world->batch.effects.clear();
+  world.trim_history(0, max_history_placements);
+}
+
+baseline::Machine baseline_machine(const Content& content, const BlockState& state) {
+  using enum baseline::Machine::Kind;
+  const BlockType& type = content.types[state.block.type];
+  const PortType& port = type.ports[0];
+  if (type.kind == Kind::storage) {
+    return {storage, port.rate, port.capacity, static_cast<Amount>(state.stored[0].second)};
+  }
+  return {type.kind == Kind::producer ? producer : consumer,
+          pace_of(port, state.settings.load, unit)};
 }
 
 baseline::Simulation build_baseline(const Factory& factory) {

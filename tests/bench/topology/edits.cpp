@@ -104,24 +104,29 @@ void print_row(const Shape& shape, int32_t count) {
     topology->add(additions_of(wires));
     return topology;
   };
-  const auto build_baseline = [&] { return std::make_unique<baseline::Networks>(wires); };
+  const auto measure_baseline = [&](baseline::Networks::Merging merging) {
+    const auto build = [&] { return std::make_unique<baseline::Networks>(wires, merging); };
+    return measure(build, wires.size(), shape.edit, trials, 1);
+  };
 
   const double worst = worst_edit_seconds(wires, shape.edit, trials);
   const Result ours = measure(build_ours, wires.size(), shape.edit, trials, 1);
-  const Result plain = measure(build_baseline, wires.size(), shape.edit, trials, 1.5);
-  fmt::print("| {} | {} | {} | {} | {:.0f} | {} | {:.1f} | {:.1f} |\n", shape.name, wires.size(),
-             format_seconds(ours.edit_seconds), format_seconds(plain.edit_seconds),
-             plain.edit_seconds / ours.edit_seconds, format_seconds(worst), ours.bytes_per_wire,
-             plain.bytes_per_wire);
+  const Result copying = measure_baseline(baseline::Networks::Merging::into_a_new_set);
+  const Result moving = measure_baseline(baseline::Networks::Merging::smaller_into_larger);
+  fmt::print("| {} | {} | {} | {} | {:.0f} | {} | {:.0f} | {} | {:.1f} | {:.1f} |\n", shape.name,
+             wires.size(), format_seconds(ours.edit_seconds), format_seconds(copying.edit_seconds),
+             copying.edit_seconds / ours.edit_seconds, format_seconds(moving.edit_seconds),
+             moving.edit_seconds / ours.edit_seconds, format_seconds(worst), ours.bytes_per_wire,
+             moving.bytes_per_wire);
 }
 
 }  // namespace
 
 void print_edit_table(std::string_view filter) {
   fmt::print(
-      "| shape | wires | mean edit | baseline | ratio | worst edit | bytes a wire "
-      "| baseline's bytes |\n"
-      "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n");
+      "| shape | wires | mean edit | copying | ratio to copying | moving | ratio to moving "
+      "| worst edit | bytes a wire | baseline's bytes |\n"
+      "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n");
   for (const Shape& shape : shapes) {
     for (const int32_t count : {10'000, 100'000, 1'000'000}) {
       if (fmt::format("{} {}", shape.name, count).contains(filter)) print_row(shape, count);

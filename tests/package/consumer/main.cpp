@@ -4,6 +4,7 @@
 #include <busbar/wire.hpp>
 #include <iostream>
 
+using namespace busbar;
 using namespace busbar::client;
 
 Result<> charge_a_battery(uint16_t port) {
