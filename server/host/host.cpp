@@ -24,7 +24,7 @@ Result<> abandon(HostedWorld& hosted, const Error& farewell) {
 }
 
 // A line each second, so that a small world needs none.
-Progress log_progress(const std::string& name) {
+storage::Progress log_progress(const std::string& name) {
   static constexpr std::chrono::seconds interval(1);
   return [name, next = Clock::now() + interval](size_t done, size_t total) mutable {
     if (Clock::now() < next) return;

@@ -98,7 +98,7 @@ void Simulation::confirm_saved(Epoch epoch) {
 }
 
 Result<> Simulation::restore(const WorldHeader& header, const SavedHistory& history,
-                             const Progress& progress) {
+                             const Fetch& fetch) {
   World& world = *world_;
   assert(world.chunks.empty());
   world.options = header.options;
@@ -113,9 +113,7 @@ Result<> Simulation::restore(const WorldHeader& header, const SavedHistory& hist
   for (const auto& [key, blueprint] : world.blueprints) world.kept_bytes += saved_bytes(*blueprint);
   world.triggers.commands = header.commands;
 
-  std::vector<ChunkPos> whole = header.loaded;
-  std::erase_if(whole, [&](ChunkPos chunk) { return !check_in_memory(world, {&chunk, 1}); });
-  std::ignore = load_chunks(world, distinct(std::move(whole)), SIZE_MAX, progress);
+  TRY(restore_chunks(world, distinct(header.loaded), fetch));
   for (const TriggerImage& trigger : header.triggers) TRY(add_trigger(world, trigger));
   world.history.restore(history);
 

@@ -133,9 +133,9 @@ class Simulation {
   Capture end_save();
   // The image of that epoch is on disk, so unloaded chunks need not stay in memory.
   void confirm_saved(Epoch epoch);
-  // Brings a new world to a saved moment. The chunks that were loaded must have been delivered.
-  Result<> restore(const WorldHeader& header, const SavedHistory& history,
-                   const Progress& progress = {});
+  // Brings a new world to a saved moment. It asks for the chunks that were loaded one at a time and
+  // in order, so that the caller can read ahead.
+  Result<> restore(const WorldHeader& header, const SavedHistory& history, const Fetch& fetch);
   // Forgets the oldest edits: those before that time, and those past that many placements.
   void trim_history(int64_t before_unix_seconds, size_t max_placements);
 

@@ -72,6 +72,7 @@ WorldImage complete_image(Capture capture);
 // lacks stay, inert, and so do resources that the ledger knows.
 WorldHeader with_content(const WorldHeader& saved, const Content& pack);
 
-using Progress = std::function<void(size_t done, size_t total)>;
+// Delivers a chunk that is on disk. An error ends the restoring of the world.
+using Fetch = std::function<Result<>(ChunkPos)>;
 
 }  // namespace busbar

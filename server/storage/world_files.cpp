@@ -1,6 +1,8 @@
 #include "server/storage/world_files.hpp"
 
 #include <fmt/core.h>
+#include <future>
+#include <thread>
 
 namespace busbar::storage {
 namespace {
@@ -8,18 +10,43 @@ namespace {
 namespace fs = std::filesystem;
 
 // Damage stays with its chunk. Any other error may pass, so it must not look like damage.
-Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks,
-               const Progress& progress = {}) {
-  Simulation& world = *recovered.world;
-  for (size_t done = 0; const ChunkPos chunk : chunks) {
-    if (progress) progress(done++, chunks.size());
-    if (!world.chunk(chunk).on_disk) continue;
-    Result<ChunkImage> image = save.read_chunk(world.content(), chunk);
-    if (!image && image.error().code != ErrorCode::malformed) return std::unexpected(image.error());
-    if (!image) recovered.warnings.push_back(damage_report(chunk, image.error().message));
-    world.deliver(chunk, std::move(image));
+Result<> deliver(Recovered& recovered, ChunkPos chunk, Result<ChunkImage> image) {
+  if (!image && image.error().code != ErrorCode::malformed) return std::unexpected(image.error());
+  if (!image) recovered.warnings.push_back(damage_report(chunk, image.error().message));
+  recovered.world->deliver(chunk, std::move(image));
+  return {};
+}
+
+Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks) {
+  const Simulation& world = *recovered.world;
+  for (const ChunkPos chunk : chunks) {
+    if (world.chunk(chunk).on_disk)
+      TRY(deliver(recovered, chunk, save.read_chunk(world.content(), chunk)));
   }
   return {};
+}
+
+// A second thread reads and decodes the chunks while this one links them up.
+Result<> restore(SaveFile& save, const WorldHeader& header, const SavedHistory& history,
+                 Recovered& recovered, const Progress& progress) {
+  Simulation& world = *recovered.world;
+  std::vector<std::packaged_task<Result<ChunkImage>()>> reads;
+  absl::flat_hash_map<ChunkPos, std::future<Result<ChunkImage>>> images;
+  for (const ChunkPos chunk : distinct(header.loaded)) {
+    if (!world.chunk(chunk).on_disk) continue;
+    reads.emplace_back([&, chunk] { return save.read_chunk(*header.content, chunk); });
+    images[chunk] = reads.back().get_future();
+  }
+  const std::jthread reader([&](const std::stop_token& stop) {
+    for (auto read = reads.begin(); read != reads.end() && !stop.stop_requested(); ++read)
+      (*read)();
+  });
+  size_t done = 0;
+  return world.restore(header, history, [&](ChunkPos chunk) {
+    progress(done++, header.loaded.size());
+    const auto image = images.find(chunk);
+    return image != images.end() ? deliver(recovered, chunk, image->second.get()) : Result<>();
+  });
 }
 
 Result<> load_save(SaveFile& save, const WorldHeader& header, Recovered& recovered,
@@ -30,14 +57,10 @@ Result<> load_save(SaveFile& save, const WorldHeader& header, Recovered& recover
     recovered.warnings.push_back(fmt::format(
         "the summary of chunk {} is damaged; the next save rebuilds it", to_string(chunk)));
   }
-  Simulation& world = recovered.world.emplace(header.content, std::move(chunks));
-  // Each chunk counts once as it is read, and once as it is linked up.
-  TRY(fetch(save, recovered, header.loaded,
-            [&](size_t done, size_t total) { progress(done, 2 * total); }));
+  recovered.world.emplace(header.content, std::move(chunks));
   std::string damage;
   const SavedHistory history = TRY(save.read_history(*header.content, damage));
-  TRY(world.restore(header, history,
-                    [&](size_t done, size_t total) { progress(total + done, 2 * total); }));
+  TRY(restore(save, header, history, recovered, progress));
   if (!damage.empty()) {
     recovered.warnings.push_back(fmt::format(
         "older edits are lost to history and undo, since the logbook is damaged: {}", damage));

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "server/simulation/simulation.hpp"
 #include "server/storage/journal.hpp"
 #include "server/storage/save_file.hpp"
@@ -15,6 +16,8 @@ namespace busbar::storage {
 inline constexpr size_t default_max_unpacked_bytes = size_t{256} << 20;
 inline constexpr std::string_view save_file_name = "save.db";
 inline constexpr std::string_view journal_file_name = "journal.db";
+
+using Progress = std::function<void(size_t done, size_t total)>;
 
 struct WorldFiles {
   SaveFile save;

@@ -70,8 +70,9 @@ Result<> load_and_run(const Save& save) {
   Inspected world(header.content,
                   {{chunk, {TRY(codec::decode_summary(content, chunk, save.summary))}}});
   world.deliver(chunk, std::move(image));
-  TRY(world.restore(
-      header, {{std::make_shared<HistoryPage>(TRY(codec::decode_page(content, save.page)))}}));
+  TRY(world.restore(header,
+                    {{std::make_shared<HistoryPage>(TRY(codec::decode_page(content, save.page)))}},
+                    [](ChunkPos /*delivered*/) { return Result<>(); }));
   step(world, 2);
   world.replay(batch);
   for (const char* line : {"undo", "paste row 0 1 0 rotate 90"}) {

@@ -47,7 +47,9 @@ class Viewers {
   // Gives the messages that each viewer got.
   std::map<ViewerId, std::vector<v1::ServerMessage>> publish() {
     std::map<ViewerId, std::vector<v1::ServerMessage>> received;
-    for (const auto& [id, bytes] : replicator_.publish(world)) {
+    const Publication publication = replicator_.publish(world);
+    for (const auto& [id, parts] : publication.by_viewer) {
+      const std::string bytes = publication.frames_for(id);
       FrameReader reader(bytes.size());
       reader.feed(bytes);
       while (const std::optional<std::string_view> frame = reader.next().value()) {

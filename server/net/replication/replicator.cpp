@@ -1,7 +1,5 @@
 #include "server/net/replication/replicator.hpp"
 
-#include <google/protobuf/io/coded_stream.h>
-
 #include <algorithm>
 #include <array>
 
@@ -32,9 +30,6 @@ struct Replicator::NetworkNews {
 
 namespace {
 
-constexpr size_t max_kept_bytes = 4096;  // Of a viewer's buffer, between ticks.
-constexpr size_t room_for_a_reply = 64;
-
 // A part of a delta is dozens of small objects. This way a usual one needs no allocation.
 template <typename Message>
 struct Scratch {
@@ -42,22 +37,6 @@ struct Scratch {
   google::protobuf::Arena arena{bytes.data(), bytes.size()};
   Message& message = *google::protobuf::Arena::CreateMessage<Message>(&arena);
 };
-
-// A ServerMessage whose `delta` is these fields.
-void append_delta_frame(std::string& out, Tick tick, const std::string& fields) {
-  using google::protobuf::io::CodedOutputStream;
-  v1::Delta head;
-  head.set_tick(tick);
-  constexpr uint8_t length_delimited = 2;
-  std::array<uint8_t, 11> key{v1::ServerMessage::kDeltaFieldNumber << 3 | length_delimited};
-  const size_t size = head.ByteSizeLong() + fields.size();
-  uint8_t* end = CodedOutputStream::WriteVarint64ToArray(size, &key[1]);
-  out.reserve(size + room_for_a_reply);
-  append_frame_header(out, end - key.data() + size);
-  out.append(key.data(), end);
-  head.AppendToString(&out);
-  out += fields;
-}
 
 void encode_changes(const Section* blocks, std::vector<Position> changed, v1::Section& out) {
   std::ranges::sort(changed);
@@ -73,7 +52,7 @@ void encode_changes(const Section* blocks, std::vector<Position> changed, v1::Se
 
 void Replicator::set_view(host::Views& views, ViewerId id, const std::vector<ChunkPos>& chunks) {
   Viewer& viewer = viewers_[id];
-  viewer.id = id;
+
   absl::flat_hash_set<ChunkPos> before;
   before.swap(viewer.view);
   viewer.view.insert(chunks.begin(), chunks.end());
@@ -91,16 +70,16 @@ void Replicator::set_view(host::Views& views, ViewerId id, const std::vector<Chu
     if (viewer.view.contains(chunk)) continue;
     views.release(chunk);
     if (viewer.unsent.erase(chunk) > 0) continue;
-    unwatch(viewer, chunk);
+    unwatch(id, chunk);
     encode(chunk, *dropped.add_dropped());
   }
-  if (dropped.dropped_size() > 0) add_to_delta(viewer, dropped.SerializeAsString());
+  if (dropped.dropped_size() > 0) next_.add_to_delta(id, next_.add(dropped.SerializeAsString()));
 }
 
 void Replicator::remove(host::Views& views, ViewerId id) {
   set_view(views, id, {});
   viewers_.erase(id);
-  with_delta_.erase(id);
+  next_.by_viewer.erase(id);
   with_unsent_.erase(id);
 }
 
@@ -114,25 +93,20 @@ std::optional<Box> Replicator::view_of(ViewerId id) const {
   return viewer != viewers_.end() ? viewer->second.bounds : std::nullopt;
 }
 
-void Replicator::watch(const Simulation& world, Viewer& viewer, ChunkPos chunk) {
+void Replicator::watch(const Simulation& world, ViewerId id, ChunkPos chunk) {
   const auto [watched, is_new] = watched_.try_emplace(chunk);
-  watched->second.push_back(&viewer);
+  watched->second.push_back(id);
   if (!is_new) return;
   for (const SectionSlot& slot : world.chunk(chunk).sections)
     labels_.reread(world, origin_of(chunk, slot), [](const Label&) { return false; });
 }
 
-void Replicator::unwatch(Viewer& viewer, ChunkPos chunk) {
-  std::vector<Viewer*>& viewers = watched_.at(chunk);
-  std::erase(viewers, &viewer);
+void Replicator::unwatch(ViewerId id, ChunkPos chunk) {
+  std::vector<ViewerId>& viewers = watched_.at(chunk);
+  std::erase(viewers, id);
   if (!viewers.empty()) return;
   labels_.forget(chunk);
   watched_.erase(chunk);
-}
-
-void Replicator::add_to_delta(Viewer& viewer, const std::string& fields) {
-  if (viewer.delta.empty()) with_delta_.insert(viewer.id);
-  viewer.delta += fields;
 }
 
 Replicator::ChunkChanges Replicator::gather(const Simulation& world,
@@ -199,8 +173,8 @@ void Replicator::tell_chunk(const Simulation& world, ChunkPos chunk, const Chunk
   if (message.sections().empty() && machines.empty()) return;
 
   encode(chunk, *message.mutable_position());
-  const std::string fields = part.SerializeAsString();
-  for (Viewer* viewer : watched_.at(chunk)) add_to_delta(*viewer, fields);
+  const Publication::PartId fields = next_.add(part.SerializeAsString());
+  for (const ViewerId viewer : watched_.at(chunk)) next_.add_to_delta(viewer, fields);
 }
 
 void Replicator::tell_networks(const Simulation& world, News& news, const NetworkLineage& lineage) {
@@ -214,14 +188,9 @@ void Replicator::tell_networks(const Simulation& world, News& news, const Networ
     v1::Network& message = *part.add_networks();
     codec::encode_network(world.network(id), message);
     lineage.describe(message);
-    const std::string fields = part.SerializeAsString();
-
-    ++last_part_;
+    const Publication::PartId fields = next_.add(part.SerializeAsString());
     const auto tell = [&](ChunkPos chunk) {
-      for (Viewer* viewer : watched_.at(chunk)) {
-        if (std::exchange(viewer->last_part, last_part_) != last_part_)
-          add_to_delta(*viewer, fields);
-      }
+      for (const ViewerId viewer : watched_.at(chunk)) next_.add_to_delta(viewer, fields);
     };
     if (item.changed) {
       for (const auto& [section, count] : *labels_.showing(serial)) tell(chunk_of(section));
@@ -231,7 +200,28 @@ void Replicator::tell_networks(const Simulation& world, News& news, const Networ
   }
 }
 
-absl::flat_hash_map<ViewerId, std::string> Replicator::publish(const Simulation& world) {
+void Replicator::tell_snapshots(const Simulation& world) {
+  absl::flat_hash_map<ChunkPos, Publication::PartId> snapshots;
+  absl::erase_if(with_unsent_, [&](ViewerId id) {
+    Viewer& viewer = viewers_.at(id);
+    absl::erase_if(viewer.unsent, [&](ChunkPos chunk) {
+      if (!world.chunk(chunk).loaded) return false;
+      const auto [snapshot, is_new] = snapshots.try_emplace(chunk);
+      if (is_new) {
+        Scratch<v1::ServerMessage> scratch;
+        codec::encode_snapshot(world, chunk, *scratch.message.mutable_snapshot());
+        snapshot->second = next_.add({});
+        append_frame(next_.parts.back(), scratch.message);
+      }
+      next_.by_viewer[id].snapshots.push_back(snapshot->second);
+      watch(world, id, chunk);
+      return true;
+    });
+    return viewer.unsent.empty();
+  });
+}
+
+Publication Replicator::publish(const Simulation& world) {
   if (!watched_.empty()) {
     const NetworkLineage lineage(
         world.changes(), [&](NetworkSerial serial) { return labels_.showing(serial) != nullptr; });
@@ -244,33 +234,9 @@ absl::flat_hash_map<ViewerId, std::string> Replicator::publish(const Simulation&
     tell_networks(world, news, lineage);
   }
 
-  absl::flat_hash_map<ViewerId, std::string> frames;
-  frames.reserve(with_delta_.size());
-  for (const ViewerId id : std::exchange(with_delta_, {})) {
-    std::string& delta = viewers_.at(id).delta;
-    append_delta_frame(frames[id], world.tick(), delta);
-    delta.clear();
-    if (delta.capacity() > max_kept_bytes) delta.shrink_to_fit();
-  }
-
-  absl::flat_hash_map<ChunkPos, std::string> snapshots;
-  absl::erase_if(with_unsent_, [&](ViewerId id) {
-    Viewer& viewer = viewers_.at(id);
-    absl::erase_if(viewer.unsent, [&](ChunkPos chunk) {
-      if (!world.chunk(chunk).loaded) return false;
-      std::string& snapshot = snapshots[chunk];
-      if (snapshot.empty()) {
-        v1::ServerMessage message;
-        codec::encode_snapshot(world, chunk, *message.mutable_snapshot());
-        append_frame(snapshot, message);
-      }
-      frames[id] += snapshot;
-      watch(world, viewer, chunk);
-      return true;
-    });
-    return viewer.unsent.empty();
-  });
-  return frames;
+  tell_snapshots(world);
+  next_.tick = world.tick();
+  return std::exchange(next_, {});
 }
 
 }  // namespace busbar::net

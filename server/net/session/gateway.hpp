@@ -75,7 +75,7 @@ class Gateway {
   void drop_laggards();
   void answer_held(Connection& connection, const v1::ServerMessage& message);
   std::shared_ptr<OpenWorld> open_world_for(const std::shared_ptr<host::HostedWorld>& hosted);
-  void hand_over(ViewerId id, Mail& mail);
+  void hand_over(ViewerId id, const Publication& views, const Mail& mail);
   void hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox outbox);
   void see_off(Connection& connection, const Error& farewell);
   void redirect(Connection& connection, const host::WorldLocation& place);

@@ -159,13 +159,13 @@ std::shared_ptr<OpenWorld> Gateway::open_world_for(
   return open_world;
 }
 
-void Gateway::hand_over(ViewerId id, Mail& mail) {
+void Gateway::hand_over(ViewerId id, const Publication& views, const Mail& mail) {
   const auto found = connections_.find(id);
   if (found == connections_.end()) return;
   Connection& connection = found->second;
   connection.waiting -= mail.answered;
   connection.in_world -= mail.answered;
-  send(connection, std::move(mail.frames));
+  send(connection, views.frames_for(id) + mail.frames);
   if (mail.left && connection.state == State::leaving) {
     connection.state = State::lobby;
     connection.open_world = nullptr;
@@ -179,9 +179,12 @@ void Gateway::hand_out(const std::shared_ptr<host::HostedWorld>& hosted, Outbox 
   if (outbox.clock) open_world->clock = *outbox.clock;
   // Thousands of writes take a good part of a tick, so those who wait for a reply come first.
   for (const bool waiting : {true, false}) {
-    for (auto& [id, mail] : outbox.mail) {
-      if ((mail.answered.requests > 0) == waiting) hand_over(id, mail);
+    for (const auto& [id, mail] : outbox.mail) {
+      if ((mail.answered.requests > 0) == waiting) hand_over(id, outbox.views, mail);
     }
+  }
+  for (const auto& [id, parts] : outbox.views.by_viewer) {
+    if (!outbox.mail.contains(id)) hand_over(id, outbox.views, {});
   }
   if (outbox.announce_clock || outbox.farewell) {
     for (auto& [id, connection] : connections_) {

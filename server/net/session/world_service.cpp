@@ -165,9 +165,8 @@ host::Action WorldService::publish(Simulation& world, uint64_t lost_events) {
   const uint64_t unremarkable = before.tick() + (clock_.frozen() ? 0 : 1);
   outbox.announce_clock = clock_.frozen() != before.frozen() || clock_.tick() > unremarkable;
 
-  auto deltas = replicator_.publish(world);
-  outbox.mail.reserve(deltas.size() + answered_.size());
-  for (auto& [id, frames] : deltas) outbox.mail[id].frames = std::move(frames);
+  outbox.views = replicator_.publish(world);
+  outbox.mail.reserve(answered_.size());
   for (const auto& [id, frames] : subscribers_.take_frames(lost_events))
     outbox.mail[id].frames += frames;
   if (const std::string chat = std::exchange(chat_, {}); !chat.empty()) {

@@ -42,6 +42,7 @@ struct Mail {
 
 // What a world sends at once, for the network thread to hand out.
 struct Outbox {
+  Publication views;  // For each client, its part of this goes before its mail.
   absl::flat_hash_map<ViewerId, Mail> mail;
   std::optional<v1::Joined> welcome;
   std::optional<v1::Clock> clock;  // The mail brings every mirror to this tick.

@@ -66,15 +66,16 @@ void announce(World& world, EventType type, ChunkPos chunk) {
   world.raise([&] { return Event{type, chunk}; });
 }
 
-// All but its holdings, which the image that it gives has.
-std::shared_ptr<const ChunkImage> load_blocks(World& world, ChunkPos position) {
+// Its holdings are only appended. They come last, since one conduit may hold the pool of a network
+// that spans all the chunks that are being loaded.
+void load_blocks(World& world, ChunkPos position, std::vector<Holding>& holdings) {
   assert(!world.chunks.contains(position) && is_in_memory(world, position));
   Chunk& chunk = world.chunks[position];
   chunk.capture_mark = world.saving.mark;
   world.released.push_back(position);
   announce(world, EventType::chunk_loaded, position);
   const auto unloaded = world.unloaded.extract(position);
-  if (!unloaded) return nullptr;
+  if (!unloaded) return;
 
   const ChunkImage& image = *unloaded.mapped().image;
   chunk.sections = image.sections;
@@ -89,7 +90,7 @@ std::shared_ptr<const ChunkImage> load_blocks(World& world, ChunkPos position) {
   attach(world, blocks);
   for (const MachineImage& machine : image.machines) restore_machine(world, machine);
   for (const Box body : distinct_bodies(position, image.bodies)) body_changed(world, body);
-  return unloaded.mapped().image;
+  holdings.insert(holdings.end(), image.holdings.begin(), image.holdings.end());
 }
 
 void keep_unloaded(World& world, ChunkImage chunk) {
@@ -132,18 +133,22 @@ Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const C
   return wanted;
 }
 
-Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, size_t max_loaded,
-                     const Progress& progress) {
+Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, size_t max_loaded) {
   std::vector<ChunkPos> wanted = TRY(plan_loading(world, chunks, max_loaded));
-  // Holdings come last, since one conduit may hold the pool of a network that spans them all.
   std::vector<Holding> holdings;
-  for (size_t done = 0; const ChunkPos chunk : wanted) {
-    if (const auto image = load_blocks(world, chunk))
-      std::ranges::copy(image->holdings, std::back_inserter(holdings));
-    if (progress) progress(++done, wanted.size());
-  }
+  for (const ChunkPos chunk : wanted) load_blocks(world, chunk, holdings);
   for (const Holding& holding : holdings) restore_holding(world, holding);
   record_chunks(world, How::loaded, std::move(wanted));
+  return {};
+}
+
+Result<> restore_chunks(World& world, std::span<const ChunkPos> chunks, const Fetch& fetch) {
+  std::vector<Holding> holdings;
+  for (const ChunkPos chunk : chunks) {
+    TRY(fetch(chunk));
+    if (check_in_memory(world, {&chunk, 1})) load_blocks(world, chunk, holdings);
+  }
+  for (const Holding& holding : holdings) restore_holding(world, holding);
   return {};
 }
 

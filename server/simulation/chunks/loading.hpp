@@ -19,8 +19,10 @@ Result<std::vector<ChunkPos>> plan_loading(const World& world, std::span<const C
                                            size_t max_loaded);
 
 // Loads all of them or none. Those that nothing holds unload again after the batch.
-Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, size_t max_loaded = SIZE_MAX,
-                     const Progress& progress = {});
+Result<> load_chunks(World& world, std::span<const ChunkPos> chunks, size_t max_loaded = SIZE_MAX);
+
+// Loads those that are whole once they have been fetched.
+Result<> restore_chunks(World& world, std::span<const ChunkPos> chunks, const Fetch& fetch);
 
 // Loads them, and holds them until `unpin`.
 Result<> pin(World& world, std::span<const ChunkPos> chunks, size_t max_loaded = SIZE_MAX);

@@ -256,6 +256,21 @@ void make_machines_pending(World& world, NetworkId id) {
   drop_empty_cohorts(world, network);
 }
 
+Newcomer transfer(World& world, MachineId id, NetworkId network) {
+  const Machine& machine = world.machines[id];
+  assert(machine.standing == Standing::member && machine.one_contact);
+  const Cohort& cohort = world.islands.cohorts[machine.slot];
+  CohortKey key = cohort.key;
+  if (key.type == air) {
+    key = uniform_key(key, {.load = static_cast<uint64_t>(machine.settings.load),
+                            .type = machine.type,
+                            .contacts = 1});
+  }
+  wake_network(world, cohort.network);
+  leave(world, id);
+  return {network, key, machine.position, id};
+}
+
 void regroup(World& world, NetworkId id, std::vector<Newcomer>& newcomers) {
   Network& network = world.networks[id];
   drop_empty_cohorts(world, network);

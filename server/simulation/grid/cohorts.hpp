@@ -26,6 +26,9 @@ struct Newcomer {
 // Puts machines into the cohorts of their network, and merges those of its cohorts that are alike.
 void regroup(World& world, NetworkId id, std::vector<Newcomer>& newcomers);
 
+// Takes a member with one contact out of its cohort, to join that network with the same contact.
+Newcomer transfer(World& world, MachineId id, NetworkId network);
+
 // Moves storages to new cohorts, one for each level, in which the solver knows their exact limits.
 void separate_by_level(World& world, CohortId id, std::vector<UniformMembers::Member> storages);
 

@@ -16,6 +16,28 @@ bool has_contact(const World& world, Position conduit) {
   });
 }
 
+// Finds the machines at a conduit that has gone to another network. A member with no other contact
+// follows it at once, and any other machine is looked at again.
+void follow_conduit(World& world, BlockReader& read, Position conduit, NetworkId network,
+                    std::vector<Newcomer>& newcomers) {
+  const Block block = read(conduit);
+  for (const Face face : all_faces) {
+    const Position there = neighbour(conduit, face);
+    const Block other = read(there);
+    if (!is_machine(world.type(other.type).kind) || !in_contact(*world.content, block, face, other))
+      continue;
+    // A machine that is being removed has gone already, though its block has not.
+    const std::optional<MachineId> id = find_machine(world, there);
+    if (!id) continue;
+    const Machine& machine = world.machines[*id];
+    if (machine.standing == Standing::member && machine.one_contact) {
+      newcomers.push_back(transfer(world, *id, network));
+    } else {
+      make_pending(world, *id);
+    }
+  }
+}
+
 }  // namespace
 
 bool in_contact(const Content& content, Block block, Face face, Block other) {
@@ -86,6 +108,7 @@ void update_junction(World& world, Position position) {
 
 void follow_splits(World& world) {
   std::vector<Position> marks;
+  std::vector<Newcomer> newcomers;
   for (const NetworkId id : std::exchange(world.islands.split_off, {})) {
     world.networks[id].split_off = false;
     marks.clear();
@@ -93,14 +116,9 @@ void follow_splits(World& world) {
     if (!marks.empty()) world.networks[id].first_contact = std::ranges::min(marks);
     for (BlockReader read(world); const Position position : marks) {
       if (world.islands.junctions.contains(position)) update_junction(world, position);
-      for (const Face face : all_faces) {
-        const Position there = neighbour(position, face);
-        if (!is_machine(world.type(read(there).type).kind)) continue;
-        // A machine that is being removed has gone already, though its block has not.
-        if (const std::optional<MachineId> machine = find_machine(world, there))
-          make_pending(world, *machine);
-      }
+      follow_conduit(world, read, position, id, newcomers);
     }
+    if (!newcomers.empty()) regroup(world, id, newcomers);
   }
 }
 

@@ -20,7 +20,7 @@ struct Wiring {
   NetworkId network = no_network;  // Unless it touches several, or none.
   uint32_t contacts_in = 0;
   uint32_t contacts_out = 0;
-  bool has_any = false;
+  uint32_t contacts = 0;
   bool touches_machines = false;
   bool carries_pace = false;
   bool is_individual = false;
@@ -42,6 +42,8 @@ class Placer {
       if (!is_pending(slot)) continue;
       const MachineId id = islands_.pending[slot];
       if (can_join(world_.machines[id], wirings_[slot])) {
+        world_.machines[id].one_contact =
+            wirings_[slot].contacts == 1 && !wirings_[slot].touches_machines;
         newcomers.push_back(newcomer_of(id, wirings_[slot]));
       } else {
         individuals.emplace_back(id, individual_of(id));
@@ -85,13 +87,13 @@ class Placer {
         return;
       }
       const NetworkId network = *world_.topology.network_at(there);
-      wiring.is_individual |= std::exchange(wiring.has_any, true) && network != wiring.network;
+      wiring.is_individual |= wiring.contacts++ > 0 && network != wiring.network;
       wiring.network = network;
       wiring.contacts_out += port.use != Use::consumes && passes(block, face, other);
       wiring.contacts_in += port.use != Use::produces && passes(other, opposite(face), block);
     });
     wiring.is_individual |=
-        !wiring.has_any || std::max(wiring.contacts_in, wiring.contacts_out) > UINT8_MAX;
+        wiring.contacts == 0 || std::max(wiring.contacts_in, wiring.contacts_out) > UINT8_MAX;
     if (wiring.is_individual) return wiring;
 
     // No scale is above 1, so this holds at any.

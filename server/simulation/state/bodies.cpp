@@ -45,8 +45,10 @@ bool is_whole(const World& world, Box body) {
 }
 
 std::optional<MachineId> find_machine(const World& world, Position position) {
-  const Box body = body_at(world, position);
-  const auto chunk = world.chunks.find(chunk_of(body.low));
+  auto chunk = world.chunks.find(chunk_of(position));
+  if (chunk == world.chunks.end()) return std::nullopt;
+  const Box body = body_in(chunk->second.bodies, position);
+  if (chunk_of(body.low) != chunk->first) chunk = world.chunks.find(chunk_of(body.low));
   if (chunk == world.chunks.end()) return std::nullopt;
   const auto machine = chunk->second.machines.find(body.low);
   if (machine == chunk->second.machines.end() || body_of(world.machines[machine->second]) != body) {

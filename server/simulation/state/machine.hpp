@@ -44,6 +44,7 @@ struct Machine {
   bool watched : 1 = false;       // A trigger may be waiting for it to change.
   bool ever_watched : 1 = false;  // Then it joins no cohort, which could not tell of its changes.
   bool just_joined : 1 = false;   // Its own flow and efficiency hold until its cohort is solved.
+  bool one_contact : 1 = false;   // A member that has no contact but one, with a conduit.
   bool capture_mark : 1 = false;
 };
 
