@@ -71,8 +71,12 @@ Result<SectionSlot> decode_section(const Content& content, Position origin,
       return malformed("a run of blocks is out of bounds");
     }
     const uint32_t end = index + runs[i + 1];
-    for (; palette[runs[i]].type != air && index < end; ++index) {
-      slot.blocks->set(selection_of(position_in_section(origin, index)), palette[runs[i]]);
+    while (palette[runs[i]].type != air && index < end) {
+      // Four indices in a row lie in one brick.
+      Selection row = selection_of(position_in_section(origin, index));
+      while (++index < end && index % 4 != 0)
+        row.blocks |= bit_of(position_in_section(origin, index));
+      slot.blocks->set(row, palette[runs[i]]);
     }
     index = end;
   }

@@ -1,6 +1,7 @@
 #include "server/storage/world_files.hpp"
 
 #include <fmt/core.h>
+
 #include <future>
 #include <thread>
 

@@ -3,10 +3,10 @@
 // A world's folder: its save and its journal, and the way back from them to the world.
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "server/simulation/simulation.hpp"
 #include "server/storage/journal.hpp"
 #include "server/storage/save_file.hpp"

@@ -1,16 +1,18 @@
 """Runs benchmarks, and puts each one's table between its markers in docs/performance.md."""
 
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 import matplotlib.pyplot as plt
+from tables import ROOT, number, rows_of, write_table
+from targets import verdicts
 
-ROOT = Path(__file__).resolve().parents[2]
-PAGE = ROOT / "docs/performance.md"
 COMMANDS = {
+    "grid": ["tick_bench", "grid"],
+    "paces": ["tick_bench", "paces"],
+    "networks": ["tick_bench", "networks"],
     "players": ["server_bench", "players"],
+    "one-grid": ["server_bench", "one-grid"],
     "sizing": ["server_bench", "sizing"],
     "large-world": ["server_bench", "large-world"],
     "durable": ["server_bench", "durable"],
@@ -18,44 +20,28 @@ COMMANDS = {
     "line": ["server_bench", "line"],
     "move": ["server_bench", "move"],
     "topology": ["topology_bench", "edits"],
-    "tick": ["tick_bench"],
     "building": ["building_bench"],
 }
-SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
-
-
-def marked(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
 def run(name: str) -> None:
     program, *arguments = COMMANDS[name]
     table = subprocess.check_output([ROOT / "build/release/bench" / program, *arguments], text=True)
     print(table, flush=True)
-    page = PAGE.read_text(encoding="utf-8")
-    PAGE.write_text(marked(name).sub(lambda _: f"\n{table}\n", page, count=1), encoding="utf-8")
-
-
-def rows_of(name: str) -> list[dict[str, str]]:
-    lines = marked(name).findall(PAGE.read_text(encoding="utf-8"))[0].strip().splitlines()
-    cells = [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
-    return [dict(zip(cells[0], row, strict=True)) for row in cells[2:]]
-
-
-def seconds(cell: str) -> float:
-    number, unit = cell.split()
-    return float(number) * SECONDS[unit]
+    write_table(name, table)
 
 
 def plot_topology() -> None:
     rows = rows_of("topology")
     figure, sides = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")
-    for side, column in zip(sides, ["mean edit", "baseline"], strict=True):
+    for side, column in zip(sides, ["mean edit", "moving"], strict=True):
         for shape in dict.fromkeys(row["shape"] for row in rows):
             points = [row for row in rows if row["shape"] == shape]
             wires = [int(row["wires"]) for row in points]
-            side.loglog(wires, [seconds(row[column]) for row in points], "o-", label=shape)
-        side.set(title="Busbar" if column == "mean edit" else "the baseline", xlabel="wires")
+            side.loglog(wires, [number(row[column]) for row in points], "o-", label=shape)
+        side.set(
+            title="Busbar" if column == "mean edit" else "the stronger baseline", xlabel="wires"
+        )
         side.grid(alpha=0.3)
     sides[0].set_ylabel("seconds an edit")
     sides[0].legend(fontsize="small", ncols=2)
@@ -69,7 +55,7 @@ def plot_sizing() -> None:
     bots = [int(row["bots"]) for row in rows]
     figure, (times, cores) = plt.subplots(1, 2, figsize=(9, 3.2), layout="constrained")
     for column in ["mean tick", "p99 tick", "p99 reply"]:
-        times.semilogy(bots, [1000 * seconds(row[column]) for row in rows], "o-", label=column)
+        times.semilogy(bots, [1000 * number(row[column]) for row in rows], "o-", label=column)
     times.axhline(50, color="grey", linestyle=":", label="one tick")
     for column in ["server's cores", "bots' cores"]:
         cores.plot(bots, [float(row[column]) for row in rows], "o-", label=column)
@@ -87,6 +73,7 @@ def main() -> None:
         sys.exit(f"the tables are: {', '.join(COMMANDS)}")
     for name in names:
         run(name)
+    write_table("targets", verdicts())
     if "topology" in names:
         plot_topology()
     if {"players", "sizing"} & set(names):

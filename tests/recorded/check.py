@@ -44,7 +44,10 @@ def in_one_order(events):
 
     ordered = []
     for tick, run in itertools.groupby(events, flow_tick):
-        ordered += run if tick is None else sorted(run, key=lambda e: json.dumps(e, sort_keys=True))
+        group = list(run)
+        if tick is not None:
+            group.sort(key=lambda event: json.dumps(event, sort_keys=True))
+        ordered += group
     return ordered
 
 

@@ -84,10 +84,12 @@ MachineId machine_at(const World& world, Position position) {
 }
 
 void BlockReader::move_to(Position origin) {
+  std::swap(last_, before_last_);
+  if (last_.origin == origin) return;
   const auto chunk = world_.chunks.find(chunk_of(origin));
-  origin_ = origin;
-  section_ = chunk != world_.chunks.end() ? find_section(chunk->second.sections, origin) : nullptr;
-  has_bodies_ = section_ != nullptr && !chunk->second.bodies.empty();
+  last_ = {origin,
+           chunk != world_.chunks.end() ? find_section(chunk->second.sections, origin) : nullptr};
+  last_.has_bodies = last_.section != nullptr && !chunk->second.bodies.empty();
 }
 
 void write_blocks(World& world, Selection selection, Block block) {

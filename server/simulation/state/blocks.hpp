@@ -58,19 +58,25 @@ class BlockReader {
   }
 
   // Whether the chunk of the last block has any large machine.
-  [[nodiscard]] bool has_bodies() const { return has_bodies_; }
+  [[nodiscard]] bool has_bodies() const { return last_.has_bodies; }
 
  private:
+  struct Place {
+    Position origin{1, 1, 1};  // That of no section.
+    const Section* section = nullptr;
+    bool has_bodies = false;
+  };
+
   const Section* section_at(Position position) {
-    if (const Position origin = section_of(position); origin != origin_) move_to(origin);
-    return section_;
+    if (const Position origin = section_of(position); origin != last_.origin) move_to(origin);
+    return last_.section;
   }
+
   void move_to(Position origin);
 
   const World& world_;
-  Position origin_{1, 1, 1};  // That of no section.
-  const Section* section_ = nullptr;
-  bool has_bodies_ = false;
+  Place last_;
+  Place before_last_;  // At a border, reads go to and fro between two sections.
 };
 
 // The block must be loaded.

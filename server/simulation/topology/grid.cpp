@@ -5,18 +5,15 @@
 
 namespace busbar::topology {
 
-Brick& Grid::insert(Position position) {
-  assert(inside_world(position));
-  Section& section = tables_[table_of(position)][pack(section_of(position))];
-  const Bitboard slot = Section::slot_of(position);
-  const std::span old(section.bricks.get(), count(section.slots));
-  const uint32_t index = section.index_of(slot);
-
-  auto bricks = std::make_unique<Brick[]>(old.size() + 1);
-  std::ranges::move(old.first(index), bricks.get());
-  std::ranges::move(old.subspan(index), bricks.get() + index + 1);
-  section = {section.slots | slot, std::move(bricks)};
-  return section.bricks[index];
+void Grid::insert(Position section, Bitboard slots) {
+  assert(inside_world(section) && slots != 0);
+  Section& old = tables_[table_of(section)][pack(section_of(section))];
+  if ((slots & ~old.slots) == 0) return;
+  Section grown{old.slots | slots, std::make_unique<Brick[]>(count(old.slots | slots))};
+  Brick* brick = old.bricks.get();
+  for (Bitboard rest = old.slots; rest != 0; rest &= rest - 1)
+    grown.bricks[grown.index_of(lowest_bit(rest))] = std::move(*brick++);
+  old = std::move(grown);
 }
 
 void Grid::erase(Position position) {

@@ -85,10 +85,8 @@ class Grid {
     assert(brick != nullptr);
     return *brick;
   }
-  Brick& find_or_insert(Position position) {
-    Brick* brick = find(position);
-    return brick != nullptr ? *brick : insert(position);
-  }
+  // Adds empty bricks in those of the slots of a section that have none.
+  void insert(Position section, Bitboard slots);
   void erase(Position position);
 
   // Calls `visit(corner, brick)` for each brick of a section, in order.
@@ -113,8 +111,6 @@ class Grid {
   static constexpr size_t table_of(Position p) {
     return static_cast<size_t>((p.x >> 4) + 27 * (p.y >> 4) + 11 * (p.z >> 4)) % table_count;
   }
-
-  Brick& insert(Position position);
 
   std::array<Table, table_count> tables_;
 };

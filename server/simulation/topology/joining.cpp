@@ -66,7 +66,7 @@ void add_group(State& state, const Addition& addition, Brick& brick, Bitboard gr
 
 void add_to_brick(State& state, const Addition& addition) {
   if (addition.blocks == 0) return;
-  Brick& brick = state.grid.find_or_insert(lowest_position(addition.brick, addition.blocks));
+  Brick& brick = state.grid.at(addition.brick);
   Bitboard present = addition.blocks;
   for (const Leaf& leaf : brick.leaves) {
     assert((leaf.blocks & addition.blocks) == 0);
@@ -89,9 +89,24 @@ void add_to_brick(State& state, const Addition& addition) {
   }
 }
 
+// Each insertion moves a section's bricks, so additions in a row to one section share one.
+void insert_bricks(Grid& grid, std::span<const Addition> additions) {
+  Position section;
+  Bitboard slots = 0;
+  for (const Addition& addition : additions) {
+    if (addition.blocks == 0) continue;
+    if (slots != 0 && section_of(addition.brick) != section)
+      grid.insert(section, std::exchange(slots, 0));
+    section = section_of(addition.brick);
+    slots |= Section::slot_of(addition.brick);
+  }
+  if (slots != 0) grid.insert(section, slots);
+}
+
 }  // namespace
 
 void add_blocks(State& state, std::span<const Addition> additions) {
+  insert_bricks(state.grid, additions);
   for (const Addition& addition : additions) add_to_brick(state, addition);
   if (!state.newcomers.empty()) name_newcomers(state);
 }

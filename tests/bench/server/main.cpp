@@ -1,7 +1,7 @@
 // Measures `busbar serve` on loopback, with its journal on, and prints one Markdown table.
 //
-//   server_bench players [SECONDS] | one-grid | sizing | large-world | durable | worlds | line |
-//   move
+//   server_bench players [SECONDS]
+//   server_bench one-grid | sizing | large-world | durable | worlds | line | move
 
 #include <fmt/core.h>
 

@@ -8,8 +8,9 @@ namespace busbar::bench {
 
 // Bots in the large world, for that long.
 void print_players_table(uint32_t seconds);
-// Other numbers of bots, and a crowd.
+// Bots that all build on one network.
 void print_one_grid_table();
+// Other numbers of bots, and a crowd.
 void print_sizing_table();
 // Opening it, saving it, and watching it do nothing.
 void print_large_world_table();

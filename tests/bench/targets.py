@@ -1,0 +1,83 @@
+"""What the benchmarks should show, and whether their tables show it."""
+
+from dataclasses import dataclass
+
+from tables import number, rows_of
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    table: str
+    column: str
+    bound: str
+    at_least: bool = False
+    row: str | None = None  # Its first cell. Without one, the worst row counts.
+
+    def verdict(self) -> str:
+        rows = rows_of(self.table)
+        cells = [row[self.column] for row in rows if self.row in (None, next(iter(row.values())))]
+        worst = (min if self.at_least else max)(cells, key=number)
+        margin = number(worst) - number(self.bound)
+        met = margin >= 0 if self.at_least else margin <= 0
+        bound = f"at {'least' if self.at_least else 'most'} {self.bound}"
+        return f"| {self.name} | {bound} | {worst} | {'met' if met else '**missed**'} |\n"
+
+
+# A run's first and last tick are not on the second, so a steady 20 can read as a little less.
+FULL_SPEED = "19.95"
+
+TARGETS = [
+    Target(
+        "[One grid](#one-large-grid): an edit among 10^6 machines, against 10^4",
+        "grid",
+        "ratio",
+        "5",
+    ),
+    *(
+        Target(
+            f"[Every share changes](#when-every-share-changes): {size} machines, against a loop",
+            "paces",
+            f"ratio at {size}",
+            "5",
+        )
+        for size in ("10^4", "10^5", "10^6")
+    ),
+    Target(
+        "[Cutting a line](#cutting-a-long-line) of 10^6 wires, against 10^4",
+        "line",
+        "against 10,000 wires",
+        "3",
+    ),
+    Target("[The worst edit](#topology) of the topology", "topology", "worst edit", "1 ms"),
+    Target(
+        "[5,000 players](#players): ticks a second",
+        "players",
+        "ticks a second",
+        FULL_SPEED,
+        at_least=True,
+    ),
+    Target("5,000 players: p99 tick", "players", "p99 tick", "25 ms"),
+    Target("5,000 players: p99 reply", "players", "p99 reply", "100 ms"),
+    Target(
+        "[10,000 players](#sizing): ticks a second",
+        "sizing",
+        "ticks a second",
+        FULL_SPEED,
+        at_least=True,
+        row="10000",
+    ),
+    Target(
+        "[2,500 players on one grid](#players-on-one-grid): ticks a second",
+        "one-grid",
+        "ticks a second",
+        FULL_SPEED,
+        at_least=True,
+    ),
+    Target("[Opening](#the-large-world) the large world", "large-world", "opening", "2.67 s"),
+]
+
+
+def verdicts() -> str:
+    header = "| figure | target | worst measured | verdict |\n| --- | ---: | ---: | --- |\n"
+    return header + "".join(target.verdict() for target in TARGETS)
