@@ -25,6 +25,7 @@ enum class ErrorCode : uint8_t {
   unavailable,
   malformed,
   kicked,
+  too_old,
 };
 
 // What went wrong with someone's input, or with the world around us. Our own mistakes are

@@ -35,22 +35,32 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return d[a.size()][b.size()];
 }
 
-// How many bytes at the start are whole characters.
-size_t length_of_utf8(std::string_view text) {
-  namespace utf = boost::locale::utf;
-  std::string_view::iterator good = text.begin();
-  for (auto next = good; utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()));)
-    good = next;
-  return static_cast<size_t>(good - text.begin());
+// Control characters, line separators, and those that override the direction of the text.
+bool steers_output(uint32_t character) {
+  return character < 0x20 || (character >= 0x7f && character <= 0x9f) ||
+         (character >= 0x2028 && character <= 0x202e) ||
+         (character >= 0x2066 && character <= 0x2069);
 }
 
-void append_escaped(std::string& out, std::string_view utf8) {
-  const std::string quoted = fmt::format("{:?}", utf8);
-  // Drops fmt's enclosing quotes, and its escapes of the harmless " and \.
-  for (size_t i = 1; i + 1 < quoted.size(); ++i) {
-    if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) ++i;
-    out.push_back(quoted[i]);
+// fmt gets only good UTF-8: Debian's libspdlog exports a copy of it that aborts on the rest.
+std::string escape_if(std::string_view text, bool (*is_escaped)(uint32_t)) {
+  namespace utf = boost::locale::utf;
+  std::string out;
+  while (!text.empty()) {
+    std::string_view::iterator end = text.begin();
+    const uint32_t character = utf::utf_traits<char>::decode(end, text.end());
+    if (!utf::is_valid_codepoint(character)) {
+      end = text.begin() + 1;
+      out += fmt::format("\\x{:02x}", static_cast<uint8_t>(text[0]));
+    } else if (is_escaped(character)) {
+      const std::string quoted = fmt::format("{:?}", std::string_view(text.begin(), end));
+      out += std::string_view(quoted).substr(1, quoted.size() - 2);
+    } else {
+      out.append(text.begin(), end);
+    }
+    text = {end, text.end()};
   }
+  return out;
 }
 
 }  // namespace
@@ -76,20 +86,14 @@ Result<> check_name(std::string_view name, std::string_view what) {
   return {};
 }
 
-// fmt gets only good UTF-8: Debian's libspdlog exports a copy of it that aborts on the rest.
-std::string printable(std::string_view text) {
-  std::string out;
-  for (;;) {
-    const size_t length = length_of_utf8(text);
-    append_escaped(out, text.substr(0, length));
-    if (length == text.size()) return out;
-    out += fmt::format("\\x{:02x}", static_cast<uint8_t>(text[length]));
-    text.remove_prefix(length + 1);
-  }
-}
+std::string printable(std::string_view text) { return escape_if(text, steers_output); }
 
+// It shows all that is invisible, since that is often what is wrong with the text.
 std::string quote(std::string_view text) {
-  return fmt::format("'{}{}'", printable(text.substr(0, max_quoted_length)),
+  const auto may_be_invisible = [](uint32_t character) {
+    return character < ' ' || character > '~';
+  };
+  return fmt::format("'{}{}'", escape_if(text.substr(0, max_quoted_length), may_be_invisible),
                      text.size() > max_quoted_length ? "..." : "");
 }
 

@@ -3,6 +3,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <absl/strings/str_split.h>
 #include <CLI/CLI.hpp>
 #include <clocale>
 #include <csignal>
@@ -125,11 +126,14 @@ Result<int> dispatch(const CLI::App& app, const Flags& flags) {
   if (flags.log_format) config.log_format = TRY(parse_log_format(*flags.log_format));
   config.net.rcon_password = from_environment("BUSBAR_RCON_PASSWORD");
   override_cluster(config.cluster, flags);
+  for (const auto folder :
+       absl::StrSplit(from_environment("BUSBAR_VOLATILE_FOLDERS"), ':', absl::SkipEmpty()))
+    config.host.volatile_folders.emplace_back(std::string(folder));
   if (flags.frozen) config.host.frozen = true;
   if (flags.allow_guests) config.net.require_tokens = false;
 
   if (app.got_subcommand("check")) return check(config.host.data, flags.json);
-  block_stop_signals();
+  block_watched_signals();
   if (app.got_subcommand("run")) return run_script(std::move(config), flags.script, flags.json);
   Result<int> status = serve(config, {flags.json, flags.demo});
   if (status || config.log_format == LogFormat::text) return status;
@@ -138,7 +142,8 @@ Result<int> dispatch(const CLI::App& app, const Flags& flags) {
 }
 
 int run(int argc, char** argv) {
-  std::ignore = std::setlocale(LC_CTYPE, "");  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
+  std::ignore =
+      std::setlocale(LC_CTYPE, "C.UTF-8");  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
   // A reader that has gone, or a limit on file size, is an error of one write and not the end.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
@@ -155,6 +160,7 @@ int run(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : cannot_start;
   }
   const Result<int> status = dispatch(app, flags);
+  spdlog::default_logger()->flush();
   if (!status) fmt::print(stderr, "{}\n", status.error().message);
   return status.value_or(cannot_start);
 }

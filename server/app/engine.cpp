@@ -9,11 +9,10 @@
 namespace busbar::app {
 namespace {
 
-sigset_t stop_signals() {
+sigset_t watched_signals() {
   sigset_t signals;
   sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGCONT}) sigaddset(&signals, signal);
   return signals;
 }
 
@@ -31,6 +30,7 @@ Result<Engine> start_engine(Config config) {
           ? default_content()
           : TRY(parse_content(TRY(read_file(config.content, max_toml_bytes)), config.content));
   config.host.guest_role = TRY(net::Admission::from(config.net)).guest_role();
+  config.host.max_view_radius = config.net.max_view_radius;
   config.host.clustered = !config.cluster.etcd.empty();
   if (!config.host.clustered && !config.cluster.node.empty())
     return invalid("a node's name is for a cluster, which needs --etcd URL");
@@ -56,21 +56,20 @@ void print_event(const console::Answer& event, bool json) {
   print_line(json ? console::render_event_json(event) : console::render_text(event));
 }
 
-StopSignal::StopSignal(std::function<void()> action)
+SignalWatcher::SignalWatcher(std::function<void(int)> action)
     : thread_([action = std::move(action)](const std::stop_token& cancelled) {
-        const sigset_t signals = stop_signals();
-        int signal = 0;
-        sigwait(&signals, &signal);
-        if (!cancelled.stop_requested()) action();
+        const sigset_t signals = watched_signals();
+        for (int signal = 0; sigwait(&signals, &signal) == 0 && !cancelled.stop_requested();)
+          action(signal);
       }) {}
 
-StopSignal::~StopSignal() {
+SignalWatcher::~SignalWatcher() {
   thread_.request_stop();
   pthread_kill(thread_.native_handle(), SIGINT);
 }
 
-void block_stop_signals() {
-  const sigset_t signals = stop_signals();
+void block_watched_signals() {
+  const sigset_t signals = watched_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 

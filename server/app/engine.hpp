@@ -26,22 +26,22 @@ Result<Engine> start_engine(Config config);
 void print_answer(const Result<console::Answer>& answer, bool json);
 void print_event(const console::Answer& event, bool json);
 
-// Calls `action` on a thread of its own at the first SIGINT or SIGTERM, unless it is gone by then.
-// `block_stop_signals` must have been called before any thread was started.
-class StopSignal {
+// Calls `action` on a thread of its own at each SIGINT, SIGTERM, SIGHUP and SIGCONT.
+// `block_watched_signals` must have been called before any thread was started.
+class SignalWatcher {
  public:
-  explicit StopSignal(std::function<void()> action);
-  ~StopSignal();
+  explicit SignalWatcher(std::function<void(int signal)> action);
+  ~SignalWatcher();
 
  private:
   std::jthread thread_;
 };
 
-void block_stop_signals();
+void block_watched_signals();
 
-// Both only before any thread has started, and in this order.
-void log_over_prompt(std::shared_ptr<const console::Wakeup> redraw);
-void set_log_format(LogFormat format);
+// From now on a thread of its own writes the log, and no other waits for it. If a prompt is to be
+// drawn again below each line, `redraw` is its wakeup. Call it before any thread that logs.
+void start_log(LogFormat format, std::shared_ptr<const console::Wakeup> redraw);
 
 // `busbar serve`, `busbar run` and `busbar check`. Each gives its exit status, or the error that
 // kept it from starting.

@@ -33,7 +33,8 @@ Result<int> run_script(Config config, const std::string& script, bool json) {
   Result<> saved;
   std::once_flag closing;
   const auto close = [&] { std::call_once(closing, [&] { saved = engine.host->close(); }); };
-  const StopSignal signal([&] {
+  const SignalWatcher signals([&](int signal) {
+    if (signal != SIGINT && signal != SIGTERM) return;
     interrupted.close();
     close();
   });

@@ -86,8 +86,7 @@ bool run_console(const Engine& engine, const Config& config,
 
 Result<int> serve(const Config& config, ServeOptions options) {
   const auto wakeup = std::make_shared<console::Wakeup>();
-  if (at_terminal() && isatty(STDERR_FILENO) == 1) log_over_prompt(wakeup);
-  set_log_format(config.log_format);
+  start_log(config.log_format, at_terminal() && isatty(STDERR_FILENO) == 1 ? wakeup : nullptr);
   raise_file_limit();
 
   console::Wakeup stop;
@@ -97,7 +96,15 @@ Result<int> serve(const Config& config, ServeOptions options) {
   if (engine.node) engine.node->join(*engine.server, ports);
 
   // The console may be waiting for a disk that is gone, so this thread does the stopping.
-  const StopSignal signal([&] { stop.close(); });
+  const SignalWatcher signals([&](int signal) {
+    if (signal == SIGHUP) {
+      engine.server->reload_certificate();
+    } else if (signal == SIGCONT) {
+      wakeup->ring();
+    } else {
+      stop.close();
+    }
+  });
   const std::jthread console_thread([&] {
     if (engine.node) await_cluster(engine, options.demo);
     if (run_console(engine, config, wakeup, options.json)) stop.close();

@@ -54,12 +54,18 @@ Result<Answer> cluster_status(const Member& member, Arguments& /*none*/) {
     if (record.exists() && !is_available(*view, record)) unavailable.push_back(record.name);
   }
   const Result<> fresh = member.cluster.check_fresh();
+  std::vector<std::string> alarms;
+  if (fresh) alarms = member.cluster.alarms().value_or(alarms);
+  std::string note = fresh ? "" : "this is as it was last heard; " + fresh.error().message;
+  if (std::ranges::count(alarms, "NOSPACE") > 0)
+    note = "etcd's quota is full: compact and defragment it, and then disarm its alarm";
   return Answer{.value = {{"node", member.settings.node},
                           {"etcd_reachable", fresh.has_value()},
+                          {"etcd_alarms", alarms},
                           {"unavailable", std::move(unavailable)},
                           {"moves", std::move(moves)},
                           {"nodes", node_rows(*view)}},
-                .note = fresh ? "" : "this is as it was last heard; " + fresh.error().message};
+                .note = std::move(note)};
 }
 
 template <peer::Operation::Kind kind>

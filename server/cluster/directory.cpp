@@ -1,4 +1,3 @@
-
 #include "common/text.hpp"
 #include "server/cluster/operations.hpp"
 
@@ -42,7 +41,8 @@ class ClusterDirectory final : public host::Directory {
       if (!record.exists()) continue;
       listings.push_back({record.name,
                           is_loaded(*view, record),
-                          {{record.node, record.epoch, is_available(*view, record)}}});
+                          {{record.node, record.epoch, is_available(*view, record)}},
+                          member_.host.entry(record.name).value_or(host::WorldEntry{}).failure});
     }
     return listings;
   }

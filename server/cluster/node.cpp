@@ -77,8 +77,17 @@ struct Node::State {
     NodeRecord now = node_record;
     now.players = server->player_count();
     now.draining = draining;
-    for (const auto& [name, hosted] : host.list()) now.worlds[name] = hosted != nullptr;
+    now.worlds = usable_worlds();
     return now;
+  }
+
+  // Whether each is loaded.
+  [[nodiscard]] std::map<std::string, bool> usable_worlds() const {
+    std::map<std::string, bool> worlds;
+    for (const auto& [name, hosted, failure] : host.list()) {
+      if (failure.empty()) worlds[name] = hosted != nullptr;
+    }
+    return worlds;
   }
 
   // A server that was by itself until now may have accounts that the cluster lacks.
@@ -147,7 +156,7 @@ struct Node::State {
       if (in_touch) {
         std::ignore = bring_own_roster();
         if (!ready) std::ignore = become_ready();
-        if (published_worlds() != host.list().size()) std::ignore = presence.publish();
+        if (published_worlds() != usable_worlds().size()) std::ignore = presence.publish();
       }
       opening = false;
       std::ignore = cluster.await([&](const ClusterView& view) { return &view != seen.get(); },

@@ -34,6 +34,7 @@ void encode_change(const Patched& patched, SavedEffect& out) {
   encode_placements(patched.patch.placements, *out.mutable_patched()->mutable_placements());
   encode_stored(patched.patch.stored, *out.mutable_patched()->mutable_stored());
   out.mutable_patched()->set_purpose(static_cast<save::v1::Purpose>(patched.purpose));
+  out.mutable_patched()->set_by_builder(patched.by_builder);
 }
 
 void encode_change(const StateSet& state_set, SavedEffect& out) {
@@ -45,6 +46,7 @@ void encode_change(const Transferred& transferred, SavedEffect& out) {
   encode(transferred.position, *out.mutable_transferred()->mutable_position());
   out.mutable_transferred()->set_resource(transferred.resource);
   out.mutable_transferred()->set_amount(transferred.amount);
+  out.set_actor(transferred.builder);
 }
 
 void encode_change(const Scaled& scaled, SavedEffect& out) {
@@ -75,6 +77,12 @@ void encode_change(const TriggerRemoved& removed, SavedEffect& out) {
 
 void encode_change(const CommandRan& outcome, SavedEffect& out) {
   out.set_command_ran(outcome.error);
+  out.set_command_index(outcome.index);
+}
+
+void encode_change(const TriggersPaused& change, SavedEffect& out) {
+  out.set_actor(change.owner);
+  out.set_triggers_paused(change.paused);
 }
 
 template <typename Id, typename Items>
@@ -103,7 +111,8 @@ Result<Effect> decode_change(const Content& content, const SavedEffect& effect) 
   switch (effect.change_case()) {
     case SavedEffect::kPatched: {
       Patched patched{.purpose = TRY(decode_purpose(effect.patched().purpose())),
-                      .player = effect.actor()};
+                      .player = effect.actor(),
+                      .by_builder = effect.patched().by_builder()};
       patched.patch.placements =
           TRY(decode_placements(effect.patched().placements(), content.types.size()));
       patched.patch.stored = TRY(decode_stored(content, effect.patched().stored()));
@@ -120,7 +129,7 @@ Result<Effect> decode_change(const Content& content, const SavedEffect& effect) 
       return Transferred{
           decode(effect.transferred().position()),
           TRY(decode_index<ResourceId>(effect.transferred().resource(), content.resources)),
-          effect.transferred().amount()};
+          effect.transferred().amount(), effect.actor()};
     case SavedEffect::kScaled:
       return Scaled{TRY(decode_index<TypeId>(effect.scaled().type(), content.types)),
                     effect.scaled().factor()};
@@ -133,7 +142,9 @@ Result<Effect> decode_change(const Content& content, const SavedEffect& effect) 
     case SavedEffect::kBlueprint: return TRY(decode_kept(effect.blueprint()));
     case SavedEffect::kTriggerAdded: return TRY(decode_trigger(effect.trigger_added()));
     case SavedEffect::kTriggerRemoved: return TriggerRemoved{decode_name(effect.trigger_removed())};
-    case SavedEffect::kCommandRan: return CommandRan{effect.command_ran()};
+    case SavedEffect::kCommandRan: return CommandRan{effect.command_ran(), effect.command_index()};
+    case SavedEffect::kTriggersPaused:
+      return TriggersPaused{effect.actor(), effect.triggers_paused()};
     case SavedEffect::kReceipt:
     case SavedEffect::CHANGE_NOT_SET: break;
   }

@@ -98,6 +98,14 @@ save::v1::Header encode_header(const WorldHeader& header) {
     encode_kept({key, blueprint}, *message.add_blueprints());
   for (const auto& trigger : header.triggers) encode_trigger(trigger, *message.add_triggers());
   for (const auto& command : header.commands) encode_command(command, *message.add_commands());
+  for (const std::string& owner : header.paused_owners) message.add_paused_owners(owner);
+  for (const auto& [chunk, builder, blocks, machines] : header.built) {
+    save::v1::Header::Built& entry = *message.add_built();
+    encode(chunk, *entry.mutable_chunk());
+    entry.set_builder(builder);
+    entry.set_blocks(blocks);
+    entry.set_machines(machines);
+  }
   return message;
 }
 
@@ -133,6 +141,11 @@ Result<WorldHeader> decode_header(const save::v1::Header& message) {
   for (const auto& trigger : message.triggers())
     header.triggers.push_back(TRY(decode_trigger(trigger)));
   for (const auto& command : message.commands()) header.commands.push_back(decode_command(command));
+  header.paused_owners.insert(message.paused_owners().begin(), message.paused_owners().end());
+  for (const save::v1::Header::Built& entry : message.built()) {
+    header.built.push_back({decode(entry.chunk()), entry.builder(), entry.blocks(),
+                            std::min(entry.machines(), entry.blocks())});
+  }
   return header;
 }
 

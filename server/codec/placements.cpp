@@ -43,8 +43,10 @@ Result<Purpose> decode_purpose(save::v1::Purpose purpose) {
 save::v1::HistoryPage encode_page(const Content& content, const HistoryPage& page) {
   save::v1::HistoryPage message;
   message.set_first(page[0].number);
-  for (const HistoryEntry& entry : page) {
+  for (uint64_t next = page[0].number; const HistoryEntry& entry : page) {
     save::v1::HistoryPage::Entry& out = *message.add_entries();
+    out.set_gap(static_cast<uint32_t>(entry.number - std::exchange(next, entry.number + 1)));
+    out.set_forgotten(static_cast<save::v1::HistoryPage::Forgotten>(entry.forgotten));
     out.set_tick(entry.tick);
     out.set_unix_seconds(entry.unix_seconds);
     out.set_purpose(static_cast<save::v1::Purpose>(entry.purpose));
@@ -75,11 +77,15 @@ Result<HistoryPage> decode_page(const Content& content, const save::v1::HistoryP
 
   HistoryPage page;
   for (const save::v1::HistoryPage::Entry& saved : message.entries()) {
-    HistoryEntry entry{.number = message.first() + page.size(),
-                       .tick = static_cast<Tick>(saved.tick()),
-                       .unix_seconds = saved.unix_seconds(),
-                       .purpose = TRY(decode_purpose(saved.purpose())),
-                       .player = saved.player()};
+    if (!save::v1::HistoryPage::Forgotten_IsValid(saved.forgotten()))
+      return malformed("an entry is of an unknown kind");
+    HistoryEntry entry{
+        .number = page.empty() ? message.first() : page.back().number + 1 + saved.gap(),
+        .tick = static_cast<Tick>(saved.tick()),
+        .unix_seconds = saved.unix_seconds(),
+        .purpose = TRY(decode_purpose(saved.purpose())),
+        .forgotten = static_cast<Forgotten>(saved.forgotten()),
+        .player = saved.player()};
     entry.before = TRY(read(saved.before()));
     entry.after = TRY(read(saved.after()));
     entry.bounds = bounds_of(entry);

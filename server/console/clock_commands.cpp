@@ -90,7 +90,11 @@ Result<Answer> profile(Session& session, Arguments& /*none*/) {
                          {"parties", island.parties},
                          {"ms", rounded_ms(island.time)}});
     }
-    done(Answer{{{"ticks", mean.ticks}, {"systems", systems}, {"islands", islands}}});
+    Json players = Json::array();
+    for (const auto& [player, time, waiting] : hosted.workload().dearest())
+      players.push_back({{"name", player}, {"ms", rounded_ms(time)}, {"waiting", waiting}});
+    done(Answer{
+        {{"ticks", mean.ticks}, {"systems", systems}, {"islands", islands}, {"players", players}}});
   });
 }
 
@@ -104,7 +108,8 @@ void add_clock_commands(Registry& registry) {
   registry.add({"tick sprint", "N", "runs N ticks at once, and times them", tick_step<true>});
   registry.add({"tps", "", "gives the ticks a second", tps});
   registry.add({"mspt", "", "gives the last minute's milliseconds a tick", mspt});
-  registry.add({"profile", "", "divides a tick's time by system and by island", profile});
+  registry.add(
+      {"profile", "", "divides a tick's time by system, by island and by player", profile});
 }
 
 }  // namespace busbar::console

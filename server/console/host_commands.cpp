@@ -19,11 +19,11 @@ Answer world_answer(std::string_view name, std::string_view state) {
 
 Result<Answer> world_list(Session& session, Arguments& /*none*/) {
   Json worlds = Json::array();
-  for (const auto& [name, loaded, owner] : session.host.directory().list()) {
+  for (const auto& [name, loaded, owner, failure] : session.host.directory().list()) {
     worlds.push_back({{"name", name}, {"loaded", loaded}, {"in_use", in_use(session, name)}});
-    if (!owner) continue;
+    if (owner) worlds.back().update({{"node", owner->node}, {"epoch", owner->epoch}});
     worlds.back().update(
-        {{"node", owner->node}, {"epoch", owner->epoch}, {"available", owner->available}});
+        {{"available", owner ? owner->available : failure.empty()}, {"error", failure}});
   }
   return Answer{std::move(worlds)};
 }

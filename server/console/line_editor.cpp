@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <histedit.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,6 +23,7 @@ struct LineEditor::State {
   EditLine* editor = el_init("busbar", stdin, stdout, stderr);
   History* lines = history_init();
   HistEvent event{};
+  std::optional<termios> editing_mode;
 
   static State& of(EditLine* editor) {
     void* state = nullptr;
@@ -33,9 +35,13 @@ struct LineEditor::State {
 
   static int read_character(EditLine* editor, wchar_t* character) {
     const Wakeup& bell = of(editor).wakeup;
+    std::optional<termios>& mode = of(editor).editing_mode;
+    if (!mode) tcgetattr(STDIN_FILENO, &mode.emplace());
     std::mbstate_t partial{};
     while (!bell.closed()) {
       if (!bell.wait(STDIN_FILENO)) {
+        // The shell sets the terminal its own way while the server is stopped.
+        tcsetattr(STDIN_FILENO, TCSADRAIN, &*mode);
         fmt::print("\r");
         if (!bell.closed()) el_set(editor, EL_REFRESH);
         continue;

@@ -134,6 +134,11 @@ Result<> Accounts::checkpoint() {
   return file_.checkpoint();
 }
 
+Result<> Accounts::hold_file(bool hold) {
+  const std::scoped_lock lock(file_mutex_);
+  return file_.set_automatic_checkpoints(!hold);
+}
+
 Result<> Accounts::copy_to(const std::string& path) {
   const std::scoped_lock lock(file_mutex_);
   return file_.copy_to(path);

@@ -59,6 +59,8 @@ class Accounts {
   void set_listener(std::function<void()> listener);
 
   Result<> checkpoint();
+  // While it is held, the file stays as it is and only its log grows, so that it can be copied.
+  Result<> hold_file(bool hold);
   Result<> copy_to(const std::string& path);
 
  private:

@@ -19,7 +19,8 @@ class LocalDirectory final : public Directory {
   }
   [[nodiscard]] std::vector<Listing> list() const override {
     std::vector<Listing> listings;
-    for (const auto& [name, hosted] : host_.list()) listings.push_back({name, hosted != nullptr});
+    for (const auto& [name, hosted, failure] : host_.list())
+      listings.push_back({name, hosted != nullptr, {}, failure});
     return listings;
   }
   [[nodiscard]] std::string default_world() const override {

@@ -48,6 +48,7 @@ struct Listing {
   std::string name;
   bool loaded = false;
   std::optional<Owner> owner;  // In a cluster.
+  std::string failure;         // Why this server could not open it, if so.
 };
 
 // Any thread may call it, but none of a world's own. The const methods never wait. Names match in

@@ -12,6 +12,10 @@ namespace busbar::host {
 using Action = std::move_only_function<void()>;
 using Clock = std::chrono::steady_clock;
 
+inline int64_t unix_seconds_now() {
+  return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+}
+
 template <typename T = void>
 using Done = std::move_only_function<void(Result<T>)>;
 

@@ -23,6 +23,18 @@ Result<> abandon(HostedWorld& hosted, const Error& farewell) {
   });
 }
 
+Result<> check_lasting(const fs::path& path, const std::vector<fs::path>& volatile_folders) {
+  std::error_code ignored;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  for (const fs::path& folder : volatile_folders) {
+    if (std::ranges::mismatch(folder, real).in1 != folder.end()) continue;
+    return invalid(
+        fmt::format("{} is emptied when this server stops; back up to a folder that lasts",
+                    printable(folder.string())));
+  }
+  return {};
+}
+
 // A line each second, so that a small world needs none.
 storage::Progress log_progress(const std::string& name) {
   static constexpr std::chrono::seconds interval(1);
@@ -77,11 +89,17 @@ Result<> Host::open_folder() {
 
   is_new_ = names.empty() && !settings_.clustered;
   if (is_new_) TRY(create_files(names.emplace_back(default_world_name)));
+  std::vector<Error> failures;
   for (const std::string& name : names) {
     if (entry(name))
       return invalid(fmt::format("two worlds are named {}, in different letter case", name));
-    TRY(start(name));
+    if (Result<> started = start(name); !started) failures.push_back(std::move(started).error());
   }
+  if (!names.empty() && failures.size() == names.size()) return std::unexpected(failures[0]);
+  for (const WorldEntry& each : list()) {
+    if (!each.hosted) spdlog::error("{}: unavailable: {}", each.name, each.failure);
+  }
+
   // Only now, since a folder that is refused stays untouched. A full disk must not stop the start.
   std::ignore = accounts_->checkpoint();
   return {};
@@ -113,6 +131,10 @@ void Host::set_entry(const WorldEntry& entry) {
 
 Result<std::shared_ptr<HostedWorld>> Host::find(std::string_view name) const {
   const WorldEntry found = TRY(entry(name));
+  if (!found.failure.empty()) {
+    return fail(ErrorCode::unavailable,
+                fmt::format("the world {} is unavailable: {}", found.name, found.failure));
+  }
   if (!found.hosted)
     return fail(ErrorCode::unavailable, fmt::format("the world {} is not loaded", found.name));
   return found.hosted;
@@ -135,6 +157,12 @@ Result<> Host::create_files(const std::string& name) {
 
 Result<> Host::start(const std::string& name) {
   set_entry({name});
+  Result<> started = recover_and_run(name);
+  if (!started && !find(name)) set_entry({name, nullptr, started.error().message});
+  return started;
+}
+
+Result<> Host::recover_and_run(const std::string& name) {
   const auto files = settings_.data.empty()
                          ? files_in_memory_.at(name)
                          : std::make_shared<storage::WorldFiles>(TRY(storage::open_world_files(
@@ -264,6 +292,7 @@ Result<> Host::save_all(bool flush) {
 Result<> Host::set_saving(bool saving) {
   const auto lock = TRY(begin_operation());
   saving_ = saving;
+  TRY(accounts_->hold_file(!saving));
   return for_all_loaded(
       [&](HostedWorld& self, Done<> done) { self.set_saving(saving, std::move(done)); });
 }
@@ -280,6 +309,9 @@ Result<> Host::copy_world(const WorldEntry& world, const fs::path& folder) {
     const storage::CopyStatus status = TRY(storage::read_copy_status(folder));
     return storage::write_copy_status(folder, {status.epoch});
   }
+  // A world that cannot be opened must not keep the others from their backup.
+  if (!world.failure.empty() && !settings_.data.empty())
+    return storage::copy_folder(storage::world_folder(settings_.data, world.name), folder);
   if (settings_.data.empty()) return files_in_memory_.at(world.name)->save.database().copy_to(copy);
   storage::WorldFiles files = TRY(storage::open_world_files(
       storage::world_folder(settings_.data, world.name), storage::Access::write));
@@ -288,6 +320,7 @@ Result<> Host::copy_world(const WorldEntry& world, const fs::path& folder) {
 }
 
 Result<> Host::back_up(const fs::path& path) {
+  TRY(check_lasting(path, settings_.volatile_folders));
   const auto lock = TRY(begin_operation());
   backing_up_ = true;
   Result<> outcome = storage::build_folder(path, [&](const fs::path& draft) -> Result<> {

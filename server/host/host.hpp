@@ -18,6 +18,7 @@ namespace busbar::host {
 struct WorldEntry {
   std::string name;
   std::shared_ptr<HostedWorld> hosted;  // Null while it is not loaded.
+  std::string failure;                  // Why it could not be loaded, if so.
 };
 
 // A world that a move has brought up to date, under the pack that it came with.
@@ -31,7 +32,8 @@ struct Arrived {
 // the const methods wait for the worlds and the disk. Names match in any letter case.
 class Host {
  public:
-  // Outside a cluster it loads every world, and a folder with none gets an empty one.
+  // Outside a cluster it loads every world, and fails only if none loads. A folder with none gets
+  // an empty one.
   static Result<std::unique_ptr<Host>> open(HostConfig settings);
   ~Host();
 
@@ -78,6 +80,7 @@ class Host {
   void set_entry(const WorldEntry& entry);
   Result<> create_files(const std::string& name);
   Result<> start(const std::string& name);
+  Result<> recover_and_run(const std::string& name);
   Result<> copy_world(const WorldEntry& world, const std::filesystem::path& folder);
   Result<> run(const std::string& name, std::shared_ptr<storage::WorldFiles> files,
                storage::Recovered recovered, std::optional<bool> frozen_at_source);

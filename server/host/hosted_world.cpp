@@ -5,16 +5,10 @@
 namespace busbar::host {
 namespace {
 
-using std::chrono::milliseconds;
 using std::chrono::seconds;
 
-constexpr milliseconds tick_period(1000 / ticks_per_second);
-constexpr int max_catch_up_ticks = 20;
-constexpr seconds warning_interval(5);
-
-int64_t unix_seconds_now() {
-  return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
-}
+// With the time of the commit itself, a crash takes back less than a second.
+constexpr Tick max_uncommitted_ticks = 15;
 
 }  // namespace
 
@@ -26,30 +20,34 @@ HostedWorld::HostedWorld(std::string name, const HostConfig& settings, const Acc
       strand_(ticking),
       world_(std::move(recovered.world)),
       receipts_(std::move(recovered.receipts)),
-      trigger_runner_(settings, accounts, allowances_,
+      trigger_runner_(settings, accounts, allowances_, workload_,
                       [this](const std::string& from, const std::string& text) {
                         spdlog::info("{}: <{}> {}", name_, from.empty() ? "the server" : from,
                                      text);
                         if (observer_.say) observer_.say(from, text);
                       }),
       frozen_(settings.frozen),
-      saved_tick_(world_->tick()) {
+      committed_tick_(world_->tick()) {
   persister_.emplace(name_, *world_, std::move(files), strand_, disks);
 }
 
 void HostedWorld::post(Action action) {
   strand_.post([self = shared_from_this(), action = std::move(action)]() mutable {
-    if (self->state_ < State::stopping) action();
+    if (self->state_ >= State::stopping) return;
+    self->stop_idling();
+    action();
   });
 }
 
 void HostedWorld::post_for_tick(Action action) {
+  bool was_idle = false;
   {
     const std::scoped_lock lock(inbox_mutex_);
     if (inbox_closed_) return;
     inbox_.push_back(std::move(action));
+    was_idle = idle_;
   }
-  if (frozen_) post([this] { empty_inbox(); });
+  if (frozen_ || was_idle) post([this] { empty_inbox(); });
 }
 
 void HostedWorld::empty_inbox() {
@@ -69,83 +67,7 @@ void HostedWorld::start(size_t batches_replayed) {
   schedule_clock();
 }
 
-void HostedWorld::schedule_clock() {
-  next_tick_at_ += tick_period;
-  if (const auto behind = (Clock::now() - next_tick_at_) / tick_period;
-      behind > max_catch_up_ticks) {
-    if (!frozen_) spdlog::warn("{}: {} ticks behind, which it will not make up", name_, behind);
-    next_tick_at_ = Clock::now();
-  }
-  strand_.set_alarm(next_tick_at_, [self = shared_from_this()] { self->on_clock(); });
-}
-
-void HostedWorld::on_clock() {
-  if (state_ >= State::stopping) return;
-  persister_->retry();
-  empty_inbox();
-  const size_t queued_tasks = queue_.size();
-  const bool runs = state_ == State::running && !update_pause() && !stepping_;
-  if (runs && !frozen_) {
-    tick();
-  } else {
-    if (runs && !queue_.empty()) {
-      run_batch();
-      release(true);
-    }
-    autosave();
-  }
-  if (stepping_ && std::exchange(stepping_->stalled, false)) step_slice();
-  world_->trim_history(unix_seconds_now() - static_cast<int64_t>(settings_.history_days) * 86'400,
-                       settings_.history_entries);
-  update_statistics(queued_tasks);
-  schedule_clock();
-}
-
-void HostedWorld::tick() {
-  const Clock::time_point start = Clock::now();
-  PhaseTimes phases;
-  const auto end_phase = [&](Phase phase) {
-    phases[phase] = Clock::now() - start - phases.total();
-  };
-  Profile profile{[] { return Clock::now().time_since_epoch(); },
-                  TickMeter::samples(world_->tick())};
-
-  start_tick();
-  end_phase(Phase::tasks);
-  commit(world_->advance(world_->tick() + 1,
-                         &profile));  // Or a crash could make a trigger fire twice.
-  phases[Phase::rebuild] = profile.rebuilding;
-  phases[Phase::flow] = profile.flowing;
-  end_phase(Phase::triggers);
-  release(true);
-  end_phase(Phase::publish);
-  autosave();
-  end_phase(Phase::save);
-
-  meter_.add(start, phases, std::move(profile));
-  const Clock::duration length = phases.total();
-  {
-    const std::scoped_lock lock(statistics_mutex_);
-    statistics_.ticks.add(length);
-    statistics_.phases += phases;
-  }
-  if (length <= tick_period) return;
-  ++overruns_;
-  if (start < next_warning_at_) return;
-  next_warning_at_ = start + warning_interval;
-  spdlog::warn("{}: tick {} took {} ms ({} over {} ms since the last warning)", name_,
-               world_->tick(), length / milliseconds(1), std::exchange(overruns_, 0),
-               tick_period.count());
-}
-
-void HostedWorld::start_tick() {
-  if (keep_restored_until_ && Clock::now() >= *keep_restored_until_) {
-    keep_restored_until_.reset();
-    views_.release_all(*world_);
-  }
-  trigger_runner_.enqueue(*world_, queue_);
-  run_batch();
-}
+void HostedWorld::update_enforcement() { workload_.set_enforced(!frozen_ && !stepping_); }
 
 Statistics HostedWorld::statistics() const {
   const std::scoped_lock lock(statistics_mutex_);
@@ -197,13 +119,16 @@ void HostedWorld::run_soon() {
     post([this] {
       batch_wanted_ = false;
       if (state_ != State::running || paused_) return;
+      const Clock::duration before = processor_time();
       run_batch();
+      if (!frozen_) worked_between_ticks_ += processor_time() - before;
       release(frozen_);
     });
   });
 }
 
 void HostedWorld::run_batch() {
+  update_enforcement();
   world_->begin_batch(unix_seconds_now());
   const std::vector<ChunkPos> awaited = queue_.run_batch(*world_);
   views_.unload_unused(*world_);
@@ -213,11 +138,17 @@ void HostedWorld::run_batch() {
 
 void HostedWorld::add_receipt(storage::Receipt receipt) {
   receipts_.add(receipt);
+  // Of refusals in a row, the last tells all.
+  if (!new_receipts_.empty() && new_receipts_.back().result.empty() &&
+      new_receipts_.back().client == receipt.client && new_receipts_.back().seen <= receipt.seen)
+    new_receipts_.pop_back();
   new_receipts_.push_back(std::move(receipt));
 }
 
 void HostedWorld::commit(bool even_if_empty) {
-  if (world_->counts().effects == 0 && !even_if_empty) return;
+  if (world_->counts().effects == 0 && new_receipts_.empty() && !even_if_empty) return;
+  committed_tick_ = world_->tick();
+  moved_since_commit_ = false;
   storage::JournalEntry entry{world_->take_batch(), std::exchange(new_receipts_, {})};
   effects_since_save_ += entry.batch.effects.size() + entry.receipts.size() + 1;
   if (catch_up_) extend_catch_up(entry);
@@ -231,7 +162,11 @@ void HostedWorld::release(bool publish) {
     const uint64_t lost = bus_.deliver();
     if (lost > 0) spdlog::warn("{}: {} events were dropped, as too many for one tick", name_, lost);
     std::ranges::move(replies, std::back_inserter(answers_));
+    tick_is_heard_ = !answers_.empty();
     if (observer_.publish) answers_.push_back(observer_.publish(*world_, lost));
+    if (moved_since_commit_ &&
+        (tick_is_heard_ || world_->tick() - committed_tick_ >= max_uncommitted_ticks))
+      commit(true);
     allowances_.renew();
     world_->clear_changes();
   }
@@ -240,55 +175,14 @@ void HostedWorld::release(bool publish) {
   });
 }
 
-void HostedWorld::freeze(bool frozen, Action done) {
-  if (frozen_.exchange(frozen) != frozen) meter_ = TickMeter(Clock::now());
-  answer(std::move(done));
-  commit(true);  // Or a crash would take the clock back from the tick that was reported.
-  release(true);
-}
-
-void HostedWorld::step(Tick ticks, Done<Tick> done) {
-  if (const Result<> admitted = admits_clock_changes(); !admitted)
-    return done(std::unexpected(admitted.error()));
-  if (stepping_) return done(fail(ErrorCode::busy, "another step is under way"));
-  if (ticks > max_tick - world_->tick()) {
-    return done(fail(ErrorCode::too_large, fmt::format("the clock ends at tick {}", max_tick)));
-  }
-  stepping_ = {world_->tick() + ticks, std::move(done)};
-  step_slice();
-}
-
-void HostedWorld::step_slice() {
-  if (state_ != State::running) return stepping_.reset();
-  const Clock::time_point end = Clock::now() + tick_period;
-  bool at_start = true;
-  bool fired = false;
-  while (world_->tick() < stepping_->last && Clock::now() < end) {
-    if ((std::exchange(at_start, false) || !world_->fired_commands().empty()) && !update_pause()) {
-      allowances_.renew();
-      start_tick();
-    }
-    stepping_->stalled = !world_->fired_commands().empty();
-    if (stepping_->stalled) break;
-    fired |= world_->advance(stepping_->last);
-  }
-
-  if (world_->tick() < stepping_->last) {
-    commit(fired);
-    if (!paused_) release(true);
-    if (!stepping_->stalled) post([this] { step_slice(); });
-    return;
-  }
-  commit(true);
-  answer([tick = world_->tick(), done = std::move(stepping_->done)]() mutable { done(tick); });
-  stepping_.reset();
-  release(true);
+bool HostedWorld::autosaves() const {
+  return state_ == State::running && saving_ && settings_.journal;
 }
 
 void HostedWorld::autosave() {
   persister_->continue_save();
-  if (state_ != State::running || !saving_ || autosaving_ || !settings_.journal) return;
-  const bool changed = effects_since_save_ > 0 || world_->tick() != saved_tick_;
+  if (!autosaves() || autosaving_) return;
+  const bool changed = effects_since_save_ > 0;
   const bool due = settings_.autosave_seconds > 0 &&
                    Clock::now() - saved_at_ >= seconds(settings_.autosave_seconds);
   if (!(changed && due) && effects_since_save_ < settings_.max_journal_effects) return;
@@ -303,7 +197,7 @@ void HostedWorld::autosave() {
 
 void HostedWorld::save(bool flush, Done<> done) {
   effects_since_save_ = 0;
-  saved_tick_ = world_->tick();
+
   saved_at_ = Clock::now();
   persister_->save({.tidy = saving_ || flush, .last = state_ == State::closing}, receipts_.all(),
                    [this, done = std::move(done)](const Result<>& result) mutable {
@@ -341,8 +235,10 @@ void HostedWorld::close(Error farewell, bool regardless, Done<> done) {
     release(true);
   }
   state_ = State::closing;
-  save(true, [this, regardless, farewell = std::move(farewell),
-              done = std::move(done)](Result<> result) mutable {
+  // Under `save-off` only the end of the server moves the files.
+  if (regardless) persister_->release_files();
+  save(regardless, [this, regardless, farewell = std::move(farewell),
+                    done = std::move(done)](Result<> result) mutable {
     if (!result && !regardless) {
       state_ = State::running;
       return done(std::move(result));

@@ -53,10 +53,16 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // It is committed with the open batch.
   void add_receipt(storage::Receipt receipt);
   Allowances& allowances() { return allowances_; }
+  Workload& workload() { return workload_; }
   [[nodiscard]] const HostConfig& settings() const { return settings_; }
   [[nodiscard]] const TickMeter& meter() const { return meter_; }
   [[nodiscard]] bool frozen() const { return frozen_; }
   void set_observer(WorldObserver observer) { observer_ = std::move(observer); }
+
+  // While it has no players and nothing moves in it, a world counts its ticks without running them.
+  void set_has_players(bool has_players) { has_players_ = has_players; }
+  // From the observer: what it is publishing has replies or events, which no crash may take back.
+  void commit_this_tick() { tick_is_heard_ = true; }
 
   // Fails while the world is paused for its disk, or closing. Ask before `enqueue`.
   [[nodiscard]] Result<> admits_tasks() const;
@@ -114,6 +120,11 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void empty_inbox();
   void on_clock();
   void schedule_clock();
+  void set_alarm(Clock::time_point time);
+  bool try_to_idle();
+  void stop_idling();
+  void update_enforcement();
+  void report_tick(Clock::time_point start, const PhaseTimes& phases);
   void tick();
   void start_tick();
   void step_slice();
@@ -121,6 +132,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void commit(bool even_if_empty);
   void extend_catch_up(const storage::JournalEntry& entry);
   void release(bool publish);
+  [[nodiscard]] bool autosaves() const;
   void autosave();
   void use_fresh_save(Persister::SaveWork work, Done<> done);
   bool update_pause();
@@ -137,9 +149,12 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   std::mutex inbox_mutex_;
   std::vector<Action> inbox_;
   bool inbox_closed_ = false;
+  bool idle_ = false;  // Only the strand writes it, and only with the mutex.
   TaskQueue queue_;
   EventBus bus_{*world_};
   Allowances allowances_{settings_.blocks_per_tick};
+  Workload workload_{std::chrono::milliseconds(settings_.work_ms_per_tick)};
+  Clock::duration worked_between_ticks_{};
   TriggerRunner trigger_runner_;
   WorldObserver observer_;
   std::vector<Action> answers_;
@@ -156,7 +171,11 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   bool saving_ = true;
   bool autosaving_ = false;
   size_t effects_since_save_ = 0;
-  Tick saved_tick_;
+  bool has_players_ = false;
+  bool tick_is_heard_ = false;
+  bool moved_since_commit_ = false;
+  Tick committed_tick_;
+  uint64_t alarms_set_ = 0;
   Clock::time_point saved_at_ = Clock::now();
 
   Clock::time_point next_tick_at_ = Clock::now();

@@ -18,6 +18,7 @@ Persister::Persister(std::string name, Simulation& world,
       home_(home),
       save_strand_(disks.saving),
       journal_strand_(disks.committing),
+      read_strand_(disks.committing),
       last_batch_(world.last_batch()),
       committed_(world.last_batch()) {}
 
@@ -94,9 +95,12 @@ void Persister::fetch(const std::vector<ChunkPos>& chunks, Action delivered) {
   if (wanted.empty()) return;
 
   using Images = std::vector<Result<ChunkImage>>;
+  // A file in memory has only the one connection.
+  const bool in_memory = files_->save.database().path() == storage::in_memory;
   run(
-      save_strand_,
-      [this, wanted, &content = world_.content()] {
+      in_memory ? save_strand_ : read_strand_,
+      [this, wanted, in_memory, &content = world_.content()] {
+        if (!in_memory) return files_->save.read_beside_writes(content, wanted);
         Images images;
         for (const ChunkPos chunk : wanted)
           images.push_back(files_->save.read_chunk(content, chunk));
@@ -139,8 +143,10 @@ void Persister::write_save() {
       save_strand_,
       [this, tidy, receipts = std::move(pending.receipts),
        capture = std::move(capture)]() mutable -> Result<> {
-        TRY(files_->save.write(complete_image(std::move(capture)), receipts));
-        return tidy ? files_->save.database().checkpoint() : Result<>();
+        const Result<> written = files_->save.write(complete_image(std::move(capture)), receipts);
+        // After a failure too, or the log of that save could keep the last room from the journal.
+        const Result<> tidied = tidy ? files_->save.database().checkpoint() : Result<>();
+        return written ? tidied : written;
       },
       [=, this, done = std::move(pending.done)](const Result<>& result) mutable {
         saves_.add(Clock::now() - start);
@@ -156,6 +162,7 @@ void Persister::write_save() {
 }
 
 void Persister::hold_files(bool hold, Done<> done) {
+  files_held_ = hold;
   if (pending_save_) write_save();
   // By way of the save's strand, so that a save that is under way has tidied up by then.
   run(
@@ -173,7 +180,13 @@ void Persister::use_save(SaveWork work, Done<> done) {
 }
 
 void Persister::stop(Action stopped) {
-  stopped_ = std::move(stopped);
+  stopped_ = [this, stopped = std::move(stopped)]() mutable {
+    if (files_held_) {
+      files_->save.database().keep_log_on_close();
+      files_->journal.database().keep_log_on_close();
+    }
+    stopped();
+  };
   run(journal_strand_, [] { return true; }, [](bool) {});
 }
 

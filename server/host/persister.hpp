@@ -18,7 +18,7 @@ struct Disks {
   Executor& saving;
 };
 
-// Keeps one world on disk without ever making it wait. The save and the journal each have a strand
+// Keeps one world on disk without ever making it wait. Saves, commits and reads each have a strand
 // of their own; the persister itself lives on the world's, and calls back there.
 class Persister {
  public:
@@ -32,6 +32,7 @@ class Persister {
   // Tries a commit that failed again, if it is time to.
   void retry();
 
+  [[nodiscard]] bool is_idle() const { return jobs_ == 0 && !pending_save_ && waiting_.empty(); }
   [[nodiscard]] size_t actions_held() const { return held_.size(); }
   [[nodiscard]] uint64_t uncommitted_batches() const { return last_batch_ - committed_; }
   [[nodiscard]] const Tally& saves() const { return saves_; }
@@ -49,6 +50,7 @@ class Persister {
   void continue_save();
   // While held, nothing but a tidy save moves what is in the files, so they can be copied.
   void hold_files(bool hold, Done<> done);
+  void release_files() { files_held_ = false; }
   // Runs `work` on the save's strand, between two saves.
   using SaveWork = std::function<Result<>(storage::SaveFile&)>;
   void use_save(SaveWork work, Done<> done);
@@ -76,6 +78,7 @@ class Persister {
   Strand& home_;
   Strand save_strand_;
   Strand journal_strand_;
+  Strand read_strand_;
 
   uint64_t last_batch_;
   uint64_t committed_;
@@ -89,6 +92,7 @@ class Persister {
   std::optional<PendingSave> pending_save_;
   Tally saves_;
   Tally commits_;
+  bool files_held_ = false;
   size_t jobs_ = 0;
   Action stopped_;
 };

@@ -19,6 +19,10 @@ std::vector<ChunkPos> TaskQueue::run_batch(Simulation& world) {
     turns_.pop_front();
     std::deque<Task>& tasks = tasks_.at(sender);
 
+    if (const auto& waits = tasks.front().waits; waits && waits()) {
+      waiting.push_back(sender);
+      continue;
+    }
     const size_t awaited_before = awaited.size();
     if (const auto& needs = tasks.front().needs) {
       std::ranges::copy(world.chunks_to_read(needs(world)), std::back_inserter(awaited));

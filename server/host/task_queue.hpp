@@ -20,6 +20,8 @@ struct Task {
   // It waits until these chunks are in memory, and those that their large machines reach into.
   Needs needs;
   std::move_only_function<void(Simulation&)> run;
+  // Whether it has to wait for a later batch, and its sender's other tasks with it. May be empty.
+  std::function<bool()> waits;
 };
 
 // The start phase of a tick.

@@ -19,19 +19,22 @@ void keep_dearest(std::vector<IslandCost>& islands) {
 
 void TickMeter::add(Clock::time_point start, const PhaseTimes& phases, Profile profile) {
   keep_dearest(profile.islands);
-  ticks_.push_back({start, phases, std::move(profile)});
+  ticks_.push_back({start, phases, profile.by_island, std::move(profile.islands)});
   while (ticks_.front().start < start - memory) ticks_.pop_front();
+}
+
+void TickMeter::add_idle(Clock::time_point first, int64_t ticks) {
+  for (int64_t i = 0; i < ticks; ++i) ticks_.push_back({first + i * tick_period});
 }
 
 double TickMeter::ticks_a_second(Clock::time_point now, Clock::duration window) const {
   const Clock::time_point from = std::max(since_, now - window);
-  const auto count =
-      std::ranges::count_if(ticks_, [&](const Entry& tick) { return tick.start >= from; });
+  const auto count = ticks_.end() - std::ranges::lower_bound(ticks_, from, {}, &Entry::start);
   if (count == 0) return 0;
   // The time since the last tick counts only once the next is overdue.
-  const auto period = Clock::duration(std::chrono::seconds(1)) / ticks_per_second;
-  const Clock::time_point end = std::max(ticks_.back().start + period, now);
-  const Clock::time_point begin = std::min(ticks_[ticks_.size() - count].start, from + period);
+
+  const Clock::time_point end = std::max(ticks_.back().start + tick_period, now);
+  const Clock::time_point begin = std::min(ticks_[ticks_.size() - count].start, from + tick_period);
   return static_cast<double>(count) / std::chrono::duration<double>(end - begin).count();
 }
 
@@ -54,8 +57,8 @@ TickProfile TickMeter::profile() const {
   std::map<Position, IslandCost> islands;
   for (const Entry& tick : ticks_) {
     mean.phases += tick.phases;
-    sampled += tick.profile.by_island;
-    for (IslandCost cost : tick.profile.islands) {
+    sampled += tick.by_island;
+    for (IslandCost cost : tick.islands) {
       cost.time += islands[cost.place].time;
       islands[cost.place] = cost;
     }

@@ -9,6 +9,8 @@
 
 namespace busbar::host {
 
+inline constexpr std::chrono::milliseconds tick_period(1000 / ticks_per_second);
+
 struct TickTimes {
   size_t ticks = 0;
   double mean_ms = 0;
@@ -35,6 +37,8 @@ class TickMeter {
   [[nodiscard]] static bool samples(Tick tick) { return tick % 7 == 0; }
 
   void add(Clock::time_point start, const PhaseTimes& phases, Profile profile);
+  // Ticks in a row that took no time, since nothing happened in them.
+  void add_idle(Clock::time_point first, int64_t ticks);
 
   // Over the last `window`, or as much of it as there has been.
   [[nodiscard]] double ticks_a_second(Clock::time_point now, Clock::duration window) const;
@@ -45,7 +49,8 @@ class TickMeter {
   struct Entry {
     Clock::time_point start;
     PhaseTimes phases;
-    Profile profile;
+    bool by_island = false;
+    std::vector<IslandCost> islands;
   };
 
   Clock::time_point since_;

@@ -11,20 +11,50 @@ constexpr SenderId trigger_sender = UINT64_MAX;
 
 }  // namespace
 
+void TriggerRunner::pause_the_overdrawn(Simulation& world) {
+  Editor host = host_editor(settings_);
+  for (const std::string& owner : std::set(world.paused_owners())) {
+    if (!workload_.must_wait(owner)) world.apply(host, TriggersPaused{owner, false}).value();
+  }
+  for (const std::string& owner : workload_.overdrawn()) {
+    if (world.has_builders_triggers(owner) && workload_.must_wait(owner))
+      world.apply(host, TriggersPaused{owner, true}).value();
+  }
+}
+
+std::optional<uint32_t> TriggerRunner::next_in_turn(const Simulation& world) {
+  const std::string* waiting = nullptr;  // One owner's commands mostly stand in a row.
+  for (uint32_t index = 0; index < world.fired_commands().size(); ++index) {
+    const FiredCommand& command = world.fired_commands()[index];
+    if (command.authority.trusted) return index;
+    if (waiting != nullptr && *waiting == command.trigger.owner) continue;
+    if (!workload_.must_wait(command.trigger.owner)) return index;
+    waiting = &command.trigger.owner;
+  }
+  return std::nullopt;
+}
+
 void TriggerRunner::enqueue(const Simulation& world, TaskQueue& queue) {
-  const auto needs = [](const Simulation& now) {
-    const FiredCommand& command = now.fired_commands().front();
+  const auto waits = [this, &world] {
+    const std::optional<uint32_t> next = next_in_turn(world);
+    next_ = next.value_or(0);
+    return !next;
+  };
+  const auto needs = [this](const Simulation& now) {
+    const FiredCommand& command = now.fired_commands()[next_];
     const Result<Edit> edit = parse_edit(command.text);
     return edit ? now.chunks_for(editor_of(command), *edit) : std::vector<ChunkPos>();
   };
-  const auto run_first = [this](Simulation& now) {
-    const Result<> outcome = run(now, now.fired_commands().front());
+  const auto run_next = [this](Simulation& now) {
+    const FiredCommand& command = now.fired_commands()[next_];
+    Result<> outcome;
+    workload_.run_for(command.trigger.owner, now, [&] { outcome = run(now, command); });
     Editor host = host_editor(settings_);
-    now.apply(host, CommandRan{outcome ? "" : outcome.error().message}).value();
+    now.apply(host, CommandRan{outcome ? "" : outcome.error().message, next_}).value();
     --queued_;
   };
   for (; queued_ < world.fired_commands().size(); ++queued_)
-    queue.push(trigger_sender, {needs, run_first});
+    queue.push(trigger_sender, {needs, run_next, waits});
 }
 
 Result<> TriggerRunner::run(Simulation& world, const FiredCommand& command) {

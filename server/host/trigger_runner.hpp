@@ -8,6 +8,7 @@
 #include "server/host/accounts.hpp"
 #include "server/host/config.hpp"
 #include "server/host/task_queue.hpp"
+#include "server/host/workload.hpp"
 #include "server/simulation/editor.hpp"
 
 namespace busbar::host {
@@ -41,21 +42,31 @@ class TriggerRunner {
   using Say = std::function<void(const std::string& from, const std::string& text)>;
 
   TriggerRunner(const HostConfig& settings, const Accounts& accounts, Allowances& allowances,
-                Say say)
-      : settings_(settings), accounts_(accounts), allowances_(allowances), say_(std::move(say)) {}
+                Workload& workload, Say say)
+      : settings_(settings),
+        accounts_(accounts),
+        allowances_(allowances),
+        workload_(workload),
+        say_(std::move(say)) {}
 
+  // Pauses the triggers of builders who are past their share, and resumes those of the others.
+  void pause_the_overdrawn(Simulation& world);
   // Those that are not in the queue yet.
   void enqueue(const Simulation& world, TaskQueue& queue);
 
  private:
+  // The index of the first fired command whose owner need not wait.
+  std::optional<uint32_t> next_in_turn(const Simulation& world);
   Result<> run(Simulation& world, const FiredCommand& command);
   Result<> speak(Tick now, const Editor& editor, std::string_view text);
 
   const HostConfig& settings_;
   const Accounts& accounts_;
   Allowances& allowances_;
+  Workload& workload_;
   Say say_;
   size_t queued_ = 0;
+  uint32_t next_ = 0;  // Of the fired commands, the one that the task at the front is for.
   absl::flat_hash_map<std::string, Tick> last_said_;
 };
 

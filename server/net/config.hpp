@@ -19,6 +19,8 @@ struct NetConfig {
   size_t port = default_port;
   std::optional<size_t> http_port;
   std::vector<std::string> allowed_hosts;
+  std::vector<std::string> allowed_origins;
+  std::vector<std::string> trusted_proxies;
   std::optional<size_t> rcon_port;
   std::string rcon_password;  // Empty: no RCON.
   std::string tls_certificate;
@@ -29,6 +31,7 @@ struct NetConfig {
   size_t max_frame_bytes = size_t{1} << 20;
   size_t handshake_seconds = 10;
   size_t idle_seconds = 120;
+  size_t stall_seconds = 120;
   size_t max_connections = 12'000;
   std::optional<size_t> max_connections_per_address;
   size_t max_players = 10'000;
@@ -40,5 +43,8 @@ struct NetConfig {
   size_t max_send_queue_bytes = size_t{8} << 20;
   size_t max_send_total_bytes = size_t{256} << 20;
 };
+
+// How much a client may have unread before its world sends it less.
+inline size_t send_window(const NetConfig& settings) { return settings.max_send_queue_bytes / 8; }
 
 }  // namespace busbar::net

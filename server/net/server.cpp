@@ -34,7 +34,7 @@ HttpResponse report_readiness(const host::Host& host, bool stopping) {
   if (stopping) return {HttpStatus::unavailable, "the server is stopping\n"};
   if (const Result<> ready = host.directory().check_ready(); !ready)
     return {HttpStatus::unavailable, ready.error().message + "\n"};
-  for (const auto& [name, hosted] : host.list()) {
+  for (const auto& [name, hosted, failure] : host.list()) {
     if (hosted && hosted->statistics().paused)
       return {HttpStatus::unavailable, fmt::format("the world {} waits for its disk\n", name)};
   }
@@ -52,6 +52,7 @@ std::string page_url(Endpoint endpoint, bool tls) {
 struct Server::State {
   State(host::Host& its_host, const console::Registry& commands, Admission its_admission)
       : host(its_host), admission(std::move(its_admission)), console(commands, reactor) {
+    site.allowed_origins = admission.settings().allowed_origins;
     site.reports = {{"/healthz", [] { return HttpResponse{HttpStatus::ok, "ok\n"}; }},
                     {"/readyz", [this] { return report_readiness(host, stopping); }},
                     {"/metrics", [this] { return report_metrics(host, gateway.traffic()); }}};
@@ -78,10 +79,15 @@ struct Server::State {
     return reactor.listen_for_http(
         {settings.bind, settings.http_port.value_or(default_http_port)},
         {.time_for_request = std::chrono::seconds(settings.handshake_seconds),
-         .enter =
-             [this](const std::string& from) { return http_admission.connect(from).has_value(); },
-         .leave = [this](const std::string& from) { http_admission.disconnect(from); },
+         .enter = [this](const Peer& from) { return http_admission.connect(from).has_value(); },
+         .leave = [this](const Peer& from) { http_admission.disconnect(from); },
          .respond = std::bind_front(&State::answer, this),
+         .identify =
+             [this](const Peer& peer, HttpRequest request) {
+               // A name leads to loopback only by way of a proxy.
+               request.shows_proxy |= admission.on_loopback() && !is_direct_host(request.host);
+               return identify(proxies, peer, request);
+             },
          .upgraded = std::bind_front(&Gateway::accept, &gateway)});
   }
 
@@ -102,6 +108,7 @@ struct Server::State {
   Admission http_admission =
       admission;  // It counts apart, so that a full server still answers its monitors.
   Site site{admission.settings().allowed_hosts, admission.on_loopback()};
+  std::vector<AddressRange> proxies;
   Reactor reactor;
   RemoteConsole console;
   ThrottledLog log;
@@ -148,6 +155,9 @@ Result<Ports> Server::listen(std::function<void()> stop) {
   Gateway& gateway = state_->gateway;
   const bool tls = !settings.tls_key.empty();
   if (tls) TRY(reactor.use_tls(settings.tls_certificate, settings.tls_key));
+  for (const std::string& range : settings.trusted_proxies)
+    state_->proxies.push_back(TRY(parse_address_range(range)));
+  reactor.trust(state_->proxies);
   state_->console.on_stop(std::move(stop));
   reactor.every(milliseconds(1000 / ticks_per_second), [this] {
     state_->gateway.beat();
@@ -172,6 +182,16 @@ Result<Ports> Server::listen(std::function<void()> stop) {
   Ports ports{static_cast<uint16_t>(game.port)};
   if (http) ports.http = static_cast<uint16_t>(http->port);
   return ports;
+}
+
+void Server::reload_certificate() {
+  const NetConfig& settings = state_->admission.settings();
+  if (settings.tls_key.empty()) return spdlog::info("there is no certificate to read again");
+  if (const Result<> read = state_->reactor.use_tls(settings.tls_certificate, settings.tls_key)) {
+    spdlog::info("new connections get the certificate that is now on disk");
+  } else {
+    spdlog::error("the old certificate stays in use: {}", read.error().message);
+  }
 }
 
 size_t Server::player_count() const {

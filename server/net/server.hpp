@@ -27,6 +27,8 @@ class Server {
   // Opens every port, and logs where it is. `stop` is for an admin who asks for that.
   Result<Ports> listen(std::function<void()> stop);
 
+  // Reads the certificate and its key again, if there are any, and logs how that went.
+  void reload_certificate();
   [[nodiscard]] size_t player_count() const;
 
   // From now on /readyz fails.

@@ -8,6 +8,7 @@
 #include "server/simulation/edits/adjusting.hpp"
 #include "server/simulation/edits/block_edits.hpp"
 #include "server/simulation/edits/blueprints.hpp"
+#include "server/simulation/edits/growth.hpp"
 #include "server/simulation/edits/plan.hpp"
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/triggers/commands.hpp"
@@ -47,6 +48,8 @@ Result<> run(World& world, Editor& editor, const RemoveTrigger& remove) {
 Result<> run(World& world, Editor& editor, const ChangeChunks& change) {
   using Action = ChangeChunks::Action;
   const size_t max_loaded = editor.limits.loaded_chunks;
+  if (change.action == Action::load || change.action == Action::pin)
+    TRY(check_room_to_load(world, editor, change.chunks));
   switch (change.action) {
     case Action::load: return load_chunks(world, change.chunks, max_loaded);
     case Action::pin: return pin(world, change.chunks, max_loaded);
@@ -80,9 +83,11 @@ Result<> repeat(World& world, const ChunksChanged& changed) {
 
 Result<> repeat(World& world, const Transferred& moved) {
   using enum Transfer::Direction;
-  TRY(transfer(world, {moved.position, moved.amount > 0 ? insert : extract,
-                       moved.amount > 0 ? moved.amount : -Wide{moved.amount},
-                       world.content->resources[moved.resource].name}));
+  TRY(transfer(world,
+               {moved.position, moved.amount > 0 ? insert : extract,
+                moved.amount > 0 ? moved.amount : -Wide{moved.amount},
+                world.content->resources[moved.resource].name},
+               moved.builder));
   return {};
 }
 
@@ -106,6 +111,10 @@ Result<> run(World& world, Editor& editor, const Effect& effect) {
           [&](const TriggerRemoved& removed) { return remove_trigger(world, removed.key); },
           [&](const CommandRan& ran) {
             finish_command(world, ran);
+            return Result<>();
+          },
+          [&](const TriggersPaused& change) {
+            pause_triggers(world, change);
             return Result<>();
           },
       },
@@ -157,6 +166,18 @@ std::vector<ChunkPos> Simulation::chunks_for(const Editor& editor, const Edit& e
           [](const auto& /*other*/) { return Chunks(); },
       },
       edit);
+}
+
+std::vector<ChunkPos> Simulation::chunks_for_reverts(const Editor& editor, size_t count) const {
+  std::vector<ChunkPos> chunks;
+  for (const Purpose purpose : {Purpose::undo, Purpose::redo}) {
+    for (size_t after = 0; after < count; ++after) {
+      const HistoryEntry* entry = world_->history.next_to_revert(editor.player(), purpose, after);
+      if (entry == nullptr) break;
+      std::ranges::copy(area_of(*entry).chunks(), std::back_inserter(chunks));
+    }
+  }
+  return distinct(std::move(chunks));
 }
 
 void Simulation::begin_batch(int64_t unix_seconds) { world_->batch.unix_seconds = unix_seconds; }

@@ -28,7 +28,8 @@ struct WorldOptions {
 struct Patched {
   Patch patch;
   Purpose purpose = Purpose::edit;
-  std::string player;  // As the player writes it. Empty for the console.
+  std::string player;       // As the player writes it. Empty for the console.
+  bool by_builder = false;  // Then it counts towards that player's limits.
 };
 
 // For a level or a budget. Other settings change by a patch, which can be undone.
@@ -40,7 +41,8 @@ struct StateSet {
 struct Transferred {
   Position position;
   ResourceId resource = 0;
-  Amount amount = 0;  // Negative when extracted.
+  Amount amount = 0;    // Negative when extracted.
+  std::string builder;  // Whom the history names for it, if anybody.
 };
 
 struct Scaled {
@@ -65,13 +67,21 @@ struct TriggerRemoved {
   OwnedName key;
 };
 
-// The first of the fired commands has run. What it did are the effects before this one.
+// A fired command has run. What it did are the effects before this one.
 struct CommandRan {
   std::string error;
+  uint32_t index = 0;  // Among the fired commands. Those before it are waiting.
 };
 
-using Effect = std::variant<Patched, StateSet, Transferred, Scaled, ChunksChanged, WorldOptions,
-                            BlueprintKept, TriggerImage, TriggerRemoved, CommandRan>;
+// Stops or resumes the testing of the triggers that a builder has added.
+struct TriggersPaused {
+  std::string owner;
+  bool paused = true;
+};
+
+using Effect =
+    std::variant<Patched, StateSet, Transferred, Scaled, ChunksChanged, WorldOptions, BlueprintKept,
+                 TriggerImage, TriggerRemoved, CommandRan, TriggersPaused>;
 
 // One run of the start phase that did something, or a step of the clock that was asked for.
 struct Batch {

@@ -127,6 +127,7 @@ struct Outcome {
   Amount moved = 0;
   uint64_t skipped = 0;
   std::vector<Position> skipped_at;  // The first few.
+  bool incomplete = false;           // A rollback reached past what the history remembers.
 };
 
 struct Preview {

@@ -30,7 +30,16 @@ struct Limits {
   size_t loaded_chunks = SIZE_MAX;
   size_t triggers_per_player = SIZE_MAX;
   size_t blueprints_per_player = SIZE_MAX;
-  size_t kept_bytes = SIZE_MAX;  // Of all blueprints and triggers, as saved.
+  size_t kept_bytes = SIZE_MAX;   // Of all blueprints and triggers, as saved.
+  size_t world_bytes = SIZE_MAX;  // Of memory, by estimate.
+
+  // These bind only builders.
+  size_t blocks_per_builder = SIZE_MAX;
+  size_t machines_per_builder = SIZE_MAX;
+  size_t chunks_per_builder = SIZE_MAX;
+  size_t history_entries_per_builder = SIZE_MAX;
+  size_t blueprint_bytes_per_builder = SIZE_MAX;
+  int32_t widest_reach = INT32_MAX;  // In blocks, along x or z.
 };
 
 // Who edits, and within what bounds.

@@ -12,14 +12,21 @@
 namespace busbar {
 
 // The numbers are those of the save format.
-enum class Purpose : uint8_t { edit, undo, redo, trigger, rollback };
+enum class Purpose : uint8_t { edit, undo, redo, trigger, rollback, extract };
 
-inline constexpr std::array<std::string_view, 5> purpose_names{"edit", "undo", "redo", "trigger",
-                                                               "rollback"};
+inline constexpr std::array<std::string_view, 6> purpose_names{"edit",    "undo",     "redo",
+                                                               "trigger", "rollback", "extract"};
 
 constexpr std::string_view name_of(Purpose purpose) {
   return purpose_names[static_cast<size_t>(purpose)];
 }
+
+// Why some of one player's entries are gone. The numbers are those of the save format.
+enum class Forgotten : uint8_t {
+  no,
+  as_repeated,  // Earlier entries of that player tell what their blocks were.
+  as_oldest,
+};
 
 struct HistoryEntry {
   uint64_t number = 0;
@@ -27,12 +34,13 @@ struct HistoryEntry {
   Tick tick = 0;
   int64_t unix_seconds = 0;
   Purpose purpose = Purpose::edit;
-  std::string player;  // In lower case.
-  Placements before;   // Neither holds air.
+  Forgotten forgotten = Forgotten::no;  // If so, it has no blocks, and only marks the gap.
+  std::string player;                   // In lower case.
+  Placements before;                    // Neither holds air.
   Placements after;
 };
 
-// Entries with numbers in a row. Once it is closed, a save can write it from another thread.
+// Entries with rising numbers. Once it is closed, a save can write it from another thread.
 using HistoryPage = std::vector<HistoryEntry>;
 using HistoryPages = std::vector<std::shared_ptr<const HistoryPage>>;
 

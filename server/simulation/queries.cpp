@@ -8,6 +8,7 @@
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/figures.hpp"
+#include "server/simulation/state/memory.hpp"
 #include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar {
@@ -24,7 +25,8 @@ uint64_t Simulation::hash() const { return busbar::hash(*world_); }
 Counts Simulation::counts() const {
   const World& world = *world_;
   return {world.chunks.size(),        world.pins.size(),          world.network_count,
-          world.islands.awake.size(), world.history.placements(), world.batch.effects.size()};
+          world.islands.awake.size(), world.history.placements(), world.batch.effects.size(),
+          estimated_bytes(world)};
 }
 
 const Section* Simulation::section(Position position) const {
@@ -180,6 +182,17 @@ std::vector<TriggerStatus> Simulation::triggers(const std::optional<std::string>
 
 const std::deque<FiredCommand>& Simulation::fired_commands() const {
   return world_->triggers.commands;
+}
+
+const std::set<std::string>& Simulation::paused_owners() const {
+  return world_->triggers.paused_owners;
+}
+
+bool Simulation::has_builders_triggers(const std::string& owner) const {
+  const Triggers& triggers = world_->triggers;
+  return std::ranges::any_of(owned_by(triggers.by_name, owner), [&](const auto& named) {
+    return !triggers.all[named.second].image.authority.trusted;
+  });
 }
 
 ChunkStatus Simulation::chunk(ChunkPos position) const {

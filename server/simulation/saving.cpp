@@ -42,7 +42,9 @@ void Simulation::begin_save(Pools pools) {
 
                               .pins = {world.pins.begin(), world.pins.end()},
                               .blueprints = world.blueprints,
-                              .commands = world.triggers.commands},
+                              .commands = world.triggers.commands,
+                              .paused_owners = world.triggers.paused_owners,
+                              .built = world.builders.all()},
                    .history = world.history.pages(),
                    .epoch = world.saving.epoch++,
                    .saved_epoch = world.saving.saved_epoch};
@@ -112,6 +114,8 @@ Result<> Simulation::restore(const WorldHeader& header, const SavedHistory& hist
   world.blueprints = header.blueprints;
   for (const auto& [key, blueprint] : world.blueprints) world.kept_bytes += saved_bytes(*blueprint);
   world.triggers.commands = header.commands;
+  world.triggers.paused_owners = header.paused_owners;
+  for (const Built& built : header.built) world.builders.add(built);
 
   TRY(restore_chunks(world, distinct(header.loaded), fetch));
   for (const TriggerImage& trigger : header.triggers) TRY(add_trigger(world, trigger));

@@ -38,6 +38,7 @@ class Section {
   void set(Selection selection, Block block);
 
   [[nodiscard]] bool empty() const { return groups_.empty(); }
+  [[nodiscard]] size_t group_count() const { return groups_.size(); }
 
   // The blocks of one brick that are not air.
   [[nodiscard]] Bitboard occupied(Position brick) const;

@@ -1,9 +1,14 @@
 #include "server/simulation/simulation.hpp"
 
+#include <algorithm>
+
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/grid/networks.hpp"
+#include "server/simulation/state/schedule.hpp"
 #include "server/simulation/state/survey.hpp"
+#include "server/simulation/tick/attribution.hpp"
 #include "server/simulation/tick/tick.hpp"
+#include "server/simulation/triggers/condition.hpp"
 #include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar {
@@ -22,11 +27,27 @@ bool Simulation::advance(Tick last, Profile* profile) {
   World& world = *world_;
   if (world.tick >= std::min(last, max_tick)) return false;
   end_tick(world, profile);
-  if (test_triggers(world)) return true;
+  if (test_triggers(world, profile)) return true;
   const auto& alarms = world.triggers.alarms;
   skip_idle_ticks(world, alarms.empty() ? last : std::min(last, alarms.begin()->first));
   return test_triggers(world);
 }
+
+bool Simulation::is_at_rest() const {
+  const World& world = *world_;
+  const Triggers& triggers = world.triggers;
+  // A trigger whose values never change is still tested once in each horizon.
+  const bool is_trigger_due =
+      !triggers.alarms.empty() && triggers.alarms.begin()->first < world.tick + horizon / 2;
+  const auto moves = [](const LedgerEntry& entry) {
+    return entry.produced.rate != 0 || entry.consumed.rate != 0;
+  };
+  return next_due(world) == never && world.passed.empty() && !is_trigger_due &&
+         triggers.notified.empty() && triggers.commands.empty() && triggers.paused_owners.empty() &&
+         std::ranges::none_of(world.ledger, moves);
+}
+
+void Simulation::attribute_to(const std::string& player) { attribute(*world_, player); }
 
 void Simulation::clear_changes() { world_->changes.clear(); }
 void Simulation::want_events(bool wanted) { world_->events.wanted = wanted; }

@@ -40,6 +40,10 @@ class Simulation {
   [[nodiscard]] Preview preview(Editor& editor, const Build& build) const;
   // The chunks that it looks at. They must not be `on_disk` when it is applied.
   [[nodiscard]] std::vector<ChunkPos> chunks_for(const Editor& editor, const Edit& edit) const;
+  // The same for that many undos and redos in a row.
+  [[nodiscard]] std::vector<ChunkPos> chunks_for_reverts(const Editor& editor, size_t count) const;
+  // A profile counts the solves that the edits since the last call set off as that player's.
+  void attribute_to(const std::string& player);
   // Numbers the effects since the last batch, and hands them over.
   Batch take_batch();
   // Ticks up to the batch and applies its effects again. It gives the errors of those that no
@@ -53,6 +57,11 @@ class Simulation {
   bool advance(Tick last, Profile* profile = nullptr);
   // The caller applies each at the start of the next tick, and then a `CommandRan`.
   [[nodiscard]] const std::deque<FiredCommand>& fired_commands() const;
+  [[nodiscard]] const std::set<std::string>& paused_owners() const;
+  // Whether that player has any that were added in the role of a builder.
+  [[nodiscard]] bool has_builders_triggers(const std::string& owner) const;
+  // Whether, without an edit, ticks would change nothing but their number.
+  [[nodiscard]] bool is_at_rest() const;
 
   // Asking.
 

@@ -109,6 +109,7 @@ struct Counts {
   size_t awake_islands = 0;
   size_t history_placements = 0;
   size_t effects = 0;  // Of the open batch.
+  size_t estimated_bytes = 0;
 };
 
 struct IslandCost {
@@ -118,6 +119,9 @@ struct IslandCost {
   std::chrono::nanoseconds time{};
 };
 
+// Units of work by player. The empty name has what no player caused.
+using WorkByPlayer = absl::flat_hash_map<std::string, uint64_t>;
+
 // Where the time of a tick went, by the caller's clock.
 struct Profile {
   std::chrono::nanoseconds (*now)() = nullptr;
@@ -125,6 +129,8 @@ struct Profile {
   std::chrono::nanoseconds rebuilding{};
   std::chrono::nanoseconds flowing{};
   std::vector<IslandCost> islands;
+  WorkByPlayer solved;  // It divides `rebuilding` and `flowing`.
+  WorkByPlayer tested;  // It divides the time of the triggers.
 };
 
 }  // namespace busbar

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 
 #include "server/simulation/batch.hpp"
 #include "server/simulation/chunk_image.hpp"
@@ -27,6 +28,14 @@ struct Passed {
 
 using PassedAmounts = absl::btree_map<std::pair<Position, ResourceId>, Passed>;
 
+// What stands of one builder's work in one chunk. A large machine is one block here.
+struct Built {
+  ChunkPos chunk;
+  std::string builder;
+  uint32_t blocks = 0;
+  uint32_t machines = 0;
+};
+
 // All that is not in a chunk. Ids are those of `content`.
 struct WorldHeader {
   std::shared_ptr<const Content> content;
@@ -42,6 +51,8 @@ struct WorldHeader {
   Blueprints blueprints;
   std::deque<FiredCommand> commands;
   std::vector<TriggerImage> triggers;
+  std::set<std::string> paused_owners;
+  std::vector<Built> built;
 };
 
 struct WorldImage {

@@ -47,11 +47,7 @@ Result<Role> parse_role(std::string_view word) {
 
 Result<Database> open_account_file(const std::string& path, Access access) {
   Database file = TRY(Database::open(path, access, account_migrations));
-  if (access != Access::read) {
-    TRY(file.migrate());
-    // It changes seldom, and a copy of the data folder may be under way.
-    TRY(file.set_automatic_checkpoints(false));
-  }
+  if (access != Access::read) TRY(file.migrate());
   return file;
 }
 

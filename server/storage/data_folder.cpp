@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <set>
 
 #include "common/text.hpp"
 #include "server/storage/world_files.hpp"
@@ -44,6 +45,25 @@ Result<> sync(const fs::path& path) {
 // Where a folder is while it is half there. No world can have such a name.
 fs::path partial(const fs::path& folder) {
   return folder.parent_path() / fmt::format(".{}.partial", folder.filename().string());
+}
+
+constexpr std::string_view draft_name = ".partial";
+
+// A new file system has a lost+found.
+bool is_unused_folder(const fs::path& path) {
+  const auto is_leftover = [](const fs::directory_entry& entry) {
+    return entry.path().filename() == "lost+found" || entry.path().filename() == draft_name;
+  };
+  return fs::is_directory(path) &&
+         std::all_of(fs::directory_iterator(path), fs::directory_iterator(), is_leftover);
+}
+
+// In order of name, so a data folder gets its worlds last.
+Result<> move_up(const fs::path& draft) {
+  const std::set<fs::path> entries(fs::directory_iterator(draft), fs::directory_iterator{});
+  for (const fs::path& entry : entries) fs::rename(entry, draft.parent_path() / entry.filename());
+  fs::remove(draft);
+  return sync(draft.parent_path());
 }
 
 }  // namespace
@@ -127,16 +147,19 @@ Result<> build_folder(const fs::path& folder,
   fs::path draft;
   Result<> result = on_disk([&]() -> Result<> {
     const fs::path target = (fs::absolute(folder) / "").lexically_normal().parent_path();
-    if (fs::exists(target) && !(fs::is_directory(target) && fs::is_empty(target))) {
+    const bool exists = fs::exists(target);
+    if (exists && !is_unused_folder(target)) {
       return invalid(fmt::format("{} exists already", printable(folder.string())));
     }
-    draft = partial(target);
+    // A mount point cannot be replaced, and its parent may be small or read-only.
+    draft = exists ? target / draft_name : partial(target);
     fs::remove_all(draft);
     fs::create_directories(draft);
     TRY(fill(draft));
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(draft))
       TRY(sync(entry));
     TRY(sync(draft));
+    if (exists) return move_up(draft);
     fs::rename(draft, target);
     return sync(target.parent_path());
   });
@@ -162,6 +185,13 @@ Result<> clear_partial_worlds(const fs::path& data) {
       const std::string name = entry.path().filename();
       if (name.starts_with('.') && name.ends_with(".partial")) fs::remove_all(entry);
     }
+    return {};
+  });
+}
+
+Result<> copy_folder(const fs::path& from, const fs::path& to) {
+  return on_disk([&]() -> Result<> {
+    fs::copy(from, to, fs::copy_options::recursive);
     return {};
   });
 }

@@ -54,5 +54,6 @@ Result<> with_scratch_folder(const std::filesystem::path& folder,
 Result<> clear_partial_worlds(const std::filesystem::path& data);
 
 Result<> make_folder(const std::filesystem::path& folder);
+Result<> copy_folder(const std::filesystem::path& from, const std::filesystem::path& to);
 
 }  // namespace busbar::storage

@@ -1,5 +1,6 @@
 #include "server/storage/database.hpp"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
 
@@ -18,9 +19,17 @@ int flags_for(Access access) {
 
 // Closing a connection checkpoints, which would change a file that is refused. So a log that was
 // found stays until the first checkpoint that is asked for.
-void keep_log_on_close(SQLite::Database& connection, bool keep) {
+void set_keep_log(SQLite::Database& connection, bool keep) {
   sqlite3_db_config(connection.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep ? 1 : 0,
                     nullptr);
+}
+
+// A file that no server has open is read without the files that SQLite would make beside it, and
+// so on a read-only disk too. The index of its log, if it has one, is then kept in memory.
+std::string uri_without_locks(const std::string& path, bool has_log) {
+  const std::string escaped = absl::StrReplaceAll(std::filesystem::absolute(path).string(),
+                                                  {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}});
+  return fmt::format("file://{}?{}", escaped, has_log ? "vfs=unix-none" : "immutable=1");
 }
 
 // A killed server can leave commits that can be read, but that a loss of power would undo.
@@ -37,13 +46,18 @@ void sync_log(SQLite::Database& connection) {
 
 Result<Database> Database::open(const std::string& path, Access access, Migrations migrations) {
   Database database;
+  database.path_ = path;
   database.migrations_ = migrations;
   try {
     std::error_code absent;
     const bool has_log = std::filesystem::exists(path + "-wal", absent);
-    database.connection_ =
-        std::make_unique<SQLite::Database>(path, flags_for(access), busy_timeout_ms);
-    keep_log_on_close(*database.connection_, has_log);
+    const bool is_unused =
+        access == Access::read && !std::filesystem::exists(path + "-shm", absent);
+    database.connection_ = std::make_unique<SQLite::Database>(
+        is_unused ? uri_without_locks(path, has_log) : path,
+        flags_for(access) | (is_unused ? SQLite::OPEN_URI : 0), busy_timeout_ms);
+    set_keep_log(*database.connection_, has_log);
+    if (is_unused) database.connection_->exec("PRAGMA locking_mode = EXCLUSIVE");
     if (access == Access::read) database.connection_->exec("BEGIN");
     database.version_ = database.connection_->execAndGet("PRAGMA user_version").getUInt();
   } catch (const SQLite::Exception& error) {
@@ -78,7 +92,7 @@ Result<> Database::migrate() {
 
 Result<> Database::checkpoint() {
   return use([](SQLite::Database& connection) -> Result<> {
-    keep_log_on_close(connection, false);
+    set_keep_log(connection, false);
     // Waiting for a reader to go would hold up the commits behind this.
     connection.setBusyTimeout(0);
     const int status = connection.tryExec("PRAGMA wal_checkpoint(TRUNCATE)");
@@ -96,13 +110,17 @@ Result<> Database::set_automatic_checkpoints(bool automatic) {
   });
 }
 
+void Database::keep_log_on_close() { set_keep_log(*connection_, true); }
+
 Result<> Database::copy_to(const std::string& path) {
-  return use([&](SQLite::Database& connection) -> Result<> {
-    SQLite::Statement copy(connection, "VACUUM INTO ?");
+  try {
+    SQLite::Statement copy(*connection_, "VACUUM INTO ?");
     copy.bind(1, path);
     copy.exec();
     return {};
-  });
+  } catch (const SQLite::Exception& error) {
+    return failure(error.getErrorCode() == SQLITE_CORRUPT ? path_ : path, error);
+  }
 }
 
 Result<> Database::check_integrity() {

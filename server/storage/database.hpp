@@ -35,7 +35,7 @@ class Database {
     try {
       return work(*connection_);
     } catch (const SQLite::Exception& error) {
-      return failure(connection_->getFilename(), error);
+      return failure(path_, error);
     }
   }
 
@@ -55,16 +55,19 @@ class Database {
   // Whether commits checkpoint by themselves when the log grows. While not, the file stays as is.
   Result<> set_automatic_checkpoints(bool automatic);
 
+  // Closing it then leaves the files as they are.
+  void keep_log_on_close();
   // Writes a compact copy, which must not exist yet.
   Result<> copy_to(const std::string& path);
   Result<> check_integrity();
 
-  [[nodiscard]] const std::string& path() const { return connection_->getFilename(); }
+  [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
   static std::unexpected<Error> failure(const std::string& path, const SQLite::Exception& error);
 
   std::unique_ptr<SQLite::Database> connection_;
+  std::string path_;
   Migrations migrations_;
   size_t version_ = 0;
 };

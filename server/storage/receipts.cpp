@@ -5,56 +5,119 @@
 namespace busbar::storage {
 namespace {
 
+// Each is no less than it takes in a save.
 constexpr size_t client_overhead_bytes = 256;
-constexpr size_t result_overhead_bytes = 48;
+constexpr size_t result_overhead_bytes = 96;
+
+std::string player_of(const std::string& client) { return client.substr(0, client.find(' ')); }
 
 }  // namespace
+
+void Receipts::Client::forget_up_to(uint64_t number) {
+  forgotten = std::max(forgotten, number);
+  for (; !results.empty() && results.begin()->first <= forgotten; results.erase(results.begin()))
+    bytes -= result_overhead_bytes + results.begin()->second.size();
+}
 
 void Receipts::add(const Receipt& receipt) {
   const auto [entry, is_new] = clients_.try_emplace(receipt.client);
   Client& client = entry->second;
-  if (is_new) bytes_ += client_overhead_bytes;
-  by_age_.erase(client.heard);
+  if (!is_new) list(receipt.client, client, false);
+  client.trusted = receipt.trusted;
   client.heard = ++last_heard_;
-  by_age_.emplace(client.heard, receipt.client);
-
-  bytes_ -= client.bytes;
-  if (receipt.number != 0 && client.results.emplace(receipt.number, receipt.result).second) {
-    client.bytes += result_overhead_bytes + receipt.result.size();
+  client.last = std::max({client.last, receipt.number, receipt.seen});
+  client.forget_up_to(receipt.seen);
+  if (!receipt.result.empty()) {
+    while (client.bytes > max_bytes_a_client(client.trusted))
+      client.forget_up_to(client.results.begin()->first);
+    if (client.results.emplace(receipt.number, receipt.result).second)
+      client.bytes += result_overhead_bytes + receipt.result.size();
   }
-  client.forgotten = std::max(client.forgotten, receipt.seen);
-  while (!client.results.empty()) {
-    const auto oldest = client.results.begin();
-    if (oldest->first > client.forgotten && client.bytes <= max_bytes_a_client) break;
-    client.forgotten = std::max(client.forgotten, oldest->first);
-    client.bytes -= result_overhead_bytes + oldest->second.size();
-    client.results.erase(oldest);
-  }
-  bytes_ += client.bytes;
+  list(receipt.client, client, true);
 
-  while (bytes_ > max_bytes) {
-    bytes_ -= client_overhead_bytes + clients_.extract(by_age_.begin()->second).mapped().bytes;
-    by_age_.erase(by_age_.begin());
+  Room& room = room_of(receipt.trusted);
+  if (const Player& own = room.players.at(player_of(receipt.client));
+      own.past.size() > max_past_clients)
+    forget(own.past.begin()->second);
+  while (room.bytes > max_bytes(receipt.trusted)) {
+    const Player& largest = room.players.at(room.by_bytes.rbegin()->second);
+    forget((largest.with_results.empty() || largest.past.size() > max_past_clients
+                ? largest.past
+                : largest.with_results)
+               .begin()
+               ->second);
   }
 }
 
-std::optional<std::string_view> Receipts::find(const std::string& client, uint64_t number) const {
+void Receipts::list(const std::string& name, const Client& client, bool listed) {
+  Room& room = room_of(client.trusted);
+  const std::string player_name = player_of(name);
+  Player& player = room.players[player_name];
+  room.by_bytes.erase({player.bytes, player_name});
+  const size_t bytes = client_overhead_bytes + client.bytes;
+  for (size_t* total : {&room.bytes, &player.bytes})
+    *total = listed ? *total + bytes : *total - bytes;
+
+  auto& clients = client.results.empty() ? player.past : player.with_results;
+  if (listed) {
+    clients[client.heard] = name;
+  } else {
+    clients.erase(client.heard);
+  }
+  if (player.bytes > 0) {
+    room.by_bytes.insert({player.bytes, player_name});
+  } else {
+    room.players.erase(player_name);
+  }
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's string is erased on the way.
+void Receipts::forget(std::string name) {
+  Client& client = clients_.at(name);
+  list(name, client, false);
+  if (client.results.empty()) {
+    clients_.erase(name);
+    return;
+  }
+  client.forget_up_to(client.last);
+  list(name, client, true);
+}
+
+std::optional<Result<std::string_view>> Receipts::find(const std::string& client,
+                                                       uint64_t number) const {
   const auto entry = clients_.find(client);
-  if (entry == clients_.end()) return std::nullopt;
-  if (number <= entry->second.forgotten) return "";
+  if (entry == clients_.end() || number > entry->second.last) return std::nullopt;
+  if (number <= entry->second.forgotten) {
+    return fail(ErrorCode::too_old,
+                "the request is too old to tell whether it ran, and was not run now");
+  }
   const auto result = entry->second.results.find(number);
-  if (result == entry->second.results.end()) return std::nullopt;
-  return result->second;
+  if (result != entry->second.results.end()) return std::string_view(result->second);
+  return fail(ErrorCode::busy, "the request did not run in its turn; send it under a new number");
+}
+
+bool Receipts::has_room(const std::string& client, uint64_t seen) const {
+  const auto entry = clients_.find(client);
+  if (entry == clients_.end()) return true;
+  const size_t limit = max_bytes_a_client(entry->second.trusted);
+  size_t bytes = entry->second.bytes;
+  for (const auto& [number, result] : entry->second.results) {
+    if (bytes <= limit || number > seen) break;
+    bytes -= result_overhead_bytes + result.size();
+  }
+  return bytes <= limit;
 }
 
 std::vector<Receipt> Receipts::all() const {
+  absl::btree_map<uint64_t, const std::string*> by_age;
+  for (const auto& [name, client] : clients_) by_age[client.heard] = &name;
   std::vector<Receipt> all;
-  for (const auto& [heard, name] : by_age_) {
-    const Client& client = clients_.at(name);
-    if (client.results.empty()) all.push_back({name, 0, client.forgotten});
-    for (const auto& [number, result] : client.results) {
-      all.push_back({name, number, client.forgotten, result});
-    }
+  for (const auto& [heard, name] : by_age) {
+    const Client& client = clients_.at(*name);
+    for (const auto& [number, result] : client.results)
+      all.push_back({*name, number, client.forgotten, result, client.trusted});
+    if (!client.results.contains(client.last))
+      all.push_back({*name, client.last, client.forgotten, "", client.trusted});
   }
   return all;
 }
@@ -64,10 +127,11 @@ void encode_receipt(const Receipt& receipt, save::v1::Receipt& out) {
   out.set_number(receipt.number);
   out.set_seen(receipt.seen);
   out.set_result(receipt.result);
+  out.set_trusted(receipt.trusted);
 }
 
 Receipt decode_receipt(const save::v1::Receipt& message) {
-  return {message.client(), message.number(), message.seen(), message.result()};
+  return {message.client(), message.number(), message.seen(), message.result(), message.trusted()};
 }
 
 }  // namespace busbar::storage

@@ -93,50 +93,36 @@ Result<ChunkSummary> read_summary(const Content& content, ChunkPos chunk,
   return codec::decode_summary(content, chunk, message);
 }
 
-// Pages never change, so it adds the new ones, and drops those that the world has forgotten.
-void write_history(SQLite::Database& connection, const WorldImage& image) {
-  absl::flat_hash_set<int64_t> stale;
-  SQLite::Statement row(connection, "SELECT first FROM logbook");
-  while (row.executeStep()) stale.insert(row.getColumn(0).getInt64());
-
-  SQLite::Statement put(connection, "INSERT INTO logbook VALUES (?, ?)");
-  for (const auto& page : image.history) {
-    const auto first = static_cast<int64_t>(page->front().number);
-    if (stale.erase(first) > 0) continue;
-    put.bind(1, first);
-    bind_bytes(put, 2, seal(BlobKind::history, codec::encode_page(*image.header.content, *page)));
-    run(put);
-  }
-  SQLite::Statement drop(connection, "DELETE FROM logbook WHERE first = ?");
-  for (const int64_t first : stale) {
-    drop.bind(1, first);
-    run(drop);
-  }
-}
-
 }  // namespace
 
 Result<SaveFile> SaveFile::open(const std::string& path, Access access, size_t max_unpacked_bytes) {
   return SaveFile(TRY(Database::open(path, access, save_migrations)), max_unpacked_bytes);
 }
 
-Result<SavedHeader> SaveFile::read_header() {
-  return database_.use([&](SQLite::Database& connection) -> Result<SavedHeader> {
+Result<save::v1::Header> SaveFile::read_header_blob() {
+  return database_.use([&](SQLite::Database& connection) -> Result<save::v1::Header> {
     const std::string part = database_.path() + ": the header";
     SQLite::Statement row(connection, "SELECT data FROM header");
     if (!row.executeStep()) return codec::malformed(part + " is missing");
     save::v1::Header message;
     TRY(within(part,
                unseal(BlobKind::header, bytes_of(row.getColumn(0)), max_unpacked_bytes_, message)));
-    SavedHeader saved{TRY(within(part, codec::decode_header(message))), message.rules_version()};
-    std::ranges::transform(message.receipts(), std::back_inserter(saved.receipts), decode_receipt);
-    return saved;
+    return message;
   });
+}
+
+Result<SavedHeader> SaveFile::read_header() {
+  const save::v1::Header message = TRY(read_header_blob());
+  SavedHeader saved{TRY(within(database_.path() + ": the header", codec::decode_header(message))),
+                    message.rules_version()};
+  std::ranges::transform(message.receipts(), std::back_inserter(saved.receipts), decode_receipt);
+  return saved;
 }
 
 Result<UnloadedChunks> SaveFile::read_summaries(const Content& content) {
   UnloadedChunks unloaded;
   std::vector<ChunkPos> without_summary;
+  stored_.clear();
   TRY(database_.use([&](SQLite::Database& connection) -> Result<> {
     // Either table can reveal a chunk, so that one that has lost a row is not taken for empty.
     SQLite::Statement row(connection,
@@ -145,8 +131,9 @@ Result<UnloadedChunks> SaveFile::read_summaries(const Content& content) {
     while (row.executeStep()) {
       const ChunkPos chunk{row.getColumn(0).getInt(), row.getColumn(1).getInt()};
       if (!inside_world(chunk)) continue;
+      stored_.insert(chunk);
       if (auto summary = read_summary(content, chunk, row.getColumn(2), max_unpacked_bytes_)) {
-        digests_[chunk] = summary->digest;
+        set_digest(chunk, summary->digest);
         unloaded[chunk].summary = *std::move(summary);
       } else {
         without_summary.push_back(chunk);
@@ -154,6 +141,11 @@ Result<UnloadedChunks> SaveFile::read_summaries(const Content& content) {
     }
     return {};
   }));
+  const save::v1::Header header = TRY(read_header_blob());
+  for (int i = 0; i + 1 < header.stored_chunks_size(); i += 2) {
+    const ChunkPos chunk{header.stored_chunks(i), header.stored_chunks(i + 1)};
+    if (inside_world(chunk) && stored_.insert(chunk).second) without_summary.push_back(chunk);
+  }
   for (const ChunkPos chunk : without_summary) {
     const Result<ChunkImage> image = read_chunk(content, chunk);
     if (!image && image.error().code == ErrorCode::unavailable)
@@ -168,10 +160,40 @@ Result<UnloadedChunks> SaveFile::read_summaries(const Content& content) {
   return unloaded;
 }
 
+std::optional<uint64_t> SaveFile::digest_of(ChunkPos chunk) const {
+  const std::scoped_lock lock(*digests_mutex_);
+  const auto found = digests_.find(chunk);
+  return found != digests_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void SaveFile::set_digest(ChunkPos chunk, uint64_t digest) {
+  const std::scoped_lock lock(*digests_mutex_);
+  if (digest == 0) {
+    digests_.erase(chunk);
+  } else {
+    digests_[chunk] = digest;
+  }
+}
+
 Result<ChunkImage> SaveFile::read_chunk(const Content& content, ChunkPos chunk) {
-  auto image = database_.use(
+  return read_chunk(database_, content, chunk);
+}
+
+std::vector<Result<ChunkImage>> SaveFile::read_beside_writes(const Content& content,
+                                                             std::span<const ChunkPos> chunks) {
+  Result<Database> reader = Database::open(database_.path(), Access::read, save_migrations);
+  std::vector<Result<ChunkImage>> images;
+  for (const ChunkPos chunk : chunks)
+    images.push_back(reader ? read_chunk(*reader, content, chunk)
+                            : std::unexpected(reader.error()));
+  return images;
+}
+
+Result<ChunkImage> SaveFile::read_chunk(Database& database, const Content& content,
+                                        ChunkPos chunk) {
+  auto image = database.use(
       [&](SQLite::Database& connection) { return read_rows(connection, content, chunk); });
-  if (!image) digests_.erase(chunk);
+  if (!image) set_digest(chunk, 0);
   return image;
 }
 
@@ -200,8 +222,8 @@ Result<ChunkImage> SaveFile::read_rows(SQLite::Database& connection, const Conte
     blocks.reset();
   }
 
-  const auto digest = digests_.find(chunk);
-  if (digest != digests_.end() && digest->second != summarize(content, image).digest) {
+  const std::optional<uint64_t> digest = digest_of(chunk);
+  if (digest && *digest != summarize(content, image).digest) {
     return codec::malformed("its parts are from different saves");
   }
   return image;
@@ -223,7 +245,8 @@ Result<SavedHistory> SaveFile::read_history(const Content& content, std::string&
         damage = "a page is missing";
       }
       if (page) {
-        history.pages.push_back(std::make_shared<const HistoryPage>(*std::move(page)));
+        pages_[row.getColumn(0).getInt64()] =
+            history.pages.emplace_back(std::make_shared<const HistoryPage>(*std::move(page)));
       } else {
         history = {};
         damage = page.error().message;
@@ -234,14 +257,41 @@ Result<SavedHistory> SaveFile::read_history(const Content& content, std::string&
   });
 }
 
+// A page that changes is replaced by another, so it is enough to compare their addresses.
+void SaveFile::write_history(SQLite::Database& connection, const WorldImage& image) const {
+  absl::flat_hash_set<int64_t> stale;
+  SQLite::Statement row(connection, "SELECT first FROM logbook");
+  while (row.executeStep()) stale.insert(row.getColumn(0).getInt64());
+
+  SQLite::Statement put(connection, "REPLACE INTO logbook VALUES (?, ?)");
+  for (const auto& page : image.history) {
+    const auto first = static_cast<int64_t>(page->front().number);
+    if (stale.erase(first) > 0 && pages_.contains(first) && pages_.at(first).lock() == page)
+      continue;
+    put.bind(1, first);
+    bind_bytes(put, 2, seal(BlobKind::history, codec::encode_page(*image.header.content, *page)));
+    run(put);
+  }
+  SQLite::Statement drop(connection, "DELETE FROM logbook WHERE first = ?");
+  for (const int64_t first : stale) {
+    drop.bind(1, first);
+    run(drop);
+  }
+}
+
 Result<> SaveFile::write(const WorldImage& image, std::span<const Receipt> receipts) {
   std::vector<std::pair<ChunkPos, uint64_t>> written;
+  absl::btree_set<ChunkPos> stored = stored_;
   TRY(database_.commit([&](SQLite::Database& connection) {
     ChunkWriter writer(connection, image);
     for (const auto& chunk : image.chunks) {
       const ChunkSummary summary = summarize(*image.header.content, *chunk);
-      const auto digest = digests_.find(chunk->position);
-      if (digest != digests_.end() && digest->second == summary.digest) continue;
+      if (digest_of(chunk->position) == summary.digest) continue;
+      if (chunk->sections.empty()) {
+        stored.erase(chunk->position);
+      } else {
+        stored.insert(chunk->position);
+      }
       writer.write(*chunk, summary);
       written.emplace_back(chunk->position, summary.digest);
     }
@@ -249,16 +299,17 @@ Result<> SaveFile::write(const WorldImage& image, std::span<const Receipt> recei
     SQLite::Statement header(connection, "REPLACE INTO header VALUES (1, ?)");
     save::v1::Header message = codec::encode_header(image.header);
     for (const Receipt& receipt : receipts) encode_receipt(receipt, *message.add_receipts());
+    for (const ChunkPos chunk : stored) {
+      message.add_stored_chunks(chunk.x);
+      message.add_stored_chunks(chunk.z);
+    }
     bind_bytes(header, 1, seal(BlobKind::header, message));
     header.exec();
   }));
-  for (const auto& [chunk, digest] : written) {
-    if (digest == 0) {
-      digests_.erase(chunk);
-    } else {
-      digests_[chunk] = digest;
-    }
-  }
+  stored_ = std::move(stored);
+  for (const auto& [chunk, digest] : written) set_digest(chunk, digest);
+  pages_.clear();
+  for (const auto& page : image.history) pages_[static_cast<int64_t>(page->front().number)] = page;
   return {};
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
+#include <mutex>
 #include <string>
 #include <utility>
 
@@ -30,6 +32,10 @@ class SaveFile {
   // Damage fails as `malformed`.
   Result<ChunkImage> read_chunk(const Content& content, ChunkPos chunk);
 
+  // The same by a connection of its own, so that another thread can do it during a `write`. The
+  // chunks must not be among those that are being written, nor the file be in memory.
+  [[nodiscard]] std::vector<Result<ChunkImage>> read_beside_writes(
+      const Content& content, std::span<const ChunkPos> chunks);
   // Where a page is damaged, it and all before it are left out, and `damage` tells why.
   Result<SavedHistory> read_history(const Content& content, std::string& damage);
 
@@ -42,11 +48,19 @@ class SaveFile {
   SaveFile(Database database, size_t max_unpacked_bytes)
       : database_(std::move(database)), max_unpacked_bytes_(max_unpacked_bytes) {}
 
+  Result<ChunkImage> read_chunk(Database& database, const Content& content, ChunkPos chunk);
+  [[nodiscard]] std::optional<uint64_t> digest_of(ChunkPos chunk) const;
+  void set_digest(ChunkPos chunk, uint64_t digest);
+  Result<save::v1::Header> read_header_blob();
+  void write_history(SQLite::Database& connection, const WorldImage& image) const;
   Result<ChunkImage> read_rows(SQLite::Database& connection, const Content& content,
                                ChunkPos chunk) const;
 
   Database database_;
   size_t max_unpacked_bytes_;
+  absl::btree_set<ChunkPos> stored_;  // The header lists them, so that none can vanish unnoticed.
+  absl::flat_hash_map<int64_t, std::weak_ptr<const HistoryPage>> pages_;  // As they are on disk.
+  std::unique_ptr<std::mutex> digests_mutex_ = std::make_unique<std::mutex>();
   absl::flat_hash_map<ChunkPos, uint64_t> digests_;  // Of chunks believed to be whole on disk.
 };
 

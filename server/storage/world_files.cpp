@@ -85,6 +85,25 @@ Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
   return recovered;
 }
 
+// What no longer fits is spilled when its chunk is next loaded, which may be much later.
+void warn_of_spills(const Content& before, const Content& after,
+                    std::vector<std::string>& warnings) {
+  for (const BlockType& old : before.types) {
+    const auto type = std::ranges::find(after.types, old.name, &BlockType::name);
+    if (type == after.types.end() || type->missing) continue;
+    for (const PortType& port : old.ports) {
+      const std::string& name = before.resources[port.resource].name;
+      const Result<ResourceId> resource = find_resource(after, name);
+      const auto index = resource ? find_port(*type, port.use, *resource) : std::nullopt;
+      const Amount capacity = index ? type->ports[*index].capacity : 0;
+      if (capacity >= port.capacity) continue;
+      warnings.push_back(fmt::format("{} now holds {} of {}, not {}; what does not fit is spilled",
+                                     old.name, format_amount(capacity), name,
+                                     format_amount(port.capacity)));
+    }
+  }
+}
+
 Result<> migrate(WorldFiles& files) {
   TRY(files.save.database().migrate());
   TRY(files.save.database().set_automatic_checkpoints(false));
@@ -153,6 +172,7 @@ Result<Recovered> recover(WorldFiles& files, const Content& pack, const Progress
   Recovered recovered = TRY(recover_as_saved(files, saved, batches, progress));
   TRY(save_now(files, *recovered.world, recovered.receipts));
   saved = TRY(files.save.read_header());
+  warn_of_spills(*saved.header.content, pack, recovered.warnings);
   TRY(load_save(files.save, with_content(saved.header, pack), recovered, progress));
   TRY(save_now(files, *recovered.world, recovered.receipts));
   return recovered;

@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
+#include <spdlog/spdlog.h>
 #include <nlohmann/json.hpp>
 
 #include "common/text.hpp"
@@ -13,6 +14,8 @@ namespace {
 using nlohmann::json;
 
 constexpr std::chrono::seconds call_time(2);
+constexpr std::chrono::milliseconds shortest_login_delay(500);
+constexpr std::chrono::milliseconds longest_login_delay(30'000);
 
 // gRPC's codes. etcd calls a wrong password an invalid argument.
 constexpr int invalid_argument = 3;
@@ -51,7 +54,9 @@ Revision revision_of(const json& response) {
 Result<json> read_response(std::string_view body) {
   json response = json::parse(body, nullptr, /*allow_exceptions=*/false);
   if (response.contains("result")) return std::move(response["result"]);
-  if (response.contains("header")) return response;
+  // Only the list of alarms has no header.
+  if (response.contains("header") || response.contains("alarms") || response == json::object())
+    return response;
   const json& error = member(response, "error").is_object() ? response["error"] : response;
   const std::string message = text_of(error, "message");
   if (message.empty())
@@ -90,28 +95,53 @@ Result<json> Etcd::exchange(const Url& url, const HttpPost& request, const WaitL
   return read_response(TRY(post(channel, url.endpoint, request, wait_limit)));
 }
 
-std::string Etcd::token() const {
+std::optional<std::string> Etcd::token() const {
   const std::scoped_lock lock(token_mutex_);
   return token_;
 }
 
-// A token lapses with time, with a restart of etcd and with any change to its users.
-Result<json> Etcd::call_as_user(const Url& url, HttpPost request) {
-  std::string current = token();
-  if (settings_.etcd_user.empty() || !current.empty()) {
-    request.authorization = current;
-    Result<json> response = exchange(url, request, {call_time});
-    if (response || response.error().code != ErrorCode::not_allowed || current.empty())
-      return response;
-  }
+Result<std::string> Etcd::log_in(const Url& url) {
+  const auto now = std::chrono::steady_clock::now();
+  if (const std::scoped_lock lock(token_mutex_); refusal_ && now < next_login_)
+    return std::unexpected(*refusal_);
+
   const json login{{"name", settings_.etcd_user}, {"password", settings_.etcd_password}};
   const std::string body = login.dump(-1, ' ', false, json::error_handler_t::replace);
-  current = text_of(TRY(exchange(url, {"/v3/auth/authenticate", "", body}, {call_time})), "token");
-  {
-    const std::scoped_lock lock(token_mutex_);
-    token_ = current;
+  const Result<json> response = exchange(url, {"/v3/auth/authenticate", "", body}, {call_time});
+
+  const std::scoped_lock lock(token_mutex_);
+  if (!response && !response.error().message.contains("authentication is not enabled")) {
+    if (response.error().code == ErrorCode::not_allowed) {
+      token_.reset();
+      refusal_ = response.error();
+      refusal_delay_ = std::clamp(2 * refusal_delay_, shortest_login_delay, longest_login_delay);
+      next_login_ = now + refusal_delay_;
+    }
+    return std::unexpected(response.error());
   }
-  request.authorization = current;
+  if (!response && token_ != "")
+    spdlog::warn("etcd has authentication off, so etcd_user protects nothing");
+  refusal_.reset();
+  refusal_delay_ = {};
+  return token_.emplace(response ? text_of(*response, "token") : "");
+}
+
+// A token lapses with time, with a restart of etcd and with any change to its users.
+Result<json> Etcd::call_as_user(const Url& url, HttpPost request) {
+  if (settings_.etcd_user.empty()) return exchange(url, request, {call_time});
+  if (const std::optional<std::string> last = token()) {
+    request.authorization = *last;
+    Result<json> response = exchange(url, request, {call_time});
+    if (response) return response;
+    if (response.error().code != ErrorCode::not_allowed) {
+      // A new etcd never answers a token of the old one, so silence also calls for a new login.
+      const std::scoped_lock lock(token_mutex_);
+      if (token_ != "") token_.reset();
+      return response;
+    }
+  }
+  const std::string fresh = TRY(log_in(url));
+  request.authorization = fresh;
   return exchange(url, request, {call_time});
 }
 
@@ -210,6 +240,14 @@ Result<> Etcd::revoke(Lease lease) {
   return {};
 }
 
+Result<std::vector<std::string>> Etcd::alarms() {
+  const json response = TRY(call("/v3/maintenance/alarm", {{"action", "GET"}}));
+  std::vector<std::string> names;
+  for (const json& alarm : member(response, "alarms"))
+    names.push_back(printable(text_of(alarm, "alarm")));
+  return names;
+}
+
 void Etcd::watch(Revision after, const WaitLimit& wait_limit,
                  const std::function<void(const Entries&)>& report) {
   const auto take_line = [&](std::string_view line) -> Result<> {
@@ -228,9 +266,9 @@ void Etcd::watch(Revision after, const WaitLimit& wait_limit,
   range["start_revision"] = std::to_string(after + 1);
   const size_t turn = failures_;
   const Url& url = endpoints_[turn % endpoints_.size()];
-  std::ignore =
-      exchange(url, {"/v3/watch", token(), json{{"create_request", range}}.dump(), take_line},
-               {wait_limit.limit, [&] { return failures_ != turn || wait_limit.cancelled(); }});
+  std::ignore = exchange(
+      url, {"/v3/watch", token().value_or(""), json{{"create_request", range}}.dump(), take_line},
+      {wait_limit.limit, [&] { return failures_ != turn || wait_limit.cancelled(); }});
 }
 
 }  // namespace busbar::cluster

@@ -53,6 +53,9 @@ class Etcd {
   Result<bool> renew(Lease lease);
   Result<> revoke(Lease lease);
 
+  // Such as "NOSPACE", under which etcd takes no more writes.
+  Result<std::vector<std::string>> alarms();
+
   // Reports all that happens after that revision, until the connection ends or the endpoint fails
   // another call.
   void watch(Revision after, const WaitLimit& wait_limit,
@@ -65,7 +68,8 @@ class Etcd {
   Result<nlohmann::json> call_as_user(const Url& url, HttpPost request);
   Result<nlohmann::json> exchange(const Url& url, const HttpPost& request,
                                   const WaitLimit& wait_limit);
-  [[nodiscard]] std::string token() const;
+  Result<std::string> log_in(const Url& url);
+  [[nodiscard]] std::optional<std::string> token() const;
   [[nodiscard]] nlohmann::json whole_range() const;
   [[nodiscard]] Entry entry_from(const nlohmann::json& pair) const;
 
@@ -74,7 +78,11 @@ class Etcd {
   Tls tls_;
   std::atomic<size_t> failures_ = 0;  // Modulo their number, it is the endpoint in use.
   mutable std::mutex token_mutex_;
-  std::string token_;
+  std::optional<std::string> token_;  // Empty while etcd has authentication off.
+  // etcd takes a tenth of a second to check a password, so a wrong one is tried ever more rarely.
+  std::optional<Error> refusal_;
+  std::chrono::milliseconds refusal_delay_{};
+  std::chrono::steady_clock::time_point next_login_;
 };
 
 }  // namespace busbar::cluster

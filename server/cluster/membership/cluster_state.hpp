@@ -23,6 +23,7 @@ class ClusterState {
   [[nodiscard]] std::shared_ptr<const ClusterView> view() const;
   // Fails, with the reason, while the view is not being kept fresh.
   [[nodiscard]] Result<> check_fresh() const;
+  [[nodiscard]] Result<std::vector<std::string>> alarms() const { return etcd_.alarms(); }
 
   // Gives the first view for which the condition holds.
   Result<std::shared_ptr<const ClusterView>> await(

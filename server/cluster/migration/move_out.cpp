@@ -188,6 +188,7 @@ class Departure {
 void reach_step(const Member& member, std::string_view step) {
   if (step != member.settings.halt_at) return;
   spdlog::warn("halting at the step {}", step);
+  spdlog::default_logger()->flush();
   std::ignore = std::raise(SIGSTOP);
 }
 

@@ -62,13 +62,16 @@ Result<Answer> scale_command(WorldAccess& access, Arguments& arguments) {
 
 Answer count_answer(const Outcome& outcome, std::string_view verb) {
   Answer answer{outcome.blocks, fmt::format("{} {}", count_of_blocks(outcome.blocks), verb)};
+  if (outcome.incomplete)
+    answer.note = "the history does not have all of that time, so some changes may remain";
   if (outcome.skipped == 0) return answer;
   std::vector<std::string> places;
   places.reserve(outcome.skipped_at.size() + 1);
   for (const Position position : outcome.skipped_at) places.push_back(to_string(position));
   if (outcome.skipped > places.size()) places.emplace_back("and more");
-  answer.note = fmt::format("{} left alone, as they were changed since or their type is gone: {}",
-                            count_of_blocks(outcome.skipped), fmt::join(places, "; "));
+  if (outcome.incomplete) answer.note += "; ";
+  answer.note += fmt::format("{} left alone, as they were changed since or their type is gone: {}",
+                             count_of_blocks(outcome.skipped), fmt::join(places, "; "));
   return answer;
 }
 

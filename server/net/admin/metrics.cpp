@@ -13,7 +13,7 @@ using Worlds = std::map<std::string, Statistics>;
 
 Worlds loaded_worlds(const host::Host& host) {
   Worlds worlds;
-  for (const auto& [name, hosted] : host.list()) {
+  for (const auto& [name, hosted, failure] : host.list()) {
     if (hosted) worlds.emplace(name, hosted->statistics());
   }
   return worlds;
@@ -74,6 +74,8 @@ HttpResponse report_metrics(const host::Host& host, const Traffic& traffic) {
       world_gauge("busbar_loaded_chunks", "Chunks that are loaded.", worlds,
                   &Statistics::loaded_chunks),
       world_gauge("busbar_networks", "Networks in loaded chunks.", worlds, &Statistics::networks),
+      world_gauge("busbar_estimated_bytes", "The memory of the world, as its limit counts it.",
+                  worlds, &Statistics::estimated_bytes),
       world_gauge("busbar_awake_islands", "Islands that the last tick solved.", worlds,
                   &Statistics::awake_islands),
       world_gauge("busbar_queued_tasks", "Tasks that were waiting when the last tick began.",

@@ -17,9 +17,9 @@ bool same_secret(std::string_view given, std::string_view secret) {
 
 }  // namespace
 
-void Rcon::accept(std::shared_ptr<ByteStream> stream, const std::string& address) {
+void Rcon::accept(std::shared_ptr<ByteStream> stream, const Peer& peer) {
   const auto client = std::make_shared<Client>(
-      std::move(stream), address, std::make_shared<console::Session>(host_),
+      std::move(stream), peer.address, std::make_shared<console::Session>(host_),
       host::Clock::now() + std::chrono::seconds(admission_.settings().handshake_seconds));
   clients_.insert(client);
   // The link's handlers only borrow the client, which owns the link.
@@ -27,11 +27,11 @@ void Rcon::accept(std::shared_ptr<ByteStream> stream, const std::string& address
   client->stream->start(
       {.received = [this, borrowed](std::string_view bytes) { receive(borrowed.lock(), bytes); },
        .closed =
-           [this, borrowed, address] {
-             admission_.disconnect(address);
+           [this, borrowed, peer] {
+             admission_.disconnect(peer);
              clients_.erase(borrowed.lock());
            }});
-  if (const Result<> admitted = admission_.connect(address); !admitted) {
+  if (const Result<> admitted = admission_.connect(peer); !admitted) {
     dismiss(*client, admitted.error().message);
     client->stream->abort();
   }

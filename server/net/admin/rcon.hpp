@@ -19,7 +19,7 @@ class Rcon {
   Rcon(host::Host& host, Admission admission, RemoteConsole& console, ThrottledLog& log)
       : host_(host), admission_(std::move(admission)), console_(console), log_(log) {}
 
-  void accept(std::shared_ptr<ByteStream> stream, const std::string& address);
+  void accept(std::shared_ptr<ByteStream> stream, const Peer& peer);
   void keep_deadlines();
 
   [[nodiscard]] size_t connection_count() const { return clients_.size(); }

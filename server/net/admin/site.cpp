@@ -58,6 +58,12 @@ bool is_from_cluster(const Site& site, std::string_view origin) {
           }));
 }
 
+bool is_allowed_origin(const Site& site, std::string_view origin) {
+  return std::ranges::any_of(site.allowed_origins, [&](std::string_view each) {
+    return same_word(each.substr(0, each.size() - (each.ends_with('/') ? 1 : 0)), origin);
+  });
+}
+
 // Browsers always tell which page opens a WebSocket. Other programs need not.
 bool is_our_origin(const HttpRequest& request) {
   // Either scheme, since a proxy may have added TLS.
@@ -82,8 +88,13 @@ HttpResponse route(const Site& site, const HttpRequest& request) {
                    fmt::format("the host {} is not in this server's allowed_hosts",
                                quote(name_in(request.host))));
   }
-  if (!is_our_origin(request) && !is_from_cluster(site, *request.origin))
-    return refusal(HttpStatus::forbidden, "the pages of other sites may not use this server");
+  if (!is_our_origin(request) && !is_from_cluster(site, *request.origin) &&
+      !is_allowed_origin(site, *request.origin)) {
+    return refusal(HttpStatus::forbidden,
+                   fmt::format("the pages of other sites may not use this server, and {} is not in "
+                               "its allowed_origins",
+                               quote(*request.origin)));
+  }
   if (request.method != "GET" && request.method != "HEAD") {
     HttpResponse response = refusal(HttpStatus::method_not_allowed, "use GET or HEAD");
     response.headers.emplace_back("Allow", "GET, HEAD");
@@ -106,6 +117,23 @@ HttpResponse respond(const Site& site, const HttpRequest& request) {
   response.headers.emplace_back("X-Content-Type-Options", "nosniff");
   response.headers.emplace_back("Cache-Control", "no-store");
   return response;
+}
+
+bool is_direct_host(std::string_view authority) {
+  return is_address(std::string(name_in(authority)));
+}
+
+Result<> check_origin(std::string_view origin) {
+  const size_t scheme = origin.find("://");
+  if (scheme != std::string_view::npos && scheme > 0) {
+    const std::string_view rest = origin.substr(scheme + 3);
+    const std::string_view name = name_in(rest.substr(0, rest.find('/')));
+    if (rest.find('/') >= rest.size() - 1 &&
+        (check_host_name(name) || is_address(std::string(name))))
+      return {};
+  }
+  return invalid(fmt::format("{} is not an origin such as https://game.example, without a path",
+                             quote(origin)));
 }
 
 Result<> check_host_name(std::string_view name) {

@@ -34,6 +34,10 @@ struct Publication {
   void add_to_delta(ViewerId viewer, PartId part);
 
   [[nodiscard]] std::string frames_for(ViewerId viewer) const;
+  [[nodiscard]] bool has_snapshots_for(ViewerId viewer) const {
+    const auto found = by_viewer.find(viewer);
+    return found != by_viewer.end() && !found->second.snapshots.empty();
+  }
 };
 
 }  // namespace busbar::net

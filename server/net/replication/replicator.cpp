@@ -57,21 +57,20 @@ void Replicator::set_view(host::Views& views, ViewerId id, const std::vector<Chu
   before.swap(viewer.view);
   viewer.view.insert(chunks.begin(), chunks.end());
   viewer.bounds.reset();
-  for (const ChunkPos chunk : viewer.view) {
+  for (const ChunkPos chunk : chunks) {
     viewer.bounds = hull(viewer.bounds.value_or(box_of(chunk)), box_of(chunk));
     if (before.contains(chunk)) continue;
     views.hold(chunk);
-    viewer.unsent.insert(chunk);
-    with_unsent_.insert(id);
+    make_due(id, chunk, false);
   }
 
   v1::Delta dropped;
   for (const ChunkPos chunk : before) {
     if (viewer.view.contains(chunk)) continue;
     views.release(chunk);
-    if (viewer.unsent.erase(chunk) > 0) continue;
-    unwatch(id, chunk);
-    encode(chunk, *dropped.add_dropped());
+    const auto unsent = viewer.unsent.extract(chunk);
+    if (!unsent) unwatch(id, chunk);
+    if (!unsent || unsent.mapped()) encode(chunk, *dropped.add_dropped());
   }
   if (dropped.dropped_size() > 0) next_.add_to_delta(id, next_.add(dropped.SerializeAsString()));
 }
@@ -81,6 +80,35 @@ void Replicator::remove(host::Views& views, ViewerId id) {
   viewers_.erase(id);
   next_.by_viewer.erase(id);
   with_unsent_.erase(id);
+  behind_.erase(id);
+}
+
+void Replicator::make_due(ViewerId id, ChunkPos chunk, bool has_older) {
+  Viewer& viewer = viewers_.at(id);
+  viewer.unsent[chunk] = has_older;
+  viewer.turns.push_back(chunk);
+  with_unsent_.insert(id);
+}
+
+void Replicator::set_unread(ViewerId id, size_t bytes) {
+  viewers_[id].unread_bytes = bytes;
+  if (bytes >= 2 * window_bytes_) {
+    behind_.insert(id);
+  } else {
+    behind_.erase(id);
+  }
+}
+
+uint64_t Replicator::mark_of(ViewerId id) const {
+  return with_unsent_.contains(id) ? viewers_.at(id).turns_taken + viewers_.at(id).turns.size() : 0;
+}
+
+bool Replicator::has_reached(ViewerId id, uint64_t mark) const {
+  return !with_unsent_.contains(id) || viewers_.at(id).turns_taken >= mark;
+}
+
+bool Replicator::is_due(ViewerId id, ChunkPos chunk) const {
+  return with_unsent_.contains(id) && viewers_.at(id).unsent.contains(chunk);
 }
 
 bool Replicator::sees(ViewerId id, ChunkPos chunk) const {
@@ -133,6 +161,16 @@ Replicator::ChunkChanges Replicator::gather(const Simulation& world,
   return changes;
 }
 
+void Replicator::tell_viewers(ChunkPos chunk, Publication::PartId fields) {
+  for (const ViewerId viewer : watched_.at(chunk)) {
+    if (!behind_.empty() && behind_.contains(viewer)) {
+      missed_.emplace_back(viewer, chunk);
+    } else {
+      next_.add_to_delta(viewer, fields);
+    }
+  }
+}
+
 void Replicator::tell_chunk(const Simulation& world, ChunkPos chunk, const ChunkChange& change,
                             const LabelIndex::Serials& regrouped, News& news) {
   Scratch<v1::Delta> scratch;
@@ -173,8 +211,7 @@ void Replicator::tell_chunk(const Simulation& world, ChunkPos chunk, const Chunk
   if (message.sections().empty() && machines.empty()) return;
 
   encode(chunk, *message.mutable_position());
-  const Publication::PartId fields = next_.add(part.SerializeAsString());
-  for (const ViewerId viewer : watched_.at(chunk)) next_.add_to_delta(viewer, fields);
+  tell_viewers(chunk, next_.add(part.SerializeAsString()));
 }
 
 void Replicator::tell_networks(const Simulation& world, News& news, const NetworkLineage& lineage) {
@@ -189,9 +226,7 @@ void Replicator::tell_networks(const Simulation& world, News& news, const Networ
     codec::encode_network(world.network(id), message);
     lineage.describe(message);
     const Publication::PartId fields = next_.add(part.SerializeAsString());
-    const auto tell = [&](ChunkPos chunk) {
-      for (const ViewerId viewer : watched_.at(chunk)) next_.add_to_delta(viewer, fields);
-    };
+    const auto tell = [&](ChunkPos chunk) { tell_viewers(chunk, fields); };
     if (item.changed) {
       for (const auto& [section, count] : *labels_.showing(serial)) tell(chunk_of(section));
     } else {
@@ -200,24 +235,46 @@ void Replicator::tell_networks(const Simulation& world, News& news, const Networ
   }
 }
 
+void Replicator::take_turns(const Simulation& world, ViewerId id, Snapshots& snapshots) {
+  Viewer& viewer = viewers_.at(id);
+  std::erase_if(viewer.unloaded, [&](ChunkPos chunk) {
+    if (world.chunk(chunk).loaded) viewer.turns.push_back(chunk);
+    return world.chunk(chunk).loaded || !viewer.unsent.contains(chunk);
+  });
+  auto turn = viewer.turns.begin();
+  for (; turn != viewer.turns.end() && viewer.unread_bytes < window_bytes_;
+       ++turn, ++viewer.turns_taken) {
+    const ChunkPos chunk = *turn;
+    if (!viewer.unsent.contains(chunk)) continue;
+    if (!world.chunk(chunk).loaded) {
+      viewer.unloaded.push_back(chunk);
+      continue;
+    }
+    const auto [snapshot, is_new] = snapshots.try_emplace(chunk);
+    if (is_new) {
+      Scratch<v1::ServerMessage> scratch;
+      codec::encode_snapshot(world, chunk, *scratch.message.mutable_snapshot());
+      snapshot->second = next_.add({});
+      append_frame(next_.parts.back(), scratch.message);
+    }
+    next_.by_viewer[id].snapshots.push_back(snapshot->second);
+    viewer.unread_bytes += next_.parts[snapshot->second].size();
+    viewer.unsent.erase(chunk);
+    watch(world, id, chunk);
+  }
+  viewer.turns.erase(viewer.turns.begin(), turn);
+}
+
 void Replicator::tell_snapshots(const Simulation& world) {
-  absl::flat_hash_map<ChunkPos, Publication::PartId> snapshots;
+  for (const auto& [id, chunk] : std::exchange(missed_, {})) {
+    if (is_due(id, chunk)) continue;
+    unwatch(id, chunk);
+    make_due(id, chunk, true);
+  }
+  Snapshots snapshots;
   absl::erase_if(with_unsent_, [&](ViewerId id) {
-    Viewer& viewer = viewers_.at(id);
-    absl::erase_if(viewer.unsent, [&](ChunkPos chunk) {
-      if (!world.chunk(chunk).loaded) return false;
-      const auto [snapshot, is_new] = snapshots.try_emplace(chunk);
-      if (is_new) {
-        Scratch<v1::ServerMessage> scratch;
-        codec::encode_snapshot(world, chunk, *scratch.message.mutable_snapshot());
-        snapshot->second = next_.add({});
-        append_frame(next_.parts.back(), scratch.message);
-      }
-      next_.by_viewer[id].snapshots.push_back(snapshot->second);
-      watch(world, id, chunk);
-      return true;
-    });
-    return viewer.unsent.empty();
+    take_turns(world, id, snapshots);
+    return viewers_.at(id).unsent.empty();
   });
 }
 

@@ -18,13 +18,26 @@ namespace busbar::net {
 // Turns one world's changes into each viewer's deltas and snapshots.
 //
 // A split or a merge costs only the watched chunks in which the network shows.
+//
+// A viewer that reads slowly gets less. Snapshots wait while it has a window's worth unread. At two
+// windows it gets no deltas: a chunk that changes is sent afresh when its turn comes, with all that
+// has happened to it by then.
 class Replicator {
  public:
+  explicit Replicator(size_t window_bytes = SIZE_MAX / 2) : window_bytes_(window_bytes) {}
+
   // The view holds its chunks. One that is not loaded is sent when it is.
   void set_view(host::Views& views, ViewerId id, const std::vector<ChunkPos>& chunks);
   void remove(host::Views& views, ViewerId id);
   [[nodiscard]] bool sees(ViewerId id, ChunkPos chunk) const;
   [[nodiscard]] std::optional<Box> view_of(ViewerId id) const;
+
+  void set_unread(ViewerId id, size_t bytes);
+  [[nodiscard]] bool is_behind(ViewerId id) const { return behind_.contains(id); }
+  // A mark for all that the viewer is due by now, and whether it has been sent that.
+  [[nodiscard]] uint64_t mark_of(ViewerId id) const;
+  [[nodiscard]] bool has_reached(ViewerId id, uint64_t mark) const;
+  [[nodiscard]] bool is_due(ViewerId id, ChunkPos chunk) const;
 
   // The caller then clears the world's changes.
   Publication publish(const Simulation& world);
@@ -33,7 +46,12 @@ class Replicator {
   struct Viewer {
     absl::flat_hash_set<ChunkPos> view;
     std::optional<Box> bounds;
-    absl::flat_hash_set<ChunkPos> unsent;  // Of the view: those due a snapshot.
+    // Of the view: those due a snapshot, and whether the viewer has an older one.
+    absl::flat_hash_map<ChunkPos, bool> unsent;
+    std::vector<ChunkPos> turns;     // Their order. Some may have left the view since.
+    std::vector<ChunkPos> unloaded;  // Those that were not loaded when their turn came.
+    uint64_t turns_taken = 0;
+    size_t unread_bytes = 0;  // As last reported, with the snapshots since.
   };
 
   struct SectionChange;
@@ -42,6 +60,11 @@ class Replicator {
   using ChunkChanges = absl::flat_hash_map<ChunkPos, ChunkChange>;
   using News = absl::flat_hash_map<NetworkId, NetworkNews>;
 
+  using Snapshots = absl::flat_hash_map<ChunkPos, Publication::PartId>;
+
+  void make_due(ViewerId id, ChunkPos chunk, bool has_older);
+  void tell_viewers(ChunkPos chunk, Publication::PartId fields);
+  void take_turns(const Simulation& world, ViewerId id, Snapshots& snapshots);
   void watch(const Simulation& world, ViewerId id, ChunkPos chunk);
   void unwatch(ViewerId id, ChunkPos chunk);
 
@@ -55,6 +78,9 @@ class Replicator {
   absl::flat_hash_map<ViewerId, Viewer> viewers_;
   absl::flat_hash_set<ViewerId> with_unsent_;
   absl::flat_hash_map<ChunkPos, std::vector<ViewerId>> watched_;  // Those who have the chunk.
+  size_t window_bytes_;
+  absl::flat_hash_set<ViewerId> behind_;
+  std::vector<std::pair<ViewerId, ChunkPos>> missed_;  // By those, in this publication.
   LabelIndex labels_;
   Publication next_;
 };

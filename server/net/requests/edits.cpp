@@ -15,13 +15,22 @@ constexpr uint64_t imports_a_tick = 4;
 Result<Edit> decode_place(Position from, const v1::Area* area, Place place) {
   if (area != nullptr && !v1::Area::Shape_IsValid(area->shape()))
     return fail(ErrorCode::unsupported, "unknown shape");
+  if (area != nullptr && !area->has_to()) return invalid("an area needs its other end, `to`");
   place.from = from;
   place.to = area != nullptr ? decode(area->to()) : from;
   if (area != nullptr) place.shape = static_cast<Shape>(area->shape());
   return place;
 }
 
+bool needs_position(const v1::Edit& edit) {
+  return edit.has_place() || edit.has_remove() || edit.has_set() || edit.has_insert() ||
+         edit.has_extract() || edit.has_copy() || edit.has_paste() || edit.rollback().has_radius();
+}
+
 Result<Edit> decode_edit(const Player& player, const v1::Edit& edit) {
+  if (needs_position(edit)) TRY(position_in(edit));
+  if (edit.has_copy() && !edit.copy().has_to())
+    return invalid("a copy needs its other corner, `to`");
   using enum Transfer::Direction;
   const Position position = decode(edit.position());
   const auto decode_transfer = [&](auto direction, const v1::Edit::Transfer& transfer) {
@@ -95,6 +104,45 @@ void add_chunks(const Caller& c, const Editor& editor, const v1::Edit& edit,
     std::ranges::copy(c.world.chunks_for(editor, *decoded), std::back_inserter(chunks));
 }
 
+// The size that a blueprint will have at most, given the import or the copy that makes it.
+std::optional<Position> size_made_by(const v1::Edit& edit) {
+  if (edit.has_import_blueprint()) {
+    const auto blueprint =
+        codec::import_blueprint(edit.import_blueprint().text(), max_blueprint_blocks);
+    if (blueprint) return blueprint->size;
+  } else {
+    // The box grows to hold the large machines that it touches.
+    const Result<Box> box = box_between(decode(edit.position()), decode(edit.copy().to()));
+    if (box) return size_of(*box) + Position{2 * max_extent, 0, 2 * max_extent};
+  }
+  return std::nullopt;
+}
+
+// Some edits depend on earlier ones of their request, which have not run when its chunks are read.
+void add_dependent_chunks(const Caller& c, const Editor& editor, const v1::Edits& edits,
+                          std::vector<ChunkPos>& chunks) {
+  absl::flat_hash_map<std::string, const v1::Edit*> makers;
+  absl::flat_hash_map<const v1::Edit*, std::optional<Position>> sizes;
+  size_t reverts = 0;
+  for (const v1::Edit& edit : edits.edits()) {
+    reverts += edit.has_undo() || edit.has_redo() ? 1 : 0;
+    if (edit.has_copy()) makers[lower_case(edit.copy().name())] = &edit;
+    if (edit.has_import_blueprint()) makers[lower_case(edit.import_blueprint().name())] = &edit;
+    const auto maker =
+        edit.has_paste() ? makers.find(lower_case(edit.paste().name())) : makers.end();
+    const Position at = decode(edit.position());
+    if (maker == makers.end() || !inside_world(at)) continue;
+    const auto [known, is_new] = sizes.try_emplace(maker->second);
+    if (is_new) known->second = size_made_by(*maker->second);
+    std::optional<Position> size = known->second;
+    if (!size) continue;
+    if (edit.paste().quarter_turns() % 2 == 1) std::swap(size->x, size->z);
+    std::ranges::copy(chunks_of(Box{at, at + *size}), std::back_inserter(chunks));
+  }
+  if (reverts > 1)
+    std::ranges::copy(c.world.chunks_for_reverts(editor, reverts), std::back_inserter(chunks));
+}
+
 void encode_outcome(const v1::Edit& edit, Result<Outcome> outcome, v1::EditResult& out) {
   if (!outcome) {
     if (edit.has_position() && !outcome.error().position)
@@ -104,6 +152,7 @@ void encode_outcome(const v1::Edit& edit, Result<Outcome> outcome, v1::EditResul
   out.set_changed(outcome->blocks);
   out.set_moved(outcome->moved);
   out.set_skipped(outcome->skipped);
+  out.set_incomplete(outcome->incomplete);
   for (const Position position : outcome->skipped_at) encode(position, *out.add_skipped_at());
 }
 
@@ -117,6 +166,7 @@ std::vector<ChunkPos> chunks_for_edits(const Caller& c, const v1::Request& reque
     return chunks_of(*editor->reach);
   std::vector<ChunkPos> chunks;
   for (const v1::Edit& edit : request.edits().edits()) add_chunks(c, *editor, edit, chunks);
+  add_dependent_chunks(c, *editor, request.edits(), chunks);
   return chunks;
 }
 
@@ -132,15 +182,12 @@ Result<> run_edits(Caller& c, const v1::Request& request, v1::Reply& reply) {
   TRY(host::check_may_edit(c.world.options(), c.player.role));
   Editor editor = TRY(c.editor(request.edits().player()));
   v1::EditResults& out = *reply.mutable_edits();
-  const size_t effects_before = c.world.counts().effects;
+
   for (const v1::Edit& edit : request.edits().edits()) {
     const auto run = [&] { return run_edit(c, editor, edit); };
     encode_outcome(edit, c.hosted.allowances().within(editor, run), *out.add_results());
   }
-  if (c.world.counts().effects > effects_before && !c.player.client.empty()) {
-    const uint64_t seen = std::min(request.edits().seen(), request.number() - 1);
-    c.hosted.add_receipt({c.player.client, request.number(), seen, out.SerializeAsString()});
-  }
+
   return {};
 }
 

@@ -33,10 +33,11 @@ std::vector<ChunkPos> chunk_of_block(const Caller& c, const v1::Request& request
   return c.world.chunks_for(*c.editor(), LoadBlock{decode((request.*query)().position())});
 }
 
-Result<Position> reach(Caller& c, const v1::Position& message) {
+Result<Position> reach(Caller& c, const auto& query) {
+  const Position position = TRY(position_in(query));
   Editor editor = TRY(c.editor());
-  TRY(c.world.apply(editor, LoadBlock{decode(message)}));
-  return decode(message);
+  TRY(c.world.apply(editor, LoadBlock{position}));
+  return position;
 }
 
 // A damaged chunk is left out, and named in the reply; the rest of the view works.
@@ -61,7 +62,7 @@ Result<> set_view(Caller& c, const v1::Request& request, v1::Reply& /*reply*/) {
 Result<> query_block(Caller& c, const v1::Request& request, v1::Reply& reply) {
   const v1::BlockQuery& query = request.block();
   v1::Properties& out = *reply.mutable_block();
-  const Position position = TRY(reach(c, query.position()));
+  const Position position = TRY(reach(c, query));
   const auto add = [&](const std::string& name, const Value& value) {
     v1::Property& property = *out.add_properties();
     property.set_name(name);
@@ -79,14 +80,14 @@ Result<> query_history(Caller& c, const v1::Request& request, v1::Reply& reply) 
   const v1::HistoryQuery& query = request.history();
   if (!v1::HistoryQuery::Step_IsValid(query.step()))
     return fail(ErrorCode::unsupported, "unknown step");
-  const Position position = TRY(reach(c, query.position()));
+  const Position position = TRY(reach(c, query));
   const NetworkId id = TRY(c.world.network_at(position));
   codec::encode_history(c.world.samples(id, history_steps[query.step()]), *reply.mutable_history());
   return {};
 }
 
 Result<> query_why(Caller& c, const v1::Request& request, v1::Reply& reply) {
-  const Position position = TRY(reach(c, request.why().position()));
+  const Position position = TRY(reach(c, request.why()));
   const Explanation explanation = TRY(c.world.why(position));
   codec::encode_why(c.world.content(), explanation, *reply.mutable_why());
   c.effort += explanation.island_size;
@@ -94,6 +95,7 @@ Result<> query_why(Caller& c, const v1::Request& request, v1::Reply& reply) {
 }
 
 Result<> query_chunk(Caller& c, const v1::Request& request, v1::Reply& /*reply*/) {
+  if (!request.chunk().has_position()) return invalid("it needs a position");
   const ChunkPos chunk = decode(request.chunk().position());
   if (!c.replicator.sees(c.player.id, chunk)) {
     return fail(ErrorCode::not_loaded,
@@ -108,7 +110,7 @@ Result<> query_changes(Caller& c, const v1::Request& request, v1::Reply& reply) 
   const v1::ChangesQuery& query = request.changes();
   v1::Changes& out = *reply.mutable_changes();
   const Editor editor = TRY(c.editor());
-  TRY(check_reach(editor, decode(query.position())));
+  TRY(check_reach(editor, TRY(position_in(query))));
   c.effort += effort_of_history(c.world);
   for (const auto& [entry, before, after] : c.world.changes_at(decode(query.position()))) {
     v1::Changes::Change& change = *out.add_changes();

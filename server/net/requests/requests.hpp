@@ -64,6 +64,17 @@ Result<const RequestKind*> kind_of(const v1::Request& request);
 
 Result<> check_role(const RequestKind& kind, host::Role role);
 
+// Whether what becomes of the request is kept, for the case that it is sent again.
+inline bool needs_receipt(const Player& player, const v1::Request& request) {
+  return !player.client.empty() && request.edits().edits_size() > 0;
+}
+
+// Protobuf would read one that is left out as 0 0 0.
+inline Result<Position> position_in(const auto& message) {
+  if (!message.has_position()) return invalid("it needs a position");
+  return decode(message.position());
+}
+
 // For the table: the requests that edit, and those that preview an edit.
 std::vector<ChunkPos> chunks_for_edits(const Caller& c, const v1::Request& request);
 std::vector<ChunkPos> chunks_for_preview(const Caller& c, const v1::Request& request);

@@ -90,7 +90,7 @@ bool Subscribers::may_hear(const Player& player, Topic topic, const Event& event
 void Subscribers::hear(Subscriber& subscriber, const Event& event) {
   if (std::exchange(subscriber.last, &event) == &event) return;
   v1::Events& heard = *subscriber.heard.mutable_events();
-  if (heard.events_size() < max_events_a_tick) {
+  if (heard.events_size() < max_events_a_tick && !replicator_.is_behind(subscriber.player.id)) {
     codec::encode_event(event, *heard.add_events());
   } else {
     heard.set_dropped(heard.dropped() + 1);

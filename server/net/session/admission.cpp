@@ -34,31 +34,42 @@ Result<Admission> Admission::from(const NetConfig& settings) {
   if (!settings.require_tokens.value_or(!local)) {
     admission.guest_role_ = settings.guest_role.value_or(local ? Role::admin : Role::builder);
   }
-  admission.max_per_address_ = settings.max_connections_per_address.value_or(
-      local ? settings.max_connections : public_connections_per_address);
   return admission;
 }
 
-Result<> Admission::connect(const std::string& address) {
-  const size_t from_there = ++by_address_[address];
+std::optional<Role> Admission::guest_role(const Peer& peer) const {
+  if (!guest_role_ || peer.route == Peer::Route::direct) return guest_role_;
+  return settings_.guest_role.value_or(Role::builder);
+}
+
+size_t Admission::max_connections_of(const Peer& peer) const {
+  if (peer.route == Peer::Route::trusted_proxy) return settings_.max_connections;
+  const bool is_local = on_loopback_ && peer.route != Peer::Route::forwarded;
+  return settings_.max_connections_per_address.value_or(is_local ? settings_.max_connections
+                                                                 : public_connections_per_address);
+}
+
+Result<> Admission::connect(const Peer& peer) {
+  const size_t from_there = ++by_address_[peer.address];
   if (++connections_ > settings_.max_connections) {
     return busy(
         fmt::format("the server is at its limit of {} connections", settings_.max_connections));
   }
-  if (from_there > max_per_address_) {
-    return busy(fmt::format("your address is at its limit of {} connections", max_per_address_));
+  if (from_there > max_connections_of(peer)) {
+    return busy(
+        fmt::format("your address is at its limit of {} connections", max_connections_of(peer)));
   }
   return {};
 }
 
-void Admission::disconnect(const std::string& address) {
+void Admission::disconnect(const Peer& peer) {
   --connections_;
-  if (--by_address_.at(address) == 0) by_address_.erase(address);
+  if (--by_address_.at(peer.address) == 0) by_address_.erase(peer.address);
 }
 
-bool Admission::is_swamped(const std::string& address) const {
+bool Admission::is_swamped(const Peer& peer) const {
   return connections_ > settings_.max_connections + max_refusals_under_way ||
-         by_address_.at(address) > max_per_address_ + max_refusals_under_way;
+         by_address_.at(peer.address) > max_connections_of(peer) + max_refusals_under_way;
 }
 
 Result<> Admission::add_player() {

@@ -31,7 +31,7 @@ struct Connection {
   };
 
   std::shared_ptr<ByteStream> stream;
-  std::string address;
+  Peer peer;
   FrameReader reader;
   State state = State::greeting;
   Player player;
@@ -48,7 +48,9 @@ struct Connection {
 
   host::Clock::time_point deadline;  // For its hello, its next message, or its hanging up.
   host::Clock::time_point last_sent;
-  host::Clock::time_point caught_up;   // When it last had nothing waiting to be sent.
+  host::Clock::time_point last_read;   // When it last took some of what waits, or nothing did.
+  size_t unsent_if_stalled = 0;        // What would be waiting if it had read nothing since then.
+  bool is_paced = false;               // Its world is waiting to hear how much it has yet to read.
   host::Clock::time_point chat_clock;  // Runs ahead of the time as it talks.
 
   [[nodiscard]] Tick tick() const {

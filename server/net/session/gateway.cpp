@@ -17,13 +17,15 @@ constexpr size_t max_client_id_bytes = 32;
 constexpr seconds chat_interval(1);
 constexpr int chat_burst = 10;
 constexpr seconds keep_alive_interval(5);
+// Past this many allowances, a client's edits are refused without a look at its receipts.
+constexpr size_t max_refused_factor = 16;
 
 }  // namespace
 
-void Gateway::accept(std::shared_ptr<ByteStream> stream, const std::string& address) {
+void Gateway::accept(std::shared_ptr<ByteStream> stream, const Peer& peer) {
   const ViewerId id = ++last_id_;
   const NetConfig& settings = admission_.settings();
-  Connection fresh{std::move(stream), address,
+  Connection fresh{std::move(stream), peer,
                    FrameReader(std::min(max_hello_bytes, settings.max_frame_bytes))};
   Connection& connection = connections_.try_emplace(id, std::move(fresh)).first->second;
   connection.player.id = id;
@@ -31,9 +33,9 @@ void Gateway::accept(std::shared_ptr<ByteStream> stream, const std::string& addr
   connection.stream->start(
       {.received = [this, &connection](std::string_view bytes) { receive(connection, bytes); },
        .closed = [this, id] { forget(id); }});
-  if (const Result<> admitted = admission_.connect(address); !admitted) {
+  if (const Result<> admitted = admission_.connect(peer); !admitted) {
     dismiss(connection, admitted.error());
-    if (admission_.is_swamped(address)) connection.stream->abort();
+    if (admission_.is_swamped(peer)) connection.stream->abort();
   }
 }
 
@@ -87,9 +89,14 @@ Result<> Gateway::greet(Connection& connection, const v1::Hello& hello) {
   }
   connection.credentials.name = hello.name();
   if (!hello.token().empty()) connection.credentials.token_hash = host::hash_token(hello.token());
-  const host::Role role =
-      TRY(admit(*host_.accounts().roster(), connection.credentials, admission_.guest_role()));
+  const host::Role role = TRY(admit(*host_.accounts().roster(), connection.credentials,
+                                    admission_.guest_role(connection.peer)));
   TRY(admission_.add_player());
+  if (connection.peer.route == Peer::Route::unknown_proxy &&
+      !std::exchange(has_warned_of_proxy_, true)) {
+    spdlog::warn("clients come through a proxy at {}, which is not in trusted_proxies",
+                 connection.peer.address);
+  }
 
   connection.player = {
       connection.player.id, hello.name(),
@@ -97,7 +104,7 @@ Result<> Gateway::greet(Connection& connection, const v1::Hello& hello) {
       hello.token().empty()};
   connection.state = State::lobby;
   connection.reader.set_limit(admission_.settings().max_frame_bytes);
-  log_.info("{} connected from {}, as {}", hello.name(), connection.address, name_of(role));
+  log_.info("{} connected from {}, as {}", hello.name(), connection.peer.address, name_of(role));
   v1::ServerMessage message;
   *message.mutable_welcome() = admission_.welcome(role);
   send(connection, message);
@@ -113,10 +120,23 @@ Result<> Gateway::take_request(Connection& connection, v1::Request& request, siz
     send(connection, reply_to(request.number(), connection.tick()));
     return {};
   }
-  const RequestCost cost =
-      TRY(admission_.weigh(request, bytes, connection.player.role, connection.waiting));
-  connection.waiting += cost;
-  connection.held.push_back({std::move(request), kind, cost});
+  const Player& player = connection.player;
+  const Result<RequestCost> cost =
+      admission_.weigh(request, bytes, player.role, connection.waiting);
+  Pending pending{std::move(request), kind, cost.value_or(RequestCost{.refused = 1})};
+  if (!cost) {
+    // The edits may have been sent before, and only their world can tell.
+    if (!needs_receipt(player, pending.request) ||
+        connection.waiting.refused >=
+            max_refused_factor * admission_.allowance(player.role).requests)
+      return std::unexpected(cost.error());
+    pending.refusal = cost.error();
+    v1::Edits emptied;
+    emptied.set_seen(pending.request.edits().seen());
+    *pending.request.mutable_edits() = std::move(emptied);
+  }
+  connection.waiting += pending.cost;
+  connection.held.push_back(std::move(pending));
   return {};
 }
 
@@ -146,7 +166,7 @@ void Gateway::beat() {
   admit_joiners();
   if (++beats_ % ticks_per_second == 0) log_.flush();
   if (beats_ % (ticks_per_second / 4) == 0) keep_deadlines();
-  drop_laggards();
+  pace_readers();
 }
 
 void Gateway::keep_deadlines() {
@@ -168,17 +188,33 @@ void Gateway::keep_deadlines() {
   }
 }
 
-// When all queues together are too long, those that have been behind for longest go first.
-void Gateway::drop_laggards() {
+void Gateway::pace(Connection& connection, size_t unsent) {
+  const NetConfig& settings = admission_.settings();
+  const Clock::time_point now = Clock::now();
+  if (unsent < std::exchange(connection.unsent_if_stalled, unsent)) connection.last_read = now;
+
+  const bool is_behind = unsent >= send_window(settings);
+  if (connection.state == State::playing && (is_behind || connection.is_paced))
+    connection.open_world->service->report_unread(connection.player.id, unsent);
+  connection.is_paced = is_behind || (connection.is_paced && unsent > 0);
+
+  if (is_behind && now - connection.last_read > seconds(settings.stall_seconds))
+    drop_for_not_reading(connection);
+}
+
+// When all queues together are too long, those that have read nothing for longest go first.
+void Gateway::pace_readers() {
   std::vector<Connection*> behind;
   size_t total = 0;
   for (auto& [id, connection] : connections_) {
-    if (connection.stream->unsent_bytes() == 0) continue;
-    total += connection.stream->unsent_bytes();
+    const size_t unsent = connection.stream->unsent_bytes();
+    if (unsent > 0 || connection.is_paced) pace(connection, unsent);
+    if (unsent == 0) continue;
+    total += unsent;
     behind.push_back(&connection);
   }
   if (total <= admission_.settings().max_send_total_bytes) return;
-  std::ranges::sort(behind, {}, &Connection::caught_up);
+  std::ranges::sort(behind, {}, &Connection::last_read);
   for (Connection* connection : behind) {
     if (total <= admission_.settings().max_send_total_bytes) break;
     total -= connection->stream->unsent_bytes();
@@ -200,9 +236,10 @@ void Gateway::send(Connection& connection, const v1::ServerMessage& message) {
 void Gateway::send(Connection& connection, std::string frames) {
   if (connection.state == State::closing || frames.empty()) return;
   const size_t unsent = connection.stream->unsent_bytes();
-  if (unsent > admission_.settings().max_send_queue_bytes) return drop_for_not_reading(connection);
+
   connection.last_sent = Clock::now();
-  if (unsent == 0) connection.caught_up = connection.last_sent;
+  if (unsent == 0) connection.last_read = connection.last_sent;
+  connection.unsent_if_stalled += frames.size();
   sent_bytes_ += frames.size();
   connection.stream->send(std::move(frames));
 }
@@ -228,10 +265,10 @@ void Gateway::begin_closing(Connection& connection, std::string_view why) {
     admission_.remove_player();
     log_.info("{} disconnected: {}", connection.player.name, why);
   } else {
-    log_.info("a connection from {} ended: {}", connection.address, why);
+    log_.info("a connection from {} ended: {}", connection.peer.address, why);
   }
   if (connection.state == State::playing)
-    connection.open_world->service->leave(connection.player.id);
+    connection.open_world->service->leave(connection.player.id, /*hung_up=*/true);
   connection.state = State::closing;
   connection.open_world = nullptr;
   connection.held.clear();
@@ -241,7 +278,7 @@ void Gateway::begin_closing(Connection& connection, std::string_view why) {
 void Gateway::forget(ViewerId id) {
   Connection& connection = connections_.at(id);
   begin_closing(connection, "it hung up");
-  admission_.disconnect(connection.address);
+  admission_.disconnect(connection.peer);
   connections_.erase(id);
 }
 
@@ -251,7 +288,7 @@ std::vector<PlayerEntry> Gateway::players() const {
     if (!connection.is_player()) continue;
     const bool joined = connection.state == State::playing;
     entries.push_back({connection.player.name, connection.player.role,
-                       joined ? connection.open_world->world : "", connection.address});
+                       joined ? connection.open_world->world : "", connection.peer.address});
   }
   std::ranges::sort(entries, {}, &PlayerEntry::name);
   return entries;
@@ -281,7 +318,7 @@ void Gateway::readmit() {
   for (auto& [id, connection] : connections_) {
     if (!connection.is_player()) continue;
     if (const Result<host::Role> role =
-            admit(*roster, connection.credentials, admission_.guest_role())) {
+            admit(*roster, connection.credentials, admission_.guest_role(connection.peer))) {
       connection.player.role = *role;
     } else {
       dismiss(connection, role.error());

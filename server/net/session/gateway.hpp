@@ -44,7 +44,7 @@ class Gateway {
         console_(console),
         log_(log) {}
 
-  void accept(std::shared_ptr<ByteStream> stream, const std::string& address);
+  void accept(std::shared_ptr<ByteStream> stream, const Peer& peer);
   // To be called at the rate of ticks: lets clients join, and keeps their deadlines.
   void beat();
 
@@ -72,7 +72,8 @@ class Gateway {
   void finish_command(ViewerId id, Result<v1::CommandOutput> output);
   void admit_joiners();
   void keep_deadlines();
-  void drop_laggards();
+  void pace_readers();
+  void pace(Connection& connection, size_t unsent);
   void answer_held(Connection& connection, const v1::ServerMessage& message);
   std::shared_ptr<OpenWorld> open_world_for(const std::shared_ptr<host::HostedWorld>& hosted);
   void hand_over(ViewerId id, const Publication& views, const Mail& mail);
@@ -101,6 +102,7 @@ class Gateway {
   size_t joins_this_beat_ = 0;
   size_t beats_ = 0;
   uint64_t sent_bytes_ = 0;
+  bool has_warned_of_proxy_ = false;
 };
 
 }  // namespace busbar::net

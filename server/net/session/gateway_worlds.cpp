@@ -54,7 +54,7 @@ bool Gateway::begin_join(Connection& connection) {
     return false;
   } else if (connection.state == State::playing) {
     connection.state = State::leaving;
-    connection.open_world->service->leave(connection.player.id);
+    connection.open_world->service->leave(connection.player.id, /*hung_up=*/false);
   } else if (place->elsewhere) {
     redirect(connection, *place);
   } else if (join_queue_.size() >= admission_.settings().joins_per_tick * max_join_wait_ticks) {
@@ -147,7 +147,7 @@ std::shared_ptr<OpenWorld> Gateway::open_world_for(
   std::shared_ptr<OpenWorld>& open_world = open_worlds_[hosted];
   if (open_world) return open_world;
   open_world = std::make_shared<OpenWorld>(
-      std::make_shared<WorldService>(hosted, admission_.settings().effort_per_tick,
+      std::make_shared<WorldService>(hosted, admission_.settings(),
                                      [this, hosted](Outbox outbox) {
                                        reactor_.post(
                                            [this, hosted, outbox = std::move(outbox)]() mutable {
@@ -165,6 +165,7 @@ void Gateway::hand_over(ViewerId id, const Publication& views, const Mail& mail)
   Connection& connection = found->second;
   connection.waiting -= mail.answered;
   connection.in_world -= mail.answered;
+  connection.is_paced |= views.has_snapshots_for(id);
   send(connection, views.frames_for(id) + mail.frames);
   if (mail.left && connection.state == State::leaving) {
     connection.state = State::lobby;

@@ -5,6 +5,10 @@
 namespace busbar::net {
 namespace {
 
+bool has_receipt(const Player& player, const Pending& pending) {
+  return pending.refusal || needs_receipt(player, pending.request);
+}
+
 void raise_for_player(Simulation& world, EventType type, const std::string& name) {
   world.raise({type, {}, {{"player", name}}});
 }
@@ -51,6 +55,7 @@ void WorldService::enter(const Player& player) {
   hosted_->post_for_tick([self = shared_from_this(), id = player.id, name = player.name] {
     self->hosted_->enqueue(id, {.run = [service = self.get(), id, name](Simulation& world) {
                              service->names_[id] = name;
+                             service->hosted_->set_has_players(true);
                              raise_for_player(world, EventType::player_joined, name);
                            }});
   });
@@ -79,38 +84,68 @@ void WorldService::enqueue(const std::shared_ptr<const Player>& player, Pending 
                                    pending->request);
     };
   }
-  if (pending->request.has_edits() && !player->client.empty()) {
+  if (has_receipt(*player, *pending)) {
     uint64_t& highest = highest_queued_[player->client];
     highest = std::max(highest, pending->request.number());
   }
-  task.run = [this, player, pending](Simulation& /*world*/) {
-    const v1::Request& request = pending->request;
+  task.waits = [this, player] { return !hung_up_.contains(player->id) && is_over_share(*player); };
+  task.run = [this, player, pending](Simulation& world) {
     if (const auto queued = highest_queued_.find(player->client);
-        queued != highest_queued_.end() && queued->second == request.number()) {
+        queued != highest_queued_.end() && queued->second == pending->request.number()) {
       highest_queued_.erase(queued);
     }
-    Answered answered{player->id, reply_to(request.number(), 0), pending->cost};
-    v1::Reply& reply = *answered.message.mutable_reply();
-    Caller caller{*hosted_, replicator_, subscribers_, *player};
-    if (const Result<> outcome = run(caller, *pending, reply); !outcome)
-      encode(outcome.error(), *reply.mutable_error());
-    answered.chunk = caller.snapshot;
-    answered_.push_back(std::move(answered));
+    if (hung_up_.contains(player->id) && is_over_share(*player)) return;
+    hosted_->workload().run_for(lower_case(player->name), world,
+                                [&] { answer(*player, *pending); });
   };
   hosted_->enqueue(player->id, std::move(task));
 }
 
-Result<> WorldService::run(Caller& caller, const Pending& pending, v1::Reply& reply) {
-  const auto& [request, kind, cost] = pending;
+bool WorldService::is_over_share(const Player& player) {
+  return player.role < host::Role::backend &&
+         hosted_->workload().must_wait(lower_case(player.name));
+}
+
+void WorldService::answer(const Player& player, const Pending& pending) {
+  Answered answered{player.id, reply_to(pending.request.number(), 0), pending.cost};
+  v1::Reply& reply = *answered.message.mutable_reply();
+  Caller caller{*hosted_, replicator_, subscribers_, player};
+  const Result<> outcome =
+      has_receipt(player, pending) ? run_once(caller, pending, reply) : run(caller, pending, reply);
+  if (!outcome) encode(outcome.error(), *reply.mutable_error());
+  answered.chunk = caller.snapshot;
+  answered_.push_back(std::move(answered));
+}
+
+// Edits that are sent again get their first result, whatever the client's role is by now.
+Result<> WorldService::run_once(Caller& caller, const Pending& pending, v1::Reply& reply) {
   const Player& player = caller.player;
-  // Edits that are sent again get their first result, whatever the client's role is by now.
-  if (const auto earlier = request.has_edits()
-                               ? hosted_->receipts().find(player.client, request.number())
-                               : std::nullopt) {
-    reply.mutable_edits()->ParseFromArray(earlier->data(), static_cast<int>(earlier->size()));
+  const uint64_t number = pending.request.number();
+  if (auto earlier = hosted_->receipts().find(player.client, number)) {
+    const std::string_view result = TRY(*earlier);
+    reply.mutable_edits()->ParseFromArray(result.data(), static_cast<int>(result.size()));
     reply.mutable_edits()->set_repeated(true);
     return {};
   }
+
+  const uint64_t seen = std::min(pending.request.edits().seen(), number - 1);
+  Result<> outcome;
+  if (pending.refusal) {
+    outcome = std::unexpected(*pending.refusal);
+  } else if (seen > 0 && !hosted_->receipts().has_room(player.client, seen)) {
+    outcome = fail(ErrorCode::busy, "the server keeps no more results that you have not seen");
+  } else {
+    outcome = run(caller, pending, reply);
+  }
+  hosted_->add_receipt({player.client, number, seen,
+                        outcome ? reply.edits().SerializeAsString() : "",
+                        player.role >= host::Role::backend});
+  return outcome;
+}
+
+Result<> WorldService::run(Caller& caller, const Pending& pending, v1::Reply& reply) {
+  const auto& [request, kind, cost, refusal] = pending;
+  const Player& player = caller.player;
   TRY(check_role(*kind, player.role));
   if (player.role >= host::Role::backend || !kind->takes_effort)
     return kind->run(caller, request, reply);
@@ -128,7 +163,7 @@ void WorldService::refuse(const std::shared_ptr<const Player>& player,
   for (Pending& pending : requests) {
     // One that is sent again may have been applied, or be queued still, and then must not fail.
     const uint64_t number = pending.request.number();
-    if (pending.request.has_edits() &&
+    if (has_receipt(*player, pending) &&
         (number <= highest || hosted_->receipts().find(player->client, number))) {
       enqueue(player, std::move(pending));
       continue;
@@ -140,14 +175,26 @@ void WorldService::refuse(const std::shared_ptr<const Player>& player,
   deliver_(std::move(outbox));
 }
 
-void WorldService::leave(ViewerId id) {
-  hosted_->post_for_tick([self = shared_from_this(), id] {
+void WorldService::report_unread(ViewerId id, size_t bytes) {
+  hosted_->post_for_tick([self = shared_from_this(), id, bytes] {
+    if (!self->names_.contains(id)) return;
+    self->replicator_.set_unread(id, bytes);
+    const bool awaits_more = self->replicator_.mark_of(id) > 0 || !self->answered_.empty();
+    if (self->hosted_->frozen() && awaits_more) self->hosted_->run_soon();
+  });
+}
+
+void WorldService::leave(ViewerId id, bool hung_up) {
+  hosted_->post_for_tick([self = shared_from_this(), id, hung_up] {
+    if (hung_up) self->hung_up_.insert(id);
     self->hosted_->enqueue(id, {.run = [service = self.get(), id](Simulation& world) {
                              service->replicator_.remove(service->hosted_->views(), id);
                              service->subscribers_.remove(service->hosted_->bus(), id);
                              if (const auto name = service->names_.extract(id))
                                raise_for_player(world, EventType::player_left, name.mapped());
                              service->left_.push_back(id);
+                             service->hung_up_.erase(id);
+                             service->hosted_->set_has_players(!service->names_.empty());
                            }});
   });
 }
@@ -156,6 +203,39 @@ v1::Clock WorldService::read_clock() {
   clock_.set_tick(hosted_->world().tick());
   clock_.set_frozen(hosted_->frozen());
   return clock_;
+}
+
+// A reply promises that the mirror shows its request, so for a slow reader it waits. Before a
+// redirect it must not: that promises that no request without a reply has run.
+void WorldService::mail_replies(const Simulation& world, Outbox& outbox) {
+  const bool may_wait = hosted_->admits_clock_changes().has_value();
+  absl::flat_hash_set<ViewerId> waiting;
+  for (Answered& answered : std::exchange(answered_, {})) {
+    const ViewerId id = answered.id;
+    if (!answered.mark) answered.mark = replicator_.mark_of(id);
+    if (may_wait && (waiting.contains(id) || replicator_.is_behind(id) ||
+                     !replicator_.has_reached(id, *answered.mark))) {
+      waiting.insert(id);
+      answered_.push_back(std::move(answered));
+      continue;
+    }
+
+    Mail& mail = outbox.mail[id];
+    v1::Reply& reply = *answered.message.mutable_reply();
+    reply.set_tick(world.tick());
+    if (answered.chunk && world.chunk(*answered.chunk).loaded) {
+      codec::encode_snapshot(world, *answered.chunk, *reply.mutable_chunk());
+      if (replicator_.is_due(id, *answered.chunk)) {
+        v1::ServerMessage same_moment;
+        *same_moment.mutable_snapshot() = reply.chunk();
+        append_frame(mail.frames, same_moment);
+      }
+    } else if (answered.chunk) {
+      encode(Error{ErrorCode::not_loaded, "the chunk is not loaded"}, *reply.mutable_error());
+    }
+    append_frame(mail.frames, answered.message);
+    mail.answered += answered.cost;
+  }
 }
 
 host::Action WorldService::publish(Simulation& world, uint64_t lost_events) {
@@ -172,18 +252,8 @@ host::Action WorldService::publish(Simulation& world, uint64_t lost_events) {
   if (const std::string chat = std::exchange(chat_, {}); !chat.empty()) {
     for (const auto& [id, name] : names_) outbox.mail[id].frames += chat;
   }
-  for (Answered& answered : std::exchange(answered_, {})) {
-    v1::Reply& reply = *answered.message.mutable_reply();
-    reply.set_tick(world.tick());
-    if (answered.chunk && world.chunk(*answered.chunk).loaded) {
-      codec::encode_snapshot(world, *answered.chunk, *reply.mutable_chunk());
-    } else if (answered.chunk) {
-      encode(Error{ErrorCode::not_loaded, "the chunk is not loaded"}, *reply.mutable_error());
-    }
-    Mail& mail = outbox.mail[answered.id];
-    append_frame(mail.frames, answered.message);
-    mail.answered += answered.cost;
-  }
+  mail_replies(world, outbox);
+  if (!outbox.mail.empty()) hosted_->commit_this_tick();
   for (const ViewerId id : std::exchange(left_, {})) outbox.mail[id].left = true;
   return [this, outbox = std::move(outbox)]() mutable { deliver_(std::move(outbox)); };
 }

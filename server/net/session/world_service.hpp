@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/host/hosted_world.hpp"
+#include "server/net/config.hpp"
 #include "server/net/requests/effort.hpp"
 #include "server/net/requests/requests.hpp"
 #include "server/net/requests/subscribers.hpp"
@@ -19,12 +20,13 @@ namespace busbar::net {
 struct RequestCost {
   size_t requests = 0;
   size_t edits = 0;
+  size_t refused = 0;  // Requests that were over the allowance, and only wait for their receipts.
 
   RequestCost& operator+=(RequestCost other) {
-    return *this = {requests + other.requests, edits + other.edits};
+    return *this = {requests + other.requests, edits + other.edits, refused + other.refused};
   }
   RequestCost& operator-=(RequestCost other) {
-    return *this = {requests - other.requests, edits - other.edits};
+    return *this = {requests - other.requests, edits - other.edits, refused - other.refused};
   }
 };
 
@@ -32,6 +34,7 @@ struct Pending {
   v1::Request request;
   const RequestKind* kind = nullptr;
   RequestCost cost;
+  std::optional<Error> refusal;  // It gets this, unless it was answered before. Its edits are gone.
 };
 
 struct Mail {
@@ -56,15 +59,20 @@ class WorldService : public std::enable_shared_from_this<WorldService> {
  public:
   using Deliver = std::function<void(Outbox)>;
 
-  WorldService(std::shared_ptr<host::HostedWorld> hosted, size_t effort_per_tick, Deliver deliver)
-      : hosted_(std::move(hosted)), deliver_(std::move(deliver)), debts_(effort_per_tick) {}
+  WorldService(std::shared_ptr<host::HostedWorld> hosted, const NetConfig& settings,
+               Deliver deliver)
+      : hosted_(std::move(hosted)),
+        deliver_(std::move(deliver)),
+        replicator_(send_window(settings)),
+        debts_(settings.effort_per_tick) {}
 
   // It answers with a welcome, or a farewell.
   void open();
   void enter(const Player& player);
   void submit(Player player, std::vector<Pending> requests);
-  // After its requests so far.
-  void leave(ViewerId id);
+  // After its requests so far. If it has hung up, those that would wait for its share are dropped.
+  void leave(ViewerId id, bool hung_up);
+  void report_unread(ViewerId id, size_t bytes);
 
  private:
   struct Answered {
@@ -72,9 +80,14 @@ class WorldService : public std::enable_shared_from_this<WorldService> {
     v1::ServerMessage message;
     RequestCost cost;
     std::optional<ChunkPos> chunk;  // Of a chunk query.
+    std::optional<uint64_t> mark;   // It waits until the mirror has all that was due at its tick.
   };
 
   void enqueue(const std::shared_ptr<const Player>& player, Pending given);
+  bool is_over_share(const Player& player);
+  void answer(const Player& player, const Pending& pending);
+  Result<> run_once(Caller& caller, const Pending& pending, v1::Reply& reply);
+  void mail_replies(const Simulation& world, Outbox& outbox);
   Result<> run(Caller& caller, const Pending& pending, v1::Reply& reply);
   void refuse(const std::shared_ptr<const Player>& player, std::vector<Pending> requests,
               const Result<>& why);
@@ -89,6 +102,7 @@ class WorldService : public std::enable_shared_from_this<WorldService> {
   std::string chat_;                                  // Frames for them all.
   EffortDebts debts_;
   std::vector<Answered> answered_;
+  absl::flat_hash_set<ViewerId> hung_up_;  // Until their tasks are through.
   std::vector<ViewerId> left_;
   absl::flat_hash_map<std::string, uint64_t>
       highest_queued_;  // By client, while it has edits queued.

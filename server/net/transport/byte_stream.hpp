@@ -31,7 +31,19 @@ class ByteStream {
   virtual void abort() = 0;
 };
 
-using Accepted =
-    std::function<void(std::shared_ptr<ByteStream> stream, const std::string& address)>;
+// Who is at the other end of a connection.
+struct Peer {
+  enum class Route : uint8_t {
+    direct,
+    unknown_proxy,  // Its request shows that it came through one. The address is the proxy's.
+    trusted_proxy,  // The address is that of a trusted proxy, which has named no client.
+    forwarded,      // A trusted proxy has named the address.
+  };
+
+  std::string address;
+  Route route = Route::direct;
+};
+
+using Accepted = std::function<void(std::shared_ptr<ByteStream> stream, const Peer& peer)>;
 
 }  // namespace busbar::net

@@ -58,6 +58,11 @@ HttpRequest summarise(const Head& head) {
                       .host = head[http::field::host],
                       .wants_websocket = websocket::is_upgrade(head)};
   if (head.count(http::field::origin) > 0) request.origin = head[http::field::origin];
+  for (const char* name : {"X-Forwarded-For", "X-Forwarded-Proto", "X-Forwarded-Host", "X-Real-IP",
+                           "Forwarded", "Via"})
+    request.shows_proxy |= head.count(name) > 0;
+  for (auto [field, end] = head.equal_range("X-Forwarded-For"); field != end; ++field)
+    request.forwarded_for.append(",").append(field->value());
   return request;
 }
 
@@ -77,13 +82,13 @@ std::string serialise(const HttpResponse& response, bool with_body) {
 template <typename Stream>
 class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
  public:
-  Exchange(Stream stream, std::string address, const HttpService& service)
-      : stream_(std::move(stream)), address_(std::move(address)), service_(service) {
+  Exchange(Stream stream, Peer peer, const HttpService& service)
+      : stream_(std::move(stream)), peer_(std::move(peer)), service_(service) {
     parser_.header_limit(max_header_bytes);
   }
 
   void start() {
-    if (!service_.enter(address_)) return end();
+    if (!service_.enter(peer_)) return end();
     allow(service_.time_for_request);
     shake_hands(stream_, [self = this->shared_from_this()](error_code error) {
       if (error) return self->end();
@@ -106,11 +111,13 @@ class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
     if (error && !parser_.got_some()) return end();
     if (error) return send({HttpStatus::bad_request, "this is not an HTTP/1 request\n"});
 
-    const HttpResponse response = service_.respond(summarise(parser_.get()));
+    const HttpRequest request = summarise(parser_.get());
+    const HttpResponse response = service_.respond(request);
     if (response.status != HttpStatus::switching_protocols) return send(response);
     end();
+    const Peer client = service_.identify(peer_, request);
     service_.upgraded(
-        std::make_shared<WebSocketLink<Stream>>(std::move(stream_), parser_.release()), address_);
+        std::make_shared<WebSocketLink<Stream>>(std::move(stream_), parser_.release()), client);
   }
 
   void send(const HttpResponse& response) {
@@ -119,8 +126,7 @@ class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
     asio::async_write(stream_, asio::buffer(output_),
                       [self = this->shared_from_this()](error_code error, size_t) {
                         if (error) return self->end();
-                        stop_sending(self->stream_.lowest_layer());
-                        self->await_hang_up();
+                        stop_sending(self->stream_, [self](error_code) { self->await_hang_up(); });
                       });
   }
 
@@ -136,11 +142,11 @@ class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
   void end() {
     ended_ = true;
     deadline_.cancel();
-    service_.leave(address_);
+    service_.leave(peer_);
   }
 
   Stream stream_;
-  std::string address_;
+  Peer peer_;
   const HttpService& service_;
   asio::steady_timer deadline_{stream_.get_executor()};
   beast::flat_buffer input_;
@@ -151,12 +157,12 @@ class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
 
 }  // namespace
 
-void serve_http(tcp::socket socket, const std::string& address, const HttpService& service) {
-  std::make_shared<Exchange<tcp::socket>>(std::move(socket), address, service)->start();
+void serve_http(tcp::socket socket, const Peer& peer, const HttpService& service) {
+  std::make_shared<Exchange<tcp::socket>>(std::move(socket), peer, service)->start();
 }
 
-void serve_http(TlsStream stream, const std::string& address, const HttpService& service) {
-  std::make_shared<Exchange<TlsStream>>(std::move(stream), address, service)->start();
+void serve_http(TlsStream stream, const Peer& peer, const HttpService& service) {
+  std::make_shared<Exchange<TlsStream>>(std::move(stream), peer, service)->start();
 }
 
 }  // namespace busbar::net

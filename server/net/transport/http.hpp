@@ -20,6 +20,8 @@ struct HttpRequest {
   std::string_view host;
   std::optional<std::string_view> origin;
   bool wants_websocket = false;
+  bool shows_proxy = false;
+  std::string forwarded_for;  // All such fields, joined by commas.
 };
 
 enum class HttpStatus : uint16_t {
@@ -44,9 +46,10 @@ struct HttpResponse {
 struct HttpService {
   std::chrono::seconds time_for_request{};
   // Whether there is room. `leave` follows either way.
-  std::function<bool(const std::string& address)> enter;
-  std::function<void(const std::string& address)> leave;
+  std::function<bool(const Peer&)> enter;
+  std::function<void(const Peer&)> leave;
   std::function<HttpResponse(const HttpRequest&)> respond;
+  std::function<Peer(const Peer&, const HttpRequest&)> identify;
   Accepted upgraded;  // After a response of `switching_protocols`.
 };
 

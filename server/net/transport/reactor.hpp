@@ -8,6 +8,7 @@
 #include "server/host/executor.hpp"
 #include "server/net/transport/byte_stream.hpp"
 #include "server/net/transport/http.hpp"
+#include "server/net/transport/proxies.hpp"
 
 namespace busbar::net {
 
@@ -29,8 +30,11 @@ class Reactor {
   Reactor();
   ~Reactor();
 
-  // For the listeners that follow.
+  // For the listeners that follow. A later call changes the certificate of their new connections,
+  // unless it fails.
   Result<> use_tls(const std::string& certificate, const std::string& key);
+  // Before any listener. These may begin a connection with a PROXY header.
+  void trust(std::vector<AddressRange> proxies);
 
   // Each gives the port that it got.
   Result<Endpoint> listen(const Endpoint& endpoint, Accepted accepted);

@@ -1,6 +1,7 @@
 #include "server/net/transport/sockets.hpp"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include "common/text.hpp"
 
@@ -23,11 +24,23 @@ Result<tcp::acceptor> open_acceptor(asio::io_context& io, const Endpoint& endpoi
 
 Result<> use_certificate(asio::ssl::context& context, const std::string& certificate,
                          const std::string& key) {
+  // OpenSSL does not tell why it cannot read a file.
+  constexpr size_t max_pem_bytes = size_t{1} << 20;
+  const std::string chain_text = TRY(read_file(certificate, max_pem_bytes));
+  const std::string key_text = TRY(read_file(key, max_pem_bytes));
   error_code error;
-  if (context.use_certificate_chain_file(certificate, error))
-    return unusable_for_tls(certificate, error);
-  if (context.use_private_key_file(key, asio::ssl::context::pem, error))
+  // The key comes first, so that its errors are its own and not those of a mismatch.
+  if (context.use_private_key(asio::buffer(key_text), asio::ssl::context::pem, error))
     return unusable_for_tls(key, error);
+  if (context.use_certificate_chain(asio::buffer(chain_text), error))
+    return unusable_for_tls(certificate, error);
+  if (SSL_CTX_check_private_key(context.native_handle()) != 1) {
+    return invalid(fmt::format("{}: this is not the key of the certificate {}", printable(key),
+                               printable(certificate)));
+  }
+  if (X509_cmp_current_time(X509_get0_notAfter(SSL_CTX_get0_certificate(context.native_handle()))) <
+      0)
+    spdlog::warn("{}: the certificate has expired", printable(certificate));
   return {};
 }
 
@@ -80,15 +93,25 @@ void SocketStream::write() {
   if (!can_write_ || !writing_.empty()) return;
   if (!queued_.empty()) {
     writing_ = std::exchange(queued_, {});
-    write_all(asio::buffer(writing_), [self = shared_from_this()](error_code error, size_t) {
-      if (error) return self->abort();
-      std::string().swap(self->writing_);
-      self->write();
-    });
+    write_piece();
   } else if (finishing_) {
     can_write_ = false;
     hang_up();
   }
+}
+
+// In pieces, so that `unsent_bytes` shows that a slow client is still reading.
+void SocketStream::write_piece() {
+  constexpr size_t piece_bytes = size_t{64} << 10;
+  write_all(asio::buffer(asio::buffer(writing_) + written_, piece_bytes),
+            [self = shared_from_this()](error_code error, size_t size) {
+              if (error) return self->abort();
+              self->written_ += size;
+              if (self->written_ < self->writing_.size()) return self->write_piece();
+              std::string().swap(self->writing_);
+              self->written_ = 0;
+              self->write();
+            });
 }
 
 void SocketStream::end() {

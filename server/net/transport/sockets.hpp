@@ -29,8 +29,8 @@ Result<> use_certificate(asio::ssl::context& context, const std::string& certifi
 std::unexpected<Error> unusable_for_tls(const std::string& path, error_code error);
 
 // The service must outlast the connection.
-void serve_http(tcp::socket socket, const std::string& address, const HttpService& service);
-void serve_http(TlsStream stream, const std::string& address, const HttpService& service);
+void serve_http(tcp::socket socket, const Peer& peer, const HttpService& service);
+void serve_http(TlsStream stream, const Peer& peer, const HttpService& service);
 
 using Completion = std::function<void(error_code)>;
 using Transferred = std::function<void(error_code, size_t)>;
@@ -41,10 +41,12 @@ inline void shake_hands(TlsStream& stream, const Completion& done) {
   stream.async_handshake(TlsStream::server, done);
 }
 
-inline void stop_sending(tcp::socket::lowest_layer_type& socket) {
-  error_code ignored;
-  std::ignore = socket.shutdown(tcp::socket::shutdown_send, ignored);
+inline void stop_sending(tcp::socket& socket, const Completion& done) {
+  error_code error;
+  done(socket.shutdown(tcp::socket::shutdown_send, error));
 }
+// Strict clients take an end without TLS's close_notify for an attack.
+inline void stop_sending(TlsStream& stream, const Completion& done) { stream.async_shutdown(done); }
 
 inline void close_socket(tcp::socket::lowest_layer_type& socket) {
   error_code ignored;
@@ -56,7 +58,9 @@ class SocketStream : public ByteStream, public std::enable_shared_from_this<Sock
  public:
   void start(Handlers handlers) final;
   void send(std::string bytes) final;
-  [[nodiscard]] size_t unsent_bytes() const final { return queued_.size() + writing_.size(); }
+  [[nodiscard]] size_t unsent_bytes() const final {
+    return queued_.size() + writing_.size() - written_;
+  }
   void finish() final;
   void abort() final;
 
@@ -72,12 +76,14 @@ class SocketStream : public ByteStream, public std::enable_shared_from_this<Sock
 
   void read();
   void write();
+  void write_piece();
   void end();
 
   Handlers handlers_;
   std::array<char, 4096> input_{};
   std::string queued_;
   std::string writing_;
+  size_t written_ = 0;
   bool can_write_ = false;
   bool finishing_ = false;
 };

@@ -26,7 +26,8 @@ enum class Tag : uint8_t {
   loaded,
   body,
   trigger,
-  command
+  command,
+  paused
 };
 
 uint64_t hash_of(std::string_view name) { return XXH3_64bits(name.data(), name.size()); }
@@ -90,6 +91,8 @@ uint64_t hash(const World& world) {
     digest += record(Tag::trigger, hash_of(key.owner), hash_of(key.name), hash_of(trigger.text),
                      trigger.armed, trigger.held);
   }
+  for (const std::string& owner : world.triggers.paused_owners)
+    digest += record(Tag::paused, hash_of(owner));
   for (size_t turn = 0; const FiredCommand& command : world.triggers.commands) {
     digest += record(Tag::command, turn++, hash_of(command.text));
   }

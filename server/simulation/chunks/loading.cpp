@@ -13,6 +13,7 @@
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/grid/structure.hpp"
 #include "server/simulation/state/capture.hpp"
+#include "server/simulation/state/memory.hpp"
 
 namespace busbar {
 namespace {
@@ -79,6 +80,7 @@ void load_blocks(World& world, ChunkPos position, std::vector<Holding>& holdings
 
   const ChunkImage& image = *unloaded.mapped().image;
   chunk.sections = image.sections;
+  world.section_bytes += estimated_bytes(chunk.sections);
   chunk.bodies = image.bodies;
   // The pack may have made a conduit of a large machine.
   absl::erase_if(chunk.bodies, [&](const auto& entry) {
@@ -183,6 +185,7 @@ void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
   const Detached detached = detach(world, blocks);
   for (const ChunkPos chunk : chunks) {
     before_change(world, chunk, world.chunks.at(chunk));
+    world.section_bytes -= estimated_bytes(world.chunks.at(chunk).sections);
     world.chunks.erase(chunk);
     announce(world, EventType::chunk_unloaded, chunk);
   }

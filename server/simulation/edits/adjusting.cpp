@@ -9,6 +9,7 @@
 #include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/grid/structure.hpp"
 #include "server/simulation/state/bodies.hpp"
+#include "server/simulation/state/survey.hpp"
 #include "server/simulation/tick/flow_events.hpp"
 
 namespace busbar {
@@ -19,6 +20,18 @@ void move_by_hand(World& world, Position position, const Reservoir& reservoir, W
   if (change != 0 && world.type(block_at(world, position).type).kind == Kind::storage) {
     raise_if_at_end(world, world.machines[reservoir.machine], reservoir.resource, change);
   }
+}
+
+void enter_extraction(World& world, Position position, const std::string& builder) {
+  const Selection block = selection_of(position);
+  Placements piece = survey(world, {&block, 1});
+  piece.at(0).spec.stays = true;
+  world.history.add({.tick = world.tick,
+                     .unix_seconds = world.batch.unix_seconds,
+                     .purpose = Purpose::extract,
+                     .player = builder,
+                     .before = piece,
+                     .after = piece});
 }
 
 }  // namespace
@@ -45,6 +58,7 @@ Result<> set_state(World& world, const Editor& editor, const StateSet& change) {
 
   const std::optional<NetworkId> network = world.topology.network_at(position);
   TRY(check_state(world, state, network ? world.topology.size(*network) : 1));
+  if (state.settings.load != old.settings.load) TRY(check_load(type, state.settings.load));
   world.record(change);
   for (const auto& [resource, amount] : state.stored) {
     const Reservoir reservoir = reservoir_at(world, position, resource);
@@ -54,7 +68,7 @@ Result<> set_state(World& world, const Editor& editor, const StateSet& change) {
   return {};
 }
 
-Result<Amount> transfer(World& world, const Transfer& request) {
+Result<Amount> transfer(World& world, const Transfer& request, const std::string& builder) {
   if (request.amount < 0) return invalid("the amount must not be negative");
   TRY(check_whole(world, request.position));
   const BlockType& type = world.type(block_at(world, request.position).type);
@@ -78,7 +92,8 @@ Result<Amount> transfer(World& world, const Transfer& request) {
   if (moved > 0 && !request.simulate) {
     world.passed[{corner, resource}].*direction += moved;
     move_by_hand(world, corner, reservoir, inward ? moved : -moved);
-    world.record(Transferred{request.position, resource, inward ? moved : -moved});
+    world.record(Transferred{request.position, resource, inward ? moved : -moved, builder});
+    if (!builder.empty()) enter_extraction(world, corner, builder);
   }
   return moved;
 }

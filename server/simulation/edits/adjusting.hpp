@@ -11,8 +11,9 @@ namespace busbar {
 // The state must be of the block's type, and its `stored` is a conduit's whole pool.
 Result<> set_state(World& world, const Editor& editor, const StateSet& change);
 
-// Gives the amount moved.
-Result<Amount> transfer(World& world, const Transfer& request);
+// Gives the amount moved. The history lists it only if a builder is named: a game's own transfers
+// would soon push everything else out.
+Result<Amount> transfer(World& world, const Transfer& request, const std::string& builder = {});
 
 Result<> set_scale(World& world, TypeId type, Wide factor);
 

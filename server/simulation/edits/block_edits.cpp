@@ -4,6 +4,7 @@
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/edits/adjusting.hpp"
 #include "server/simulation/edits/blueprints.hpp"
+#include "server/simulation/edits/growth.hpp"
 #include "server/simulation/edits/plan.hpp"
 #include "server/simulation/grid/properties.hpp"
 #include "server/simulation/simulation.hpp"
@@ -18,7 +19,9 @@ constexpr uint64_t scanned_per_block = 16;
 constexpr size_t max_skipped_named = 16;
 
 Outcome outcome_of(const Plan& plan, const Impact& impact) {
-  Outcome outcome{.blocks = impact.changed.size(), .skipped = plan.skipped.size()};
+  Outcome outcome{.blocks = impact.changed.size(),
+                  .skipped = plan.skipped.size(),
+                  .incomplete = plan.incomplete};
   for (const Selection& selection : plan.skipped.selections()) {
     for_each_position(selection, [&](Position position) {
       if (outcome.skipped_at.size() < max_skipped_named) outcome.skipped_at.push_back(position);
@@ -30,6 +33,7 @@ Outcome outcome_of(const Plan& plan, const Impact& impact) {
 }  // namespace
 
 Result<Outcome> run(World& world, Editor& editor, const Build& build) {
+  TRY(make_room_in_history(world, editor));
   Plan planned = TRY(plan(world, editor, build));
   const Impact impact = TRY(approve(world, editor, planned));
   if (editor.is_host() &&
@@ -41,12 +45,14 @@ Result<Outcome> run(World& world, Editor& editor, const Build& build) {
     TRY(pin(world, distinct(std::move(chunks)), editor.limits.loaded_chunks));
   }
   Outcome outcome = outcome_of(planned, impact);
-  write_patch(world, {std::move(planned.patch), planned.purpose, editor.name}, impact);
+  write_patch(world, {std::move(planned.patch), planned.purpose, editor.name, !editor.is_trusted()},
+              impact);
   return outcome;
 }
 
 Result<Outcome> run(World& world, Editor& editor, const SetProperty& set) {
   TRY(check_may_set(editor, set.property));
+  TRY(make_room_in_history(world, editor));
   TRY(run(world, editor, LoadBlock{set.position}));
   TRY(spend(editor.allowance, volume_of(body_at(world, set.position)), set.position));
   TRY(check_whole(world, set.position));
@@ -59,7 +65,9 @@ Result<Outcome> run(World& world, Editor& editor, const SetProperty& set) {
 Result<Outcome> run(World& world, Editor& editor, const Transfer& request) {
   TRY(check_transfer(*world.content, editor, request));
   TRY(run(world, editor, LoadBlock{request.position}));
-  return Outcome{.moved = TRY(transfer(world, request))};
+  TRY(make_room_in_history(world, editor));
+  return Outcome{.moved =
+                     TRY(transfer(world, request, editor.is_trusted() ? "" : editor.player()))};
 }
 
 Result<Outcome> run(World& world, Editor& editor, const Copy& copy) {
@@ -79,6 +87,7 @@ Result<Outcome> run(World& world, Editor& editor, const LoadBlock& load) {
   TRY(check_reach(editor, load.position));
   if (editor.is_host()) return {};
   const ChunkPos chunk = chunk_of(load.position);
+  TRY(check_room_to_load(world, editor, {&chunk, 1}));
   TRY(load_chunks(world, {&chunk, 1}, editor.limits.loaded_chunks));
   TRY(load_chunks(world, chunks_of(body_at(world, load.position)), editor.limits.loaded_chunks));
   return {};

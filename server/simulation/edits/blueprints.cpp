@@ -77,6 +77,16 @@ size_t bytes_of(const World& world, const OwnedName& key) {
   return found != world.blueprints.end() ? saved_bytes(*found->second) : 0;
 }
 
+Result<> check_own_room(const World& world, const Editor& editor, size_t bytes) {
+  for (const auto& [key, blueprint] : owned_by(world.blueprints, editor.player()))
+    bytes += saved_bytes(*blueprint);
+  const size_t limit = editor.limits.blueprint_bytes_per_builder;
+  if (bytes <= limit) return {};
+  return fail(
+      ErrorCode::too_large,
+      fmt::format("a builder's blueprints may take {} KiB; remove one first", limit >> 10U));
+}
+
 }  // namespace
 
 Result<Blueprint> copy_box(const World& world, Box box, const Editor& editor) {
@@ -178,9 +188,10 @@ Result<> keep_blueprint(World& world, const Editor& editor, std::string_view nam
     return fail(ErrorCode::too_large,
                 fmt::format("a player may keep {} blueprints; remove one first", most));
   }
-  TRY(check_saved_bytes(
-      world, editor,
-      saved_bytes(blueprint) - std::min(saved_bytes(blueprint), bytes_of(world, key))));
+  const size_t more_bytes =
+      saved_bytes(blueprint) - std::min(saved_bytes(blueprint), bytes_of(world, key));
+  if (!editor.is_trusted() && more_bytes > 0) TRY(check_own_room(world, editor, more_bytes));
+  TRY(check_saved_bytes(world, editor, more_bytes));
   file_blueprint(world, {key, std::make_shared<const Blueprint>(std::move(blueprint))});
   return {};
 }

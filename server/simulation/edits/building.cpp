@@ -22,8 +22,19 @@ bool is_new(const Placement& placement) {
   return !placement.spec.stays && placement.spec.block.type != air;
 }
 
+bool keeps_load(const World& world, const Placement& placement) {
+  const auto has_it = [&](const Placement& now) {
+    return now.spec.settings.load == placement.spec.settings.load;
+  };
+  return placement.spec.stays &&
+         std::ranges::all_of(survey(world, {&placement.corners, 1}), has_it);
+}
+
 Result<> check_placement(const World& world, const Placement& placement, const Stored& stored) {
   const BlockSpec& spec = placement.spec;
+  if (const Result<> load = check_load(world.type(spec.block.type), spec.settings.load);
+      !load && !keeps_load(world, placement))
+    return load;
   TRY(check_state(world, {spec.block, spec.settings, stored}));
   Result<> result;
   if (!spec.stays && spec.extent == Extent() && inside_world(placement.corners.brick) &&
@@ -113,6 +124,15 @@ Placements reconfigure_all(World& world, const Placement& placement) {
   return before;
 }
 
+void count_for_builders(World& world, const HistoryEntry& entry, bool by_builder) {
+  if (!by_builder && world.builders.empty()) return;
+  for (const Placement& placement : entry.before)
+    world.builders.remove(built_by(*world.content, placement, entry.player));
+  if (!by_builder) return;
+  for (const Placement& placement : entry.after)
+    world.builders.add(built_by(*world.content, placement, entry.player));
+}
+
 void raise_block_events(World& world, const HistoryEntry& entry, const Region& changed,
                         const std::string& player) {
   if (!world.events.wanted) return;
@@ -158,12 +178,7 @@ Result<> check_state(const World& world, const BlockState& state, uint64_t block
   if (state.settings.budget && !counts_amounts(type.kind)) {
     return invalid(fmt::format("{} has no property budget", type.name));
   }
-  for (const PortType& port : type.ports) {
-    if (port.use != Use::stores && Wide{port.rate} * state.settings.load / unit > max_rate) {
-      return invalid(fmt::format("that load would take {} over the highest pace, {}", type.name,
-                                 max_rate / unit));
-    }
-  }
+
   for (const auto& [resource, amount] : state.stored) {
     if (counts_amounts(type.kind) ||
         std::ranges::count(type.ports, resource, &PortType::resource) == 0) {
@@ -174,6 +189,16 @@ Result<> check_state(const World& world, const BlockState& state, uint64_t block
     if (amount > capacity) {
       return invalid(fmt::format("stored {} is over the capacity of {}", format_amount(amount),
                                  format_amount(capacity)));
+    }
+  }
+  return {};
+}
+
+Result<> check_load(const BlockType& type, int32_t load) {
+  for (const PortType& port : type.ports) {
+    if (port.use != Use::stores && Wide{port.rate} * load / unit > max_rate) {
+      return invalid(fmt::format("that load would take {} over the highest pace, {}", type.name,
+                                 max_rate / unit));
     }
   }
   return {};
@@ -224,7 +249,7 @@ Result<Impact> assess(const World& world, const Patch& patch, size_t max_loaded)
 }
 
 void write_patch(World& world, Patched patched, const Impact& impact) {
-  const auto& [patch, purpose, player] = patched;
+  const auto& [patch, purpose, player, by_builder] = patched;
   load_chunks(world, impact.chunks).value();
   // An undo that changes nothing still takes its turn.
   if (impact.changed.size() == 0 && purpose != Purpose::undo && purpose != Purpose::redo) return;
@@ -250,6 +275,7 @@ void write_patch(World& world, Patched patched, const Impact& impact) {
   // A world that keeps its chunks loaded lets go of those that are now empty.
   if (world.options.keep_loaded)
     std::ranges::copy(impact.chunks, std::back_inserter(world.released));
+  count_for_builders(world, entry, by_builder);
   world.history.add(std::move(entry));
   world.record(std::move(patched));
 }

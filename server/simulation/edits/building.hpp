@@ -13,6 +13,9 @@ BlockSpec spec_of(const Content& content, const BlockState& state);
 // Whether it is within the bounds, and what it is to store fits into `blocks` of it.
 Result<> check_state(const World& world, const BlockState& state, uint64_t blocks = 1);
 
+// Only a new load is checked: a pack that raises a rate must not lock the machines that it has.
+Result<> check_load(const BlockType& type, int32_t load);
+
 // A large machine grows from a box of one block, and must tile any other.
 Result<Patch> fill_patch(const Content& content, Box box, const BlockState& state);
 

@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "server/simulation/edits/blueprints.hpp"
+#include "server/simulation/edits/growth.hpp"
 #include "server/simulation/edits/reversal.hpp"
 #include "server/simulation/edits/shapes.hpp"
 #include "server/simulation/grid/properties.hpp"
@@ -103,20 +104,8 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Paste& paste) {
   return plan;
 }
 
-Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) {
-  const HistoryEntry* entry = world.history.next_to_revert(editor.player(), revert.purpose);
-  if (entry == nullptr) {
-    return fail(ErrorCode::not_found,
-                fmt::format("there is nothing to {}", name_of(revert.purpose)));
-  }
-  const uint64_t size = std::max(volume_of(entry->before), volume_of(entry->after));
-  if (size > 0) TRY(check_reach(editor, entry->bounds));
-  // A rollback can be larger than any one edit.
-  const uint64_t paid = editor.is_trusted() ? 0 : size;
-  TRY(spend(editor.allowance, paid, entry->bounds.low));
-  Reversal reversal = reverse(world, {entry}, entry->bounds);
-  editor.allowance.searched += reversal.read / read_per_block;
-  for (const Placement& placement : reversal.patch.placements) {
+Result<> check_may_restore(const World& world, const Editor& editor, const Patch& patch) {
+  for (const Placement& placement : patch.placements) {
     if (!placement.spec.stays) continue;
     for (const Placement& now : survey(world, {&placement.corners, 1})) {
       MachineSettings restored = placement.spec.settings;
@@ -124,6 +113,29 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) 
       TRY(check_may_change(editor, now.spec.settings, restored));
     }
   }
+  return {};
+}
+
+// A step that the editor could never take back is passed over, or it would block all before it.
+Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) {
+  const HistoryEntry* entry = world.history.next_to_revert(editor.player(), revert.purpose);
+  if (entry == nullptr) {
+    return fail(ErrorCode::not_found,
+                fmt::format("there is nothing to {}", name_of(revert.purpose)));
+  }
+  const uint64_t size = std::max(volume_of(entry->before), volume_of(entry->after));
+  const auto pass_over = [&] { return Plan{{}, revert.purpose, true, area_of(*entry)}; };
+  const auto [length, height, width] = busbar::size_of(entry->bounds);
+  if (!editor.is_trusted() &&
+      (size > editor.allowance.limit || std::max(length, width) > editor.limits.widest_reach))
+    return pass_over();
+  if (size > 0) TRY(check_reach(editor, entry->bounds));
+  // A rollback can be larger than any one edit.
+  const uint64_t paid = editor.is_trusted() ? 0 : size;
+  TRY(spend(editor.allowance, paid, entry->bounds.low));
+  Reversal reversal = reverse(world, {entry}, entry->bounds);
+  editor.allowance.searched += reversal.read / read_per_block;
+  if (!check_may_restore(world, editor, reversal.patch)) return pass_over();
   return Plan{std::move(reversal.patch), revert.purpose, true, std::move(reversal.skipped), paid};
 }
 
@@ -142,8 +154,15 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Rollback& rollba
   TRY(check_trusted(editor, "rollback"));
   TRY(check_name(rollback.player, "a player's name"));
   TRY(check_inside_world(rollback.centre));
-  Reversal reversal = reverse(world, entries_of(world, rollback), bounds_of(rollback));
-  return Plan{std::move(reversal.patch), Purpose::rollback, true, std::move(reversal.skipped)};
+  Reversal reversal = roll_back(world, entries_of(world, rollback), bounds_of(rollback));
+  const bool is_whole = world.history.remembers(lower_case(rollback.player),
+                                                world.batch.unix_seconds - rollback.seconds);
+  return Plan{std::move(reversal.patch),
+              Purpose::rollback,
+              true,
+              std::move(reversal.skipped),
+              0,
+              !is_whole};
 }
 
 std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const Place& place) {
@@ -205,6 +224,7 @@ Result<BlockState> state_of(const World& world, const Editor& editor, const Plac
     TRY(check_may_set(editor, name));
     TRY(set_property(content, state, name, value));
   }
+  TRY(check_load(world.type(state.block.type), state.settings.load));
   TRY(check_state(world, state));
   return state;
 }
@@ -222,6 +242,7 @@ Result<Impact> approve(const World& world, Editor& editor, const Plan& plan) {
   const uint64_t written =
       std::max(plan.paid, editor.is_trusted() ? 0 : volume_of(plan.patch.placements));
   TRY(spend_more(editor.allowance, plan.paid, written));
+  TRY(check_growth(world, editor, plan.patch));
   Impact impact = TRY(assess(world, plan.patch, editor.limits.loaded_chunks));
   if (!plan.replace) TRY(check_free(world, plan.patch));
   if (editor.is_trusted() || impact.changed.size() == 0) return impact;

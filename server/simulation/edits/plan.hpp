@@ -16,6 +16,7 @@ struct Plan {
   bool replace = true;
   Region skipped;
   uint64_t paid = 0;  // Blocks that have been taken from the allowance for it.
+  bool incomplete = false;
 };
 
 Result<BlockState> state_of(const World& world, const Editor& editor, const Place& place);

@@ -23,6 +23,10 @@ void for_each_selection(const HistoryEntry& entry, Box within, Visit&& visit) {
   }
 }
 
+bool takes_back(const HistoryEntry& entry) {
+  return entry.purpose == Purpose::undo || entry.purpose == Purpose::rollback;
+}
+
 // Budgets run down by themselves, so they do not count.
 bool is_built_alike(BlockSpec a, const BlockSpec& b) {
   a.stays = b.stays;
@@ -30,19 +34,20 @@ bool is_built_alike(BlockSpec a, const BlockSpec& b) {
   return a == b;
 }
 
-// Those of some blocks that the entry changed, and that are now as it left them.
-Region as_left_by(const World& world, const HistoryEntry& entry, const Region& blocks) {
+// Those of some blocks that are now as they would be after a change from `before` to `after`.
+Region as_left_by(const World& world, const Placements& before, const Placements& after,
+                  const Region& blocks) {
   Region same;
   if (blocks.size() == 0) return same;
   const auto among_blocks = [&](Selection selection) {
     return Selection{selection.brick, selection.blocks & blocks.in_brick(selection.brick)};
   };
-  const Region built = area_of(entry.after);
-  for (const Selection& selection : area_of(entry.before).selections()) {
+  const Region built = area_of(after);
+  for (const Selection& selection : area_of(before).selections()) {
     const Bitboard filled = built.in_brick(selection.brick) | occupied(world, selection).blocks;
     same.add(among_blocks({selection.brick, selection.blocks & ~filled}));
   }
-  for (const auto& [corners, spec] : entry.after) {
+  for (const auto& [corners, spec] : after) {
     for (const Placement& now : survey(world, {&corners, 1})) {
       if (now.corners.brick != corners.brick || !is_built_alike(now.spec, spec)) continue;
       for (const Selection& selection :
@@ -54,6 +59,37 @@ Region as_left_by(const World& world, const HistoryEntry& entry, const Region& b
   return same;
 }
 
+// The blocks that are as the oldest of the entries to touch each found it.
+Region as_found_by(const World& world, const Entries& entries) {
+  Region seen;
+  Region same;
+  for (const HistoryEntry* entry : entries | std::views::reverse) {
+    Region fresh;
+    for (const auto [brick, blocks] : area_of(*entry).selections()) {
+      fresh.add({brick, blocks & ~seen.in_brick(brick)});
+      seen.add({brick, blocks});
+    }
+    same.add(as_left_by(world, entry->after, entry->before, fresh).selections());
+  }
+  return same;
+}
+
+// Those of the blocks whose last change was an undo or a rollback.
+Region last_taken_back(const World& world, Region blocks) {
+  Region taken_back;
+  const Box bounds = blocks.bounds().value_or(nowhere);
+  world.history.look_back([&](const HistoryEntry& entry) {
+    if (entry.purpose == Purpose::extract || !meet(entry.bounds, bounds)) return blocks.size() > 0;
+    for_each_selection(entry, bounds, [&](Selection selection, const BlockSpec& /*spec*/) {
+      if (takes_back(entry))
+        taken_back.add({selection.brick, selection.blocks & blocks.in_brick(selection.brick)});
+      blocks.remove(selection);
+    });
+    return blocks.size() > 0;
+  });
+  return taken_back;
+}
+
 // One entry, and those of its blocks that nobody else has changed since.
 struct Claim {
   const HistoryEntry* entry = nullptr;
@@ -62,10 +98,12 @@ struct Claim {
 
 class Reverser {
  public:
-  explicit Reverser(const World& world) : world_(world) {}
+  Reverser(const World& world, Region left_alone)
+      : world_(world), settled_(std::move(left_alone)) {}
 
   Reversal run(const Entries& entries, Box within) && {
     std::vector<Claim> claims = read_history(entries, within);
+    for (const Selection& selection : settled_.selections()) reversal_.skipped.remove(selection);
     for (const Claim& claim : claims | std::views::reverse) restore(claim);
     return std::move(reversal_);
   }
@@ -80,11 +118,11 @@ class Reverser {
       const bool own = entry.player == entries[0]->player && entry.purpose != Purpose::trigger;
       if (wanted) {
         claims.push_back(claim(entry, within));
-      } else if (!own && meet(entry.bounds, within)) {
+      } else if (!own && entry.purpose != Purpose::extract && meet(entry.bounds, within)) {
         reversal_.read += entry.before.size() + entry.after.size();
-        const bool reverts = entry.purpose == Purpose::undo || entry.purpose == Purpose::rollback;
+
         for_each_selection(entry, within, [&](Selection blocks, const BlockSpec& /*spec*/) {
-          if (reverts)
+          if (takes_back(entry))
             reverted_.add({blocks.brick, blocks.blocks & ~taken_.in_brick(blocks.brick)});
           taken_.add(blocks);
         });
@@ -95,7 +133,8 @@ class Reverser {
   }
 
   Claim claim(const HistoryEntry& entry, Box within) {
-    for (const Selection& selection : as_left_by(world_, entry, reverted_).selections()) {
+    for (const Selection& selection :
+         as_left_by(world_, entry.before, entry.after, reverted_).selections()) {
       for (Region* region : {&taken_, &reverted_, &reversal_.skipped}) region->remove(selection);
     }
     Claim claim{&entry};
@@ -147,7 +186,12 @@ class Reverser {
 }  // namespace
 
 Reversal reverse(const World& world, const Entries& entries, Box within) {
-  return entries.empty() ? Reversal() : Reverser(world).run(entries, within);
+  return entries.empty() ? Reversal() : Reverser(world, {}).run(entries, within);
+}
+
+Reversal roll_back(const World& world, const Entries& entries, Box within) {
+  if (entries.empty()) return {};
+  return Reverser(world, last_taken_back(world, as_found_by(world, entries))).run(entries, within);
 }
 
 Entries entries_since(const World& world, const std::string& player, int64_t unix_seconds,
@@ -155,7 +199,8 @@ Entries entries_since(const World& world, const std::string& player, int64_t uni
   Entries entries;
   world.history.look_back([&](const HistoryEntry& entry) {
     if (entry.unix_seconds < unix_seconds) return false;
-    if (entry.player == player && meet(entry.bounds, within)) entries.push_back(&entry);
+    if (entry.player == player && entry.purpose != Purpose::extract && meet(entry.bounds, within))
+      entries.push_back(&entry);
     return true;
   });
   return entries;

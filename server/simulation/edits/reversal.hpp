@@ -21,6 +21,10 @@ struct Reversal {
 // What takes back some entries, all of one player, within a box.
 Reversal reverse(const World& world, const Entries& entries, Box within);
 
+// The same, but it leaves out the blocks that an undo or a rollback has restored already: their
+// budgets and contents stay, and a second rollback has nothing to do.
+Reversal roll_back(const World& world, const Entries& entries, Box within);
+
 Entries entries_since(const World& world, const std::string& player, int64_t unix_seconds,
                       Box within);
 

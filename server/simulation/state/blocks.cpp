@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "server/simulation/state/capture.hpp"
+#include "server/simulation/state/memory.hpp"
 
 namespace busbar {
 namespace {
@@ -102,7 +103,9 @@ void write_blocks(World& world, Selection selection, Block block) {
   } else if (slot->written_in != world.saving.epoch) {
     *slot = {y, world.saving.epoch, std::make_shared<Section>(*slot->blocks)};
   }
+  world.section_bytes -= estimated_bytes(*slot->blocks);
   slot->blocks->set(selection, block);
+  world.section_bytes += estimated_bytes(*slot->blocks);
   if (slot->blocks->empty()) chunk.sections.erase(slot);
   chunk.ever_filled = true;
   world.ever_placed[block.type] = true;

@@ -7,10 +7,6 @@ namespace {
 
 constexpr size_t page_placements = 4096;
 
-size_t weight_of(const HistoryEntry& entry) {
-  return std::max<size_t>(entry.before.size() + entry.after.size(), 1);
-}
-
 }  // namespace
 
 Region area_of(const HistoryEntry& entry) {
@@ -43,8 +39,15 @@ void EditHistory::restore(const SavedHistory& saved) {
 void EditHistory::enter(const HistoryEntry& entry) {
   last_number_ = entry.number;
   placements_ += weight_of(entry);
-  if (entry.purpose == Purpose::trigger) return;
-  auto& [done, undone] = stacks_[entry.player];
+  if (entry.forgotten != Forgotten::no) {
+    const auto player = players_.find(entry.player);
+    if (player != players_.end() && is_step(entry))
+      player->second = {.placements = player->second.placements};
+    return;
+  }
+  auto& [done, undone, placements, full_until] = players_[entry.player];
+  placements += weight_of(entry);
+  if (!is_step(entry)) return;
   const bool undoes = entry.purpose == Purpose::undo;
   std::vector<uint64_t>& from = undoes ? done : undone;
   std::vector<uint64_t>& to = undoes ? undone : done;
@@ -54,18 +57,20 @@ void EditHistory::enter(const HistoryEntry& entry) {
   if (to.size() > undo_depth) to.erase(to.begin());
 }
 
-const HistoryEntry* EditHistory::next_to_revert(const std::string& player, Purpose purpose) const {
-  const auto stacks = stacks_.find(player);
-  if (stacks == stacks_.end()) return nullptr;
-  const auto& stack = purpose == Purpose::undo ? stacks->second.done : stacks->second.undone;
-  return stack.empty() ? nullptr : find(stack.back());
+const HistoryEntry* EditHistory::next_to_revert(const std::string& player, Purpose purpose,
+                                                size_t after) const {
+  const auto found = players_.find(player);
+  if (found == players_.end()) return nullptr;
+  const auto& stack = purpose == Purpose::undo ? found->second.done : found->second.undone;
+  return after < stack.size() ? find(stack[stack.size() - 1 - after]) : nullptr;
 }
 
 const HistoryEntry* EditHistory::find(uint64_t number) const {
   const auto closed = std::ranges::lower_bound(
       pages_, number, {}, [](const auto& page) { return page->back().number; });
   const HistoryPage& page = closed != pages_.end() ? **closed : open_;
-  return page.empty() || number < page[0].number ? nullptr : &page[number - page[0].number];
+  const auto entry = std::ranges::lower_bound(page, number, {}, &HistoryEntry::number);
+  return entry != page.end() && entry->number == number ? &*entry : nullptr;
 }
 
 const HistoryPages& EditHistory::pages() {
@@ -84,13 +89,15 @@ void EditHistory::trim(int64_t before_unix_seconds, size_t max_placements) {
     if (page.back().unix_seconds >= before_unix_seconds &&
         (newest || placements_ <= max_placements))
       break;
+    trimmed_until_ = page.back().unix_seconds;
     for (const HistoryEntry& entry : page) {
       placements_ -= weight_of(entry);
-      const auto stacks = stacks_.find(entry.player);
-      if (stacks == stacks_.end()) continue;
-      std::erase(stacks->second.done, entry.number);
-      std::erase(stacks->second.undone, entry.number);
-      if (stacks->second.done.empty() && stacks->second.undone.empty()) stacks_.erase(stacks);
+      if (entry.forgotten != Forgotten::no) continue;
+      Player& player = players_.at(entry.player);
+      std::erase(player.done, entry.number);
+      std::erase(player.undone, entry.number);
+      player.placements -= weight_of(entry);
+      if (player.placements == 0) players_.erase(entry.player);
     }
   }
   pages_.erase(pages_.begin(), kept);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -23,9 +24,9 @@ class EditHistory {
   // Only before any `add`.
   void restore(const SavedHistory& saved);
 
-  // What the player's next undo, or redo, takes back. Null if there is nothing.
-  [[nodiscard]] const HistoryEntry* next_to_revert(const std::string& player,
-                                                   Purpose purpose) const;
+  // What the player's next undo, or redo, takes back, after that many others. Null if nothing.
+  [[nodiscard]] const HistoryEntry* next_to_revert(const std::string& player, Purpose purpose,
+                                                   size_t after = 0) const;
 
   // Calls `visit(entry)`, newest first, while it gives true.
   template <typename Visit>
@@ -47,13 +48,24 @@ class EditHistory {
 
   [[nodiscard]] size_t placements() const { return placements_; }
 
+  // Tells whether the player has at most that many placements, if need be by forgetting some of
+  // their own: those older than a day, and then those that a rollback can do without.
+  bool make_room(const std::string& player, size_t max_placements, int64_t now_unix_seconds);
+  // Whether it has all that it takes to roll the player back to that time.
+  [[nodiscard]] bool remembers(const std::string& player, int64_t since_unix_seconds) const;
+
  private:
-  struct Stacks {
+  struct Player {
     std::vector<uint64_t> done;
     std::vector<uint64_t> undone;
+    size_t placements = 0;
+    int64_t full_until = 0;  // A search for room has failed, and is not repeated before this.
   };
 
   void enter(const HistoryEntry& entry);
+  // Oldest first, until the player has only `goal` placements. `pick` sees everybody's entries.
+  void forget(Player& player, size_t goal, Forgotten why,
+              absl::FunctionRef<bool(const HistoryEntry&)> pick);
   [[nodiscard]] const HistoryEntry* find(uint64_t number) const;
 
   HistoryPages pages_;
@@ -61,8 +73,19 @@ class EditHistory {
   size_t placements_ = 0;
   size_t open_placements_ = 0;
   uint64_t last_number_ = 0;
-  absl::flat_hash_map<std::string, Stacks> stacks_;
+  int64_t trimmed_until_ = INT64_MAX;  // The time of the last entry that was trimmed, if known.
+  absl::flat_hash_map<std::string, Player> players_;
 };
+
+// What an entry counts towards the limits of the history.
+inline size_t weight_of(const HistoryEntry& entry) {
+  return std::max<size_t>(entry.before.size() + entry.after.size(), 1);
+}
+
+// Whether an undo can take it back.
+inline bool is_step(const HistoryEntry& entry) {
+  return entry.purpose != Purpose::trigger && entry.purpose != Purpose::extract;
+}
 
 // The blocks that an entry changed.
 Region area_of(const HistoryEntry& entry);

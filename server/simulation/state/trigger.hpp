@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -84,6 +85,7 @@ struct Triggers {
   absl::btree_set<std::pair<Tick, TriggerId>> alarms;
   std::vector<TriggerId> notified;
   std::deque<FiredCommand> commands;
+  std::set<std::string> paused_owners;
 };
 
 // Has those that watch it tested when the tick ends.

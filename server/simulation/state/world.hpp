@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "server/simulation/event.hpp"
+#include "server/simulation/state/builders.hpp"
 #include "server/simulation/state/chunk.hpp"
 #include "server/simulation/state/edit_history.hpp"
 #include "server/simulation/state/island.hpp"
@@ -62,6 +63,22 @@ struct ChangeSet : Changes {
   }
 };
 
+// What players' edits have left for the coming tick to solve.
+struct Causes {
+  struct Cause {
+    std::string player;
+    std::vector<NetworkId> networks;
+    std::vector<MachineId> machines;
+  };
+
+  std::vector<Cause> all;
+  // How far each of these lists of `Islands` has been attributed.
+  size_t awake = 0;
+  size_t stale = 0;
+  size_t pending = 0;
+  size_t unassigned_networks = 0;
+};
+
 // Saves share memory with the running world, which copies a thing before it changes it.
 struct Saving {
   Epoch epoch = 1;
@@ -96,9 +113,11 @@ struct World {
   Blueprints blueprints;
   size_t kept_bytes = 0;  // Of those two, which one blob of the save holds.
   uint64_t last_batch = 0;
+  Builders builders;
 
   // The blocks.
   absl::flat_hash_map<ChunkPos, Chunk> chunks;
+  size_t section_bytes = 0;  // Of the loaded chunks, by estimate.
   UnloadedChunks unloaded;
   absl::flat_hash_set<ChunkPos> pins;
   std::vector<ChunkPos> released;  // They unload after this batch, unless something holds them.
@@ -113,6 +132,7 @@ struct World {
   NetworkSerial last_network_serial = 0;
   Slab<Machine> machines;
   Islands islands;
+  Causes causes;
   std::vector<Amount> last_scales;  // As they were in the last tick.
   bool sleep = true;                // Off only to show that it changes nothing.
 

@@ -12,6 +12,7 @@
 #include "server/simulation/grid/parties.hpp"
 #include "server/simulation/state/figures.hpp"
 #include "server/simulation/state/schedule.hpp"
+#include "server/simulation/tick/attribution.hpp"
 #include "server/simulation/tick/cohort_party.hpp"
 #include "server/simulation/tick/flow_events.hpp"
 #include "server/simulation/tick/prefetch.hpp"
@@ -217,6 +218,7 @@ void run_islands(World& world, Profile* profile) {
     wake(islands, islands.alarms.begin()->second);
   }
   if (!islands.awake.empty()) world.last_scales = world.scales;
+  if (profile != nullptr) count_solves(world, profile->solved);
   CohortParties cohorts;
   for (size_t turn = 0; turn < islands.awake.size(); ++turn) {
     prefetch_islands(world, std::span(islands.awake).subspan(turn + 1));
@@ -227,6 +229,7 @@ void run_islands(World& world, Profile* profile) {
     }
   }
   std::erase_if(islands.awake, [&](IslandId id) { return !islands.all[id].awake; });
+  world.causes = {.awake = islands.awake.size()};
   note_newcomers(world);
   world.passed.clear();
   ++world.tick;

@@ -95,9 +95,9 @@ Editor editor_of(const FiredCommand& command) {
 
 void finish_command(World& world, const CommandRan& outcome) {
   Triggers& triggers = world.triggers;
-  if (triggers.commands.empty()) return;
-  const OwnedName key = std::move(triggers.commands.front().trigger);
-  triggers.commands.pop_front();
+  if (outcome.index >= triggers.commands.size()) return;
+  const OwnedName key = std::move(triggers.commands[outcome.index].trigger);
+  triggers.commands.erase(triggers.commands.begin() + outcome.index);
   world.record(outcome);
   if (const auto found = triggers.by_name.find(key); found != triggers.by_name.end()) {
     triggers.all[found->second].image.error = outcome.error;

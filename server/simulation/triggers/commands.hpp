@@ -10,7 +10,7 @@ namespace busbar {
 
 Result<Outcome> run(World& world, Editor& editor, const AddTrigger& add);
 
-// Takes the first fired command off the queue, and notes how it went.
+// Takes a fired command off the queue, and notes how it went.
 void finish_command(World& world, const CommandRan& outcome);
 
 }  // namespace busbar

@@ -49,6 +49,10 @@ void schedule(World& world, TriggerId id, Tick due_at) {
   if (due_at != never) triggers.alarms.insert({due_at, id});
 }
 
+bool is_paused(const Triggers& triggers, const TriggerImage& image) {
+  return !image.authority.trusted && triggers.paused_owners.contains(image.key.owner);
+}
+
 // Moves the trigger on by one test, and gives the tick of its next.
 Tick test(const World& world, Trigger& trigger) {
   TriggerImage& state = trigger.image;
@@ -105,7 +109,7 @@ Result<> add_trigger(World& world, const TriggerImage& image) {
   triggers.all[id] = {image, std::move(rule)};
   triggers.by_name.emplace(image.key, id);
   world.kept_bytes += saved_bytes(image);
-  schedule(world, id, world.tick + 1);
+  if (!is_paused(triggers, image)) schedule(world, id, world.tick + 1);
   world.record(image);
   return {};
 }
@@ -122,6 +126,23 @@ Result<> remove_trigger(World& world, const OwnedName& key) {
   return {};
 }
 
+void pause_triggers(World& world, const TriggersPaused& change) {
+  Triggers& triggers = world.triggers;
+  if (change.paused ? !triggers.paused_owners.insert(change.owner).second
+                    : triggers.paused_owners.erase(change.owner) == 0)
+    return;
+  for (const auto& [key, id] : owned_by(triggers.by_name, change.owner)) {
+    Trigger& trigger = triggers.all[id];
+    if (trigger.image.authority.trusted) continue;
+    trigger.image = image_of(trigger, world.tick);
+    trigger.counting = false;
+    trigger.notified = false;
+    change.paused ? unschedule(triggers, id) : schedule(world, id, world.tick + 1);
+  }
+  std::erase_if(triggers.notified, [&](TriggerId id) { return !triggers.all[id].notified; });
+  world.record(change);
+}
+
 TriggerStatus status_of(const World& world, TriggerId id) {
   const Trigger& trigger = world.triggers.all[id];
   TriggerStatus status{image_of(trigger, world.tick), {}, trigger.watched.size()};
@@ -132,7 +153,7 @@ TriggerStatus status_of(const World& world, TriggerId id) {
   return status;
 }
 
-bool test_triggers(World& world) {
+bool test_triggers(World& world, Profile* profile) {
   Triggers& triggers = world.triggers;
   std::vector<TriggerId> due = std::exchange(triggers.notified, {});
   for (const auto& [tick, id] : triggers.alarms) {
@@ -149,6 +170,7 @@ bool test_triggers(World& world) {
     Trigger& trigger = triggers.all[id];
     const uint64_t fired_before = trigger.image.fired;
     schedule(world, id, test(world, trigger));
+    if (profile != nullptr) profile->tested[trigger.image.key.owner] += trigger.watched.size();
     if (trigger.image.fired == fired_before) continue;
     fire(world, trigger);
     any_fired = true;
