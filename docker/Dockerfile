@@ -20,6 +20,8 @@ USER 10001:10001
 # `serve` and `check` use the folder `data` in it by default.
 WORKDIR /var/lib/busbar
 VOLUME /var/lib/busbar/data
+# They go with the container, so a backup into them is refused.
+ENV BUSBAR_VOLATILE_FOLDERS=/tmp:/var/tmp
 EXPOSE 7420 7421
 HEALTHCHECK CMD ["curl", "--fail", "--silent", "http://127.0.0.1:7421/healthz"]
 ENTRYPOINT ["busbar"]

@@ -14,6 +14,16 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DATADI
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE
   DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/busbar RENAME copyright)
 
+# Debian wants an address and a changelog. This address is a placeholder: name your own.
+set(maintainer "The Busbar authors <busbar@example.org>")
+if(DEFINED ENV{DEBEMAIL})
+  set(maintainer "$ENV{DEBFULLNAME} <$ENV{DEBEMAIL}>")
+endif()
+string(TIMESTAMP package_date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+configure_file(changelog.in changelog @ONLY)
+execute_process(COMMAND gzip --best --no-name --force ${CMAKE_CURRENT_BINARY_DIR}/changelog)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/busbar)
+
 # Only when asked for: it lies outside the prefix, and would overwrite an admin's settings.
 install(FILES busbar.toml DESTINATION /etc/busbar COMPONENT config EXCLUDE_FROM_ALL)
 
@@ -30,7 +40,8 @@ install(FILES BusbarConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/BusbarConfigVersion
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME busbar)
-set(CPACK_PACKAGE_CONTACT "The Busbar authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "multiplayer server for wire and pipe networks")
+set(CPACK_PACKAGE_CONTACT "${maintainer}")
 set(CPACK_PACKAGE_DESCRIPTION
   "The server with its browser client, a terminal client, and bots for load tests.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -39,7 +50,7 @@ set(CPACK_COMPONENTS_ALL programs config)
 set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA CONFIGURE_DEPENDS debian/*)
