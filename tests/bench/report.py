@@ -17,6 +17,8 @@ COMMANDS = {
     "large-world": ["server_bench", "large-world"],
     "durable": ["server_bench", "durable"],
     "worlds": ["server_bench", "worlds"],
+    "idle": ["server_bench", "idle"],
+    "abuse": ["server_bench", "abuse"],
     "line": ["server_bench", "line"],
     "move": ["server_bench", "move"],
     "topology": ["topology_bench", "edits"],

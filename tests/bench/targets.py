@@ -74,6 +74,8 @@ TARGETS = [
         FULL_SPEED,
         at_least=True,
     ),
+    Target("[Abuse](#abuse): ticks a second", "abuse", "ticks a second", FULL_SPEED, at_least=True),
+    Target("Abuse: p99 reply, against a quiet world", "abuse", "against a quiet world", "2"),
     Target("[Opening](#the-large-world) the large world", "large-world", "opening", "2.67 s"),
 ]
 

@@ -1,7 +1,7 @@
 // Measures `busbar serve` on loopback, with its journal on, and prints one Markdown table.
 //
-//   server_bench players [SECONDS]
-//   server_bench one-grid | sizing | large-world | durable | worlds | line | move
+//   server_bench players | abuse [SECONDS]
+//   server_bench one-grid | sizing | large-world | durable | worlds | idle | line | move
 
 #include <fmt/core.h>
 
@@ -18,6 +18,8 @@ int main(int argc, char** argv) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   const std::map<std::string, std::function<void()>> tables{
       {"players", [&] { print_players_table(argc > 2 ? std::stoul(argv[2]) : 600); }},
+      {"abuse", [&] { print_abuse_table(argc > 2 ? std::stoul(argv[2]) : 300); }},
+      {"idle", print_idle_table},
       {"one-grid", print_one_grid_table},
       {"sizing", print_sizing_table},
       {"large-world", print_large_world_table},

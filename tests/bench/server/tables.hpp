@@ -14,6 +14,9 @@ void print_one_grid_table();
 void print_sizing_table();
 // Opening it, saving it, and watching it do nothing.
 void print_large_world_table();
+// An honest builder beside abusive ones, for that long.
+void print_abuse_table(uint32_t seconds);
+void print_idle_table();
 void print_durable_table();
 void print_worlds_table();
 void print_line_table();
