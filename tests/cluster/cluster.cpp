@@ -24,15 +24,6 @@ uint16_t port_given_by(const Server& server, const std::string& world) {
 
 }  // namespace
 
-void await_that(std::string_view what, const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline)
-      throw std::runtime_error(fmt::format("waited in vain until {}", what));
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-}
-
 Server& Cluster::launch(size_t node, const Environment& environment) {
   kill(node);
   std::vector<std::string> flags = configured(

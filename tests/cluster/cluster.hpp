@@ -11,9 +11,6 @@
 
 namespace busbar::test {
 
-// Asks again and again, and throws if it never holds.
-void await_that(std::string_view what, const std::function<bool()>& condition);
-
 // An etcd, and three volumes for the nodes n0, n1 and n2. What fails throws.
 class Cluster {
  public:

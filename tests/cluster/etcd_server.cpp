@@ -41,6 +41,7 @@ std::vector<std::string> EtcdServer::command(size_t member) const {
       "/usr/bin/env",
       "etcd",
       "--bcrypt-cost=4",
+      fmt::format("--quota-backend-bytes={}", options_.quota_bytes),
       fmt::format("--name={}", member),
       fmt::format("--data-dir={}/data/{}", folder_.path().string(), member),
       "--listen-client-urls=" + client_url(member),

@@ -15,6 +15,7 @@ class EtcdServer {
     size_t members = 1;
     bool tls = false;
     bool client_certificates = false;  // They must show its own.
+    size_t quota_bytes = 0;            // 0 is its default.
   };
 
   explicit EtcdServer(Options options);

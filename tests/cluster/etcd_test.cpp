@@ -127,6 +127,20 @@ TEST(EtcdEmpty, TheNodesFillItAgain) {
   cluster.stop_all();
 }
 
+TEST(EtcdFull, ShowsInTheStatus) {
+  Cluster cluster({.quota_bytes = 1 << 20});
+  cluster.start(0);
+  EXPECT_EQ(cluster[0].command("cluster status")["etcd_alarms"], nlohmann::json::array());
+  const auto fill = [&] {
+    for (int i = 0; i < 1000; ++i)
+      cluster.etcd().control({"put", "junk", std::string(100'000, 'x')});
+  };
+  EXPECT_THAT(fill, testing::ThrowsMessage<std::runtime_error>(HasSubstr("space exceeded")));
+  await_that("the alarm shows", [&] {
+    return cluster[0].command("cluster status")["etcd_alarms"] == nlohmann::json{"NOSPACE"};
+  });
+}
+
 TEST(EtcdMembers, OneThatHangsIsPassedOver) {
   Cluster cluster({.members = 3});
   cluster.config().cluster = "lease_seconds = 10";
@@ -172,6 +186,15 @@ TEST(EtcdAccess, ByTlsAndAPassword) {
   cluster[2].command("world move world n2");
   EXPECT_EQ(cluster.sole_owner(), 2);
   EXPECT_THAT(cluster[2].process().log(), testing::Not(HasSubstr("sesame")));
+
+  cluster.etcd().kill();
+  await_etcd(cluster, false);
+  cluster.etcd().erase_data();
+  cluster.etcd().start();
+  await_etcd(cluster, true);
+  EXPECT_EQ(cluster.sole_owner(), 2);
+  cluster.start(0, right);
+  EXPECT_THAT(cluster[0].process().log(), HasSubstr("etcd has authentication off"));
   cluster.stop_all();
 }
 

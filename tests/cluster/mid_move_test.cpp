@@ -1,5 +1,6 @@
 // What operators do while a move has not ended.
 
+#include <SQLiteCpp/SQLiteCpp.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -100,6 +101,29 @@ TEST(MidMove, ABackupOfACopyThatIsGivenUpCanBeServed) {
   Server restored(backup);
   move.cluster.kill(source);
   move.scribe->expect_all_at(restored);
+}
+
+SQLite::Database open_targets_save(const Cluster& cluster) {
+  return {cluster.volume(target).path() / "worlds/world/save.db", SQLite::OPEN_READWRITE};
+}
+
+TEST(MidMove, ACopyWhoseHashDiffersIsRefused) {
+  HaltedMove move("received", 30);
+  open_targets_save(move.cluster).exec("DELETE FROM chunks; DELETE FROM sections");
+  move.halted().signal(SIGCONT);
+  EXPECT_THAT(move.cluster[bystander].process().read_line(), HasSubstr("has the hash"));
+  move.expect_everything_at(source);
+}
+
+TEST(MidMove, AnOwnerThatFailsToOpenItsCopyTriesAgain) {
+  HaltedMove move("owner", 30);
+  {
+    SQLite::Database save = open_targets_save(move.cluster);
+    save.exec("BEGIN IMMEDIATE");
+    move.halted().signal(SIGCONT);
+    EXPECT_THAT(move.cluster[bystander].process().read_line(), HasSubstr("has not opened it"));
+  }
+  move.expect_everything_at(target);
 }
 
 TEST(MidMove, AStopThatDrainsEndsInTime) {

@@ -1,8 +1,12 @@
 // Nodes that are killed, paused, or started on the wrong files.
 
+#include <SQLiteCpp/SQLiteCpp.h>
 #include <gmock/gmock.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "tests/cluster/halted_move.hpp"
 #include "tests/integration/player.hpp"
@@ -135,6 +139,39 @@ TEST(Opening, ThatFailsForAWhileIsTriedAgain) {
     EXPECT_EQ(cluster.sole_owner(), 0);
   }
   EXPECT_EQ(cluster[0].command("get 0 0 0 block"), "lamp");
+}
+
+// Each try waits a quarter of a second for the lock, so the next is due ten times as late.
+TEST(Opening, ThatIsSlowToFailIsTriedRarely) {
+  Cluster cluster;
+  cluster.start(0);
+  cluster.stop_all();
+  const fs::path journal = cluster.volume(0).path() / "worlds/world/journal.db";
+  std::optional<SQLite::Database> holder(std::in_place, journal, SQLite::OPEN_READWRITE);
+  holder->exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE");
+  const int watch = inotify_init1(IN_CLOEXEC);
+  ASSERT_GE(inotify_add_watch(watch, journal.c_str(), IN_OPEN), 0);
+
+  const auto start = std::chrono::steady_clock::now();
+  cluster.launch(0);
+  for (int tries = 0; tries < 2; ++tries) {
+    inotify_event event{};
+    ASSERT_GT(read(watch, &event, sizeof event), 0);
+  }
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::seconds(2));
+  close(watch);
+  holder.reset();
+  EXPECT_EQ(cluster.sole_owner(), 0);
+}
+
+TEST(Opening, OfADamagedWorldLeavesItUnavailable) {
+  Cluster cluster;
+  cluster.start(0);
+  cluster.stop_all();
+  std::ofstream(cluster.volume(0).path() / "worlds/world/journal.db") << "this is no journal";
+  cluster.start(0);
+  EXPECT_EQ(cluster.listing(0)["available"], false);
+  EXPECT_THAT(cluster.listing(0)["error"], HasSubstr("journal.db"));
 }
 
 TEST(DeadNode, ItsWorldsAreUnavailableUntilAnotherNodeHasItsVolume) {

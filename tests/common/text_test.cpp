@@ -33,5 +33,14 @@ TEST(Text, NamesCannotBePaths) {
   }
 }
 
+TEST(Printable, LeavesTextAsTypedButForWhatSteersItsDisplay) {
+  for (const char* text : {"a\u3000b", "a\u00a0b", "\u0645\u06cc\u200c\u0631",
+                           "\U0001f468\u200d\U0001f469", "\U0001fae8"})
+    EXPECT_EQ(printable(text), text);
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  EXPECT_EQ(printable("a\xe2\x80\xaeg\xe2\x80\xac\n"), R"(a\u202eg\u202c\n)");
+  EXPECT_EQ(quote("a\u00a0b"), R"('a\xa0b')");
+}
+
 }  // namespace
 }  // namespace busbar

@@ -254,8 +254,9 @@ TEST_F(Console, WorldsAreApartAndOutlastAnUnload) {
   const std::string hash = value("hash");
   run({"world unload MARS"});
   EXPECT_EQ(error("hash"), "the world Mars is not loaded");
-  EXPECT_EQ(value("world list"), R"([{"name":"Mars","loaded":false,"in_use":true},)"
-                                 R"({"name":"world","loaded":true,"in_use":false}])");
+  EXPECT_EQ(value("world list"),
+            R"([{"name":"Mars","loaded":false,"in_use":true,"available":true,"error":""},)"
+            R"({"name":"world","loaded":true,"in_use":false,"available":true,"error":""}])");
   run({"world load mars"});
   EXPECT_EQ(value("hash"), hash);
   run({"world use world", "expect 0 0 0 block wire"});

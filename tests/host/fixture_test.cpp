@@ -33,7 +33,10 @@ struct Fixture : Rig {
     const auto hosted = host->find("world").value();
     std::promise<std::string> result;
     hosted->post([&] {
-      result.set_value(std::string(hosted->receipts().find("ada one", number).value_or("new")));
+      const auto found = hosted->receipts().find("ada one", number);
+      if (!found) return result.set_value("new");
+      if (*found) return result.set_value(std::string(**found));
+      result.set_value(found->error().code == ErrorCode::too_old ? "too old" : "not run");
     });
     return result.get_future().get();
   }
@@ -81,8 +84,9 @@ TEST_F(Fixture, TheCleanSaveOpens) {
                           R"("steam":{"produced":"0.000","inserted":"12.000",)"
                           R"("consumed":"0.000","extracted":"0.000","spilled":"0.000",)"
                           R"("stored":"12.000"}})");
-  EXPECT_EQ(receipt(3), "");
-  EXPECT_EQ(receipt(4), "new");
+  EXPECT_EQ(receipt(3), "too old");
+  EXPECT_EQ(receipt(4), "not run");
+  EXPECT_EQ(receipt(6), "new");
   EXPECT_EQ(receipt(5), one_changed);
 }
 
@@ -140,7 +144,7 @@ TEST_F(Fixture, TheCrashedSaveReplaysItsJournal) {
                           R"("steam":{"produced":"0.000","inserted":"12.000",)"
                           R"("consumed":"0.000","extracted":"0.000","spilled":"0.000",)"
                           R"("stored":"12.000"}})");
-  EXPECT_EQ(receipt(5), "");
+  EXPECT_EQ(receipt(5), "too old");
   EXPECT_EQ(receipt(9), one_changed);
 }
 

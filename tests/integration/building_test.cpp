@@ -139,5 +139,32 @@ TEST_F(Builders, HaveTriggersThatWorkWhileTheyAreAwayButNotOnceBanned) {
               HasSubstr("banned"));
 }
 
+using OneRequest = WithServer;
+
+TEST_F(OneRequest, MayPasteWhatItImportsAndUndoTwiceInChunksOnDisk) {
+  server.command("fill 0 0 0 20 0 0 wire");
+  server.command("copy 0 0 0 20 0 0 line");
+  const std::string line = server.command("blueprint export line");
+  Player game(server, "game");
+  for (const int x : {100, 200, 310, 330}) game.edit({client::edit::place({x, 5, 0}, "stone")});
+  server.command("save-all");
+  game.edit({client::edit::undo(), client::edit::undo(), client::edit::undo()});
+  game.edit(
+      {client::edit::import_blueprint("mine", line), client::edit::paste("mine", {85, 0, 0})});
+  for (const int chunk : {6, 12}) server.command("chunk pin " + std::to_string(chunk) + " 0");
+  EXPECT_EQ(server.command("get 200 5 0 block"), "air");
+  EXPECT_EQ(server.command("get 100 0 0 block"), "wire");
+}
+
+TEST_F(OneRequest, WithoutAPositionIsRefused) {
+  Player game(server, "game");
+  v1::Edit place = client::edit::place({}, "wire");
+  place.clear_position();
+  EXPECT_EQ(refusal(game.client().edit(place)).message, "it needs a position");
+  v1::Request query = client::request::block({});
+  query.mutable_block()->clear_position();
+  EXPECT_EQ(refusal(game.client().call(query)).message, "it needs a position");
+}
+
 }  // namespace
 }  // namespace busbar::test

@@ -211,5 +211,101 @@ TEST(Crash, LosesNoAcknowledgedEditAndAppliesNoneTwice) {
   }
 }
 
+// A game that moves energy in and out, with thousands of requests unanswered, and keeps its own
+// books from the replies alone.
+class Trader {
+ public:
+  explicit Trader(uint64_t seed) : random_(seed) {}
+
+  void connect(const Server& server) {
+    socket_.emplace(server);
+    std::string frames =
+        lasting_hello_frame("trader", "the same") + request_frame(1, request::join());
+    for (const Open& open : unanswered_) frames += open.frame;
+    socket_->send(frames);
+    socket_->await_reply(1);
+  }
+
+  // Most batteries soon reach their rate for the tick, and one in five is not there.
+  void send_up_to(size_t in_flight) {
+    std::string frames;
+    while (unanswered_.size() < in_flight) {
+      const Position battery{static_cast<int32_t>(random_() % 10), 0, 0};
+      const edit::Transfer transfer{.amount = static_cast<Amount>(random_() % (100 * unit))};
+      const bool inward = random_() % 2 == 0;
+      v1::Request edits = request::edits(
+          {inward ? edit::insert(battery, transfer) : edit::extract(battery, transfer)});
+      edits.mutable_edits()->set_seen(last_answered_);
+      frames +=
+          unanswered_.emplace_back(request_frame(++last_number_, std::move(edits)), inward).frame;
+    }
+    socket_->send(frames);
+  }
+
+  void read_until_only(size_t left) {
+    for (; unanswered_.size() > left; unanswered_.pop_front()) {
+      const v1::Reply reply = socket_->await_reply(++last_answered_);
+      ASSERT_EQ(reply.edits().results_size(), 1) << reply.error().message();
+      const v1::EditResult& result = reply.edits().results(0);
+      (unanswered_.front().inward ? books.inserted : books.extracted) += result.moved();
+      books.without_effect += result.moved() == 0 ? 1 : 0;
+      books.repeated += reply.edits().repeated() ? 1 : 0;
+    }
+  }
+
+  [[nodiscard]] uint64_t requests() const { return last_number_ - 1; }
+
+  struct Books {
+    Wide inserted = 0;
+    Wide extracted = 0;
+    int without_effect = 0;
+    int repeated = 0;
+  } books;
+
+ private:
+  struct Open {
+    std::string frame;
+    bool inward = false;
+  };
+
+  std::mt19937_64 random_;
+  std::optional<RawSocket> socket_;
+  uint64_t last_number_ = 1;
+  uint64_t last_answered_ = 1;
+  std::deque<Open> unanswered_;
+};
+
+TEST(Crash, LeavesAGamesOwnBooksEqualToTheAudit) {
+  const int rounds = setting("BUSBAR_CRASH_ROUNDS", 3);
+  const int seed = setting("BUSBAR_SEED", 1);
+  const TemporaryFolder data;
+  std::mt19937_64 random(seed);
+  Trader trader(seed);
+  for (int round = 0; round <= rounds && !HasFailure(); ++round) {
+    SCOPED_TRACE(fmt::format("BUSBAR_SEED={}, after {} kills", seed, round));
+    Server server(data, configured(data, "guest_role = 'backend'\nlimits.journal_effects = 30000"));
+    if (round == 0) server.command("fill 0 0 0 7 0 0 battery_bank");
+    trader.connect(server);
+    trader.read_until_only(0);
+    const nlohmann::json audit = server.command("audit")["energy"];
+    EXPECT_EQ(audit["inserted"], format_amount(trader.books.inserted));
+    EXPECT_EQ(audit["extracted"], format_amount(trader.books.extracted));
+
+    for (int drops = 0; drops < 2; ++drops) {
+      trader.send_up_to(10'000);
+      trader.read_until_only(random() % 10'000);
+      trader.connect(server);
+    }
+    trader.send_up_to(10'000);
+    std::this_thread::sleep_for(std::chrono::microseconds(random() % 150'000));
+    server.process().signal(SIGKILL);
+    server.process().await_exit();
+  }
+  EXPECT_GT(trader.books.without_effect, 0);
+  EXPECT_GT(trader.books.repeated, 0);
+  fmt::print("{} requests, {} of them without effect, and {} answered as repeated\n",
+             trader.requests(), trader.books.without_effect, trader.books.repeated);
+}
+
 }  // namespace
 }  // namespace busbar::test

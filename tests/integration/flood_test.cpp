@@ -1,5 +1,5 @@
-// Many bad clients at once, beside good ones. It prints the rate of ticks and the memory that it
-// saw, and asserts neither.
+// Many bad clients at once, beside good ones. It asserts who is dropped, and only prints the
+// rate of ticks and the memory that it saw.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -58,7 +58,8 @@ TEST(Flood, GoodClientsPlayOnBesideStalledNoisyAndRejoiningOnes) {
   ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &files), 0);
 
   const TemporaryFolder data;
-  Server server(data);
+  // The stalled clients fill their windows in the first round.
+  Server server(data, configured(data, "[limits]\nsend_queue_bytes = 400000\nstall_seconds = 1"));
   Player player(server, "player");
   player.edit(power_line_to("lamp"));
   std::deque<RawSocket> stalled;
@@ -88,6 +89,11 @@ TEST(Flood, GoodClientsPlayOnBesideStalledNoisyAndRejoiningOnes) {
                                      [](const auto& each) { return each.at("name") == "stalled"; }),
                memory_of(server.process()));
   }
+  await_that("the stalled clients are dropped", [&] {
+    server.command("fill 144 0 144 159 15 159 lamp");
+    return !server.command("list").dump().contains("stalled");
+  });
+  EXPECT_THAT(player.mismatches(), testing::IsEmpty());
   server.stop();
 }
 

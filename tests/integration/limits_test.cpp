@@ -1,6 +1,9 @@
 // Each limit, set low.
 
+#include <csignal>
 #include <deque>
+
+#include <fmt/core.h>
 
 #include "tests/integration/fixture.hpp"
 #include "tests/integration/raw_socket.hpp"
@@ -143,6 +146,55 @@ TEST_F(Limits, TalkingTooFast) {
   EXPECT_EQ(socket.await_reply(30).error().code(), v1::Error::CODE_BUSY);
 }
 
+TEST_F(Limits, AReaderThatFallsBehindGetsLessAndEndsWithTheSameMirror) {
+  start("send_queue_bytes = 100000");
+  server->command("tick freeze");
+  server->command("fill -16 1 -16 31 1 31 wire");
+  Player slow(*server, "slow");
+  constexpr size_t rounds = 60;
+  for (size_t round = 0; round < rounds; ++round) {
+    server->command(fmt::format("fill -16 2 -16 31 4 31 battery stored={}", round));
+    server->command(fmt::format("fill 0 1 -16 0 1 31 {}", round % 2 == 0 ? "wire" : "air"));
+    server->command("tick step");
+  }
+  slow.catch_up();
+  EXPECT_THAT(slow.mismatches(), IsEmpty());
+  EXPECT_LT(slow.deltas(), 2 * rounds);
+}
+
+TEST_F(Limits, AViewLargerThanTheQueueComesWholeBeforeItsReply) {
+  start("send_queue_bytes = 20000");
+  server->command("fill -16 0 -16 31 7 31 lamp");
+  Player viewer(*server, "viewer");
+  EXPECT_EQ(viewer.mirror().chunks().size(), 9);
+  EXPECT_THAT(viewer.mismatches(), IsEmpty());
+}
+
+TEST_F(Limits, ABuilderPastTheirShareWaitsAndIsNamedAndReplayStaysExact) {
+  start("work_ms_per_tick = 1");
+  Player hog(*server, "hog");
+  hog.edit({edit::place({0, 40, 0}, "lamp"),
+            edit::add_trigger("on", "when 0 40 0 enabled = false do set 0 40 0 enabled true"),
+            edit::add_trigger("off", "when 0 40 0 enabled = true do set 0 40 0 enabled false")});
+  for (int i = 0; i < 8; ++i) {
+    hog.edit({edit::add_trigger(fmt::format("t{}", i),
+                                "when 0 40 0 enabled = true do fill 0 0 0 15 15 15 battery")});
+  }
+  await_that("the hog waits", [&] {
+    const nlohmann::json players = server->command("profile")["players"];
+    return !players.empty() && players[0]["name"] == "hog" && players[0]["waiting"] == true;
+  });
+  Player(*server, "honest").edit(wires(3, 30));
+
+  server->command("tick freeze");
+  server->command("tick step");
+  const nlohmann::json hash = server->command("hash");
+  server->process().signal(SIGKILL);
+  server->process().await_exit();
+  server.emplace(data, std::vector<std::string>{"--frozen"});
+  EXPECT_EQ(server->command("hash"), hash);
+}
+
 struct SendLimits : Limits, testing::WithParamInterface<const char*> {};
 
 TEST_P(SendLimits, AClientThatStopsReadingIsDropped) {
@@ -162,7 +214,7 @@ TEST_P(SendLimits, AClientThatStopsReadingIsDropped) {
 
 INSTANTIATE_TEST_SUITE_P(
     , SendLimits,
-    testing::Values("send_queue_bytes = 1000000",
+    testing::Values("send_queue_bytes = 1000000\nstall_seconds = 1",
                     "send_queue_bytes = 1000000000\nsend_total_bytes = 1000000"));
 
 }  // namespace

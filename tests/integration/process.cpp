@@ -11,6 +11,7 @@
 #include <csignal>
 #include <stdexcept>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 namespace busbar::test {
@@ -35,6 +36,15 @@ void close_once(int& file) {
 }
 
 }  // namespace
+
+void await_that(std::string_view what, const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline)
+      throw std::runtime_error(fmt::format("waited in vain until {}", what));
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
 
 Process::Process(std::vector<std::string> words) : program_(words.at(0)) {
   std::vector<char*> argv;

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,9 @@ namespace busbar::test {
 
 // How long a test waits for anything. Only a test that fails waits it out.
 inline constexpr std::chrono::seconds patience{120};
+
+// Asks again and again, and throws if it never holds.
+void await_that(std::string_view what, const std::function<bool()>& condition);
 
 // A child process on three pipes. A wait that cannot succeed throws, with all that the child said.
 // Its output is read only during a call, so a child that says more than a pipe holds stalls until

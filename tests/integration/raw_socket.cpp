@@ -51,6 +51,14 @@ std::string hello_frame(const std::string& name, uint32_t version) {
   return frame_of(message);
 }
 
+std::string lasting_hello_frame(const std::string& name, const std::string& client_id) {
+  v1::ClientMessage message;
+  message.mutable_hello()->set_version(protocol_version);
+  message.mutable_hello()->set_name(name);
+  message.mutable_hello()->set_client_id(client_id);
+  return frame_of(message);
+}
+
 std::string request_frame(uint64_t number, v1::Request request) {
   v1::ClientMessage message;
   *message.mutable_request() = std::move(request);

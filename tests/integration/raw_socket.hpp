@@ -32,6 +32,8 @@ class RawSocket {
 };
 
 std::string hello_frame(const std::string& name = "stranger", uint32_t version = protocol_version);
+// With a client id, so that its requests can be sent again.
+std::string lasting_hello_frame(const std::string& name, const std::string& client_id);
 std::string request_frame(uint64_t number, v1::Request request);
 
 }  // namespace busbar::test

@@ -26,10 +26,10 @@ TEST(Admission, LimitsOneAddressOnlyOnAPublicServer) {
   Admission local = Admission::from({}).value();
   Admission open = Admission::from({.bind = "0.0.0.0"}).value();
   for (int count = 1; count <= 5000; ++count) {
-    EXPECT_TRUE(local.connect("a"));
-    EXPECT_EQ(open.connect("a").has_value(), count <= 64);
+    EXPECT_TRUE(local.connect({"a"}));
+    EXPECT_EQ(open.connect({"a"}).has_value(), count <= 64);
   }
-  EXPECT_TRUE(open.connect("b"));
+  EXPECT_TRUE(open.connect({"b"}));
 }
 
 TEST(Admit, AGuestNeverGetsMoreThanTheGuestRole) {

@@ -21,6 +21,15 @@ inline constexpr std::string_view own_host = "Host: 127.0.0.1\r\n";
 Response send_http(const Server& server, std::string_view request);
 Response get(const Server& server, std::string_view path, std::string_view fields = own_host);
 
+inline constexpr std::string_view upgrade =
+    "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+    "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
+
+// Of under 126 bytes, with a mask that changes nothing.
+inline std::string binary_message(std::string_view payload) {
+  return std::string{'\x82', static_cast<char>(0x80 | payload.size()), 0, 0, 0, 0}.append(payload);
+}
+
 inline constexpr const char* password = "open sesame";
 
 struct Packet {

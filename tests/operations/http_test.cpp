@@ -11,15 +11,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr std::string_view upgrade =
-    "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-    "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
-
-// Of under 126 bytes, with a mask that changes nothing.
-std::string binary_message(std::string_view payload) {
-  return std::string{'\x82', static_cast<char>(0x80 | payload.size()), 0, 0, 0, 0}.append(payload);
-}
-
 class WebSocket {
  public:
   explicit WebSocket(const Server& server, std::string_view fields = own_host)

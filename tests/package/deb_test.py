@@ -10,6 +10,7 @@ class Deb(TestCase):
         run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         [deb] = self.folder.glob("busbar_*.deb")
         self.assertIn("libsqlite3-0", run("dpkg-deb", "--field", deb, "Depends"))
+        run("lintian", "--fail-on", "error", deb)
         root = self.folder / "root"
         run("dpkg-deb", "--extract", deb, root)
 
