@@ -74,8 +74,8 @@ Result<SectionSlot> decode_section(const Content& content, Position origin,
     while (palette[runs[i]].type != air && index < end) {
       // Four indices in a row lie in one brick.
       Selection row = selection_of(position_in_section(origin, index));
-      while (++index < end && index % 4 != 0)
-        row.blocks |= bit_of(position_in_section(origin, index));
+      const uint32_t row_end = std::min(end, index / 4 * 4 + 4);
+      while (++index < row_end) row.blocks |= bit_of(position_in_section(origin, index));
       slot.blocks->set(row, palette[runs[i]]);
     }
     index = end;

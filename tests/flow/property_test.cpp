@@ -17,7 +17,7 @@ void expect_feasible(const Problem& problem, const Solution& solution) {
   std::vector<Wide> kept(problem.nodes.size());
   for (size_t index = 0; index < problem.parties.size(); ++index) {
     const Party& party = problem.parties[index];
-    const Amount amount = solution.parties[index];
+    const Wide amount = solution.parties[index];
     EXPECT_TRUE(0 <= amount && amount <= party.limit) << "party " << index;
     kept[party.node] += gives(party.role) ? amount : -amount;
   }

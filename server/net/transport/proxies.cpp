@@ -58,6 +58,13 @@ Result<ProxyHeader> parse_binary_header(std::string_view start) {
   return header;
 }
 
+bool contains(const AddressRange& range, const AddressRange& one) {
+  for (size_t bit = 0; bit < range.prefix_bits; ++bit) {
+    if (((range.bytes[bit / 8] ^ one.bytes[bit / 8]) & (0x80U >> bit % 8)) != 0) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Result<AddressRange> parse_address_range(const std::string& text) {
@@ -76,13 +83,8 @@ Result<AddressRange> parse_address_range(const std::string& text) {
 bool is_in(const std::vector<AddressRange>& ranges, const std::string& address) {
   if (ranges.empty()) return false;
   const Result<AddressRange> one = parse_address_range(address);
-  return one && std::ranges::any_of(ranges, [&](const AddressRange& range) {
-           for (size_t bit = 0; bit < range.prefix_bits; ++bit) {
-             if (((range.bytes[bit / 8] ^ one->bytes[bit / 8]) & (0x80U >> bit % 8)) != 0)
-               return false;
-           }
-           return true;
-         });
+  if (!one) return false;
+  return std::ranges::any_of(ranges, [&](const auto& range) { return contains(range, *one); });
 }
 
 Peer identify(const std::vector<AddressRange>& proxies, const Peer& peer,

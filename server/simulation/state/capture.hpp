@@ -13,7 +13,7 @@ void begin_capture(World& world, Capture capture);
 bool capture_some(World& world, size_t machines);
 Capture end_capture(World& world);
 
-void take_machine(World& world, Machine& machine);
+void take_machine(World& world, Machine& original);
 void take_chunk(World& world, ChunkPos position, Chunk& chunk);
 
 // To be called before anything that a save holds of it changes.

@@ -70,7 +70,8 @@ class Planner {
   BlockState state_of(TypeId id) {
     const BlockType& type = content_->types[id];
     BlockState state = default_state(*content_, id);
-    if (type.kind == Kind::consumer) state.settings.load = between(unit / 2, unit);
+    if (type.kind == Kind::consumer)
+      state.settings.load = static_cast<int32_t>(between(unit / 2, unit));
     if (type.kind == Kind::storage) {
       state.stored.emplace_back(type.ports[0].resource, between(0, type.ports[0].capacity));
     }
@@ -89,7 +90,7 @@ class Planner {
     }
     for (auto& [position, state] : workshop.machines) {
       if (content_->types[state.block.type].kind != Kind::producer) continue;
-      state.settings.load = unit * demand * percent / (100 * supply);
+      state.settings.load = static_cast<int32_t>(unit * demand * percent / (100 * supply));
     }
   }
 
