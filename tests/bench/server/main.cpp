@@ -1,6 +1,6 @@
 // Measures `busbar serve` on loopback, with its journal on, and prints one Markdown table.
 //
-//   server_bench players | abuse [SECONDS]
+//   server_bench players [SECONDS [BOTS]] | abuse [SECONDS]
 //   server_bench one-grid | sizing | large-world | durable | worlds | idle | line | move
 
 #include <fmt/core.h>
@@ -16,9 +16,12 @@
 int main(int argc, char** argv) {
   using namespace busbar::bench;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  const auto argument = [&](int index, uint32_t otherwise) {
+    return argc > index ? static_cast<uint32_t>(std::stoul(argv[index])) : otherwise;
+  };
   const std::map<std::string, std::function<void()>> tables{
-      {"players", [&] { print_players_table(argc > 2 ? std::stoul(argv[2]) : 600); }},
-      {"abuse", [&] { print_abuse_table(argc > 2 ? std::stoul(argv[2]) : 300); }},
+      {"players", [&] { print_players_table(argument(2, 600), argument(3, 5000)); }},
+      {"abuse", [&] { print_abuse_table(argument(2, 300)); }},
       {"idle", print_idle_table},
       {"one-grid", print_one_grid_table},
       {"sizing", print_sizing_table},

@@ -44,19 +44,22 @@ void attend(const std::stop_token& stop, test::Server& server, const Estate* est
   test::Player cutter(server, "cutter");
   bot::Random random;
   std::optional<Position> cut;
+  auto start = bot::Clock::now();
   for (auto next = bot::Clock::now(); !stop.stop_requested();
        std::this_thread::sleep_until(next += std::chrono::seconds(1))) {
     const nlohmann::json times = server.command("mspt");
     if (!playing) {
+      start = bot::Clock::now();
       cutter.catch_up();
       continue;
     }
     run.mebibytes.push_back(resident_mebibytes(server.process().id()));
-    if (run.mebibytes.size() > 60) {
-      run.mean_ms = std::max<double>(run.mean_ms, times.at("mean"));
-      run.p99_ms = std::max<double>(run.p99_ms, times.at("p99"));
-      run.max_ms = std::max<double>(run.max_ms, times.at("max"));
-    }
+    // Until a whole minute has been played, the last reading stands for it.
+    if (bot::Clock::now() - start < std::chrono::seconds(short_run_seconds))
+      run.mean_ms = run.p99_ms = run.max_ms = 0;
+    run.mean_ms = std::max<double>(run.mean_ms, times.at("mean"));
+    run.p99_ms = std::max<double>(run.p99_ms, times.at("p99"));
+    run.max_ms = std::max<double>(run.max_ms, times.at("max"));
     if (estate == nullptr || estate->winding_width == 0) continue;
     cutter.edit({cut ? client::edit::place(*std::exchange(cut, {}), "wire")
                      : client::edit::remove(cut.emplace(estate->winding_wire(random)))});
@@ -136,11 +139,11 @@ void allow_all_files() {
 
 }  // namespace
 
-void print_players_table(uint32_t seconds) {
+void print_players_table(uint32_t seconds, uint32_t bots) {
   allow_all_files();
   const Estate large(full_size);
   print_header();
-  print_row(&large, full_size, seconds);
+  print_row(&large, bots, seconds);
 }
 
 void print_one_grid_table() {

@@ -7,7 +7,7 @@
 namespace busbar::bench {
 
 // Bots in the large world, for that long.
-void print_players_table(uint32_t seconds);
+void print_players_table(uint32_t seconds, uint32_t bots);
 // Bots that all build on one network.
 void print_one_grid_table();
 // Other numbers of bots, and a crowd.
