@@ -173,13 +173,15 @@ TEST_F(Limits, AViewLargerThanTheQueueComesWholeBeforeItsReply) {
 TEST_F(Limits, ABuilderPastTheirShareWaitsAndIsNamedAndReplayStaysExact) {
   start("work_ms_per_tick = 1");
   Player hog(*server, "hog");
-  hog.edit({edit::place({0, 40, 0}, "lamp"),
-            edit::add_trigger("on", "when 0 40 0 enabled = false do set 0 40 0 enabled true"),
-            edit::add_trigger("off", "when 0 40 0 enabled = true do set 0 40 0 enabled false")});
+  std::vector<v1::Edit> edits{
+      edit::place({0, 40, 0}, "lamp"),
+      edit::add_trigger("on", "when 0 40 0 enabled = false do set 0 40 0 enabled true"),
+      edit::add_trigger("off", "when 0 40 0 enabled = true do set 0 40 0 enabled false")};
   for (int i = 0; i < 8; ++i) {
-    hog.edit({edit::add_trigger(fmt::format("t{}", i),
-                                "when 0 40 0 enabled = true do fill 0 0 0 15 15 15 battery")});
+    edits.push_back(edit::add_trigger(fmt::format("t{}", i),
+                                      "when 0 40 0 enabled = true do fill 0 0 0 15 15 15 battery"));
   }
+  hog.edit(std::move(edits));  // In one request, since a second one might already have to wait.
   await_that("the hog waits", [&] {
     const nlohmann::json players = server->command("profile")["players"];
     return !players.empty() && players[0]["name"] == "hog" && players[0]["waiting"] == true;
