@@ -18,7 +18,7 @@ bool import_and_paste(std::string_view text) {
   if (!blueprint) return false;
   Inspected world = sample_world();
   Editor builder{"ada", Trust::builder, Box{{0, 0, 0}, {15, 15, 15}}, {.limit = max_blocks}};
-  world.apply(builder, ImportBlueprint{"theirs", *blueprint}).value();
+  if (!world.apply(builder, ImportBlueprint{"theirs", *blueprint})) return false;
   if (!world.apply(builder, Paste{"theirs", {1, 0, 0}, {1}, true})) return false;
   step(world, 2);
   builder.allowance = {};
