@@ -10,6 +10,7 @@
 #include <map>
 #include <string>
 
+#include "tests/bench/server/estate.hpp"
 #include "tests/bench/server/tables.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a set-up that fails should end it at once.
@@ -20,7 +21,7 @@ int main(int argc, char** argv) {
     return argc > index ? static_cast<uint32_t>(std::stoul(argv[index])) : otherwise;
   };
   const std::map<std::string, std::function<void()>> tables{
-      {"players", [&] { print_players_table(argument(2, 600), argument(3, 5000)); }},
+      {"players", [&] { print_players_table(argument(2, 600), argument(3, full_size)); }},
       {"abuse", [&] { print_abuse_table(argument(2, 300)); }},
       {"idle", print_idle_table},
       {"one-grid", print_one_grid_table},
