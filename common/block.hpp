@@ -44,7 +44,7 @@ static_assert(sizeof(Block) == 4);
 // Whether a conduit is linked to the block at its `face`.
 constexpr bool linked(Block conduit, Face face, Block other) {
   const auto open = [](Block block, Face side) {
-    return block.enabled && block.mode(side) != FaceMode::off;
+    return block.enabled && block.mode(side) == FaceMode::both;
   };
   return conduit.type == other.type && open(conduit, face) && open(other, opposite(face));
 }

@@ -8,6 +8,8 @@ constexpr int64_t total_base = 1'000'000'000'000'000'000;
 // The protocol counts faces backwards, so that the default, north, takes no bytes.
 constexpr unsigned last_face = 5;
 
+v1::Face encode(Face face) { return static_cast<v1::Face>(last_face - index_of(face)); }
+
 }  // namespace
 
 void encode(Position position, v1::Position& out) {
@@ -37,13 +39,23 @@ void encode(Block block, v1::Block& out) {
   const auto mode = [&](Face face) { return static_cast<v1::FaceMode>(block.mode(face)); };
   out.set_type(block.type);
   out.set_disabled(!block.enabled);
-  out.set_facing(static_cast<v1::Face>(last_face - index_of(block.facing)));
+  out.set_facing(encode(block.facing));
   out.set_east(mode(Face::east));
   out.set_west(mode(Face::west));
   out.set_up(mode(Face::up));
   out.set_down(mode(Face::down));
   out.set_south(mode(Face::south));
   out.set_north(mode(Face::north));
+}
+
+void encode_conduit(Block conduit, v1::Block& out) {
+  for (const Face face : all_faces) {
+    if (conduit.mode(face) == FaceMode::both) continue;
+    if (conduit.mode(face) == FaceMode::in) out.add_in_faces(encode(face));
+    if (conduit.mode(face) == FaceMode::out) out.add_out_faces(encode(face));
+    conduit.set_mode(face, FaceMode::off);
+  }
+  encode(conduit, out);
 }
 
 void encode(const Error& error, v1::Error& out) {
@@ -69,6 +81,12 @@ Block decode(const v1::Block& block) {
                          block.down(), block.south(), block.north()};
   for (const Face face : all_faces) {
     out.set_mode(face, static_cast<FaceMode>(modes[index_of(face)] & 3));
+  }
+  for (const int face : block.in_faces()) {
+    if (v1::Face_IsValid(face)) out.set_mode(all_faces[last_face - face], FaceMode::in);
+  }
+  for (const int face : block.out_faces()) {
+    if (v1::Face_IsValid(face)) out.set_mode(all_faces[last_face - face], FaceMode::out);
   }
   return out;
 }

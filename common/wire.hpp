@@ -17,6 +17,8 @@ void encode(ChunkPos position, v1::ChunkPosition& out);
 void encode(Wide amount, v1::Total& out);
 void encode(const Level& level, v1::Level& out);
 void encode(Block block, v1::Block& out);
+// As clients are told of it, with its one-way faces in fields of their own.
+void encode_conduit(Block conduit, v1::Block& out);
 void encode(const Error& error, v1::Error& out);
 
 Position decode(const v1::Position& position);

@@ -23,6 +23,7 @@ struct Place {
   std::string type;  // "air" breaks.
   std::vector<std::pair<std::string, std::string>> properties;
   bool replace = false;
+  bool rebuild = false;  // Otherwise a block of the same type stays, and keeps its contents.
 };
 
 // It is turned first, from north to east, and then mirrored.
@@ -38,19 +39,36 @@ struct Paste {
   bool replace = false;
 };
 
+struct Move {
+  Position from;
+  Position to;
+  Position destination;  // Of the lowest corner.
+};
+
+// Makes or cuts a long link.
+struct SetLink {
+  Position from;
+  Position to;
+  bool linked = true;
+};
+
 struct Revert {
   Purpose purpose = Purpose::undo;
 };
 
+// No player can have these names.
+inline constexpr std::string_view everyone = "*";
+inline constexpr std::string_view console_name = "(console)";
+
 struct Rollback {
-  std::string player;
+  std::string player;  // Or one of those two.
   int64_t seconds = 0;
   Position centre;
   std::optional<uint32_t> radius;
 };
 
 // These write a patch, and can be previewed.
-using Build = std::variant<Place, Paste, Revert, Rollback>;
+using Build = std::variant<Place, Paste, Move, SetLink, Revert, Rollback>;
 
 struct SetProperty {
   Position position;
@@ -123,7 +141,8 @@ using Edit =
                  AddTrigger, RemoveTrigger, LoadBlock, ChangeChunks, SetOption, Effect>;
 
 struct Outcome {
-  uint64_t blocks = 0;  // Changed, or copied.
+  uint64_t blocks = 0;  // Changed, moved or copied.
+  uint64_t links = 0;   // Made or cut.
   Amount moved = 0;
   uint64_t skipped = 0;
   std::vector<Position> skipped_at;  // The first few.

@@ -12,7 +12,8 @@ namespace {
 
 template <bool replace, bool area, Shape shape = Shape::box>
 Result<Edit> read_place(Arguments& arguments) {
-  Place place{.shape = shape, .from = TRY(arguments.position()), .replace = replace};
+  Place place{
+      .shape = shape, .from = TRY(arguments.position()), .replace = replace, .rebuild = replace};
   place.to = area ? TRY(arguments.position()) : place.from;
   place.type = arguments.word();
   if (!arguments.at_terminal() && parse_integer(place.type, "TYPE", INT32_MIN, INT32_MAX))
@@ -55,6 +56,18 @@ Result<Edit> read_paste(Arguments& arguments) {
                                quote(arguments.word())));
   }
   return paste;
+}
+
+Result<Edit> read_move(Arguments& arguments) {
+  const Position from = TRY(arguments.position());
+  const Position to = TRY(arguments.position());
+  return Move{from, to, TRY(arguments.position())};
+}
+
+template <bool linked>
+Result<Edit> read_link(Arguments& arguments) {
+  const Position from = TRY(arguments.position());
+  return SetLink{from, TRY(arguments.position()), linked};
 }
 
 template <Purpose purpose>
@@ -144,6 +157,10 @@ constexpr auto syntaxes = std::to_array<EditSyntax>({
     {"copy", "X1 Y1 Z1 X2 Y2 Z2 NAME", "keeps a box as a blueprint", read_copy},
     {"paste", "BLUEPRINT X Y Z [rotate 90|180|270] [mirror x|z]",
      "builds a blueprint from its lowest corner", read_paste},
+    {"move", "X1 Y1 Z1 X2 Y2 Z2 X Y Z", "carries a box and its contents to a new lowest corner",
+     read_move},
+    {"link", "X1 Y1 Z1 X2 Y2 Z2", "joins two conduits across a distance", read_link<true>},
+    {"unlink", "X1 Y1 Z1 X2 Y2 Z2", "cuts such a link", read_link<false>},
     {"undo", "", "takes back the console's last edit", read_revert<Purpose::undo>},
     {"redo", "", "takes back the last undo", read_revert<Purpose::redo>},
     {"rollback", "PLAYER TIME [X Y Z RADIUS]",

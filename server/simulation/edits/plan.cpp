@@ -104,6 +104,15 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Paste& paste) {
   return plan;
 }
 
+Result<Plan> plan_for(const World&, Editor&, const Move&) {
+  return fail(ErrorCode::unsupported, "unknown edit");
+}
+Result<Plan> plan_for(const World&, Editor&, const SetLink&) {
+  return fail(ErrorCode::unsupported, "unknown edit");
+}
+std::vector<ChunkPos> chunks_for(const World&, const Editor&, const Move&) { return {}; }
+std::vector<ChunkPos> chunks_for(const World&, const Editor&, const SetLink&) { return {}; }
+
 Result<> check_may_restore(const World& world, const Editor& editor, const Patch& patch) {
   for (const Placement& placement : patch.placements) {
     if (!placement.spec.stays) continue;
