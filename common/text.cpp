@@ -13,8 +13,12 @@
 namespace busbar {
 namespace {
 
-constexpr size_t max_name_length = 32;
 constexpr size_t max_quoted_length = 60;
+
+bool is_name(std::string_view name, size_t max_length, std::string_view signs) {
+  const auto allowed = [&](char c) { return absl::ascii_isalnum(c) || signs.contains(c); };
+  return !name.empty() && name.size() <= max_length && std::ranges::all_of(name, allowed);
+}
 
 // Insertions, deletions, replacements and swaps of neighbours.
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -78,12 +82,15 @@ Result<int64_t> parse_integer(std::string_view text, std::string_view what, int6
 }
 
 Result<> check_name(std::string_view name, std::string_view what) {
-  const auto allowed = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
-  if (name.empty() || name.size() > max_name_length || !std::ranges::all_of(name, allowed)) {
-    return invalid(fmt::format("{} must be 1 to {} of A-Z, a-z, 0-9, _ and -, not {}", what,
-                               max_name_length, quote(name)));
-  }
-  return {};
+  if (is_name(name, 32, "_-")) return {};
+  return invalid(
+      fmt::format("{} must be 1 to 32 of A-Z, a-z, 0-9, _ and -, not {}", what, quote(name)));
+}
+
+Result<> check_content_name(std::string_view name, std::string_view what) {
+  if (is_name(name, 64, "_-:")) return {};
+  return invalid(
+      fmt::format("{} must be 1 to 64 of A-Z, a-z, 0-9, _, - and :, not {}", what, quote(name)));
 }
 
 std::string printable(std::string_view text) { return escape_if(text, steers_output); }

@@ -25,6 +25,8 @@ Result<Wide> parse_decimal(std::string_view text, std::string_view what);
 
 // Names of players and worlds: 1 to 32 of A-Z, a-z, 0-9, _ and -. They are safe in paths and logs.
 Result<> check_name(std::string_view name, std::string_view what);
+// Names of block types and resources have up to 64, and may hold a colon too.
+Result<> check_content_name(std::string_view name, std::string_view what);
 
 // Someone's text with its control characters and bad UTF-8 escaped: safe in a log or a terminal.
 std::string printable(std::string_view text);

@@ -35,6 +35,16 @@ void encode_change(const Patched& patched, SavedEffect& out) {
   encode_stored(patched.patch.stored, *out.mutable_patched()->mutable_stored());
   out.mutable_patched()->set_purpose(static_cast<save::v1::Purpose>(patched.purpose));
   out.mutable_patched()->set_by_builder(patched.by_builder);
+  encode_links(patched.patch.linked, *out.mutable_patched()->mutable_linked());
+  encode_links(patched.patch.unlinked, *out.mutable_patched()->mutable_unlinked());
+  encode_carried(patched.patch.carried, *out.mutable_patched()->mutable_carried());
+  out.mutable_patched()->set_sets_budgets(patched.patch.sets_budgets);
+  for (const auto& [entry, contents, offset] : patched.patch.refunds) {
+    SavedEffect::Refund& refund = *out.mutable_patched()->add_refunds();
+    refund.set_entry(entry);
+    encode_contents(contents, *refund.mutable_contents());
+    encode(offset, *refund.mutable_offset());
+  }
 }
 
 void encode_change(const StateSet& state_set, SavedEffect& out) {
@@ -107,15 +117,28 @@ Result<BlockState> decode_state(const Content& content, const save::v1::BlockSta
   return state;
 }
 
+Result<Patch> decode_patch(const Content& content, const SavedEffect::Patched& message) {
+  Patch patch{.sets_budgets = message.sets_budgets()};
+  patch.placements = TRY(decode_placements(message.placements(), content.types.size()));
+  patch.stored = TRY(decode_stored(content, message.stored()));
+  patch.linked = TRY(decode_links(message.linked()));
+  patch.unlinked = TRY(decode_links(message.unlinked()));
+  patch.carried = TRY(decode_carried(message.carried()));
+  for (const SavedEffect::Refund& refund : message.refunds()) {
+    patch.refunds.push_back({refund.entry(),
+                             TRY(decode_contents(refund.contents(), content.resources.size())),
+                             TRY(decode_offset(refund.offset()))});
+  }
+  return patch;
+}
+
 Result<Effect> decode_change(const Content& content, const SavedEffect& effect) {
   switch (effect.change_case()) {
     case SavedEffect::kPatched: {
       Patched patched{.purpose = TRY(decode_purpose(effect.patched().purpose())),
                       .player = effect.actor(),
                       .by_builder = effect.patched().by_builder()};
-      patched.patch.placements =
-          TRY(decode_placements(effect.patched().placements(), content.types.size()));
-      patched.patch.stored = TRY(decode_stored(content, effect.patched().stored()));
+      patched.patch = TRY(decode_patch(content, effect.patched()));
       return patched;
     }
     case SavedEffect::kStateSet: {

@@ -14,22 +14,24 @@ namespace busbar::codec {
 namespace {
 
 constexpr std::string_view blueprint_family = "busbar";
-constexpr std::string_view blueprint_prefix = "busbar1:";
+// A reader of the first version would drop the links without a word.
+constexpr std::array<std::string_view, 2> blueprint_prefixes{"busbar1:", "busbar2:"};
 
-// No block takes more unpacked, with a placement and a type of its own.
-constexpr size_t max_bytes_a_block = 128;
+// No block takes more unpacked, with a placement, a type and all the links of its own.
+constexpr size_t max_bytes_a_block = 512;
 
 void encode_blueprint(const Blueprint& blueprint, save::v1::Blueprint& out) {
   encode(blueprint.size, *out.mutable_size());
   for (const std::string& name : blueprint.types) out.add_types(name);
   encode_placements(blueprint.placements, *out.mutable_placements());
+  encode_links(blueprint.links, *out.mutable_links());
 }
 
 Result<Blueprint> decode_blueprint(const save::v1::Blueprint& message) {
   Blueprint blueprint{decode(message.size()), {message.types().begin(), message.types().end()}};
   if (!fits_blueprint(blueprint.size)) return malformed("its size is out of bounds");
   for (const std::string& name : blueprint.types) {
-    if (!check_name(name, "a type") || name == "air")
+    if (!check_content_name(name, "a type") || same_word(name, "air"))
       return malformed("it names an impossible type");
   }
   blueprint.placements = TRY(decode_placements(message.placements(), blueprint.types.size()));
@@ -42,6 +44,11 @@ Result<Blueprint> decode_blueprint(const save::v1::Blueprint& message) {
   for_each_piece(blueprint.placements, [&](Box piece, const BlockSpec& /*spec*/) {
     inside = inside && encloses(box, piece);
   });
+  blueprint.links = TRY(decode_links(message.links()));
+  if (2 * blueprint.links.size() > max_links * volume_of(blueprint.placements))
+    return malformed("it holds too much");
+  for (const auto& [a, b] : blueprint.links)
+    inside = inside && encloses(box, {a, a}) && encloses(box, {b, b});
   if (!inside) return malformed("some of its blocks lie outside it");
   return blueprint;
 }
@@ -64,7 +71,8 @@ Result<BlueprintKept> decode_kept(const save::v1::KeptBlueprint& message) {
 std::string export_blueprint(const Blueprint& blueprint) {
   save::v1::Blueprint message;
   encode_blueprint(blueprint, message);
-  return std::string(blueprint_prefix) + absl::Base64Escape(seal(BlobKind::blueprint, message));
+  return std::string(blueprint_prefixes[blueprint.links.empty() ? 0 : 1]) +
+         absl::Base64Escape(seal(BlobKind::blueprint, message));
 }
 
 Result<Blueprint> import_blueprint(std::string_view text, uint64_t max_blocks) {
@@ -72,11 +80,11 @@ Result<Blueprint> import_blueprint(std::string_view text, uint64_t max_blocks) {
   const std::string packed = absl::StrReplaceAll(
       std::string(text), {{" ", ""}, {"\t", ""}, {"\r", ""}, {"\n", ""}, {"\u00a0", ""}});
   const std::string head = lower_case(std::string_view(packed).substr(0, packed.find(':') + 1));
-  if (head != blueprint_prefix) {
-    return head.starts_with(blueprint_family) && head.size() >= blueprint_prefix.size()
+  if (std::ranges::count(blueprint_prefixes, head) == 0) {
+    return head.starts_with(blueprint_family) && head.size() >= blueprint_prefixes[0].size()
                ? fail(ErrorCode::unsupported,
                       "that blueprint string is from a newer version of Busbar")
-               : invalid(fmt::format("a blueprint string begins with '{}'", blueprint_prefix));
+               : invalid(fmt::format("a blueprint string begins with '{}'", blueprint_prefixes[0]));
   }
   const auto too_large = [&] {
     return fail(ErrorCode::too_large,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/codec/blob.hpp"
+#include "server/codec/placements.hpp"
 #include "server/codec/view.hpp"
 
 namespace busbar::codec {
@@ -52,7 +53,7 @@ Result<> decode_body(const v1::Box& message, ChunkImage& chunk) {
 save::v1::Section encode_section(const Content& content, ChunkPos chunk, const SectionSlot& slot) {
   save::v1::Section message;
   encode(origin_of(chunk, slot), *message.mutable_origin());
-  encode_blocks(slot.blocks.get(), *message.mutable_blocks());
+  encode_blocks(content, slot.blocks.get(), *message.mutable_blocks());
   for (v1::Block& block : *message.mutable_blocks()->mutable_palette()) {
     block.set_type(intern(*message.mutable_types(), content.types[block.type()].name));
   }
@@ -104,6 +105,7 @@ save::v1::Amounts encode_amounts(const Content& content, const ChunkImage& chunk
   }
   for (const Box body : distinct_bodies(chunk.position, chunk.bodies))
     encode_box(body, *message.add_bodies());
+  encode_links(list_ends(chunk.links), *message.mutable_links());
   return message;
 }
 
@@ -133,6 +135,11 @@ Result<ChunkImage> decode_amounts(const Content& content, ChunkPos chunk,
                               TRY(decode_amount(entry.amount()))});
   }
   for (const v1::Box& entry : message.bodies()) TRY(decode_body(entry, image));
+  for (const auto& [block, far_end] : TRY(decode_links(message.links()))) {
+    add_end(image.links, block, far_end);
+    if (chunk_of(block) != chunk || image.links[block].size() > max_links)
+      return malformed("a link is out of bounds");
+  }
   return image;
 }
 

@@ -5,6 +5,7 @@
 #include "server/codec/blob.hpp"
 #include "server/codec/blueprint.hpp"
 #include "server/codec/chunk.hpp"
+#include "server/codec/placements.hpp"
 #include "server/codec/trigger.hpp"
 #include "server/codec/view.hpp"
 
@@ -24,12 +25,20 @@ Result<PortType> decode_port(const v1::BlockType::Port& port, size_t resources) 
 }
 
 Result<BlockType> decode_type(const v1::BlockType& message, size_t resources) {
+  if (message.covers() > max_covers || message.reach() > max_reach || message.tank() > max_tank)
+    return malformed("a type is out of bounds");
   BlockType type{.name = message.name(),
                  .priority = static_cast<int16_t>(message.priority()),
-                 .missing = message.missing()};
+                 .missing = message.missing(),
+                 .surplus = message.surplus(),
+                 .covers = static_cast<uint8_t>(message.covers()),
+                 .reach = static_cast<uint16_t>(message.reach()),
+                 .tank = static_cast<uint16_t>(std::max(message.tank(), 1U)),
+                 .aliases = {message.aliases().begin(), message.aliases().end()}};
   for (const auto& port : message.ports()) type.ports.push_back(TRY(decode_port(port, resources)));
   if (message.has_size()) type.size = TRY(decode_extent(message.size()));
   type.kind = TRY(kind_of(type.ports));
+  TRY(check_keys_fit_kind(type));
   if (!std::ranges::is_sorted(type.ports, {}, &PortType::use) ||
       (type.kind == Kind::conduit && type.ports.size() > 1) ||
       (type.missing && !type.ports.empty())) {
@@ -106,6 +115,7 @@ save::v1::Header encode_header(const WorldHeader& header) {
     entry.set_blocks(blocks);
     entry.set_machines(machines);
   }
+  encode_links(header.cut_links, *message.mutable_cut_links());
   return message;
 }
 
@@ -146,16 +156,18 @@ Result<WorldHeader> decode_header(const save::v1::Header& message) {
     header.built.push_back({decode(entry.chunk()), entry.builder(), entry.blocks(),
                             std::min(entry.machines(), entry.blocks())});
   }
+  header.cut_links = TRY(decode_links(message.cut_links()));
   return header;
 }
 
 void encode_options(const WorldOptions& options, save::v1::Options& out) {
   out.set_keep_loaded(options.keep_loaded);
   out.set_backends_only(options.backends_only);
+  out.set_restore_contents(options.restore_contents);
 }
 
 WorldOptions decode_options(const save::v1::Options& message) {
-  return {message.keep_loaded(), message.backends_only()};
+  return {message.keep_loaded(), message.backends_only(), message.restore_contents()};
 }
 
 Result<std::vector<ChunkPos>> decode_chunks(const ChunkList& list) {

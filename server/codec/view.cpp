@@ -27,6 +27,11 @@ void encode_content(const Content& content, v1::Content& out) {
     message.set_kind(static_cast<v1::BlockType::Kind>(type.kind));
     message.set_priority(type.priority);
     message.set_missing(type.missing);
+    message.set_reach(type.reach);
+    message.set_covers(type.covers);
+    message.set_surplus(type.surplus);
+    if (type.tank > 1) message.set_tank(type.tank);
+    for (const std::string& alias : type.aliases) message.add_aliases(alias);
     if (type.size != Extent()) encode_extent(type.size, *message.mutable_size());
     for (const PortType& port : type.ports) {
       v1::BlockType::Port& entry = *message.add_ports();
@@ -38,12 +43,21 @@ void encode_content(const Content& content, v1::Content& out) {
   }
 }
 
-void encode_blocks(const Section* section, v1::Section::Blocks& out) {
+void encode_block(const Content& content, Block block, v1::Block& out) {
+  content.types[block.type].kind == Kind::conduit ? encode_conduit(block, out) : encode(block, out);
+}
+
+void encode_link_ends(const Simulation& world, Position conduit, v1::LinkedConduit& out) {
+  encode(conduit, *out.mutable_position());
+  for (const Position far_end : world.links_at(conduit)) encode(far_end, *out.add_far_ends());
+}
+
+void encode_blocks(const Content& content, const Section* section, v1::Section::Blocks& out) {
   absl::flat_hash_map<uint32_t, uint32_t> palette;
   const auto add_run = [&](Block block, uint32_t length) {
     const auto [entry, is_new] =
         palette.try_emplace(std::bit_cast<uint32_t>(block), palette.size());
-    if (is_new) encode(block, *out.add_palette());
+    if (is_new) encode_block(content, block, *out.add_palette());
     out.add_runs(entry->second);
     out.add_runs(length);
   };
@@ -104,6 +118,7 @@ void encode_network(const NetworkStatus& network, v1::Network& out) {
   if (supply != 0) encode(supply, *out.mutable_supply());
   if (demand != 0) encode(demand, *out.mutable_demand());
   if (flow != 0) encode(flow, *out.mutable_flow());
+  if (network.unmet != 0) encode(network.unmet, *out.mutable_unmet());
 }
 
 void encode_snapshot(const Simulation& world, ChunkPos chunk, v1::Snapshot& out) {
@@ -115,7 +130,7 @@ void encode_snapshot(const Simulation& world, ChunkPos chunk, v1::Snapshot& out)
   for (const SectionSlot& slot : world.chunk(chunk).sections) {
     v1::Section& section = *message.add_sections();
     section.set_y(slot.y >> 4);
-    encode_blocks(slot.blocks.get(), *section.mutable_blocks());
+    encode_blocks(world.content(), slot.blocks.get(), *section.mutable_blocks());
     std::vector<Label> labels;
     for (const Piece& piece : world.pieces(origin_of(chunk, slot)))
       labels.push_back(world.label(index_in_section(piece.lowest), piece.anchor));
@@ -127,6 +142,10 @@ void encode_snapshot(const Simulation& world, ChunkPos chunk, v1::Snapshot& out)
   }
   for (const Position place : world.machines_in(chunk)) {
     encode_machine(world, place, *message.add_machines());
+  }
+  for (std::optional<Position> last; const LongLink link : world.links_in(chunk)) {
+    if (std::exchange(last, link.a) != link.a)
+      encode_link_ends(world, link.a, *message.add_links());
   }
 }
 

@@ -13,7 +13,9 @@ void encode_box(Box box, v1::Box& out);
 void encode_extent(Extent extent, v1::Position& out);
 void encode_content(const Content& content, v1::Content& out);
 // Null is a section of air.
-void encode_blocks(const Section* section, v1::Section::Blocks& out);
+void encode_blocks(const Content& content, const Section* section, v1::Section::Blocks& out);
+void encode_block(const Content& content, Block block, v1::Block& out);
+void encode_link_ends(const Simulation& world, Position conduit, v1::LinkedConduit& out);
 void encode_labels(std::span<const Label> labels, v1::Section::Labels& out);
 // Of a large machine whose lowest corner is not loaded, it tells only the body.
 void encode_machine(const Simulation& world, Position place, v1::Machine& out);

@@ -174,7 +174,9 @@ std::vector<ChunkPos> Simulation::chunks_for_reverts(const Editor& editor, size_
     for (size_t after = 0; after < count; ++after) {
       const HistoryEntry* entry = world_->history.next_to_revert(editor.player(), purpose, after);
       if (entry == nullptr) break;
-      std::ranges::copy(area_of(*entry).chunks(), std::back_inserter(chunks));
+      if (!editor.reach) std::ranges::copy(area_of(*entry).chunks(), std::back_inserter(chunks));
+      if (check_reach(editor, entry->bounds))
+        std::ranges::copy(chunks_of_links(*entry), std::back_inserter(chunks));
     }
   }
   return distinct(std::move(chunks));

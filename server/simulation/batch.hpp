@@ -14,7 +14,7 @@
 namespace busbar {
 
 // Raise it when the same inputs can lead to other amounts than before.
-inline constexpr uint32_t rules_version = 1;
+inline constexpr uint32_t rules_version = 2;
 
 // A century of ticks is 6 * 10^10. Up to here, no level can overflow.
 inline constexpr Tick max_tick = 1'000'000'000'000'000;
@@ -23,6 +23,7 @@ inline constexpr Tick max_tick = 1'000'000'000'000'000;
 struct WorldOptions {
   bool keep_loaded = false;
   bool backends_only = false;
+  bool restore_contents = false;
 };
 
 struct Patched {

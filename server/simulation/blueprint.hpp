@@ -33,11 +33,13 @@ struct Blueprint {
   Position size;
   std::vector<std::string> types;  // Its blocks' types index this.
   Placements placements;
+  LongLinks links;
 };
 
 // No less than it takes in a save.
 inline size_t saved_bytes(const Blueprint& blueprint) {
-  return 128 + 40 * blueprint.types.size() + 80 * blueprint.placements.size();
+  return 128 + 72 * blueprint.types.size() + 80 * blueprint.placements.size() +
+         40 * blueprint.links.size();
 }
 
 using Blueprints = absl::btree_map<OwnedName, std::shared_ptr<const Blueprint>>;

@@ -59,6 +59,10 @@ constexpr Position higher_of(Position a, Position b) {
 constexpr Box hull(Box a, Box b) { return {lower_of(a.low, b.low), higher_of(a.high, b.high)}; }
 // The boxes must meet.
 constexpr Box overlap(Box a, Box b) { return {higher_of(a.low, b.low), lower_of(a.high, b.high)}; }
+constexpr Box grown(Box box, int32_t margin) {
+  const Position step{margin, margin, margin};
+  return {box.low - step, box.high + step};
+}
 constexpr bool encloses(Box outer, Box inner) { return hull(outer, inner) == outer; }
 constexpr bool meet(Box a, Box b) {
   const Box shared = overlap(a, b);

@@ -55,6 +55,7 @@ struct ChunkImage {
   std::vector<MachineImage> machines;
   std::vector<Holding> holdings;
   Bodies bodies;
+  LinkEnds links;
 };
 
 // What the hash and the audit need of a chunk.

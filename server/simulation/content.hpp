@@ -47,11 +47,18 @@ struct BlockType {
   int16_t priority = 0;
   Extent size;           // When it faces north or south.
   bool missing = false;  // A save has it and the pack does not: it is kept, inert.
+  bool surplus = false;  // A consumer that takes only what is left over.
+  uint8_t covers = 0;    // A conduit with more than 0 is a pole.
+  uint16_t reach = 0;    // How long a conduit's long links may be.
+  uint16_t tank = 1;     // How many paces a converter's tanks hold.
+  std::vector<std::string> aliases;
 
   friend bool operator==(const BlockType&, const BlockType&) = default;
 };
 
 inline constexpr int max_priority = 1000;
+inline constexpr int max_covers = 32;
+inline constexpr int max_tank = 1000;
 inline constexpr Amount max_rate = 1'000'000'000 * unit;
 inline constexpr Amount max_buffer = 10'000'000 * unit;
 inline constexpr Amount max_capacity = 1'000'000'000'000'000 * unit;
@@ -64,18 +71,28 @@ struct Content {
   friend bool operator==(const Content&, const Content&) = default;
 };
 
-// Both match in any letter case.
+// All match in any letter case, and a type answers to its aliases too.
+std::optional<TypeId> type_named(const Content& content, std::string_view name);
 Result<TypeId> find_type(const Content& content, std::string_view name);
 Result<ResourceId> find_resource(const Content& content, std::string_view name);
 
 // The ports are sorted by use.
 Result<Kind> kind_of(const std::vector<PortType>& ports);
 
+// Fails if it has a size, a reach or the like that its kind cannot have.
+Result<> check_keys_fit_kind(const BlockType& type);
+
 std::optional<size_t> find_port(const BlockType& type, Use use, ResourceId resource);
 
 // The resource that is named, if the type handles it, or else its only one.
 Result<ResourceId> choose_resource(const Content& content, const BlockType& type,
                                    std::string_view name);
+
+// Whether both are conduits, and of one resource.
+inline bool conduct_alike(const BlockType& a, const BlockType& b) {
+  return a.kind == Kind::conduit && b.kind == Kind::conduit &&
+         a.ports[0].resource == b.ports[0].resource;
+}
 
 // Whether the levels of its ports are contents, and not totals.
 constexpr bool holds_amounts(Kind kind) { return kind == Kind::converter || kind == Kind::storage; }

@@ -152,6 +152,7 @@ struct Outcome {
 struct Preview {
   Result<Outcome> outcome;  // What applying it would give.
   Placements placements;    // What it would write, if it got as far as to know.
+  LongLinks links;          // Those that it would make, likewise.
 };
 
 }  // namespace busbar

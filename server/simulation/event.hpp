@@ -31,14 +31,16 @@ enum class EventType : uint8_t {
   player_joined,
   player_left,
   trigger_failed,
+  link_added,
+  link_removed,
   trigger_fired,  // It goes by the trigger's name.
 };
 
-inline constexpr std::array<std::string_view, 16> event_names{
-    "block_placed",  "block_broken",   "area_changed",   "networks_merged",
-    "network_split", "shortage_begun", "shortage_ended", "storage_full",
-    "storage_empty", "budget_spent",   "chunk_loaded",   "chunk_unloaded",
-    "world_saved",   "player_joined",  "player_left",    "trigger_failed"};
+inline constexpr std::array<std::string_view, 18> event_names{
+    "block_placed",   "block_broken",   "area_changed", "networks_merged", "network_split",
+    "shortage_begun", "shortage_ended", "storage_full", "storage_empty",   "budget_spent",
+    "chunk_loaded",   "chunk_unloaded", "world_saved",  "player_joined",   "player_left",
+    "trigger_failed", "link_added",     "link_removed"};
 
 // A conduit of a network, and of the other that it merged with or lost.
 struct NetworkSource {

@@ -28,6 +28,18 @@ enum class Forgotten : uint8_t {
   as_oldest,
 };
 
+// What few edits do, so an entry keeps it apart.
+struct EditDetails {
+  LongLinks linked;
+  LongLinks unlinked;
+  std::vector<Carried> carried;
+  std::vector<Contents> spilled;  // By brick. It has only what an undo may yet give back.
+
+  [[nodiscard]] size_t size() const {
+    return linked.size() + unlinked.size() + carried.size() + spilled.size();
+  }
+};
+
 struct HistoryEntry {
   uint64_t number = 0;
   Box bounds;
@@ -38,6 +50,7 @@ struct HistoryEntry {
   std::string player;                   // In lower case.
   Placements before;                    // Neither holds air.
   Placements after;
+  std::shared_ptr<const EditDetails> details;  // Null if there are none.
 };
 
 // Entries with rising numbers. Once it is closed, a save can write it from another thread.
@@ -49,6 +62,10 @@ struct SavedHistory {
   uint64_t last_number = 0;  // New entries get higher numbers, also if pages were lost.
 };
 
+const EditDetails& details_of(const HistoryEntry& entry);
+void set_details(HistoryEntry& entry, EditDetails details);
+
+// Of its blocks, and of the ends of the links that did not come or go with one of those.
 Box bounds_of(const HistoryEntry& entry);
 
 }  // namespace busbar

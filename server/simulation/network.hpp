@@ -23,6 +23,11 @@ struct Activity {
   friend bool operator==(const Activity&, const Activity&) = default;
 };
 
+// The fraction of the demand that was met.
+constexpr Wide satisfaction_of(const Activity& activity, Wide unmet) {
+  return activity.demand > 0 ? (activity.demand - unmet) * unit / activity.demand : unit;
+}
+
 struct NetworkStatus {
   NetworkSerial serial = 0;
   TypeId type = air;
@@ -31,6 +36,7 @@ struct NetworkStatus {
   Level pool;
   Wide capacity = 0;
   Activity activity;
+  Wide unmet = 0;  // The part of the demand that the consumers did not get.
 };
 
 struct Sample {
@@ -43,7 +49,7 @@ inline constexpr std::array<std::string_view, 3> history_step_names{"second", "m
 inline constexpr std::array<Tick, 3> history_steps{ticks_per_second, Tick{60} * ticks_per_second,
                                                    Tick{3600} * ticks_per_second};
 
-// One set of conduits that are linked within their section.
+// One set of conduits that are linked by their faces within their section.
 struct Label {
   uint32_t index = 0;
   NetworkId network = 0;
@@ -60,6 +66,7 @@ struct Regrouping {
 // What has happened to blocks and networks since the changes were last cleared.
 struct Changes {
   std::vector<Selection> blocks;
+  std::vector<Position> link_ends;  // Blocks that gained or lost a long link.
   std::vector<NetworkId> networks;  // An id may be free, or used again, by now.
   std::vector<Regrouping> merges;
   std::vector<Regrouping> splits;

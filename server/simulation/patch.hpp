@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/simulation/content.hpp"
+#include "server/simulation/long_link.hpp"
 
 namespace busbar {
 
@@ -49,10 +50,36 @@ struct BlockState {
   Stored stored;  // Only those that are to be set.
 };
 
+// Pieces that hand their contents, totals, budgets and links to the new ones at `offset` from them.
+struct Carried {
+  Selection corners;
+  Position offset;
+};
+
+// An amount that some pieces held, in equal parts.
+struct Contents {
+  Selection corners;
+  Use use = Use::conducts;
+  ResourceId resource = 0;
+  Wide amount = 0;
+};
+
+// What an entry of the history spilled, for the new pieces at `offset` from there.
+struct Refund {
+  uint64_t entry = 0;
+  Contents contents;
+  Position offset;
+};
+
 // Its placements do not overlap. Those of air break what is there.
 struct Patch {
   Placements placements;
   Stored stored;  // What each new piece starts with.
+  LongLinks linked;
+  LongLinks unlinked;  // Besides those that go with the blocks that it breaks.
+  std::vector<Carried> carried;
+  std::vector<Refund> refunds;
+  bool sets_budgets = false;  // A piece that stays takes the budget of its spec, if that has one.
 };
 
 // Calls `visit(box, spec)` for each piece.
@@ -69,6 +96,32 @@ void for_each_piece(std::span<const Placement> placements, Visit&& visit) {
 void append(Placements& placements, const Placement& placement);
 // The same pieces in order of brick, and in the fewest placements.
 Placements compact(Placements placements);
+
+// What was in one brick comes to lie in up to eight.
+absl::InlinedVector<Selection, 8> map_positions(Selection selection, const auto& map) {
+  absl::InlinedVector<Selection, 8> parts;
+  for_each_position(selection, [&](Position position) {
+    const auto [brick, block] = selection_of(map(position));
+    auto part = std::ranges::find(parts, brick, &Selection::brick);
+    if (part == parts.end()) part = parts.insert(part, Selection{brick, 0});
+    part->blocks |= block;
+  });
+  return parts;
+}
+
+inline absl::InlinedVector<Selection, 8> shifted(Selection selection, Position offset) {
+  return map_positions(selection, [&](Position position) { return position + offset; });
+}
+
+// Calls `visit(corner, amount)` for each piece. The parts differ by a thousandth at most.
+void for_each_part(const Contents& contents, auto&& visit) {
+  const int count = std::popcount(contents.corners.blocks);
+  int index = 0;
+  for_each_position(contents.corners, [&](Position corner) {
+    const Wide before = contents.amount * index / count;
+    visit(corner, contents.amount * ++index / count - before);
+  });
+}
 
 // The blocks that it covers.
 std::vector<Selection> selections_of(const Placement& placement);

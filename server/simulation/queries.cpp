@@ -8,7 +8,9 @@
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/figures.hpp"
+#include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/state/memory.hpp"
+#include "server/simulation/state/survey.hpp"
 #include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar {
@@ -122,6 +124,12 @@ MachineStatus Simulation::machine(Position position) const {
   return status;
 }
 
+FarEnds Simulation::links_at(Position position) const { return far_ends_of(*world_, position); }
+
+LongLinks Simulation::links_in(ChunkPos chunk) const {
+  return list_ends(world_->chunks.at(chunk).links);
+}
+
 Result<NetworkId> Simulation::network_at(Position position) const {
   if (const std::optional<NetworkId> id = world_->topology.network_at(position)) return *id;
   TRY(check_loaded(*world_, position));
@@ -147,7 +155,8 @@ NetworkStatus Simulation::network(NetworkId id) const {
           world_->topology.root(id),
           network.pool,
           pool_capacity(*world_, id),
-          network.activity};
+          network.activity,
+          network.unmet};
 }
 
 std::vector<Sample> Simulation::samples(NetworkId id, Tick step) const {
@@ -161,6 +170,36 @@ std::vector<Piece> Simulation::pieces(Position section) const {
 Label Simulation::label(uint32_t index, Anchor anchor) const {
   const NetworkId network = world_->topology.network_at(anchor);
   return {index, network, serial_of(network), anchor};
+}
+
+std::vector<BlockChange> Simulation::changes_at(Position position) const {
+  constexpr size_t max_block_changes = 50;
+  const auto far_ends_in = [&](const LongLinks& links) {
+    std::vector<Position> ends;
+    for (const auto& [a, b] : links) {
+      if (a == position || b == position) ends.push_back(a == position ? b : a);
+    }
+    return ends;
+  };
+  std::vector<BlockChange> changes;
+  TypeId type = peek(*world_, position).type;  // As it was after the entry that is being read.
+  world_->history.look_back([&](const HistoryEntry& entry) {
+    if (!meet(grown(entry.bounds, entry.details ? max_reach : 0), {position, position}))
+      return true;
+    const BlockSpec* before = spec_at(entry.before, position);
+    const BlockSpec* after = spec_at(entry.after, position);
+    BlockChange change{&entry, type, type, far_ends_in(details_of(entry).linked),
+                       far_ends_in(details_of(entry).unlinked)};
+    if (before != nullptr || after != nullptr) {
+      change.before = type = before != nullptr ? before->block.type : air;
+      change.after = after != nullptr ? after->block.type : air;
+    } else if (change.linked.empty() && change.unlinked.empty()) {
+      return true;
+    }
+    changes.push_back(std::move(change));
+    return changes.size() < max_block_changes;
+  });
+  return changes;
 }
 
 Result<std::shared_ptr<const Blueprint>> Simulation::blueprint(const Editor& editor,

@@ -11,6 +11,7 @@
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/state/blocks.hpp"
 #include "server/simulation/state/capture.hpp"
+#include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/triggers/triggers.hpp"
 
 namespace busbar {
@@ -44,7 +45,8 @@ void Simulation::begin_save(Pools pools) {
                               .blueprints = world.blueprints,
                               .commands = world.triggers.commands,
                               .paused_owners = world.triggers.paused_owners,
-                              .built = world.builders.all()},
+                              .built = world.builders.all(),
+                              .cut_links = list_cut_links(world)},
                    .history = world.history.pages(),
                    .epoch = world.saving.epoch++,
                    .saved_epoch = world.saving.saved_epoch};
@@ -116,6 +118,7 @@ Result<> Simulation::restore(const WorldHeader& header, const SavedHistory& hist
   world.triggers.commands = header.commands;
   world.triggers.paused_owners = header.paused_owners;
   for (const Built& built : header.built) world.builders.add(built);
+  for (const LongLink& link : header.cut_links) world.cut_links[chunk_of(link.a)].push_back(link);
 
   TRY(restore_chunks(world, distinct(header.loaded), fetch));
   for (const TriggerImage& trigger : header.triggers) TRY(add_trigger(world, trigger));

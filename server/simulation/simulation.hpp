@@ -40,7 +40,7 @@ class Simulation {
   [[nodiscard]] Preview preview(Editor& editor, const Build& build) const;
   // The chunks that it looks at. They must not be `on_disk` when it is applied.
   [[nodiscard]] std::vector<ChunkPos> chunks_for(const Editor& editor, const Edit& edit) const;
-  // The same for that many undos and redos in a row.
+  // The same for that many undos and redos in a row, but for the blocks in the editor's reach.
   [[nodiscard]] std::vector<ChunkPos> chunks_for_reverts(const Editor& editor, size_t count) const;
   // A profile counts the solves that the edits since the last call set off as that player's.
   void attribute_to(const std::string& player);
@@ -81,6 +81,10 @@ class Simulation {
   [[nodiscard]] std::vector<Position> machines_in(ChunkPos chunk) const;
   // A loaded block of a machine must be there.
   [[nodiscard]] MachineStatus machine(Position position) const;
+  // The far ends of a loaded block's long links.
+  [[nodiscard]] FarEnds links_at(Position position) const;
+  // All long links of a loaded chunk's blocks, in order, each with that block as `a`.
+  [[nodiscard]] LongLinks links_in(ChunkPos chunk) const;
   // Fails unless a loaded conduit is there.
   [[nodiscard]] Result<NetworkId> network_at(Position position) const;
   [[nodiscard]] std::vector<NetworkId> networks() const;

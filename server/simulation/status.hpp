@@ -54,6 +54,8 @@ struct BlockChange {
   const HistoryEntry* entry = nullptr;
   TypeId before = air;
   TypeId after = air;
+  std::vector<Position> linked;  // The far ends of the long links that it gained, and lost.
+  std::vector<Position> unlinked;
 };
 
 // The numbers are those of the protocol.
@@ -68,12 +70,16 @@ enum class Cause : uint8_t {
   needs_own_output,
   output_blocked,
   budget_spent,
+  feeds_itself,
+  takes_turns,
+  no_surplus,
 };
 
 constexpr std::string_view name_of(Cause cause) {
-  constexpr std::array<std::string_view, 10> names{
+  constexpr std::array<std::string_view, 13> names{
       "running",      "off",         "no_contact",       "shortage",       "outranked",
-      "contact_full", "lacks_input", "needs_own_output", "output_blocked", "budget_spent"};
+      "contact_full", "lacks_input", "needs_own_output", "output_blocked", "budget_spent",
+      "feeds_itself", "takes_turns", "no_surplus"};
   return names[static_cast<size_t>(cause) - 1];
 }
 

@@ -53,6 +53,7 @@ struct WorldHeader {
   std::vector<TriggerImage> triggers;
   std::set<std::string> paused_owners;
   std::vector<Built> built;
+  LongLinks cut_links;  // They were cut while the chunk of `a` was away, which still lists them.
 };
 
 struct WorldImage {
@@ -80,7 +81,7 @@ struct Capture {
 WorldImage complete_image(Capture capture);
 
 // A saved world's header under another content pack. Types that the world has used and the pack
-// lacks stay, inert, and so do resources that the ledger knows.
+// lacks stay, inert, and so do resources that the ledger knows. An alias gives way to its type.
 WorldHeader with_content(const WorldHeader& saved, const Content& pack);
 
 // Delivers a chunk that is on disk. An error ends the restoring of the world.

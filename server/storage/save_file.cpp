@@ -93,6 +93,19 @@ Result<ChunkSummary> read_summary(const Content& content, ChunkPos chunk,
   return codec::decode_summary(content, chunk, message);
 }
 
+void write_header(SQLite::Database& connection, const WorldHeader& header,
+                  std::span<const Receipt> receipts, const absl::btree_set<ChunkPos>& stored) {
+  save::v1::Header message = codec::encode_header(header);
+  for (const Receipt& receipt : receipts) encode_receipt(receipt, *message.add_receipts());
+  for (const ChunkPos chunk : stored) {
+    message.add_stored_chunks(chunk.x);
+    message.add_stored_chunks(chunk.z);
+  }
+  SQLite::Statement put(connection, "REPLACE INTO header VALUES (1, ?)");
+  bind_bytes(put, 1, seal(BlobKind::header, message));
+  put.exec();
+}
+
 }  // namespace
 
 Result<SaveFile> SaveFile::open(const std::string& path, Access access, size_t max_unpacked_bytes) {
@@ -197,8 +210,8 @@ Result<ChunkImage> SaveFile::read_chunk(Database& database, const Content& conte
   return image;
 }
 
-Result<ChunkImage> SaveFile::read_rows(SQLite::Database& connection, const Content& content,
-                                       ChunkPos chunk) const {
+Result<ChunkImage> SaveFile::decode_rows(SQLite::Database& connection, const Content& content,
+                                         ChunkPos chunk) const {
   SQLite::Statement row(connection, "SELECT amounts FROM chunks WHERE x = ? AND z = ?");
   bind_chunk(row, chunk);
   if (!row.executeStep()) return codec::malformed("its amounts are missing");
@@ -221,7 +234,12 @@ Result<ChunkImage> SaveFile::read_rows(SQLite::Database& connection, const Conte
     slot = TRY(within(name, codec::decode_section(content, origin_of(chunk, slot), section)));
     blocks.reset();
   }
+  return image;
+}
 
+Result<ChunkImage> SaveFile::read_rows(SQLite::Database& connection, const Content& content,
+                                       ChunkPos chunk) const {
+  ChunkImage image = TRY(decode_rows(connection, content, chunk));
   const std::optional<uint64_t> digest = digest_of(chunk);
   if (digest && *digest != summarize(content, image).digest) {
     return codec::malformed("its parts are from different saves");
@@ -296,21 +314,33 @@ Result<> SaveFile::write(const WorldImage& image, std::span<const Receipt> recei
       written.emplace_back(chunk->position, summary.digest);
     }
     write_history(connection, image);
-    SQLite::Statement header(connection, "REPLACE INTO header VALUES (1, ?)");
-    save::v1::Header message = codec::encode_header(image.header);
-    for (const Receipt& receipt : receipts) encode_receipt(receipt, *message.add_receipts());
-    for (const ChunkPos chunk : stored) {
-      message.add_stored_chunks(chunk.x);
-      message.add_stored_chunks(chunk.z);
-    }
-    bind_bytes(header, 1, seal(BlobKind::header, message));
-    header.exec();
+    write_header(connection, image.header, receipts, stored);
   }));
   stored_ = std::move(stored);
   for (const auto& [chunk, digest] : written) set_digest(chunk, digest);
   pages_.clear();
   for (const auto& page : image.history) pages_[static_cast<int64_t>(page->front().number)] = page;
   return {};
+}
+
+// The new content knows the old names as aliases, so reading under it renames. A damaged chunk
+// stays as it is.
+Result<> SaveFile::rename_types(const Content& old_content, const WorldHeader& header,
+                                std::span<const Receipt> receipts) {
+  std::string damage;
+  const WorldImage image{header, TRY(read_history(*header.content, damage)).pages};
+  pages_.clear();
+  return database_.commit([&](SQLite::Database& connection) {
+    ChunkWriter writer(connection, image);
+    for (const ChunkPos position : stored_) {
+      if (!digest_of(position) || !read_rows(connection, old_content, position)) continue;
+      ChunkImage chunk = decode_rows(connection, *header.content, position).value();
+      for (SectionSlot& slot : chunk.sections) slot.written_in = image.saved_epoch + 1;
+      writer.write(chunk, summarize(*header.content, chunk));
+    }
+    write_history(connection, image);
+    write_header(connection, header, receipts, stored_);
+  });
 }
 
 }  // namespace busbar::storage

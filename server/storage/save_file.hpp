@@ -42,6 +42,11 @@ class SaveFile {
   // One transaction. It writes only the chunks that differ, and of those the sections that do.
   Result<> write(const WorldImage& image, std::span<const Receipt> receipts = {});
 
+  // One transaction. It checks each chunk under the names that it has, and writes it again under
+  // those of the header's content. The summaries must be read afresh after it.
+  Result<> rename_types(const Content& old_content, const WorldHeader& header,
+                        std::span<const Receipt> receipts);
+
   Database& database() { return database_; }
 
  private:
@@ -53,6 +58,9 @@ class SaveFile {
   void set_digest(ChunkPos chunk, uint64_t digest);
   Result<save::v1::Header> read_header_blob();
   void write_history(SQLite::Database& connection, const WorldImage& image) const;
+  Result<ChunkImage> decode_rows(SQLite::Database& connection, const Content& content,
+                                 ChunkPos chunk) const;
+  // It checks them against the digest too.
   Result<ChunkImage> read_rows(SQLite::Database& connection, const Content& content,
                                ChunkPos chunk) const;
 

@@ -89,19 +89,31 @@ Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
 void warn_of_spills(const Content& before, const Content& after,
                     std::vector<std::string>& warnings) {
   for (const BlockType& old : before.types) {
-    const auto type = std::ranges::find(after.types, old.name, &BlockType::name);
-    if (type == after.types.end() || type->missing) continue;
+    const std::optional<TypeId> id = type_named(after, old.name);
+    if (!id) continue;
+    const BlockType& type = after.types[*id];
     for (const PortType& port : old.ports) {
       const std::string& name = before.resources[port.resource].name;
       const Result<ResourceId> resource = find_resource(after, name);
-      const auto index = resource ? find_port(*type, port.use, *resource) : std::nullopt;
-      const Amount capacity = index ? type->ports[*index].capacity : 0;
+      const auto index = resource ? find_port(type, port.use, *resource) : std::nullopt;
+      const Amount capacity = index ? type.ports[*index].capacity : 0;
       if (capacity >= port.capacity) continue;
       warnings.push_back(fmt::format("{} now holds {} of {}, not {}; what does not fit is spilled",
                                      old.name, format_amount(capacity), name,
                                      format_amount(port.capacity)));
     }
   }
+}
+
+// Whether the pack has a new name for a type that the world has used.
+bool renames_types(const WorldHeader& saved, const Content& pack) {
+  for (size_t id = 0; id < saved.ever_placed.size(); ++id) {
+    const std::string& name = saved.content->types[id].name;
+    const std::optional<TypeId> type =
+        saved.ever_placed[id] ? type_named(pack, name) : std::nullopt;
+    if (type && pack.types[*type].name != name) return true;
+  }
+  return false;
 }
 
 Result<> migrate(WorldFiles& files) {
@@ -173,7 +185,10 @@ Result<Recovered> recover(WorldFiles& files, const Content& pack, const Progress
   TRY(save_now(files, *recovered.world, recovered.receipts));
   saved = TRY(files.save.read_header());
   warn_of_spills(*saved.header.content, pack, recovered.warnings);
-  TRY(load_save(files.save, with_content(saved.header, pack), recovered, progress));
+  const WorldHeader header = with_content(saved.header, pack);
+  if (renames_types(saved.header, pack))
+    TRY(files.save.rename_types(*saved.header.content, header, recovered.receipts.all()));
+  TRY(load_save(files.save, header, recovered, progress));
   TRY(save_now(files, *recovered.world, recovered.receipts));
   return recovered;
 }

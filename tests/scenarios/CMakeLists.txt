@@ -1,7 +1,10 @@
-# Each script is one test. Those in pool/ and flow/ run on content.toml, the others on the built-in pack.
+# Each script is one test. Those in pool/ and flow/ run on content.toml, those in mechanics/ on the
+# pack beside them, and the others on the built-in pack.
 function(busbar_scenario name root script)
   if(script MATCHES "^(pool|flow)/")
     set(pack --content ${root}/content.toml)
+  elseif(script MATCHES "^mechanics/")
+    set(pack --content ${root}/mechanics/content.toml)
   endif()
   add_test(NAME scenario.${name} COMMAND busbar run ${pack} ${root}/${script})
 endfunction()
@@ -16,6 +19,7 @@ function(busbar_copy_as_windows file)
 endfunction()
 
 busbar_copy_as_windows(content.toml)
+busbar_copy_as_windows(mechanics/content.toml)
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.busbar)
 foreach(script ${scripts})
   string(REPLACE ".busbar" "" name ${script})

@@ -60,8 +60,23 @@ Result<Answer> scale_command(WorldAccess& access, Arguments& arguments) {
   });
 }
 
-Answer count_answer(const Outcome& outcome, std::string_view verb) {
-  Answer answer{outcome.blocks, fmt::format("{} {}", count_of_blocks(outcome.blocks), verb)};
+std::string count_of_links(uint64_t count) {
+  return fmt::format("{} link{}", count, count == 1 ? "" : "s");
+}
+
+template <typename Kind>
+bool is_build(const Edit& edit) {
+  return std::get_if<Kind>(std::get_if<Build>(&edit)) != nullptr;
+}
+
+// The value is the number of blocks, but for `link` and `unlink`.
+Answer count_answer(const Edit& edit, const Outcome& outcome, std::string_view verb) {
+  if (is_build<SetLink>(edit))
+    return {outcome.links, fmt::format("{} {}", count_of_links(outcome.links), verb)};
+  std::string counts = count_of_blocks(outcome.blocks);
+  if (outcome.links > 0 && !is_build<Move>(edit))
+    counts = (outcome.blocks > 0 ? counts + " and " : "") + count_of_links(outcome.links);
+  Answer answer{outcome.blocks, fmt::format("{} {}", counts, verb)};
   if (outcome.incomplete)
     answer.note = "the history does not have all of that time, so some changes may remain";
   if (outcome.skipped == 0) return answer;
@@ -79,19 +94,22 @@ Result<Answer> report_edit(const Simulation& world, const Edit& edit, const Outc
   if (const auto* set = std::get_if<SetProperty>(&edit))
     return Answer{to_json(TRY(world.property(set->position, set->property)))};
   if (std::holds_alternative<Transfer>(edit)) return Answer{format_amount(outcome.moved)};
-  return count_answer(outcome, std::holds_alternative<Copy>(edit) ? "copied" : "changed");
+  if (std::holds_alternative<Copy>(edit)) return count_answer(edit, outcome, "copied");
+  return count_answer(edit, outcome, is_build<Move>(edit) ? "moved" : "changed");
 }
 
 Result<Answer> preview_command(WorldAccess& access, Arguments& arguments) {
   const Edit edit = TRY(parse_edit(arguments.rest()));
   const auto* build = std::get_if<Build>(&edit);
   if (build == nullptr)
-    return invalid("only setblock, fill, place, paste, undo, redo and rollback have a preview");
+    return invalid(
+        "only setblock, fill, place, paste, move, link, unlink, undo, redo and rollback have a "
+        "preview");
   return access.change(edit, [&](Simulation& world) -> Result<Answer> {
     Editor editor = access.editor();
     const Preview seen = world.preview(editor, *build);
     if (!seen.outcome) return std::unexpected(seen.outcome.error());
-    return count_answer(*seen.outcome, "would change");
+    return count_answer(edit, *seen.outcome, is_build<Move>(edit) ? "would move" : "would change");
   });
 }
 
@@ -99,13 +117,20 @@ Result<Answer> history_command(WorldAccess& access, Arguments& arguments) {
   const Position position = TRY(arguments.position());
   return access.look([&](Simulation& world) {
     Json changes = Json::array();
-    for (const auto& [entry, before, after] : world.changes_at(position)) {
+    const auto list = [](const std::vector<Position>& positions) {
+      Json items = Json::array();
+      for (const Position each : positions) items.push_back(to_json(each));
+      return items;
+    };
+    for (const auto& [entry, before, after, linked, unlinked] : world.changes_at(position)) {
       changes.push_back({{"time", fmt::format("{:%FT%TZ}", fmt::gmtime(entry->unix_seconds))},
                          {"tick", entry->tick},
                          {"player", player_name(entry->player)},
                          {"cause", name_of(entry->purpose)},
                          {"before", world.content().types[before].name},
-                         {"after", world.content().types[after].name}});
+                         {"after", world.content().types[after].name},
+                         {"linked", list(linked)},
+                         {"unlinked", list(unlinked)}});
     }
     return Answer{std::move(changes)};
   });

@@ -78,7 +78,8 @@ struct Option {
 };
 
 constexpr std::array options{Option{"keep_loaded", &WorldOptions::keep_loaded},
-                             Option{"backends_only", &WorldOptions::backends_only}};
+                             Option{"backends_only", &WorldOptions::backends_only},
+                             Option{"restore_contents", &WorldOptions::restore_contents}};
 
 Answer option_values(const Simulation& world) {
   Answer answer;
@@ -106,7 +107,7 @@ WorldCommands chunk_commands() {
       {"chunk reset", "CX CZ", "gives up a damaged chunk", chunk_reset},
       {"audit", "", "balances the ledger", audit_command},
       {"hash", "", "digests all that decides the next tick", hash_command},
-      {"world option", "[keep_loaded|backends_only] [true|false]",
+      {"world option", "[keep_loaded|backends_only|restore_contents] [true|false]",
        "shows or sets this world's options", world_option},
   };
 }

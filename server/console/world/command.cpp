@@ -29,6 +29,8 @@ Json to_json(const Value& value) {
   return to_string(value);
 }
 
-std::string player_name(const std::string& player) { return player.empty() ? "(console)" : player; }
+std::string player_name(const std::string& player) {
+  return player.empty() ? std::string(console_name) : player;
+}
 
 }  // namespace busbar::console

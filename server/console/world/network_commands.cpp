@@ -22,6 +22,7 @@ Json describe(const Simulation& world, NetworkId id) {
            {"size", network.size}};
   add_activity(row, network.activity, network.pool.at(world.tick()));
   row["capacity"] = format_amount(network.capacity);
+  row["satisfaction"] = format_amount(satisfaction_of(network.activity, network.unmet));
   return row;
 }
 

@@ -19,7 +19,8 @@ std::string cell(const Json& value) {
   if (!value.is_array()) return value.dump();
   Row items;
   for (const Json& item : value) items.push_back(cell(item));
-  return items.empty() ? "none" : fmt::format("{}", fmt::join(items, ","));
+  return items.empty() ? "none"
+                       : fmt::format("{}", fmt::join(items, value[0].is_array() ? " " : ","));
 }
 
 std::string align(const std::vector<Row>& rows) {

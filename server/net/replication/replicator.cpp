@@ -21,6 +21,7 @@ struct Replicator::SectionChange {
 struct Replicator::ChunkChange {
   absl::btree_map<int32_t, SectionChange> sections;  // Their labels may have changed too.
   std::vector<Position> machines;
+  std::vector<Position> link_ends;
 };
 
 struct Replicator::NetworkNews {
@@ -38,13 +39,19 @@ struct Scratch {
   Message& message = *google::protobuf::Arena::CreateMessage<Message>(&arena);
 };
 
-void encode_changes(const Section* blocks, std::vector<Position> changed, v1::Section& out) {
-  std::ranges::sort(changed);
-  changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
-  for (const Position position : changed) {
+std::vector<Position> each_once(std::vector<Position> positions) {
+  std::ranges::sort(positions);
+  positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
+  return positions;
+}
+
+void encode_changes(const Content& content, const Section* blocks, std::vector<Position> changed,
+                    v1::Section& out) {
+  for (const Position position : each_once(std::move(changed))) {
     v1::Section::Change& change = *out.add_changes();
     change.set_index(index_in_section(position));
-    if (blocks != nullptr) encode(blocks->at(position), *change.mutable_block());
+    if (blocks != nullptr)
+      codec::encode_block(content, blocks->at(position), *change.mutable_block());
   }
 }
 
@@ -151,6 +158,9 @@ Replicator::ChunkChanges Replicator::gather(const Simulation& world,
   for (const Position place :
        world.changed_machines([&](ChunkPos chunk) { return watched_.contains(chunk); }))
     changes[chunk_of(place)].machines.push_back(place);
+  for (const Position end : world.changes().link_ends) {
+    if (watched_.contains(chunk_of(end))) changes[chunk_of(end)].link_ends.push_back(end);
+  }
 
   for (const NetworkSerial serial : regrouped) {
     const LabelIndex::Sections* sections = labels_.showing(serial);
@@ -193,10 +203,10 @@ void Replicator::tell_chunk(const Simulation& world, ChunkPos chunk, const Chunk
     out.set_y(y >> 4);
     if (!labels.empty()) codec::encode_labels(labels, *out.mutable_label_changes());
     if (section.blocks.size() <= max_single_changes) {
-      encode_changes(world.section(origin), section.blocks, out);
+      encode_changes(world.content(), world.section(origin), section.blocks, out);
       continue;
     }
-    codec::encode_blocks(world.section(origin), *out.mutable_blocks());
+    codec::encode_blocks(world.content(), world.section(origin), *out.mutable_blocks());
     sent_whole.insert(y);
   }
   if (!sent_whole.empty()) {
@@ -204,11 +214,11 @@ void Replicator::tell_chunk(const Simulation& world, ChunkPos chunk, const Chunk
       if (sent_whole.contains(section_of(place).y)) machines.push_back(place);
     }
   }
-  std::ranges::sort(machines);
-  machines.erase(std::unique(machines.begin(), machines.end()), machines.end());
-  for (const Position place : machines)
+  for (const Position place : each_once(std::move(machines)))
     codec::encode_machine(world, place, *message.add_machines());
-  if (message.sections().empty() && machines.empty()) return;
+  for (const Position end : each_once(change.link_ends))
+    codec::encode_link_ends(world, end, *message.add_links());
+  if (message.sections().empty() && message.machines().empty() && message.links().empty()) return;
 
   encode(chunk, *message.mutable_position());
   tell_viewers(chunk, next_.add(part.SerializeAsString()));

@@ -2,6 +2,7 @@
 
 #include "common/text.hpp"
 #include "server/codec/blueprint.hpp"
+#include "server/codec/placements.hpp"
 #include "server/net/requests/requests.hpp"
 
 namespace busbar::net {
@@ -24,7 +25,19 @@ Result<Edit> decode_place(Position from, const v1::Area* area, Place place) {
 
 bool needs_position(const v1::Edit& edit) {
   return edit.has_place() || edit.has_remove() || edit.has_set() || edit.has_insert() ||
-         edit.has_extract() || edit.has_copy() || edit.has_paste() || edit.rollback().has_radius();
+         edit.has_extract() || edit.has_copy() || edit.has_paste() || edit.has_move() ||
+         edit.has_link() || edit.has_unlink() || edit.rollback().has_radius();
+}
+
+Result<Edit> decode_link(Position from, const v1::Edit::Link& link, bool linked) {
+  if (!link.has_to()) return invalid("a link needs its other end, `to`");
+  return SetLink{from, decode(link.to()), linked};
+}
+
+Result<Edit> decode_move(Position from, const v1::Edit::Move& move) {
+  if (!move.has_to() || !move.has_destination())
+    return invalid("a move needs its other corner, `to`, and a `destination`");
+  return Move{from, decode(move.to()), decode(move.destination())};
 }
 
 Result<Edit> decode_edit(const Player& player, const v1::Edit& edit) {
@@ -39,7 +52,9 @@ Result<Edit> decode_edit(const Player& player, const v1::Edit& edit) {
   };
   switch (edit.edit_case()) {
     case v1::Edit::kPlace: {
-      Place place{.type = edit.place().type(), .replace = edit.place().replace()};
+      Place place{.type = edit.place().type(),
+                  .replace = edit.place().replace(),
+                  .rebuild = edit.place().rebuild()};
       for (const v1::Property& each : edit.place().properties())
         place.properties.emplace_back(each.name(), each.value());
       return decode_place(position, edit.place().has_area() ? &edit.place().area() : nullptr,
@@ -63,6 +78,9 @@ Result<Edit> decode_edit(const Player& player, const v1::Edit& edit) {
       if (edit.rollback().has_radius()) rollback.radius = edit.rollback().radius();
       return rollback;
     }
+    case v1::Edit::kLink: return decode_link(position, edit.link(), true);
+    case v1::Edit::kUnlink: return decode_link(position, edit.unlink(), false);
+    case v1::Edit::kMove: return decode_move(position, edit.move());
     case v1::Edit::kUndo: return Revert{Purpose::undo};
     case v1::Edit::kRedo: return Revert{Purpose::redo};
     case v1::Edit::kSet: return SetProperty{position, edit.set().name(), edit.set().value()};
@@ -93,9 +111,15 @@ Result<Outcome> run_edit(const Caller& c, Editor& editor, const v1::Edit& edit) 
                                               : decode_edit(c.player, edit)));
 }
 
-bool is_for_one_block(const v1::Edit& edit) {
+bool is_for_single_blocks(const v1::Edit& edit) {
   return (edit.has_place() && !edit.place().has_area()) ||
-         (edit.has_remove() && !edit.remove().has_area()) || edit.has_set() || edit.has_extract();
+         (edit.has_remove() && !edit.remove().has_area()) || edit.has_set() || edit.has_extract() ||
+         edit.has_link() || edit.has_unlink();
+}
+
+size_t count_reverts(const v1::Edits& edits) {
+  return std::ranges::count_if(
+      edits.edits(), [](const v1::Edit& edit) { return edit.has_undo() || edit.has_redo(); });
 }
 
 void add_chunks(const Caller& c, const Editor& editor, const v1::Edit& edit,
@@ -123,9 +147,7 @@ void add_dependent_chunks(const Caller& c, const Editor& editor, const v1::Edits
                           std::vector<ChunkPos>& chunks) {
   absl::flat_hash_map<std::string, const v1::Edit*> makers;
   absl::flat_hash_map<const v1::Edit*, std::optional<Position>> sizes;
-  size_t reverts = 0;
   for (const v1::Edit& edit : edits.edits()) {
-    reverts += edit.has_undo() || edit.has_redo() ? 1 : 0;
     if (edit.has_copy()) makers[lower_case(edit.copy().name())] = &edit;
     if (edit.has_import_blueprint()) makers[lower_case(edit.import_blueprint().name())] = &edit;
     const auto maker =
@@ -139,8 +161,15 @@ void add_dependent_chunks(const Caller& c, const Editor& editor, const v1::Edits
     if (edit.paste().quarter_turns() % 2 == 1) std::swap(size->x, size->z);
     std::ranges::copy(chunks_of(Box{at, at + *size}), std::back_inserter(chunks));
   }
-  if (reverts > 1)
+  if (const size_t reverts = count_reverts(edits); reverts > 1)
     std::ranges::copy(c.world.chunks_for_reverts(editor, reverts), std::back_inserter(chunks));
+}
+
+// An undo may bring back links that lead out of the view.
+std::vector<ChunkPos> chunks_of_view(const Caller& c, const Editor& builder, size_t reverts) {
+  std::vector<ChunkPos> chunks = c.world.chunks_for_reverts(builder, reverts);
+  std::ranges::copy(chunks_of(*builder.reach), std::back_inserter(chunks));
+  return chunks;
 }
 
 void encode_outcome(const v1::Edit& edit, Result<Outcome> outcome, v1::EditResult& out) {
@@ -150,6 +179,7 @@ void encode_outcome(const v1::Edit& edit, Result<Outcome> outcome, v1::EditResul
     return encode(outcome.error(), *out.mutable_error());
   }
   out.set_changed(outcome->blocks);
+  out.set_links(outcome->links);
   out.set_moved(outcome->moved);
   out.set_skipped(outcome->skipped);
   out.set_incomplete(outcome->incomplete);
@@ -162,8 +192,8 @@ void encode_outcome(const v1::Edit& edit, Result<Outcome> outcome, v1::EditResul
 std::vector<ChunkPos> chunks_for_edits(const Caller& c, const v1::Request& request) {
   const Result<Editor> editor = c.editor(request.edits().player());
   if (!editor) return {};
-  if (editor->reach && !std::ranges::all_of(request.edits().edits(), is_for_one_block))
-    return chunks_of(*editor->reach);
+  if (editor->reach && !std::ranges::all_of(request.edits().edits(), is_for_single_blocks))
+    return chunks_of_view(c, *editor, count_reverts(request.edits()));
   std::vector<ChunkPos> chunks;
   for (const v1::Edit& edit : request.edits().edits()) add_chunks(c, *editor, edit, chunks);
   add_dependent_chunks(c, *editor, request.edits(), chunks);
@@ -172,9 +202,11 @@ std::vector<ChunkPos> chunks_for_edits(const Caller& c, const v1::Request& reque
 
 std::vector<ChunkPos> chunks_for_preview(const Caller& c, const v1::Request& request) {
   const Result<Editor> editor = c.editor(request.preview().player());
-  if (editor && editor->reach) return chunks_of(*editor->reach);
+  const v1::Edit& edit = request.preview().edit();
+  if (editor && editor->reach)
+    return chunks_of_view(c, *editor, edit.has_undo() || edit.has_redo() ? 1 : 0);
   std::vector<ChunkPos> chunks;
-  if (editor) add_chunks(c, *editor, request.preview().edit(), chunks);
+  if (editor) add_chunks(c, *editor, edit, chunks);
   return chunks;
 }
 
@@ -198,7 +230,9 @@ Result<> run_preview(Caller& c, const v1::Request& request, v1::Reply& reply) {
   if (!decoded && decoded.error().code == ErrorCode::invalid)
     return std::unexpected(decoded.error());
   if (!decoded || !std::holds_alternative<Build>(*decoded)) {
-    return invalid("only a place, a remove, a paste, an undo, a redo or a rollback has a preview");
+    return invalid(
+        "only a place, a remove, a paste, a move, a link, an unlink, an undo, a redo or a rollback "
+        "has a preview");
   }
   if (const Result<> allowed = host::check_may_edit(c.world.options(), c.player.role); !allowed) {
     encode(allowed.error(), *out.mutable_result()->mutable_error());
@@ -206,7 +240,7 @@ Result<> run_preview(Caller& c, const v1::Request& request, v1::Reply& reply) {
   }
   Editor editor = TRY(c.editor(request.preview().player()));
   if (!editor.is_trusted()) editor.allowance.limit = c.hosted.settings().blocks_per_tick;
-  const Preview seen = c.world.preview(editor, std::get<Build>(*decoded));
+  Preview seen = c.world.preview(editor, std::get<Build>(*decoded));
   c.effort += editor.allowance.spent + editor.allowance.searched;
 
   encode_outcome(edit, seen.outcome, *out.mutable_result());
@@ -216,11 +250,13 @@ Result<> run_preview(Caller& c, const v1::Request& request, v1::Reply& reply) {
         if (out.cells_size() == max_preview_cells) return;
         v1::Preview::Cell& cell = *out.add_cells();
         encode(position, *cell.mutable_position());
-        encode(placement.spec.block, *cell.mutable_block());
+        codec::encode_block(c.world.content(), placement.spec.block, *cell.mutable_block());
       });
     }
     if (out.cells_size() == max_preview_cells) break;
   }
+  seen.links.resize(std::min<size_t>(seen.links.size(), max_preview_cells));
+  codec::encode_links(seen.links, *out.mutable_links());
   return {};
 }
 

@@ -112,7 +112,8 @@ Result<> query_changes(Caller& c, const v1::Request& request, v1::Reply& reply) 
   const Editor editor = TRY(c.editor());
   TRY(check_reach(editor, TRY(position_in(query))));
   c.effort += effort_of_history(c.world);
-  for (const auto& [entry, before, after] : c.world.changes_at(decode(query.position()))) {
+  for (const auto& [entry, before, after, linked, unlinked] :
+       c.world.changes_at(decode(query.position()))) {
     v1::Changes::Change& change = *out.add_changes();
     change.set_player(entry->player);
     change.set_tick(entry->tick);
@@ -120,6 +121,8 @@ Result<> query_changes(Caller& c, const v1::Request& request, v1::Reply& reply) 
     change.set_cause(std::string(name_of(entry->purpose)));
     change.set_before(c.world.content().types[before].name);
     change.set_after(c.world.content().types[after].name);
+    for (const Position far_end : linked) encode(far_end, *change.add_linked());
+    for (const Position far_end : unlinked) encode(far_end, *change.add_unlinked());
   }
   return {};
 }

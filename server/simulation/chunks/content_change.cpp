@@ -10,6 +10,19 @@ size_t index_by_name(const std::vector<Named>& items, const std::string& name) {
   return std::ranges::find(items, name, &Named::name) - items.begin();
 }
 
+void rename_types(const Content& pack, Blueprints& blueprints) {
+  for (auto& [key, blueprint] : blueprints) {
+    std::vector<std::string> names = blueprint->types;
+    for (std::string& name : names) {
+      if (const std::optional<TypeId> type = type_named(pack, name)) name = pack.types[*type].name;
+    }
+    if (names == blueprint->types) continue;
+    Blueprint renamed = *blueprint;
+    renamed.types = std::move(names);
+    blueprint = std::make_shared<const Blueprint>(std::move(renamed));
+  }
+}
+
 }  // namespace
 
 WorldHeader with_content(const WorldHeader& saved, const Content& pack) {
@@ -20,16 +33,18 @@ WorldHeader with_content(const WorldHeader& saved, const Content& pack) {
   header.ever_placed.assign(content.types.size(), false);
   for (size_t old = 0; old < saved.content->types.size(); ++old) {
     const std::string& name = saved.content->types[old].name;
-    const size_t type = index_by_name(content.types, name);
+    const size_t type = type_named(content, name).value_or(content.types.size());
     if (type == content.types.size()) {
       if (!saved.ever_placed[old]) continue;
       content.types.push_back({.name = name, .missing = true});
-      header.scales.emplace_back();
+      header.scales.push_back(unit);
       header.ever_placed.push_back(true);
     }
-    header.scales[type] = saved.scales[old];
-    header.ever_placed[type] = saved.ever_placed[old];
+    // Two types may have become one.
+    header.scales[type] = std::min(header.scales[type], saved.scales[old]);
+    if (saved.ever_placed[old]) header.ever_placed[type] = true;
   }
+  rename_types(pack, header.blueprints);
 
   header.ledger.assign(content.resources.size(), {});
   header.passed.clear();

@@ -27,7 +27,9 @@ enum class Tag : uint8_t {
   body,
   trigger,
   command,
-  paused
+  paused,
+  link,
+  restore_contents
 };
 
 uint64_t hash_of(std::string_view name) { return XXH3_64bits(name.data(), name.size()); }
@@ -60,6 +62,9 @@ ChunkSummary summarize(const Content& content, const ChunkImage& chunk) {
   ChunkSummary summary{.digest = digest_blocks(content, chunk)};
   for (const auto& [position, body] : chunk.bodies)
     summary.digest += record(Tag::body, position, body);
+  for (const auto& [block, far_ends] : chunk.links) {
+    for (const Position far_end : far_ends) summary.digest += record(Tag::link, block, far_end);
+  }
   for (const auto& [position, settings, total] : chunk.machines) {
     summary.digest += record(Tag::machine, position, Amount{settings.load}, settings.priority,
                              settings.budget.value_or(-1), total);
@@ -101,6 +106,10 @@ uint64_t hash(const World& world) {
     digest += summarize(content, chunk).digest + record(Tag::loaded, chunk.position);
   }
   for (const auto& [position, unloaded] : world.unloaded) digest += unloaded.summary.digest;
+  for (const auto& [position, links] : world.cut_links) {
+    for (const auto [block, far_end] : links) digest -= record(Tag::link, block, far_end);
+  }
+  if (world.options.restore_contents) digest += record(Tag::restore_contents, true);
   return digest;
 }
 

@@ -11,8 +11,10 @@
 #include "server/simulation/grid/contacts.hpp"
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
+#include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/grid/structure.hpp"
 #include "server/simulation/state/capture.hpp"
+#include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/state/memory.hpp"
 
 namespace busbar {
@@ -45,21 +47,7 @@ void restore_holding(World& world, const Holding& holding) {
     world.chunks.at(chunk_of(holding.position)).dormant_holdings.push_back(holding);
     return;
   }
-  const std::optional<size_t> port = find_port(type, holding.use, holding.resource);
-  Wide kept = 0;
-  if (port && type.kind == Kind::conduit) {
-    const NetworkId id = *world.topology.network_at(holding.position);
-    kept =
-        std::min(holding.amount, pool_capacity(world, id) - world.networks[id].pool.at(world.tick));
-    add_to_pool(world, id, kept);
-  } else if (port && holds_amounts(type.kind) &&
-             body_at(world, holding.position).low == holding.position) {
-    const bool may_overfill = type.kind == Kind::converter;
-    kept =
-        may_overfill ? holding.amount : std::min<Wide>(holding.amount, type.ports[*port].capacity);
-    add_to_port(world, machine_at(world, holding.position), *port, kept);
-  }
-  world.ledger[holding.resource].spilled += holding.amount - kept;
+  world.ledger[holding.resource].spilled += holding.amount - put_back(world, holding);
 }
 
 void announce(World& world, EventType type, ChunkPos chunk) {
@@ -87,6 +75,7 @@ void load_blocks(World& world, ChunkPos position, std::vector<Holding>& holdings
     return world.type(block_at(world, entry.first).type).kind == Kind::conduit;
   });
   chunk.ever_filled = true;
+  restore_link_ends(world, position, image.links);
   std::vector<Selection> blocks;
   select_all(position, chunk.sections, blocks);
   attach(world, blocks);
@@ -186,6 +175,8 @@ void unload_chunks(World& world, std::vector<ChunkPos> chunks) {
   for (const ChunkPos chunk : chunks) {
     before_change(world, chunk, world.chunks.at(chunk));
     world.section_bytes -= estimated_bytes(world.chunks.at(chunk).sections);
+    for (const auto& [block, far_ends] : world.chunks.at(chunk).links)
+      world.link_end_count -= far_ends.size();
     world.chunks.erase(chunk);
     announce(world, EventType::chunk_unloaded, chunk);
   }
@@ -206,6 +197,7 @@ void unload_released(World& world, const std::function<bool(ChunkPos)>& is_held)
 void discard_chunk(World& world, ChunkPos chunk) {
   if (!world.unloaded.contains(chunk)) return;
   keep_unloaded(world, {.position = chunk});
+  forget_links_into(world, chunk);
   // Its summary may be lost too, so the books have to tell what it held.
   const std::vector<Balance> balances = audit(world);
   for (size_t i = 0; i < balances.size(); ++i) world.ledger[i].spilled -= balances[i].surplus();

@@ -8,8 +8,21 @@
 
 namespace busbar {
 
+std::optional<TypeId> type_named(const Content& content, std::string_view name) {
+  const auto is_it = [&](const std::string& alias) { return same_word(alias, name); };
+  for (size_t id = 0; id < content.types.size(); ++id) {
+    const BlockType& type = content.types[id];
+    if (is_it(type.name) || std::ranges::any_of(type.aliases, is_it))
+      return static_cast<TypeId>(id);
+  }
+  return std::nullopt;
+}
+
 Result<TypeId> find_type(const Content& content, std::string_view name) {
-  return static_cast<TypeId>(TRY(find_name("block type", name, content.types, &BlockType::name)));
+  if (const std::optional<TypeId> type = type_named(content, name)) return *type;
+  std::vector<std::string_view> known;
+  std::ranges::transform(content.types, std::back_inserter(known), &BlockType::name);
+  return unknown("block type", name, known);
 }
 
 Result<ResourceId> find_resource(const Content& content, std::string_view name) {
@@ -30,6 +43,16 @@ Result<Kind> kind_of(const std::vector<PortType>& ports) {
   if (first == Use::stores) return Kind::storage;
   if (ports.size() > 1) return Kind::converter;
   return first == Use::consumes ? Kind::consumer : Kind::producer;
+}
+
+Result<> check_keys_fit_kind(const BlockType& type) {
+  if (type.size != Extent() && !is_machine(type.kind)) return invalid("only a machine has a size");
+  if ((type.reach > 0 || type.covers > 0) && type.kind != Kind::conduit)
+    return invalid("only a conduit has a reach, or covers an area");
+  if (type.surplus && type.kind != Kind::consumer)
+    return invalid("only a consumer, with one entry in 'consumes', can take the surplus");
+  if (type.tank > 1 && type.kind != Kind::converter) return invalid("only a converter has tanks");
+  return {};
 }
 
 std::optional<size_t> find_port(const BlockType& type, Use use, ResourceId resource) {

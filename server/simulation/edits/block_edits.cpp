@@ -14,12 +14,11 @@
 namespace busbar {
 namespace {
 
-// Copying looks at air much faster than at blocks.
-constexpr uint64_t scanned_per_block = 16;
 constexpr size_t max_skipped_named = 16;
 
 Outcome outcome_of(const Plan& plan, const Impact& impact) {
-  Outcome outcome{.blocks = impact.changed.size(),
+  Outcome outcome{.blocks = plan.moved > 0 ? plan.moved : impact.changed.size(),
+                  .links = impact.links.size(),
                   .skipped = plan.skipped.size(),
                   .incomplete = plan.incomplete};
   for (const Selection& selection : plan.skipped.selections()) {
@@ -37,7 +36,8 @@ Result<Outcome> run(World& world, Editor& editor, const Build& build) {
   Plan planned = TRY(plan(world, editor, build));
   const Impact impact = TRY(approve(world, editor, planned));
   if (editor.is_host() &&
-      (std::holds_alternative<Place>(build) || std::holds_alternative<Paste>(build))) {
+      (std::holds_alternative<Place>(build) || std::holds_alternative<Paste>(build) ||
+       std::holds_alternative<Move>(build))) {
     std::vector<ChunkPos> chunks = std::holds_alternative<Paste>(build)
                                        ? needs_of(world, editor, build)
                                        : std::vector<ChunkPos>();
@@ -72,12 +72,7 @@ Result<Outcome> run(World& world, Editor& editor, const Transfer& request) {
 
 Result<Outcome> run(World& world, Editor& editor, const Copy& copy) {
   const Box box = TRY(box_between(copy.from, copy.to));
-  TRY(check_reach(editor, box));
-  const uint64_t scanned = volume_of(box) / scanned_per_block;
-  TRY(spend(editor.allowance, scanned, copy.to));
-  const Region blocks = occupants(world, selections_of(box));
-  TRY(spend_more(editor.allowance, scanned, std::max(scanned, blocks.size())));
-  TRY(check_in_memory(world, chunks_of(hull(box, blocks.bounds().value_or(box)))));
+  const Region blocks = TRY(blocks_to_lift(world, editor, box));
   Blueprint blueprint = TRY(copy_box(world, box, editor));
   TRY(keep_blueprint(world, editor, copy.name, std::move(blueprint)));
   return Outcome{.blocks = blocks.size()};
@@ -98,7 +93,8 @@ Preview Simulation::preview(Editor& editor, const Build& build) const {
   if (!planned) return {std::unexpected(planned.error())};
   const Result<Impact> impact = approve(*world_, editor, *planned);
   return {impact ? Result<Outcome>(outcome_of(*planned, *impact)) : std::unexpected(impact.error()),
-          std::move(planned->patch.placements)};
+          std::move(planned->patch.placements),
+          impact ? impact->links.made : planned->patch.linked};
 }
 
 Result<> check_transfer(const Content& content, const Editor& editor, const Transfer& request) {

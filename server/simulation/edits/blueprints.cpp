@@ -1,6 +1,5 @@
 #include "server/simulation/edits/blueprints.hpp"
 
-#include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include "common/text.hpp"
 #include "server/simulation/grid/properties.hpp"
 #include "server/simulation/state/bodies.hpp"
+#include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/state/survey.hpp"
 
 namespace busbar {
@@ -32,29 +32,13 @@ Face turn(Face face, Turning turning) {
   return *std::ranges::find(all_faces, step, [](Face each) { return neighbour({}, each); });
 }
 
-// What was in one brick comes to lie in up to eight.
-auto turn(Selection old, Turning turning, Position offset) {
-  absl::InlinedVector<Selection, 8> parts;
-  for_each_position(old, [&](Position position) {
-    const auto [brick, block] = selection_of(turn(position, turning) + offset);
-    auto* part = std::ranges::find(parts, brick, &Selection::brick);
-    if (part == parts.end()) part = &parts.emplace_back(Selection{brick, 0});
-    part->blocks |= block;
-  });
-  return parts;
-}
-
 // A string may hold anything, so this keeps only what the type can have.
 BlockSpec turn(const BlockSpec& old, TypeId id, const BlockType& type, Turning turning) {
   BlockSpec spec{.block = Block{.type = id},
                  .extent = extent_of(turn(box_at({}, old.extent), turning))};
   if (type.kind == Kind::inert) return spec;
   spec.block.enabled = old.block.enabled;
-  for (const Face face : all_faces) {
-    const FaceMode mode = old.block.mode(face);
-    if (is_machine(type.kind) || mode == FaceMode::off)
-      spec.block.set_mode(turn(face, turning), mode);
-  }
+  for (const Face face : all_faces) spec.block.set_mode(turn(face, turning), old.block.mode(face));
   if (!is_machine(type.kind)) return spec;
   spec.block.facing = turn(Face{old.block.facing}, turning);
   spec.settings = old.settings;
@@ -112,6 +96,10 @@ Result<Blueprint> copy_box(const World& world, Box box, const Editor& editor) {
     append(blueprint.placements, {selection_of(piece.low - box.low), spec});
   });
   blueprint.placements = compact(std::move(blueprint.placements));
+  for (const auto& [a, b] : links_of(world, area)) {
+    if (blocks.contains(a) && blocks.contains(b))
+      blueprint.links.push_back({a - box.low, b - box.low});
+  }
   return blueprint;
 }
 
@@ -134,20 +122,23 @@ Result<Patch> paste_patch(const Content& content, const Blueprint& blueprint, Po
     const BlockSpec spec = turn(placement.spec, id, content.types[id], turning);
     // Each piece's lowest corner lies the same way from where its old one is turned to.
     const Position offset = shift + turn(box_at({}, placement.spec.extent), turning).low;
-    for (const Selection& corners : turn(placement.corners, turning, offset)) {
+    const auto place = [&](Position corner) { return turn(corner, turning) + offset; };
+    for (const Selection& corners : map_positions(placement.corners, place))
       placements.push_back({corners, spec});
-    }
   }
-  return Patch{compact(std::move(placements))};
+  Patch patch{compact(std::move(placements))};
+  for (const auto& [a, b] : blueprint.links)
+    patch.linked.push_back(link_between(turn(a, turning), turn(b, turning)) + shift);
+  return patch;
 }
 
 Result<> check_types(const Content& content, const Blueprint& blueprint) {
   std::vector<const BlockType*> types;
   std::vector<std::string_view> missing;
   for (const std::string& name : blueprint.types) {
-    const auto type = std::ranges::find(content.types, name, &BlockType::name);
-    if (type == content.types.end() || type->missing) missing.push_back(name);
-    types.push_back(std::to_address(type));
+    const BlockType& type = content.types[type_named(content, name).value_or(air)];
+    if (type.missing || &type == &content.types[air]) missing.push_back(name);
+    types.push_back(&type);
   }
   if (!missing.empty()) {
     return fail(ErrorCode::not_found,

@@ -6,17 +6,17 @@
 
 #include "common/text.hpp"
 #include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/edits/block_events.hpp"
+#include "server/simulation/edits/cargo.hpp"
 #include "server/simulation/grid/contacts.hpp"
 #include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/grid/structure.hpp"
 #include "server/simulation/state/capture.hpp"
+#include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/state/survey.hpp"
 
 namespace busbar {
 namespace {
-
-// An edit of more raises one event for them all.
-constexpr uint64_t max_block_events = 1024;
 
 bool is_new(const Placement& placement) {
   return !placement.spec.stays && placement.spec.block.type != air;
@@ -30,12 +30,12 @@ bool keeps_load(const World& world, const Placement& placement) {
          std::ranges::all_of(survey(world, {&placement.corners, 1}), has_it);
 }
 
-Result<> check_placement(const World& world, const Placement& placement, const Stored& stored) {
+Result<> check_placement(const World& world, const Placement& placement, const Patch& patch) {
   const BlockSpec& spec = placement.spec;
   if (const Result<> load = check_load(world.type(spec.block.type), spec.settings.load);
-      !load && !keeps_load(world, placement))
+      !load && patch.carried.empty() && !keeps_load(world, placement))
     return load;
-  TRY(check_state(world, {spec.block, spec.settings, stored}));
+  TRY(check_state(world, {spec.block, spec.settings, patch.stored}));
   Result<> result;
   if (!spec.stays && spec.extent == Extent() && inside_world(placement.corners.brick) &&
       inside_world(placement.corners.brick + Position{3, 3, 3})) {
@@ -63,9 +63,18 @@ void forget_block(World& world, Chunk& chunk, Position position, const BlockType
   });
 }
 
-void clear(World& world, std::span<const Selection> blocks) {
-  if (blocks.empty()) return;
+// The links that it cuts go in the same split as the blocks, if they end at one of those.
+void clear(World& world, const Region& broken, const LongLinks& cut) {
+  const auto goes_with_block = [&](LongLink link) {
+    return broken.contains(link.a) || broken.contains(link.b);
+  };
+  for (const LongLink link : cut) {
+    if (!goes_with_block(link)) remove_link(world, link);
+  }
+  if (broken.size() == 0) return;
+  const std::vector<Selection> blocks = broken.selections();
   const Detached detached = detach(world, blocks);
+  for (const LongLink link : cut | std::views::filter(goes_with_block)) erase_link(world, link);
   for (size_t resource = 0; resource < world.ledger.size(); ++resource) {
     world.ledger[resource].spilled += detached.held[resource];
   }
@@ -113,12 +122,13 @@ void build(World& world, const Patch& patch) {
 }
 
 // Gives the same pieces as they were.
-Placements reconfigure_all(World& world, const Placement& placement) {
+Placements reconfigure_all(World& world, const Placement& placement, bool sets_budgets) {
   Placements before = survey(world, {&placement.corners, 1});
   for (Placement& old : before) old.spec.stays = true;
   for_each_position(placement.corners, [&](Position position) {
     BlockState state{placement.spec.block, placement.spec.settings};
-    state.settings.budget = state_at(world, position).settings.budget;
+    if (!sets_budgets || !state.settings.budget)
+      state.settings.budget = state_at(world, position).settings.budget;
     reconfigure(world, position, state);
   });
   return before;
@@ -133,30 +143,23 @@ void count_for_builders(World& world, const HistoryEntry& entry, bool by_builder
     world.builders.add(built_by(*world.content, placement, entry.player));
 }
 
-void raise_block_events(World& world, const HistoryEntry& entry, const Region& changed,
-                        const std::string& player) {
-  if (!world.events.wanted) return;
-  if (changed.size() > max_block_events) {
-    const Box bounds = *changed.bounds();
-    return world.raise([&] {
-      return Event{EventType::area_changed,
-                   bounds,
-                   {{"low", bounds.low},
-                    {"high", bounds.high},
-                    {"blocks", static_cast<int64_t>(changed.size())},
-                    {"player", player}}};
-    });
+Result<> check_links_inside_world(const Patch& patch) {
+  for (const LongLinks* links : {&patch.linked, &patch.unlinked}) {
+    for (const auto& [a, b] : *links) {
+      TRY(check_inside_world(a));
+      TRY(check_inside_world(b));
+    }
   }
-  const auto raise_each = [&](EventType type, const Placements& placements) {
-    for_each_piece(placements, [&](Box piece, const BlockSpec& spec) {
-      if (spec.stays) return;
-      world.raise([&] {
-        return Event{type, piece, {{"type", world.type(spec.block.type).name}, {"player", player}}};
-      });
-    });
-  };
-  raise_each(EventType::block_broken, entry.before);
-  raise_each(EventType::block_placed, entry.after);
+  return {};
+}
+
+// `changed` is the blocks that stand in the patch's way, or that it reconfigures.
+Region broken_by(const Patch& patch, Region changed) {
+  for (const Placement& placement : patch.placements) {
+    if (!placement.spec.stays) continue;
+    for (const Selection& selection : selections_of(placement)) changed.remove(selection);
+  }
+  return changed;
 }
 
 }  // namespace
@@ -232,16 +235,22 @@ Result<Patch> fill_patch(const Content& content, Box box, const BlockState& stat
   return patch;
 }
 
-Result<Impact> assess(const World& world, const Patch& patch, size_t max_loaded) {
-  for (const Placement& placement : patch.placements)
-    TRY(check_placement(world, placement, patch.stored));
+Result<Impact> assess(const World& world, const Patch& patch, Purpose purpose, size_t max_loaded) {
+  for (const Placement& placement : patch.placements) TRY(check_placement(world, placement, patch));
+  TRY(check_links_inside_world(patch));
   const Region area = area_of(patch.placements);
   if (area.size() != volume_of(patch.placements)) return invalid("some of its blocks overlap");
 
   Impact impact{.changed = occupants(world, area.selections()), .chunks = area.chunks()};
   std::ranges::copy(impact.changed.chunks(), std::back_inserter(impact.chunks));
+  const bool meets_links =
+      !patch.linked.empty() || !patch.unlinked.empty() ||
+      std::ranges::any_of(impact.chunks, [&](ChunkPos chunk) { return has_links(world, chunk); });
+  const Region broken = meets_links ? broken_by(patch, impact.changed) : Region();
+  std::ranges::copy(chunks_of_links(patch, broken), std::back_inserter(impact.chunks));
   impact.chunks = distinct(std::move(impact.chunks));
   TRY(plan_loading(world, impact.chunks, max_loaded));
+  if (meets_links) impact.links = TRY(plan_links(world, patch, broken, purpose));
   for (const Placement& placement : patch.placements) {
     if (is_new(placement)) impact.changed.add(selections_of(placement));
   }
@@ -252,7 +261,9 @@ void write_patch(World& world, Patched patched, const Impact& impact) {
   const auto& [patch, purpose, player, by_builder] = patched;
   load_chunks(world, impact.chunks).value();
   // An undo that changes nothing still takes its turn.
-  if (impact.changed.size() == 0 && purpose != Purpose::undo && purpose != Purpose::redo) return;
+  if (impact.changed.size() + impact.links.size() == 0 && purpose != Purpose::undo &&
+      purpose != Purpose::redo)
+    return;
 
   HistoryEntry entry{.tick = world.tick,
                      .unix_seconds = world.batch.unix_seconds,
@@ -262,15 +273,23 @@ void write_patch(World& world, Patched patched, const Impact& impact) {
   for (const Placement& placement : patch.placements) {
     if (placement.spec.block.type != air) entry.after.push_back(placement);
     if (placement.spec.stays) {
-      std::ranges::copy(reconfigure_all(world, placement), std::back_inserter(entry.before));
+      std::ranges::copy(reconfigure_all(world, placement, patch.sets_budgets),
+                        std::back_inserter(entry.before));
     } else {
       std::ranges::copy(selections_of(placement), std::back_inserter(replaced));
     }
   }
   std::ranges::copy(survey(world, replaced), std::back_inserter(entry.before));
-  raise_block_events(world, entry, impact.changed, player);
-  clear(world, occupants(world, replaced).selections());
+  const Region broken = occupants(world, replaced);
+  const bool has_cargo = !patch.carried.empty() || world.options.restore_contents;
+  Cargo cargo = has_cargo ? cargo_of(world, patch, broken) : Cargo();
+  set_details(entry,
+              {impact.links.made, impact.links.cut, patch.carried, std::move(cargo.spilled)});
+  raise_edit_events(world, entry, impact.changed, player);
+  clear(world, broken, impact.links.cut);
   build(world, patch);
+  for (const LongLink link : impact.links.made) add_link(world, link);
+  unload_cargo(world, patch, cargo);
 
   // A world that keeps its chunks loaded lets go of those that are now empty.
   if (world.options.keep_loaded)
@@ -281,7 +300,7 @@ void write_patch(World& world, Patched patched, const Impact& impact) {
 }
 
 Result<> write_patch(World& world, Patched patched) {
-  const Impact impact = TRY(assess(world, patched.patch));
+  const Impact impact = TRY(assess(world, patched.patch, patched.purpose));
   write_patch(world, std::move(patched), impact);
   return {};
 }

@@ -2,8 +2,7 @@
 
 // Writes patches into a world. Each happens wholly, or fails and changes nothing.
 
-#include "server/simulation/state/region.hpp"
-#include "server/simulation/state/world.hpp"
+#include "server/simulation/edits/linking.hpp"
 
 namespace busbar {
 
@@ -23,10 +22,12 @@ Result<Patch> fill_patch(const Content& content, Box box, const BlockState& stat
 struct Impact {
   Region changed;                // With all of each large machine that it breaks.
   std::vector<ChunkPos> chunks;  // Those that it loads for the batch.
+  LinkChanges links;
 };
 
 // Gives the error that writing it would.
-Result<Impact> assess(const World& world, const Patch& patch, size_t max_loaded = SIZE_MAX);
+Result<Impact> assess(const World& world, const Patch& patch, Purpose purpose,
+                      size_t max_loaded = SIZE_MAX);
 
 // Also enters it in the edit history. The world must be as it was assessed.
 void write_patch(World& world, Patched patched, const Impact& impact);

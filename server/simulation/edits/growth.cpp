@@ -39,8 +39,13 @@ Result<> check_growth(const World& world, const Editor& editor, const Patch& pat
     if (!editor.is_trusted() && !world.builders.has_built_in(player, built.chunk))
       new_chunks.push_back(built.chunk);
   }
-  if (groups == 0) return {};
-  TRY(check_memory(world, editor.limits, groups * bytes_a_group + more.machines * bytes_a_machine));
+  if (groups == 0 && patch.linked.empty()) return {};
+  size_t carried = 0;
+  for (const Carried& each : patch.carried) carried += std::popcount(each.corners.blocks);
+  if (carried > 0 && carried == more.blocks) more = {};
+  TRY(check_memory(world, editor.limits,
+                   groups * bytes_a_group + more.machines * bytes_a_machine +
+                       2 * patch.linked.size() * bytes_a_link_end));
   if (editor.is_trusted()) return {};
 
   const Limits& limits = editor.limits;

@@ -7,9 +7,11 @@
 #include "common/text.hpp"
 #include "server/simulation/edits/blueprints.hpp"
 #include "server/simulation/edits/growth.hpp"
+#include "server/simulation/edits/keeping.hpp"
 #include "server/simulation/edits/reversal.hpp"
 #include "server/simulation/edits/shapes.hpp"
 #include "server/simulation/grid/properties.hpp"
+#include "server/simulation/state/blocks.hpp"
 #include "server/simulation/state/survey.hpp"
 
 namespace busbar {
@@ -17,16 +19,16 @@ namespace {
 
 // Changing one block takes about as long as each of these.
 constexpr uint64_t searched_per_block = 2;
+constexpr uint64_t scanned_per_block = 16;
 constexpr uint64_t read_per_block = 32;
 constexpr uint64_t max_route_search = 500'000;
 
 constexpr Box whole_world{{-max_horizontal, min_y, -max_horizontal},
                           {max_horizontal, max_y, max_horizontal}};
 
-Box grown(Box box, int32_t margin) {
-  const Position step{margin, margin, margin};
-  return overlap({box.low - step, box.high + step}, whole_world);
-}
+Box grown_within_world(Box box, int32_t margin) { return overlap(grown(box, margin), whole_world); }
+
+uint64_t scan_cost(Box box) { return volume_of(box) / scanned_per_block; }
 
 Box span_of(const Place& place) {
   return {lower_of(place.from, place.to), higher_of(place.from, place.to)};
@@ -38,7 +40,8 @@ Result<> check_ends(const Editor& editor, const Place& place) {
 }
 
 Box route_bounds(const Editor& editor, const Place& place) {
-  return overlap(grown(span_of(place), route_margin), editor.reach.value_or(whole_world));
+  return overlap(grown_within_world(span_of(place), route_margin),
+                 editor.reach.value_or(whole_world));
 }
 
 // A route has at least that many, but for its ends.
@@ -65,7 +68,7 @@ Result<Region> blocks_of(const World& world, Editor& editor, const Place& place)
   return std::move(route.blocks);
 }
 
-Result<Plan> plan_for(const World& world, Editor& editor, const Place& place) {
+Result<Plan> plan_shape(const World& world, Editor& editor, const Place& place) {
   TRY(check_ends(editor, place));
   const BlockState state = TRY(state_of(world, editor, place));
   Plan plan{.purpose = editor.purpose, .replace = place.replace, .paid = TRY(size_of(place))};
@@ -90,6 +93,13 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Place& place) {
   return plan;
 }
 
+Result<Plan> plan_for(const World& world, Editor& editor, const Place& place) {
+  Plan plan = TRY(plan_shape(world, editor, place));
+  if (place.replace && !place.rebuild && plan.patch.stored.empty())
+    keep_same_types(world, editor, plan.patch);
+  return plan;
+}
+
 Result<Plan> plan_for(const World& world, Editor& editor, const Paste& paste) {
   const auto blueprint = TRY(find_blueprint(world, editor, paste.name));
   TRY(check_reach(editor, paste.at));
@@ -101,17 +111,32 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Paste& paste) {
   plan.patch = TRY(paste_patch(*world.content, *blueprint, paste.at, paste.turning));
   for (const Placement& placement : plan.patch.placements)
     TRY(check_may_change(editor, {}, placement.spec.settings));
+  if (paste.replace) keep_same_types(world, editor, plan.patch);
+  TRY(charge(editor, plan.patch.linked.size()));
   return plan;
 }
 
-Result<Plan> plan_for(const World&, Editor&, const Move&) {
-  return fail(ErrorCode::unsupported, "unknown edit");
+Result<Plan> plan_for(const World& world, Editor& editor, const Move& move) {
+  const Box box = TRY(box_between(move.from, move.to));
+  TRY(check_reach(editor, move.destination));
+  const Region blocks = TRY(blocks_to_lift(world, editor, box));
+  const Box whole = hull(box, blocks.bounds().value_or(box));
+  const Position offset = move.destination - whole.low;
+  TRY(check_reach(editor, whole.high + offset));
+  Plan plan{.purpose = editor.purpose, .paid = std::max(scan_cost(box), blocks.size())};
+  if (offset == Position()) return plan;
+  plan.patch = TRY(move_patch(world, blocks, offset));
+  plan.moved = blocks.size();
+  return plan;
 }
-Result<Plan> plan_for(const World&, Editor&, const SetLink&) {
-  return fail(ErrorCode::unsupported, "unknown edit");
+
+Result<Plan> plan_for(const World& /*world*/, Editor& editor, const SetLink& link) {
+  TRY(check_reach(editor, Box{link.from, link.to}));
+  Plan plan{.purpose = editor.purpose, .paid = 2};
+  TRY(spend(editor.allowance, plan.paid, link.to));
+  (link.linked ? plan.patch.linked : plan.patch.unlinked) = {link_between(link.from, link.to)};
+  return plan;
 }
-std::vector<ChunkPos> chunks_for(const World&, const Editor&, const Move&) { return {}; }
-std::vector<ChunkPos> chunks_for(const World&, const Editor&, const SetLink&) { return {}; }
 
 Result<> check_may_restore(const World& world, const Editor& editor, const Patch& patch) {
   for (const Placement& placement : patch.placements) {
@@ -138,7 +163,7 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) 
   if (!editor.is_trusted() &&
       (size > editor.allowance.limit || std::max(length, width) > editor.limits.widest_reach))
     return pass_over();
-  if (size > 0) TRY(check_reach(editor, entry->bounds));
+  if (size > 0 || entry->details) TRY(check_reach(editor, entry->bounds));
   // A rollback can be larger than any one edit.
   const uint64_t paid = editor.is_trusted() ? 0 : size;
   TRY(spend(editor.allowance, paid, entry->bounds.low));
@@ -150,22 +175,30 @@ Result<Plan> plan_for(const World& world, Editor& editor, const Revert& revert) 
 
 Box bounds_of(const Rollback& rollback) {
   if (!rollback.radius || !inside_world(rollback.centre)) return whole_world;
-  return grown({rollback.centre, rollback.centre},
-               static_cast<int32_t>(std::min<uint32_t>(*rollback.radius, 2 * max_horizontal)));
+  return grown_within_world(
+      {rollback.centre, rollback.centre},
+      static_cast<int32_t>(std::min<uint32_t>(*rollback.radius, 2 * max_horizontal)));
+}
+
+// As the history knows the player, or nothing for everyone.
+std::optional<std::string> player_of(const Rollback& rollback) {
+  if (rollback.player == everyone) return std::nullopt;
+  return same_word(rollback.player, console_name) ? "" : lower_case(rollback.player);
 }
 
 Entries entries_of(const World& world, const Rollback& rollback) {
-  return entries_since(world, lower_case(rollback.player),
-                       world.batch.unix_seconds - rollback.seconds, bounds_of(rollback));
+  return entries_since(world, player_of(rollback), world.batch.unix_seconds - rollback.seconds,
+                       bounds_of(rollback));
 }
 
 Result<Plan> plan_for(const World& world, Editor& editor, const Rollback& rollback) {
   TRY(check_trusted(editor, "rollback"));
-  TRY(check_name(rollback.player, "a player's name"));
+  if (rollback.player != everyone && !same_word(rollback.player, console_name))
+    TRY(check_name(rollback.player, "a player's name"));
   TRY(check_inside_world(rollback.centre));
   Reversal reversal = roll_back(world, entries_of(world, rollback), bounds_of(rollback));
-  const bool is_whole = world.history.remembers(lower_case(rollback.player),
-                                                world.batch.unix_seconds - rollback.seconds);
+  const bool is_whole =
+      world.history.remembers(player_of(rollback), world.batch.unix_seconds - rollback.seconds);
   return Plan{std::move(reversal.patch),
               Purpose::rollback,
               true,
@@ -193,10 +226,29 @@ std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const
   return check_reach(editor, box) ? chunks_of(box) : std::vector<ChunkPos>();
 }
 
+std::vector<ChunkPos> chunks_for(const World& /*world*/, const Editor& editor, const Move& move) {
+  const Result<Box> box = box_between(move.from, move.to);
+  if (!box || !check_reach(editor, *box) || !check_reach(editor, move.destination)) return {};
+  // Large machines may make the box grow at both ends.
+  const Position far_corner =
+      move.destination + busbar::size_of(*box) + Position{2 * max_extent, 0, 2 * max_extent};
+  std::vector<ChunkPos> chunks = chunks_of(Box{move.destination, far_corner});
+  std::ranges::copy(chunks_of(*box), std::back_inserter(chunks));
+  return distinct(std::move(chunks));
+}
+
+std::vector<ChunkPos> chunks_for(const World& /*world*/, const Editor& editor,
+                                 const SetLink& link) {
+  if (!check_reach(editor, Box{link.from, link.to})) return {};
+  return distinct({chunk_of(link.from), chunk_of(link.to)});
+}
+
 std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor, const Revert& revert) {
   const HistoryEntry* entry = world.history.next_to_revert(editor.player(), revert.purpose);
   if (entry == nullptr || !check_reach(editor, entry->bounds)) return {};
-  return editor.reach ? chunks_of(entry->bounds) : area_of(*entry).chunks();
+  std::vector<ChunkPos> chunks = editor.reach ? chunks_of(entry->bounds) : area_of(*entry).chunks();
+  std::ranges::copy(chunks_of_links(*entry), std::back_inserter(chunks));
+  return distinct(std::move(chunks));
 }
 
 std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor,
@@ -205,21 +257,14 @@ std::vector<ChunkPos> chunks_for(const World& world, const Editor& editor,
   if (!editor.is_trusted()) return chunks;
   for (const HistoryEntry* entry : entries_of(world, rollback)) {
     std::ranges::copy(area_of(*entry).chunks(), std::back_inserter(chunks));
+    std::ranges::copy(chunks_of_links(*entry), std::back_inserter(chunks));
   }
   return distinct(std::move(chunks));
 }
 
 Result<> check_free(const World& world, const Patch& patch) {
   for (const Placement& placement : patch.placements) {
-    for (const Selection& selection : selections_of(placement)) {
-      const auto [brick, blocks] = occupied(world, selection);
-      if (blocks == 0) continue;
-      const Position position = position_in_brick(brick, std::countr_zero(blocks));
-      return fail(ErrorCode::occupied,
-                  fmt::format("{} is occupied by {}", to_string(position),
-                              world.type(peek(world, position).type).name),
-                  position);
-    }
+    for (const Selection& selection : selections_of(placement)) TRY(check_free(world, selection));
   }
   return {};
 }
@@ -238,6 +283,16 @@ Result<BlockState> state_of(const World& world, const Editor& editor, const Plac
   return state;
 }
 
+Result<Region> blocks_to_lift(const World& world, Editor& editor, Box box) {
+  TRY(check_reach(editor, box));
+  const uint64_t scanned = scan_cost(box);
+  TRY(spend(editor.allowance, scanned, box.high));
+  Region blocks = occupants(world, selections_of(box));
+  TRY(spend_more(editor.allowance, scanned, std::max(scanned, blocks.size())));
+  TRY(check_in_memory(world, chunks_of(hull(box, blocks.bounds().value_or(box)))));
+  return blocks;
+}
+
 std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const Build& build) {
   return std::visit([&](const auto& edit) { return chunks_for(world, editor, edit); }, build);
 }
@@ -252,7 +307,7 @@ Result<Impact> approve(const World& world, Editor& editor, const Plan& plan) {
       std::max(plan.paid, editor.is_trusted() ? 0 : volume_of(plan.patch.placements));
   TRY(spend_more(editor.allowance, plan.paid, written));
   TRY(check_growth(world, editor, plan.patch));
-  Impact impact = TRY(assess(world, plan.patch, editor.limits.loaded_chunks));
+  Impact impact = TRY(assess(world, plan.patch, plan.purpose, editor.limits.loaded_chunks));
   if (!plan.replace) TRY(check_free(world, plan.patch));
   if (editor.is_trusted() || impact.changed.size() == 0) return impact;
   TRY(check_reach(editor, *impact.changed.bounds()));

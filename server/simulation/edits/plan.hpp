@@ -17,9 +17,13 @@ struct Plan {
   Region skipped;
   uint64_t paid = 0;  // Blocks that have been taken from the allowance for it.
   bool incomplete = false;
+  uint64_t moved = 0;  // Blocks, if it is a move.
 };
 
 Result<BlockState> state_of(const World& world, const Editor& editor, const Place& place);
+
+// What a copy or a move of the box takes, with all of each large machine. It pays for looking.
+Result<Region> blocks_to_lift(const World& world, Editor& editor, Box box);
 
 // What must be in memory to plan it. Nothing, if it is sure to be refused.
 std::vector<ChunkPos> needs_of(const World& world, const Editor& editor, const Build& build);

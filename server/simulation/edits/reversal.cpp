@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "server/simulation/simulation.hpp"
+#include "server/simulation/edits/link_reversal.hpp"
+#include "server/simulation/edits/provenance.hpp"
 #include "server/simulation/state/survey.hpp"
 
 namespace busbar {
@@ -39,20 +40,17 @@ Region as_left_by(const World& world, const Placements& before, const Placements
                   const Region& blocks) {
   Region same;
   if (blocks.size() == 0) return same;
-  const auto among_blocks = [&](Selection selection) {
-    return Selection{selection.brick, selection.blocks & blocks.in_brick(selection.brick)};
-  };
   const Region built = area_of(after);
   for (const Selection& selection : area_of(before).selections()) {
     const Bitboard filled = built.in_brick(selection.brick) | occupied(world, selection).blocks;
-    same.add(among_blocks({selection.brick, selection.blocks & ~filled}));
+    same.add(blocks.inside({selection.brick, selection.blocks & ~filled}));
   }
   for (const auto& [corners, spec] : after) {
     for (const Placement& now : survey(world, {&corners, 1})) {
       if (now.corners.brick != corners.brick || !is_built_alike(now.spec, spec)) continue;
       for (const Selection& selection :
            selections_of(Placement{{corners.brick, corners.blocks & now.corners.blocks}, spec})) {
-        same.add(among_blocks(selection));
+        same.add(blocks.inside(selection));
       }
     }
   }
@@ -98,27 +96,45 @@ struct Claim {
 
 class Reverser {
  public:
-  Reverser(const World& world, Region left_alone)
-      : world_(world), settled_(std::move(left_alone)) {}
+  Reverser(const World& world, const Entries& entries, Region left_alone)
+      : world_(world), entries_(entries), links_(entries), settled_(std::move(left_alone)) {}
 
-  Reversal run(const Entries& entries, Box within) && {
-    std::vector<Claim> claims = read_history(entries, within);
+  Reversal run(Box within) && {
+    const std::vector<Claim> claims = read_history(within);
     for (const Selection& selection : settled_.selections()) reversal_.skipped.remove(selection);
+    for (const Claim& claim : claims) {
+      // Some blocks of a move may look as if they were back where they were.
+      if (details_of(*claim.entry).carried.empty() || is_settled(claim.free)) continue;
+      for (const Selection& selection : claim.free.selections()) settled_.remove(selection);
+    }
     for (const Claim& claim : claims | std::views::reverse) restore(claim);
+    if (world_.options.restore_contents) {
+      for (const Selection& corners : rebuilt_.selections())
+        provenance_.add_refunds(corners, reversal_.patch.refunds);
+    }
+    links_.add_to(world_, reversal_.patch);
     return std::move(reversal_);
   }
 
  private:
-  std::vector<Claim> read_history(const Entries& entries, Box within) {
+  [[nodiscard]] bool is_settled(const Region& blocks) const {
+    return std::ranges::all_of(blocks.selections(), [&](Selection selection) {
+      return settled_.outside(selection).blocks == 0;
+    });
+  }
+
+  std::vector<Claim> read_history(Box within) {
     std::vector<Claim> claims;
     world_.history.look_back([&](const HistoryEntry& entry) {
       ++reversal_.read;
-      const bool wanted = &entry == entries[claims.size()];
+      const bool wanted = &entry == entries_[claims.size()];
       // A player's later edits have been undone by now, but not those of their triggers.
-      const bool own = entry.player == entries[0]->player && entry.purpose != Purpose::trigger;
+      const bool own = entry.player == entries_[0]->player && entry.purpose != Purpose::trigger;
       if (wanted) {
         claims.push_back(claim(entry, within));
-      } else if (!own && entry.purpose != Purpose::extract && meet(entry.bounds, within)) {
+      } else if (!own && entry.purpose != Purpose::extract) {
+        links_.respect(entry);
+        if (!meet(entry.bounds, within)) return true;
         reversal_.read += entry.before.size() + entry.after.size();
 
         for_each_selection(entry, within, [&](Selection blocks, const BlockSpec& /*spec*/) {
@@ -127,7 +143,7 @@ class Reverser {
           taken_.add(blocks);
         });
       }
-      return claims.size() < entries.size();
+      return claims.size() < entries_.size();
     });
     return claims;
   }
@@ -138,14 +154,41 @@ class Reverser {
       for (Region* region : {&taken_, &reverted_, &reversal_.skipped}) region->remove(selection);
     }
     Claim claim{&entry};
+    Region lost;
+    Region replaced;
     for_each_selection(entry, within, [&](Selection selection, const BlockSpec& spec) {
-      const auto [brick, blocks] = selection;
-      const Bitboard lost = blocks & taken_.in_brick(brick);
-      reversal_.skipped.add({brick, lost});
-      claim.free.add({brick, blocks & ~lost});
-      if (!spec.stays) replaced_.add({brick, blocks & ~lost});
+      lost.add(taken_.inside(selection));
+      claim.free.add(taken_.outside(selection));
+      if (!spec.stays) replaced.add(taken_.outside(selection));
     });
+    reversal_.skipped.add(lost.selections());
+
+    // A move is taken back whole or not at all.
+    if (!details_of(entry).carried.empty() &&
+        (lost.size() > 0 || !encloses(within, entry.bounds))) {
+      for (Region* region : {&taken_, &reversal_.skipped}) region->add(claim.free.selections());
+      links_.respect(entry);
+      return {&entry};
+    }
+    provenance_.go_back(entry, claim.free, replaced_);
+    links_.take_back(entry, within);
+    replaced_.add(replaced.selections());
     return claim;
+  }
+
+  // Tells the patch where a piece that it builds gets its contents from.
+  void trace(Box piece, BlockSpec& spec) {
+    const std::optional<Position> shift = provenance_.shift_of(piece.low);
+    if (!shift || !stands_at(world_, {piece.low + *shift, piece.high + *shift}, spec.block.type))
+      return rebuilt_.add(selection_of(piece.low));
+    spec.stays = *shift == Position();
+    if (spec.stays) return;
+    std::vector<Carried>& carried = reversal_.patch.carried;
+    const auto [brick, block] = selection_of(piece.low + *shift);
+    const Position offset = Position() - *shift;
+    if (carried.empty() || carried.back().corners.brick != brick || carried.back().offset != offset)
+      carried.push_back({{brick, 0}, offset});
+    carried.back().corners.blocks |= block;
   }
 
   // The oldest entry of a block tells what it was.
@@ -165,6 +208,7 @@ class Reverser {
           (spec.stays && !stands_at(world_, piece, spec.block.type))) {
         return reversal_.skipped.add(blocks);
       }
+      if (!spec.stays) trace(piece, spec);
       append(reversal_.patch.placements, {selection_of(piece.low), spec});
     });
     for (const Selection& selection : claim.free.selections()) {
@@ -176,7 +220,11 @@ class Reverser {
   }
 
   const World& world_;
+  const Entries& entries_;
   Reversal reversal_;
+  Provenance provenance_;
+  LinkReversal links_;
+  Region rebuilt_;   // The corners of the pieces that come back new.
   Region taken_;     // Blocks that others have changed since the entry that is being read.
   Region reverted_;  // Those of them whose last change took another back.
   Region replaced_;  // Blocks of which more than a setting changed.
@@ -186,41 +234,25 @@ class Reverser {
 }  // namespace
 
 Reversal reverse(const World& world, const Entries& entries, Box within) {
-  return entries.empty() ? Reversal() : Reverser(world, {}).run(entries, within);
+  return entries.empty() ? Reversal() : Reverser(world, entries, {}).run(within);
 }
 
 Reversal roll_back(const World& world, const Entries& entries, Box within) {
   if (entries.empty()) return {};
-  return Reverser(world, last_taken_back(world, as_found_by(world, entries))).run(entries, within);
+  return Reverser(world, entries, last_taken_back(world, as_found_by(world, entries))).run(within);
 }
 
-Entries entries_since(const World& world, const std::string& player, int64_t unix_seconds,
-                      Box within) {
+Entries entries_since(const World& world, const std::optional<std::string>& player,
+                      int64_t unix_seconds, Box within) {
   Entries entries;
   world.history.look_back([&](const HistoryEntry& entry) {
     if (entry.unix_seconds < unix_seconds) return false;
-    if (entry.player == player && entry.purpose != Purpose::extract && meet(entry.bounds, within))
+    if ((!player || entry.player == player) && entry.purpose != Purpose::extract &&
+        meet(entry.bounds, within))
       entries.push_back(&entry);
     return true;
   });
   return entries;
-}
-
-std::vector<BlockChange> Simulation::changes_at(Position position) const {
-  constexpr size_t max_block_changes = 50;
-  const auto type_of = [](const BlockSpec* spec) {
-    return spec != nullptr ? spec->block.type : air;
-  };
-  std::vector<BlockChange> changes;
-  world_->history.look_back([&](const HistoryEntry& entry) {
-    if (!encloses(entry.bounds, {position, position})) return true;
-    const BlockSpec* before = spec_at(entry.before, position);
-    const BlockSpec* after = spec_at(entry.after, position);
-    if (before != nullptr || after != nullptr)
-      changes.push_back({&entry, type_of(before), type_of(after)});
-    return changes.size() < max_block_changes;
-  });
-  return changes;
 }
 
 }  // namespace busbar

@@ -18,14 +18,15 @@ struct Reversal {
   uint64_t read = 0;  // How much of the edit history it took.
 };
 
-// What takes back some entries, all of one player, within a box.
+// What takes back some entries within a box. They are all of one player, or all that there are.
 Reversal reverse(const World& world, const Entries& entries, Box within);
 
 // The same, but it leaves out the blocks that an undo or a rollback has restored already: their
 // budgets and contents stay, and a second rollback has nothing to do.
 Reversal roll_back(const World& world, const Entries& entries, Box within);
 
-Entries entries_since(const World& world, const std::string& player, int64_t unix_seconds,
-                      Box within);
+// Without a player, they are everyone's.
+Entries entries_since(const World& world, const std::optional<std::string>& player,
+                      int64_t unix_seconds, Box within);
 
 }  // namespace busbar

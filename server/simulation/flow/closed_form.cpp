@@ -19,12 +19,15 @@ struct Clearing {
 };
 
 Clearing clear(const Node& node, std::span<const Party> parties) {
-  std::array<Wide, tier_count> limits{0, node.capacity - node.level, node.level};
+  std::array<Wide, tier_count> limits{};
+  limits[std::to_underlying(Tier::pool_taking)] = node.capacity - node.level;
+  limits[std::to_underlying(Tier::pool_giving)] = node.level;
   for (const Party& party : parties) limits[std::to_underlying(tier_of(party.role))] += party.limit;
 
   Clearing clearing;
   Wide demand = 0;
-  for (int index = 1; index < tier_count; index += 2) demand += limits[index];
+  for (int index = 0; index < tier_count; ++index)
+    demand += gives(static_cast<Tier>(index)) ? 0 : limits[index];
   for (int index = 0; index < tier_count; ++index) {
     const auto tier = static_cast<Tier>(index);
     const Wide supplied = std::min(demand, limits[index]);

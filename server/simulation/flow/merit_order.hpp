@@ -10,19 +10,28 @@ namespace busbar::flow {
 
 // The ways to meet a demand, cheapest first. The solver starts with every taker taking all that it
 // can, so taking less is a way to supply, just as giving more is. The order is that of the rules'
-// six steps, backwards: what the rules settle first is given up last.
-enum class Tier : uint8_t { producer, pool_taking, pool_giving, charging, discharging, consumer };
+// steps, backwards: what the rules settle first is given up last.
+enum class Tier : uint8_t {
+  producer,
+  venting,
+  pool_taking,
+  pool_giving,
+  charging,
+  discharging,
+  consumer
+};
 
-inline constexpr int tier_count = 6;
+inline constexpr int tier_count = 7;
 
 constexpr Tier tier_of(PartyRole role) {
-  constexpr std::array tiers{Tier::producer, Tier::charging, Tier::discharging, Tier::consumer};
+  constexpr std::array tiers{Tier::producer, Tier::charging, Tier::discharging, Tier::consumer,
+                             Tier::venting};
   return tiers[std::to_underlying(role)];
 }
 
-constexpr bool gives(Tier tier) { return std::to_underlying(tier) % 2 == 0; }
-
-static_assert(gives(Tier::producer) && gives(Tier::pool_giving) && gives(Tier::discharging));
+constexpr bool gives(Tier tier) {
+  return tier == Tier::producer || tier == Tier::pool_giving || tier == Tier::discharging;
+}
 
 // A place in the merit order. Those of one rank share by weight.
 using Rank = int32_t;

@@ -18,7 +18,8 @@ struct Node {
   Wide level = 0;
 };
 
-enum class PartyRole : uint8_t { producer, charging, discharging, consumer };
+// A venting party is a consumer that takes only what is left over.
+enum class PartyRole : uint8_t { producer, charging, discharging, consumer, venting };
 
 constexpr bool gives(PartyRole role) {
   return role == PartyRole::producer || role == PartyRole::discharging;
@@ -37,7 +38,7 @@ struct Party {
   Members* members = nullptr;  // Null if it is one machine.
 };
 
-// All contacts between two nodes, as one.
+// All contacts between two nodes that lead the same way, as one.
 struct Contact {
   NodeIndex from = 0;
   NodeIndex to = 0;

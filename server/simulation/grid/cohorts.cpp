@@ -32,7 +32,14 @@ Grouping grouping_of(const World& world, const Newcomer& newcomer) {
   return {newcomer.key, fill_of(world, newcomer.key.type, {level, level})};
 }
 
-CohortKey mixed_key(const CohortKey& key) { return {key.kind, key.large, key.priority}; }
+CohortKey mixed_key(const CohortKey& key) {
+  return {key.kind, key.large, key.surplus, key.priority};
+}
+
+Amount pace_now(const World& world, const Machine& machine) {
+  return pace_of(world.type(machine.type).ports[0], machine.settings.load,
+                 world.scales[machine.type]);
+}
 
 CohortKey uniform_key(CohortKey key, const MixedMembers::Member& member) {
   key.type = member.type;
@@ -61,6 +68,7 @@ void leave(World& world, MachineId id) {
   if (cohort.noted_in == world.changes.serial) note_machine(world, id);
   read_figures(world, cohort, machine);
   cohort.worked -= machine.ports[0].worked;
+  if (cohort.key.type == air) cohort.paces -= pace_now(world, machine);
   std::visit([&](auto& members) { members.erase(machine.position); }, cohort.members);
   if (cohort.size() == 0) world.networks[cohort.network].untidy = true;
   machine.standing = Standing::idle;
@@ -101,9 +109,9 @@ void join_mixed(World& world, CohortId id, std::span<const Newcomer> newcomers) 
   for (const auto& [network, key, position, machine, is_common] : newcomers) {
     MixedMembers::Member& member = members.emplace_back(MixedMembers::Member{position, machine});
     member.contacts = key.kind == Kind::producer ? key.contacts_out : key.contacts_in;
-    member.weight =
-        std::min(pace_of(world.type(key.type).ports[0], key.load, world.scales[key.type]),
-                 reach_of(world, network, member.contacts));
+    const Amount pace = pace_of(world.type(key.type).ports[0], key.load, world.scales[key.type]);
+    cohort.paces += pace;
+    member.weight = std::min(pace, reach_of(world, network, member.contacts));
     member.load = key.load;
     member.type = key.type;
   }
@@ -193,7 +201,8 @@ void join_all(World& world, NetworkId network, Groupings& groupings,
         ->second;
   };
   std::ranges::sort(newcomers, {}, [](const Newcomer& each) {
-    return std::tuple(each.key.kind, each.key.large, each.key.priority, each.position);
+    return std::tuple(each.key.kind, each.key.large, each.key.surplus, each.key.priority,
+                      each.position);
   });
   std::erase_if(newcomers, [&](const Newcomer& each) {
     const auto uniform =
@@ -214,6 +223,13 @@ void join_all(World& world, NetworkId network, Groupings& groupings,
 
 Amount reach_of(const World& world, NetworkId network, uint8_t contacts) {
   return std::min(contacts * world.type(world.networks[network].type).ports[0].rate, max_rate);
+}
+
+Wide sum_of_paces(const World& world, const Cohort& cohort) {
+  const CohortKey& key = cohort.key;
+  if (key.type == air) return cohort.paces;
+  return Wide{pace_of(world.type(key.type).ports[0], key.load, world.scales[key.type])} *
+         cohort.size();
 }
 
 Amount weight_of(const World& world, const Cohort& uniform, bool giving) {

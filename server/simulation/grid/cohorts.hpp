@@ -34,6 +34,7 @@ void separate_by_level(World& world, CohortId id, std::vector<UniformMembers::Me
 
 // The most that a member's contacts carry in one direction.
 Amount reach_of(const World& world, NetworkId network, uint8_t contacts);
+Wide sum_of_paces(const World& world, const Cohort& cohort);
 Amount weight_of(const World& world, const Cohort& uniform, bool giving);
 UniformMembers::Range levels_of(const World& world, const Cohort& storages);
 

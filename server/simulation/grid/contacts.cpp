@@ -3,46 +3,84 @@
 #include <algorithm>
 
 #include "server/simulation/grid/cohorts.hpp"
+#include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/state/schedule.hpp"
 
 namespace busbar {
 namespace {
 
+// The far ends of its working links to other types.
+FarEnds linked_contacts(const World& world, Position conduit) {
+  FarEnds ends;
+  if (world.link_end_count == 0) return ends;
+  for (const Position far_end : far_ends_of(world, conduit)) {
+    if (use_of(world, {conduit, far_end}) == LinkUse::contact) ends.push_back(far_end);
+  }
+  return ends;
+}
+
 bool has_contact(const World& world, Position conduit) {
   WorkingBlocks read(world);
   const Block block = read(conduit);
-  return std::ranges::any_of(all_faces, [&](Face face) {
+  const auto touches_at = [&](Face face) {
     return in_contact(*world.content, block, face, read(neighbour(conduit, face)));
-  });
+  };
+  return is_working_pole(world.type(block.type), block) ||
+         std::ranges::any_of(all_faces, touches_at) || !linked_contacts(world, conduit).empty();
 }
 
 // Finds the machines at a conduit that has gone to another network. A member with no other contact
 // follows it at once, and any other machine is looked at again.
 void follow_conduit(World& world, BlockReader& read, Position conduit, NetworkId network,
                     std::vector<Newcomer>& newcomers) {
+  const auto follow = [&](MachineId id) {
+    const Machine& machine = world.machines[id];
+    if (machine.standing == Standing::member && machine.one_contact) {
+      newcomers.push_back(transfer(world, id, network));
+    } else {
+      make_pending(world, id);
+    }
+  };
   const Block block = read(conduit);
+  const BlockType& type = world.type(block.type);
   for (const Face face : all_faces) {
     const Position there = neighbour(conduit, face);
     const Block other = read(there);
-    if (!is_machine(world.type(other.type).kind) || !in_contact(*world.content, block, face, other))
+    const BlockType& theirs = world.type(other.type);
+    if (!is_machine(theirs.kind) || !in_contact(*world.content, block, face, other) ||
+        can_cover(type, theirs))
       continue;
     // A machine that is being removed has gone already, though its block has not.
-    const std::optional<MachineId> id = find_machine(world, there);
-    if (!id) continue;
-    const Machine& machine = world.machines[*id];
-    if (machine.standing == Standing::member && machine.one_contact) {
-      newcomers.push_back(transfer(world, *id, network));
-    } else {
-      make_pending(world, *id);
-    }
+    if (const std::optional<MachineId> id = find_machine(world, there)) follow(*id);
   }
+  if (is_working_pole(type, block))
+    std::ranges::for_each(machines_under(world, conduit, type), follow);
+}
+
+Junction junction_at(const World& world, Position position) {
+  const std::optional<NetworkId> network = world.topology.network_at(position);
+  if (!network) return {};
+  Junction junction{*network};
+  BlockReader read(world);
+  const Block block = read(position);
+  for (const Face face : all_faces) {
+    const Position there = neighbour(position, face);
+    const Block other = read(there);
+    if (world.type(other.type).kind == Kind::conduit &&
+        in_contact(*world.content, block, face, other))
+      junction.contacts.push_back(
+          {there, passes(block, face, other), passes(other, opposite(face), block)});
+  }
+  for (const Position there : linked_contacts(world, position))
+    junction.contacts.push_back({there});
+  return junction;
 }
 
 }  // namespace
 
 bool in_contact(const Content& content, Block block, Face face, Block other) {
   const BlockType& type = content.types[block.type];
-  if (other.type == air || (other.type == block.type && type.kind == Kind::conduit)) return false;
+  if (other.type == air || (type.kind == Kind::conduit && linked(block, face, other))) return false;
   const bool outward = passes(block, face, other);
   const bool inward = passes(other, opposite(face), block);
   for (const PortType& ours : type.ports) {
@@ -52,6 +90,39 @@ bool in_contact(const Content& content, Block block, Face face, Block other) {
     }
   }
   return false;
+}
+
+bool can_cover(const BlockType& pole, const BlockType& machine) {
+  if (pole.covers == 0 || !is_machine(machine.kind)) return false;
+  // Two ports for one resource are a converter's input and output.
+  return std::ranges::count(machine.ports, pole.ports[0].resource, &PortType::resource) == 1;
+}
+
+std::vector<MachineId> machines_under(const World& world, Position pole, const BlockType& type) {
+  const Box area = grown({pole, pole}, type.covers);
+  std::vector<MachineId> machines;
+  BlockReader read(world);
+  for (const auto [brick, in_area] : selections_of(area)) {
+    for (const auto& [blocks, block] : read.in_brick(brick)) {
+      if (!can_cover(type, world.type(block.type))) continue;
+      for_each_position(Selection{brick, blocks & in_area}, [&](Position position) {
+        const std::optional<MachineId> id = find_machine(world, position);
+        if (id && overlap(body_of(world.machines[*id]), area).low == position)
+          machines.push_back(*id);
+      });
+    }
+  }
+  return machines;
+}
+
+LinkUse use_of(const World& world, LongLink link) {
+  if (!is_loaded(world, link)) return LinkUse::idle;
+  const Block a = block_at(world, link.a);
+  const Block b = block_at(world, link.b);
+  // A pack may have changed the types since they were linked.
+  if (!a.enabled || !b.enabled || !conduct_alike(world.type(a.type), world.type(b.type)))
+    return LinkUse::idle;
+  return a.type == b.type ? LinkUse::network : LinkUse::contact;
 }
 
 void contacts_changed(World& world, Position position) {
@@ -82,17 +153,7 @@ Position find_first_contact(World& world, NetworkId id) {
 }
 
 void update_junction(World& world, Position position) {
-  Junction now;
-  if (const std::optional<NetworkId> network = world.topology.network_at(position)) {
-    BlockReader read(world);
-    const Block block = read(position);
-    for (const Face face : all_faces) {
-      const Block other = read(neighbour(position, face));
-      if (world.type(other.type).kind == Kind::conduit &&
-          in_contact(*world.content, block, face, other))
-        now = {*network, static_cast<uint8_t>(now.faces | 1U << index_of(face))};
-    }
-  }
+  const Junction now = junction_at(world, position);
   auto& junctions = world.islands.junctions;
   if (const auto before = junctions.find(position); before != junctions.end()) {
     if (before->second == now) return;
@@ -100,7 +161,7 @@ void update_junction(World& world, Position position) {
       invalidate_network(world, before->second.network);
     junctions.erase(before);
   }
-  if (now.faces == 0) return;
+  if (now.contacts.empty()) return;
   junctions[position] = now;
   world.networks[now.network].junctions.push_back(position);
   invalidate_network(world, now.network);

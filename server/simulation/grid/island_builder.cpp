@@ -104,13 +104,13 @@ class IslandBuilder {
     });
     const Amount ours = world_.type(network.type).ports[0].rate;
     for (const Position position : network.junctions) {
-      for (unsigned faces = islands_.junctions.at(position).faces; faces != 0; faces &= faces - 1) {
-        const Position there = neighbour(position, all_faces[std::countr_zero(faces)]);
+      for (const auto [there, gives, takes] : islands_.junctions.at(position).contacts) {
         const NetworkId peer = islands_.junctions.at(there).network;
         join_network(peer);
         const Amount theirs = world_.type(world_.networks[peer].type).ports[0].rate;
-        if (std::tie(ours, position) < std::tie(theirs, there))
-          contacts_.push_back({{id, peer, ours, true}, position});
+        if (peer == id || std::tie(ours, position) > std::tie(theirs, there)) continue;
+        contacts_.push_back(
+            {{gives ? id : peer, gives ? peer : id, ours, gives && takes}, position});
       }
     }
   }
@@ -132,9 +132,11 @@ class IslandBuilder {
     for (const NetworkId id : networks_) world_.networks[id].node = island.node_count++;
     // Parties with no contact stand at node 0, with no weight, so there has to be one.
     island.node_count = std::max(island.node_count, 1U);
-    for (auto& [contact, place] : contacts_)
-      std::tie(contact.from, contact.to) = std::pair<uint32_t, uint32_t>(
-          std::minmax(world_.networks[contact.from].node, world_.networks[contact.to].node));
+    for (auto& [contact, place] : contacts_) {
+      contact.from = world_.networks[contact.from].node;
+      contact.to = world_.networks[contact.to].node;
+      if (contact.both_ways && contact.from > contact.to) std::swap(contact.from, contact.to);
+    }
   }
 
   // A party that touches a single network stands on that network's node. Any other gets its own.
@@ -156,7 +158,7 @@ class IslandBuilder {
           first != nullptr && !needs_node ? world_.networks[first->peer].node : 0;
       island.parties.push_back(
           {.node = needs_node ? island.node_count++ : shared, .position = machine.position});
-      island.owners.push_back({id, port_of(type, party), reach});
+      island.owners.push_back({id, port_of(type, party), first != nullptr, reach});
     }
     offer(world_, machine, island);
     if (has_drifting_limits(world_, machine)) island.drifting.push_back(id);
@@ -177,12 +179,15 @@ class IslandBuilder {
       }
     }
 
-    std::ranges::sort(contacts_, {}, [](const PlacedContact& placed) {
-      return std::tie(placed.contact.from, placed.contact.to, placed.place);
+    const auto way_of = [](const flow::Contact& contact) {
+      return std::tuple(contact.from, contact.to, contact.both_ways);
+    };
+    std::ranges::sort(contacts_, {}, [&](const PlacedContact& placed) {
+      return std::pair(way_of(placed.contact), placed.place);
     });
     std::vector<flow::Contact>& joined = island.contacts;
     for (const auto& [contact, place] : contacts_) {
-      if (!joined.empty() && joined.back().from == contact.from && joined.back().to == contact.to) {
+      if (!joined.empty() && way_of(joined.back()) == way_of(contact)) {
         joined.back().rate += contact.rate;
       } else {
         joined.push_back(contact);

@@ -20,6 +20,7 @@ class LayoutReader {
       if (ours.blocks == 0 || kind == Kind::inert) continue;
       if (kind == Kind::conduit) {
         conduits.blocks |= ours.blocks;
+        if (is_working_pole(world_.type(block.type), block)) add_poles(ours, conduits, layout);
       } else {
         add_machines({selection.brick, ours.blocks}, layout);
       }
@@ -35,6 +36,12 @@ class LayoutReader {
     for_each_position(blocks, [&](Position position) {
       if (body_at(world_, position).low == position) layout.machines.push_back(position);
     });
+  }
+
+  static void add_poles(BlockGroup poles, topology::Addition& conduits, Layout& layout) {
+    conduits.marks |= poles.blocks;
+    for_each_position(Selection{conduits.brick, poles.blocks},
+                      [&](Position position) { layout.poles.push_back(position); });
   }
 
   void add_side(BlockGroup ours, Face face, topology::Addition& conduits, Layout& layout) {

@@ -11,6 +11,7 @@ namespace busbar {
 struct Layout {
   std::vector<topology::Addition> conduits;
   std::vector<Position> machines;
+  std::vector<Position> poles;      // Those that are enabled.
   std::vector<Position> junctions;  // Conduits that have a contact with another conduit.
   std::vector<Position> touched;    // Blocks outside that have a contact with one inside.
 };

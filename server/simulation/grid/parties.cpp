@@ -9,14 +9,15 @@
 namespace busbar {
 namespace {
 
-flow::PartyRole role_of(const PortType& port, uint32_t party) {
+flow::PartyRole role_of(const BlockType& type, uint32_t party) {
+  if (type.surplus) return flow::PartyRole::venting;
+  const PortType& port = type.ports[port_of(type, party)];
   if (port.use == Use::stores)
     return party % 2 == 0 ? flow::PartyRole::charging : flow::PartyRole::discharging;
   return port.use == Use::produces ? flow::PartyRole::producer : flow::PartyRole::consumer;
 }
 
-// What a machine with drifting limits's levels let one party move now, and how that changes each
-// tick.
+// What a machine's levels let one party move now, and how that changes each tick.
 struct Headroom {
   Wide available = 0;
   Wide drift = 0;
@@ -39,7 +40,7 @@ bool has_drifting_limits(const World& world, const Machine& machine) {
 }
 
 void offer(const World& world, const Machine& machine, std::span<flow::Party> parties,
-           std::span<const PartyOwner> owners) {
+           std::span<PartyOwner> owners) {
   const BlockType& type = world.type(machine.type);
   const Amount scale = world.scales[machine.type];
   const bool converts = type.kind == Kind::converter;
@@ -47,15 +48,19 @@ void offer(const World& world, const Machine& machine, std::span<flow::Party> pa
   for (uint32_t i = 0; i < party_count(type); ++i) {
     const uint32_t port = port_of(type, i);
     flow::Party& party = parties[i];
-    party.role = role_of(type.ports[port], i);
+    PartyOwner& owner = owners[i];
+    const bool takes_part = owner.has_contact && !machine.feeds_itself;
+    owner.pace = takes_part ? pace_of(type.ports[port], machine.settings.load, scale) : 0;
+    owner.headroom = owner.pace;
+    party.role = role_of(type, i);
     party.priority = machine.settings.priority;
-    party.weight =
-        std::min(pace_of(type.ports[port], machine.settings.load, scale), owners[i].reach);
-    party.limit = party.weight;
-    if (!has_drifting_limits(world, machine)) continue;
-    const Headroom room =
-        headroom(world, machine, port, gives(party.role), converts ? conversion.worked[port] : 0);
-    party.limit = std::clamp<Wide>(room.available, 0, party.weight);
+    if (has_drifting_limits(world, machine)) {
+      const Headroom room =
+          headroom(world, machine, port, gives(party.role), converts ? conversion.worked[port] : 0);
+      owner.headroom = static_cast<Amount>(std::clamp<Wide>(room.available, 0, owner.pace));
+    }
+    party.weight = std::min(owner.pace, owner.reach);
+    party.limit = std::min(owner.headroom, owner.reach);
   }
 }
 
@@ -144,13 +149,15 @@ Tick ticks_unaffected(const World& world, const Machine& machine, const Island& 
     const flow::Party& party = island.parties[first + i];
     const Amount worked = machine.ports[port].worked;
     const Headroom flowing = headroom(world, machine, port, gives(party.role), worked);
-    ticks = std::min(ticks, ticks_unaffected(flowing.available, flowing.drift,
-                                             island.amounts[first + i], party.weight));
+    // Whether its headroom holds it back shows in its networks' supply and demand.
+    const Wide cap = type.kind == Kind::storage ? party.weight : island.owners[first + i].pace;
+    ticks = std::min(
+        ticks, ticks_unaffected(flowing.available, flowing.drift, island.amounts[first + i], cap));
     if (type.kind != Kind::converter) continue;
     // The conversion takes from the tanks that the flow fills, and fills those that it drains.
     const Headroom working = headroom(world, machine, port, !gives(party.role), 0);
     ticks = std::min(ticks, ticks_unaffected(working.available, working.drift, worked,
-                                             capacity_of(world, machine, port)));
+                                             capacity_of(world, machine, port) / type.tank));
   }
   return ticks;
 }

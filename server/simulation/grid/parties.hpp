@@ -15,16 +15,16 @@ constexpr uint8_t party_of(const BlockType& type, size_t port, bool giving) {
   return static_cast<uint8_t>(type.kind == Kind::storage ? 2 * port + (giving ? 1 : 0) : port);
 }
 
-constexpr uint32_t port_of(const BlockType& type, uint32_t party) {
-  return type.kind == Kind::storage ? party / 2 : party;
+constexpr uint16_t port_of(const BlockType& type, uint32_t party) {
+  return static_cast<uint16_t>(type.kind == Kind::storage ? party / 2 : party);
 }
 
 // Whether its limits follow its levels.
 bool has_drifting_limits(const World& world, const Machine& machine);
 
-// Writes its roles, weights and limits for the coming tick. It must have its figures.
+// Writes its roles, paces, weights and limits for the coming tick. It must have its figures.
 void offer(const World& world, const Machine& machine, std::span<flow::Party> parties,
-           std::span<const PartyOwner> owners);
+           std::span<PartyOwner> owners);
 // The same for an individual of that island.
 void offer(const World& world, const Machine& machine, Island& island);
 

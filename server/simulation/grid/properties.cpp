@@ -9,6 +9,7 @@
 #include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/figures.hpp"
+#include "server/simulation/state/link_ends.hpp"
 
 namespace busbar {
 namespace {
@@ -24,6 +25,7 @@ struct Subject {
   [[nodiscard]] Machine machine() const { return with_figures(world, machine_at(world, position)); }
   [[nodiscard]] NetworkId network() const { return *world.topology.network_at(position); }
   [[nodiscard]] uint64_t size() const { return world.topology.size(network()); }
+  [[nodiscard]] const Activity& activity() const { return world.networks[network()].activity; }
   [[nodiscard]] Wide stored() const {
     return level_at(world, reservoir_at(world, position, resource), tick);
   }
@@ -90,6 +92,11 @@ Value get_flow(const Subject& s) {
   return Decimal{flow};
 }
 
+Value get_satisfaction(const Subject& s) {
+  const Network& network = s.world.networks[s.network()];
+  return Decimal{satisfaction_of(network.activity, network.unmet)};
+}
+
 Value get_budget(const Subject& s) {
   const std::optional<Amount> budget = budget_of(s.machine(), s.tick);
   return budget ? Value{Decimal{*budget}} : Value{"none"};
@@ -142,12 +149,8 @@ constexpr Property face_property() {
             return std::string(face_mode_names[static_cast<size_t>(s.block.mode(face))]);
           },
           [](const Target& t, std::string_view text) -> Result<> {
-            const auto mode =
-                static_cast<FaceMode>(TRY(parse_word(text, "a face", face_mode_names)));
-            if (t.type.kind == Kind::conduit && mode != FaceMode::both && mode != FaceMode::off) {
-              return invalid("a conduit's face is both or off");
-            }
-            t.state.block.set_mode(face, mode);
+            t.state.block.set_mode(
+                face, static_cast<FaceMode>(TRY(parse_word(text, "a face", face_mode_names))));
             return {};
           },
           Trust::builder};
@@ -176,6 +179,17 @@ constexpr std::array properties{
     [](const Subject& s) -> Value { return Decimal{s.capacity()}; }},
   Property{"fill", "The stored amount as a fraction of the capacity, from 0 to 1.",
     reservoirs, ValueType::number, by_resource, get_fill},
+  Property{"supply", "What the producers that touch the network offered in the last tick.",
+    conduits, ValueType::number, single,
+    [](const Subject& s) -> Value { return Decimal{s.activity().supply}; }},
+  Property{"demand", "What the consumers that touch the network asked for in the last tick.",
+    conduits, ValueType::number, single,
+    [](const Subject& s) -> Value { return Decimal{s.activity().demand}; }},
+  Property{"satisfaction", "The fraction of that demand which was met, or 1 if there was none.",
+    conduits, ValueType::number, single, get_satisfaction},
+  Property{"links", "The number of the conduit's long links.",
+    conduits, ValueType::number, single,
+    [](const Subject& s) -> Value { return std::ssize(far_ends_of(s.world, s.position)); }},
   Property{"flow", "What the machine gave in the last tick, minus what it took.",
     machines, ValueType::number, by_resource, get_flow},
   Property{"efficiency", "The fraction of its pace at which the machine ran in the last tick.",
@@ -315,9 +329,10 @@ Result<> check_may_change(const Editor& editor, const MachineSettings& from,
   return {};
 }
 
-MachineSettings settable_part(const Editor& editor, const MachineSettings& settings) {
+MachineSettings settable_part(const Editor& editor, const MachineSettings& settings,
+                              const MachineSettings& others) {
   if (editor.is_trusted()) return settings;
-  MachineSettings part;
+  MachineSettings part = others;
   for (const Property& property : properties) {
     if (property.copy != nullptr && editor.trust >= property.trust) property.copy(settings, part);
   }

@@ -30,7 +30,8 @@ Result<> set_property(const Content& content, BlockState& state, std::string_vie
 Result<> check_may_set(const Editor& editor, std::string_view name);
 Result<> check_may_change(const Editor& editor, const MachineSettings& from,
                           const MachineSettings& to);
-// The settings that the editor may set, with the defaults for all others.
-MachineSettings settable_part(const Editor& editor, const MachineSettings& settings);
+// The settings that the editor may set, with the rest taken from `others`.
+MachineSettings settable_part(const Editor& editor, const MachineSettings& settings,
+                              const MachineSettings& others = {});
 
 }  // namespace busbar

@@ -4,7 +4,7 @@
 
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
-#include "server/simulation/state/blocks.hpp"
+#include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/figures.hpp"
 
 namespace busbar {
@@ -53,6 +53,28 @@ void add_to(World& world, const Reservoir& reservoir, Wide change) {
     add_to_port(world, reservoir.machine, port, level - machine.ports[port].level.at(world.tick));
     rest -= level;
   }
+}
+
+Wide put_back(World& world, const Holding& holding) {
+  const BlockType& type = world.type(block_at(world, holding.position).type);
+  const std::optional<size_t> port = find_port(type, holding.use, holding.resource);
+  if (!port) return 0;
+  if (type.kind == Kind::conduit) {
+    const NetworkId id = *world.topology.network_at(holding.position);
+    const Wide kept =
+        std::min(holding.amount, pool_capacity(world, id) - world.networks[id].pool.at(world.tick));
+    add_to_pool(world, id, kept);
+    return kept;
+  }
+  if (!holds_amounts(type.kind) || body_at(world, holding.position).low != holding.position)
+    return 0;
+  const MachineId id = machine_at(world, holding.position);
+  const Wide room =
+      type.ports[*port].capacity - with_figures(world, id).ports[*port].level.at(world.tick);
+  // A converter's tank keeps what a lowered pace has left in it.
+  const Wide kept = type.kind == Kind::converter ? holding.amount : std::min(holding.amount, room);
+  add_to_port(world, id, *port, kept);
+  return kept;
 }
 
 void exchange(World& world, const Reservoir& reservoir, Wide change) {

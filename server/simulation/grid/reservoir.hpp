@@ -31,6 +31,10 @@ Wide capacity_for(const BlockType& type, ResourceId resource, Amount load, Amoun
 // The caller books the change in the ledger.
 void add_to(World& world, const Reservoir& reservoir, Wide change);
 
+// Gives an amount back to the block that held it, as far as it has such a port and room there. It
+// tells how much that was, and the caller books it in the ledger.
+Wide put_back(World& world, const Holding& holding);
+
 // Moves an amount between the outside and a block, and books it. A negative one leaves the world.
 void exchange(World& world, const Reservoir& reservoir, Wide change);
 

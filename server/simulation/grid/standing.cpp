@@ -9,6 +9,7 @@
 
 #include "server/simulation/grid/cohorts.hpp"
 #include "server/simulation/grid/contacts.hpp"
+#include "server/simulation/grid/feedback.hpp"
 #include "server/simulation/grid/parties.hpp"
 #include "server/simulation/state/schedule.hpp"
 
@@ -61,13 +62,8 @@ class Placer {
     return machine.standing == Standing::pending && machine.slot == slot;
   }
 
-  // Calls `visit(block, face, other, there)` for each block that the machine has a contact with.
   void for_each_contact(const Machine& machine, const auto& visit) {
-    const Block block = read_(machine.position);
-    for_each_side(body_of(machine), [&](Position there, Face face) {
-      const Block other = read_(there);
-      if (in_contact(*world_.content, block, face, other)) visit(block, face, other, there);
-    });
+    for_each_neighbour(world_, read_, body_of(machine), visit);
   }
 
   void read_new_wirings() {
@@ -81,16 +77,16 @@ class Placer {
     const BlockType& type = world_.type(machine.type);
     const PortType& port = type.ports[0];
     Wiring wiring{.is_individual = type.ports.size() > 1};
-    for_each_contact(machine, [&](Block block, Face face, Block other, Position there) {
+    for_each_contact(machine, [&](const Neighbour& other) {
       if (world_.type(other.type).kind != Kind::conduit) {
         wiring.touches_machines = true;
         return;
       }
-      const NetworkId network = *world_.topology.network_at(there);
+      const NetworkId network = *world_.topology.network_at(other.position);
       wiring.is_individual |= wiring.contacts++ > 0 && network != wiring.network;
       wiring.network = network;
-      wiring.contacts_out += port.use != Use::consumes && passes(block, face, other);
-      wiring.contacts_in += port.use != Use::produces && passes(other, opposite(face), block);
+      wiring.contacts_out += port.use != Use::consumes && other.outward;
+      wiring.contacts_in += port.use != Use::produces && other.inward;
     });
     wiring.is_individual |=
         wiring.contacts == 0 || std::max(wiring.contacts_in, wiring.contacts_out) > UINT8_MAX;
@@ -123,9 +119,9 @@ class Placer {
   void check_neighbours(size_t slot) {
     const MachineId id = islands_.pending[slot];
     const NetworkId ours = served_by(id);
-    for_each_contact(world_.machines[id], [&](Block, Face, Block other, Position there) {
+    for_each_contact(world_.machines[id], [&](const Neighbour& other) {
       if (world_.type(other.type).kind == Kind::conduit) return;
-      const MachineId neighbour = machine_at(world_, there);
+      const MachineId neighbour = machine_at(world_, other.position);
       const bool counts = contact_counts(ours, neighbour);
       wirings_[slot].is_individual |= counts;
       if (world_.machines[neighbour].standing == Standing::pending ||
@@ -154,6 +150,7 @@ class Placer {
     const Kind kind = world_.type(machine.type).kind;
     const CohortKey key{kind,
                         machine.extent != Extent(),
+                        world_.type(machine.type).surplus,
                         machine.settings.priority,
                         machine.type,
                         static_cast<uint8_t>(wiring.contacts_in),
@@ -164,8 +161,9 @@ class Placer {
 
   Individual individual_of(MachineId id) {
     Individual individual{.machine = id, .served_by = served_by(id)};
-    for_each_contact(world_.machines[id], [&](Block block, Face face, Block other, Position there) {
-      const BlockType& ours = world_.type(block.type);
+    const BlockType& ours = world_.type(world_.machines[id].type);
+    for_each_contact(world_.machines[id], [&](const Neighbour& other) {
+      const Position there = other.position;
       const BlockType& theirs = world_.type(other.type);
       const bool with_network = theirs.kind == Kind::conduit;
       const uint32_t peer =
@@ -178,9 +176,8 @@ class Placer {
             individual.touches.push_back({rate, there, peer, party_of(ours, i, giving),
                                           party_of(theirs, j, !giving), giving, with_network});
           };
-          if (passes(block, face, other) && could_give(ours.ports[i], theirs.ports[j])) note(true);
-          if (passes(other, opposite(face), block) && could_give(theirs.ports[j], ours.ports[i]))
-            note(false);
+          if (other.outward && could_give(ours.ports[i], theirs.ports[j])) note(true);
+          if (other.inward && could_give(theirs.ports[j], ours.ports[i])) note(false);
         }
       }
     });
@@ -192,6 +189,7 @@ class Placer {
     islands_.unassigned_machines.push_back(id);
     machine.standing = Standing::idle;
     machine.just_joined = false;
+    machine.feeds_itself = feedback_of(world_, individual).is_all;
     // A converter with no contact still works off its tanks.
     if (individual.touches.empty() && world_.type(machine.type).kind != Kind::converter) return;
     for (const Touch& touch : individual.touches) {

@@ -9,6 +9,7 @@
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/grid/parties.hpp"
 #include "server/simulation/state/capture.hpp"
+#include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/state/schedule.hpp"
 #include "server/simulation/topology/bitboard.hpp"
 
@@ -33,6 +34,18 @@ void note_marks(World& world, const Layout& layout) {
   }
 }
 
+// Adds what the layout does not know: the contacts that the blocks have through long links.
+void add_linked_contacts(World& world, std::span<const Selection> blocks, Layout& layout) {
+  for (const LongLink link : links_of(world, blocks)) {
+    if (use_of(world, link) != LinkUse::contact) continue;
+    for (const Position end : {link.a, link.b}) {
+      note_mark(world, *world.topology.network_at(end), end);
+      layout.junctions.push_back(end);
+      layout.touched.push_back(end);
+    }
+  }
+}
+
 void remove_conduits(World& world, const Layout& layout, std::vector<Wide>& held) {
   std::vector<Selection> selections;
   selections.reserve(layout.conduits.size());
@@ -51,6 +64,24 @@ void remove_conduits(World& world, const Layout& layout, std::vector<Wide>& held
   for (size_t i = 0; i < losses.size(); ++i) share_out(world, divisions[i], losses[i].cut_ends);
 }
 
+// The machines in its area gain or lose a contact.
+void set_pole(World& world, Position position, bool working) {
+  const TypeId id = block_at(world, position).type;
+  const BlockType& type = world.type(id);
+  working ? world.poles.add({position, id, type.covers}) : world.poles.remove(position);
+  for (const MachineId machine : machines_under(world, position, type))
+    make_pending(world, machine);
+}
+
+// For a link that may have begun to work.
+void connect(World& world, LongLink link) {
+  const LinkUse use = use_of(world, link);
+  if (use == LinkUse::network) world.topology.link(link.a, link.b);
+  if (use != LinkUse::contact) return;
+  contacts_changed(world, link.a);
+  contacts_changed(world, link.b);
+}
+
 void relink(World& world, Position position, Block before, Block after) {
   const Division division(world, *world.topology.network_at(position));
   std::vector<Position> cut_ends{position};
@@ -64,10 +95,25 @@ void relink(World& world, Position position, Block before, Block after) {
       cut_ends.push_back(neighbour(position, face));
     }
   }
+  const FarEnds far_ends =
+      before.enabled != after.enabled ? far_ends_of(world, position) : FarEnds();
+  for (const Position far_end : far_ends) {
+    const Block other = block_at(world, far_end);
+    const bool was_joined = before.enabled && other.enabled && other.type == before.type &&
+                            is_loaded(world, {position, far_end});
+    if (!was_joined) continue;
+    world.topology.cut(position, far_end);
+    cut_ends.push_back(far_end);
+  }
   follow_splits(world);
   std::ranges::sort(cut_ends);
   share_out(world, division, cut_ends);
   for (const Face face : new_links) world.topology.link(position, face);
+  for (const Position far_end : far_ends) {
+    if (use_of(world, {position, far_end}) == LinkUse::network)
+      world.topology.link(position, far_end);
+    contacts_changed(world, far_end);
+  }
 }
 
 void reshape(World& world, Position position, Block block) {
@@ -75,11 +121,17 @@ void reshape(World& world, Position position, Block block) {
   if (block == before) return;
   const Box body = body_at(world, position);
   for (const Selection& selection : selections_of(body)) write_blocks(world, selection, block);
-  if (world.type(block.type).kind == Kind::conduit) {
+  const BlockType& type = world.type(block.type);
+  const bool is_switched = block.enabled != before.enabled;
+  if (type.kind == Kind::conduit) {
+    if (is_switched && type.covers > 0) set_pole(world, position, block.enabled);
     relink(world, position, before, block);
   } else {
     note_machine(world, machine_at(world, position));  // Viewers drop it with its old block.
   }
+  // Poles and long links make contacts that no face shows.
+  if (is_switched && (!world.poles.empty() || world.link_end_count > 0 || type.covers > 0))
+    contacts_changed(world, position);
   for_each_side(body, [&](Position there, Face face) {
     const Block other = block_at(world, there);
     if (in_contact(*world.content, before, face, other) ||
@@ -116,12 +168,15 @@ void attach(World& world, std::span<const Selection> blocks) {
     });
   }
   note_marks(world, layout);
+  for (const Position position : layout.poles) set_pole(world, position, true);
   for (const Position position : layout.machines) {
     const TypeId type = block_at(world, position).type;
     add_machine(world, position, type, {.priority = world.type(type).priority});
   }
   for (const Position position : layout.junctions) update_junction(world, position);
   for (const Position position : layout.touched) contacts_changed(world, position);
+  if (world.link_end_count == 0) return;
+  for (const LongLink link : links_of(world, blocks)) connect(world, link);
 }
 
 Detached detach(World& world, std::span<const Selection> blocks) {
@@ -134,10 +189,31 @@ Detached detach(World& world, std::span<const Selection> blocks) {
     remove_machine(world, id);
   }
   for (const Holding& holding : holdings) held[holding.resource] += holding.amount;
+  for (const Position position : layout.poles) set_pole(world, position, false);
+  if (world.link_end_count > 0) add_linked_contacts(world, blocks, layout);
   note_marks(world, layout);
   remove_conduits(world, layout, held);
   for (const Position position : layout.junctions) update_junction(world, position);
   return {std::move(held), std::move(layout.touched)};
+}
+
+void add_link(World& world, LongLink link) {
+  store_link(world, link);
+  connect(world, link);
+}
+
+void remove_link(World& world, LongLink link) {
+  const LinkUse use = use_of(world, link);
+  erase_link(world, link);
+  if (use == LinkUse::contact) {
+    contacts_changed(world, link.a);
+    contacts_changed(world, link.b);
+  }
+  if (use != LinkUse::network) return;
+  const Division division(world, *world.topology.network_at(link.a));
+  world.topology.cut(link.a, link.b);
+  follow_splits(world);
+  share_out(world, division, std::array{link.a, link.b});
 }
 
 void reconfigure(World& world, Position position, const BlockState& state) {

@@ -8,7 +8,8 @@
 
 namespace busbar {
 
-// Brings blocks to life that have just been written. They start empty, with default settings.
+// Brings blocks to life that have just been written, with the long links that their chunk lists.
+// They start empty, with default settings.
 void attach(World& world, std::span<const Selection> blocks);
 
 struct Detached {
@@ -18,6 +19,10 @@ struct Detached {
 
 // Takes blocks out of their networks and islands, as one split, while they can still be read.
 Detached detach(World& world, std::span<const Selection> blocks);
+
+// The chunks of both ends must be loaded.
+void add_link(World& world, LongLink link);
+void remove_link(World& world, LongLink link);
 
 // Changes the faces, the switch and the settings of a block that stays, and of all its body.
 void reconfigure(World& world, Position position, const BlockState& state);

@@ -19,6 +19,7 @@ struct Chunk {
   std::vector<SectionSlot> sections;                  // By y. None is empty.
   absl::flat_hash_map<Position, MachineId> machines;  // By their lowest corners.
   Bodies bodies;
+  LinkEnds links;
   // What its blocks of missing types had, kept for when those return.
   std::vector<MachineImage> dormant_machines;
   std::vector<Holding> dormant_holdings;
@@ -28,7 +29,8 @@ struct Chunk {
 
 // Its image, but for its machines and pools.
 inline ChunkImage frame_of(ChunkPos position, const Chunk& chunk) {
-  return {position, chunk.sections, chunk.dormant_machines, chunk.dormant_holdings, chunk.bodies};
+  return {position,     chunk.sections, chunk.dormant_machines, chunk.dormant_holdings,
+          chunk.bodies, chunk.links};
 }
 
 }  // namespace busbar

@@ -12,6 +12,7 @@ using CohortId = uint32_t;
 struct CohortKey {
   Kind kind = Kind::inert;  // Inert in a free slot.
   bool large = false;       // They are machines of several blocks.
+  bool surplus = false;     // They take only what is left over.
   int16_t priority = 0;
   // Only uniform members agree in the rest. For mixed ones, the type is air.
   TypeId type = air;
@@ -26,6 +27,7 @@ struct CohortKey {
 // sees a cohort as one party, or as two if it is of storages.
 struct Cohort {
   Wide worked = 0;  // What its members add to the ledger in each tick.
+  Wide paces = 0;   // The sum of those of mixed members.
   CohortKey key;
   NetworkId network = 0;
   uint64_t types = 0;     // Bit `type % 64` is set for each type that it has had.

@@ -1,11 +1,30 @@
 #include "server/simulation/state/edit_history.hpp"
 
+#include <absl/container/btree_map.h>
+
 #include <cassert>
 
 namespace busbar {
 namespace {
 
 constexpr size_t page_placements = 4096;
+
+uint64_t last_number_of(const std::shared_ptr<const HistoryPage>& page) {
+  return page->back().number;
+}
+
+// Contents that have been given back whole stay listed, so that the entry keeps its weight.
+void subtract(std::vector<Contents>& spilled, const Contents& part) {
+  const auto brick_of_contents = [](const Contents& each) { return each.corners.brick; };
+  for (Contents& each :
+       std::ranges::equal_range(spilled, part.corners.brick, {}, brick_of_contents)) {
+    if (each.use != part.use || each.resource != part.resource ||
+        (each.corners.blocks & part.corners.blocks) == 0)
+      continue;
+    each.corners.blocks &= ~part.corners.blocks;
+    each.amount -= std::min(each.amount, part.amount);
+  }
+}
 
 }  // namespace
 
@@ -15,7 +34,34 @@ Region area_of(const HistoryEntry& entry) {
   return area;
 }
 
-Box bounds_of(const HistoryEntry& entry) { return area_of(entry).bounds().value_or(Box()); }
+std::vector<ChunkPos> chunks_of_links(const HistoryEntry& entry) {
+  std::vector<ChunkPos> chunks;
+  for (const LongLinks* links : {&details_of(entry).linked, &details_of(entry).unlinked}) {
+    for (const auto& [a, b] : *links) chunks.insert(chunks.end(), {chunk_of(a), chunk_of(b)});
+  }
+  return distinct(std::move(chunks));
+}
+
+const EditDetails& details_of(const HistoryEntry& entry) {
+  static const EditDetails none;
+  return entry.details ? *entry.details : none;
+}
+
+void set_details(HistoryEntry& entry, EditDetails details) {
+  if (details.size() > 0) entry.details = std::make_shared<const EditDetails>(std::move(details));
+}
+
+Box bounds_of(const HistoryEntry& entry) {
+  const Region area = area_of(entry);
+  std::optional<Box> bounds = area.bounds();
+  for (const LongLinks* links : {&details_of(entry).linked, &details_of(entry).unlinked}) {
+    for (const auto& [a, b] : *links) {
+      const Box span{lower_of(a, b), higher_of(a, b)};
+      if (!area.contains(a) && !area.contains(b)) bounds = hull(bounds.value_or(span), span);
+    }
+  }
+  return bounds.value_or(Box());
+}
 
 void EditHistory::add(HistoryEntry entry) {
   entry.number = last_number_ + 1;
@@ -66,11 +112,35 @@ const HistoryEntry* EditHistory::next_to_revert(const std::string& player, Purpo
 }
 
 const HistoryEntry* EditHistory::find(uint64_t number) const {
-  const auto closed = std::ranges::lower_bound(
-      pages_, number, {}, [](const auto& page) { return page->back().number; });
+  const auto closed = std::ranges::lower_bound(pages_, number, {}, last_number_of);
   const HistoryPage& page = closed != pages_.end() ? **closed : open_;
   const auto entry = std::ranges::lower_bound(page, number, {}, &HistoryEntry::number);
   return entry != page.end() && entry->number == number ? &*entry : nullptr;
+}
+
+// A save may be reading a closed page, so that is replaced by a copy.
+void EditHistory::note_refunds(std::span<const Refund> refunds) {
+  absl::btree_map<uint64_t, EditDetails> changed;
+  for (const Refund& refund : refunds) {
+    const HistoryEntry* entry = find(refund.entry);
+    if (entry == nullptr) continue;
+    EditDetails& details = changed.try_emplace(refund.entry, details_of(*entry)).first->second;
+    subtract(details.spilled, refund.contents);
+  }
+  HistoryPage* page = nullptr;
+  for (auto& [number, details] : changed) {
+    if (page == nullptr || page->back().number < number) {
+      const auto closed = std::ranges::lower_bound(pages_, number, {}, last_number_of);
+      page = &open_;
+      if (closed != pages_.end()) {
+        const auto copy = std::make_shared<HistoryPage>(**closed);
+        *closed = copy;
+        page = copy.get();
+      }
+    }
+    set_details(*std::ranges::lower_bound(*page, number, {}, &HistoryEntry::number),
+                std::move(details));
+  }
 }
 
 const HistoryPages& EditHistory::pages() {

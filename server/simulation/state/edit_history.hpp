@@ -40,6 +40,9 @@ class EditHistory {
     }
   }
 
+  // Takes what has been given back off its entry, so that nothing is given back twice.
+  void note_refunds(std::span<const Refund> refunds);
+
   // Closes the open page.
   const HistoryPages& pages();
 
@@ -52,7 +55,9 @@ class EditHistory {
   // their own: those older than a day, and then those that a rollback can do without.
   bool make_room(const std::string& player, size_t max_placements, int64_t now_unix_seconds);
   // Whether it has all that it takes to roll the player back to that time.
-  [[nodiscard]] bool remembers(const std::string& player, int64_t since_unix_seconds) const;
+  // Without a player, that is everyone.
+  [[nodiscard]] bool remembers(const std::optional<std::string>& player,
+                               int64_t since_unix_seconds) const;
 
  private:
   struct Player {
@@ -79,7 +84,8 @@ class EditHistory {
 
 // What an entry counts towards the limits of the history.
 inline size_t weight_of(const HistoryEntry& entry) {
-  return std::max<size_t>(entry.before.size() + entry.after.size(), 1);
+  const size_t details = entry.details ? entry.details->size() : 0;
+  return std::max<size_t>(entry.before.size() + entry.after.size() + details, 1);
 }
 
 // Whether an undo can take it back.
@@ -89,5 +95,7 @@ inline bool is_step(const HistoryEntry& entry) {
 
 // The blocks that an entry changed.
 Region area_of(const HistoryEntry& entry);
+// Those at the ends of the links that it made or cut.
+std::vector<ChunkPos> chunks_of_links(const HistoryEntry& entry);
 
 }  // namespace busbar

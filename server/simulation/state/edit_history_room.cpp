@@ -1,5 +1,7 @@
 // The part of the edit history that holds one player to a limit, at no cost to the others.
 
+#include <absl/container/flat_hash_set.h>
+
 #include <array>
 
 #include "server/simulation/state/edit_history.hpp"
@@ -10,8 +12,8 @@ namespace {
 constexpr int64_t protected_seconds = 86'400;
 constexpr int64_t seconds_between_searches = 60;
 
-// Follows the history forwards, and knows the blocks that one player was the last to change. A
-// rollback goes by the first such change, so it needs none of the later ones.
+// Follows the history forwards, and knows the blocks and links that one player was the last to
+// change. A rollback goes by the first such change, so it needs none of the later ones but moves.
 class Repeats {
  public:
   explicit Repeats(const std::string& player) : player_(player) {}
@@ -30,12 +32,19 @@ class Repeats {
           own ? region.add(selection) : lose(selection);
       }
     }
-    return own && size() == known;
+    const EditDetails& details = details_of(entry);
+    for (const LongLinks* links : {&details.linked, &details.unlinked}) {
+      for (const LongLink& link : *links) {
+        if (own) links_.insert(link);
+        if (!own) links_.erase(link);
+      }
+    }
+    return own && size() == known && details.carried.empty();
   }
 
  private:
   [[nodiscard]] uint64_t size() const {
-    return replaced_.size() + adjusted_.size() + extracted_.size();
+    return replaced_.size() + adjusted_.size() + extracted_.size() + links_.size();
   }
 
   void lose(Selection selection) {
@@ -48,6 +57,7 @@ class Repeats {
   Region replaced_;
   Region adjusted_;
   Region extracted_;
+  absl::flat_hash_set<LongLink> links_;
 };
 
 // The last of a page's forgotten steps, and of its other forgotten entries, stay as marks. So do
@@ -116,7 +126,8 @@ void EditHistory::forget(Player& player, size_t goal, Forgotten why,
     std::erase_if(*stack, [&](uint64_t number) { return number <= last_step; });
 }
 
-bool EditHistory::remembers(const std::string& player, int64_t since_unix_seconds) const {
+bool EditHistory::remembers(const std::optional<std::string>& player,
+                            int64_t since_unix_seconds) const {
   bool lacks_oldest = false;
   bool lacks_repeats = false;
   bool has_earlier = false;  // Then the first change of a repeated block may lie before the span.
@@ -124,7 +135,7 @@ bool EditHistory::remembers(const std::string& player, int64_t since_unix_second
   look_back([&](const HistoryEntry& entry) {
     const bool is_earlier = entry.unix_seconds < since_unix_seconds;
     reaches_the_time |= is_earlier || entry.number == 1;
-    if (entry.player == player) {
+    if (!player || entry.player == player) {
       has_earlier |= is_earlier;
       lacks_oldest |= !is_earlier && entry.forgotten == Forgotten::as_oldest;
       lacks_repeats |= !is_earlier && entry.forgotten == Forgotten::as_repeated;

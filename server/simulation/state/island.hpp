@@ -41,19 +41,30 @@ struct Individual {
   uint32_t first_party = 0;  // In its island's problem.
 };
 
-// A conduit that has a contact with a conduit of another type.
+// A conduit that has contacts with other conduits.
 struct Junction {
-  NetworkId network = 0;
-  uint8_t faces = 0;  // Bit `index_of(face)` for each.
+  struct Contact {
+    Position there;
+    bool gives = true;
+    bool takes = true;
 
-  friend bool operator==(Junction, Junction) = default;
+    friend bool operator==(Contact, Contact) = default;
+  };
+
+  NetworkId network = 0;
+  absl::InlinedVector<Contact, 1> contacts;
+
+  friend bool operator==(const Junction&, const Junction&) = default;
 };
 
 // The machine behind one party of a flow problem.
 struct PartyOwner {
   MachineId machine = 0;
-  uint32_t port = 0;
+  uint16_t port = 0;
+  bool has_contact = true;
   Amount reach = 0;  // The sum of its contacts' rates, up to the highest pace there is.
+  Amount pace = 0;
+  Amount headroom = 0;  // What its own levels let it move, up to the pace.
 };
 
 // Networks and individuals joined by contacts, in all layers: a converter joins its resources. The
@@ -101,7 +112,7 @@ struct Islands {
   flow::Problem problem;
   flow::Solution solution;
   std::vector<Activity> activities;
-  std::vector<uint8_t> lacking;
+  std::vector<Wide> unmet;
   std::vector<uint32_t> fractions;
 };
 

@@ -35,13 +35,13 @@ Amount pace_of(const PortType& port, Amount load, Amount scale) {
 }
 
 Amount capacity_of(const BlockType& type, size_t port, Amount load, Amount scale) {
-  return type.kind == Kind::converter ? pace_of(type.ports[port], load, scale)
+  return type.kind == Kind::converter ? pace_of(type.ports[port], load, scale) * type.tank
                                       : type.ports[port].capacity;
 }
 
 Conversion convert(const Machine& machine, const BlockType& type, Amount scale, Tick now) {
   // The largest fraction, up to 1, that each tank allows.
-  Wide numerator = machine.whole ? 1 : 0;
+  Wide numerator = machine.whole && !machine.feeds_itself ? 1 : 0;
   Wide denominator = 1;
   bool has_pace = false;
   Conversion conversion;
@@ -52,7 +52,7 @@ Conversion convert(const Machine& machine, const BlockType& type, Amount scale, 
     has_pace = true;
     const Wide level = machine.ports[i].level.at(now);
     const Wide allowed =
-        type.ports[i].use == Use::consumes ? level : std::max<Wide>(pace - level, 0);
+        type.ports[i].use == Use::consumes ? level : std::max<Wide>(pace * type.tank - level, 0);
     if (allowed * denominator < numerator * pace) {
       numerator = allowed;
       denominator = pace;

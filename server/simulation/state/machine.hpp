@@ -46,6 +46,7 @@ struct Machine {
   bool just_joined : 1 = false;   // Its own flow and efficiency hold until its cohort is solved.
   bool one_contact : 1 = false;   // A member that has no contact but one, with a conduit.
   bool capture_mark : 1 = false;
+  bool feeds_itself : 1 = false;  // A converter that stands still, as all would go in a circle.
 };
 
 constexpr Box body_of(const Machine& machine) { return box_at(machine.position, machine.extent); }
@@ -67,7 +68,7 @@ void for_each_holding(const BlockType& type, const Machine& machine, Tick now, a
 
 Amount pace_of(const PortType& port, Amount load, Amount scale);
 
-// What one block's port can hold. A converter's tank holds one pace.
+// What one block's port can hold. A converter's tank holds a number of paces.
 Amount capacity_of(const BlockType& type, size_t port, Amount load, Amount scale);
 
 // One run of a converter.

@@ -8,6 +8,7 @@ namespace busbar {
 
 inline constexpr size_t bytes_a_group = 320;  // With its part of the topology.
 inline constexpr size_t bytes_a_machine = 320;
+inline constexpr size_t bytes_a_link_end = 384;
 
 inline size_t estimated_bytes(const Section& section) {
   return section.empty() ? 0 : 1024 + bytes_a_group * section.group_count();
@@ -21,6 +22,7 @@ inline size_t estimated_bytes(const std::vector<SectionSlot>& sections) {
 
 inline size_t estimated_bytes(const World& world) {
   return world.section_bytes + bytes_a_machine * world.machines.used() +
+         bytes_a_link_end * world.link_end_count +
          512 * (world.network_count + world.islands.individuals.used()) +
          256 * (world.chunks.size() + world.unloaded.size() + world.islands.junctions.size()) +
          200 * world.history.placements() + world.kept_bytes;

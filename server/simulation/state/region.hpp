@@ -39,6 +39,13 @@ class Region {
     const auto found = bricks_.find(brick);
     return found != bricks_.end() ? found->second : 0;
   }
+  // Those of the blocks that it has, and those that it lacks.
+  [[nodiscard]] Selection inside(Selection selection) const {
+    return {selection.brick, selection.blocks & in_brick(selection.brick)};
+  }
+  [[nodiscard]] Selection outside(Selection selection) const {
+    return {selection.brick, selection.blocks & ~in_brick(selection.brick)};
+  }
   [[nodiscard]] bool contains(Position position) const {
     return (in_brick(brick_of(position)) & bit_of(position)) != 0;
   }

@@ -18,6 +18,7 @@
 #include "server/simulation/state/edit_history.hpp"
 #include "server/simulation/state/island.hpp"
 #include "server/simulation/state/network_history.hpp"
+#include "server/simulation/state/poles.hpp"
 #include "server/simulation/state/trigger.hpp"
 #include "server/simulation/topology/topology.hpp"
 #include "server/simulation/world_image.hpp"
@@ -27,13 +28,13 @@ namespace busbar {
 struct Network {
   Level pool;
   Activity activity;
+  Wide unmet = 0;  // The part of the demand that the consumers did not get.
   NetworkHistory history;
   NetworkSerial serial = 0;  // 0 in a free slot.
   uint32_t noted_in = 0;     // The serial of the last change set that lists it.
   TypeId type = air;
   IslandId island = no_island;
   flow::NodeIndex node = 0;  // In its island's problem.
-  bool lacking = false;      // A consumer on it gets less than it asks for.
   bool watched = false;      // A trigger may be waiting for it to change.
   bool untidy = false;       // Some of its cohorts may be alike enough to be merged.
   bool split_off = false;    // It is listed as such.
@@ -54,6 +55,7 @@ struct ChangeSet : Changes {
   void clear() {
     ++serial;
     blocks.clear();
+    link_ends.clear();
     machines.clear();
     cohorts.clear();
     bodies.clear();
@@ -114,10 +116,13 @@ struct World {
   size_t kept_bytes = 0;  // Of those two, which one blob of the save holds.
   uint64_t last_batch = 0;
   Builders builders;
+  // Links that were cut while the chunk of `a` was not loaded. It drops them when it next loads.
+  absl::flat_hash_map<ChunkPos, LongLinks> cut_links;
 
   // The blocks.
   absl::flat_hash_map<ChunkPos, Chunk> chunks;
-  size_t section_bytes = 0;  // Of the loaded chunks, by estimate.
+  size_t section_bytes = 0;   // Of the loaded chunks, by estimate.
+  size_t link_end_count = 0;  // Likewise.
   UnloadedChunks unloaded;
   absl::flat_hash_set<ChunkPos> pins;
   std::vector<ChunkPos> released;  // They unload after this batch, unless something holds them.
@@ -131,6 +136,7 @@ struct World {
   size_t network_count = 0;
   NetworkSerial last_network_serial = 0;
   Slab<Machine> machines;
+  Poles poles;
   Islands islands;
   Causes causes;
   std::vector<Amount> last_scales;  // As they were in the last tick.

@@ -10,17 +10,20 @@
 namespace busbar {
 namespace {
 
-void reweigh(World& world, const Cohort& cohort, MixedMembers& members) {
+void reweigh(World& world, Cohort& cohort, MixedMembers& members) {
   // Neighbours are mostly alike, and a scaled pace takes a wide division.
   std::tuple<TypeId, Amount, uint8_t> last{air, 0, 0};
+  Amount pace = 0;
   Amount weight = 0;
+  cohort.paces = 0;
   members.reweigh(world.tick, [&](const MixedMembers::Member& member) {
     const auto& [type, load, contacts] = last;
     if (const decltype(last) next{member.type, member.load, member.contacts};
         std::exchange(last, next) != next) {
-      weight = std::min(pace_of(world.type(type).ports[0], load, world.scales[type]),
-                        reach_of(world, cohort.network, contacts));
+      pace = pace_of(world.type(type).ports[0], load, world.scales[type]);
+      weight = std::min(pace, reach_of(world, cohort.network, contacts));
     }
+    cohort.paces += pace;
     return weight;
   });
 }

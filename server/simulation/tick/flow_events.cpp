@@ -39,29 +39,10 @@ std::vector<MachineId> candidates_of(const World& world, const Island& island) {
 
 }  // namespace
 
-void note_shortages(World& world, const Island& island) {
-  const flow::Problem& problem = world.islands.problem;
-  std::vector<uint8_t>& lacking = world.islands.lacking;
-  lacking.assign(problem.nodes.size(), 0);
-  for (size_t i = 0; i < problem.parties.size(); ++i) {
-    const flow::Party& party = problem.parties[i];
-    if (world.islands.solution.parties[i] < party.limit && party.role == flow::PartyRole::consumer)
-      lacking[party.node] = 1;
-  }
-  // A consumer on several networks has a node of its own.
-  for (const flow::Contact& contact : problem.contacts) {
-    if (contact.to >= island.networks.size()) lacking[contact.from] |= lacking[contact.to];
-  }
-  for (size_t node = 0; node < island.networks.size(); ++node) {
-    set_lacking(world, island.networks[node], lacking[node] != 0);
-  }
-}
-
-void set_lacking(World& world, NetworkId id, bool lacking) {
-  if (std::exchange(world.networks[id].lacking, lacking) == lacking) return;
+void raise_shortage(World& world, NetworkId id, bool begins) {
   world.raise(
       [&] {
-        return Event{lacking ? EventType::shortage_begun : EventType::shortage_ended,
+        return Event{begins ? EventType::shortage_begun : EventType::shortage_ended,
                      NetworkSource{world.topology.root(id)},
                      {{"resource", world.content->resources[conduit_of(world, id).resource].name}}};
       },

@@ -6,9 +6,8 @@
 
 namespace busbar {
 
-// From the solution of the tick that is ending.
-void note_shortages(World& world, const Island& island);
-void set_lacking(World& world, NetworkId id, bool lacking);
+// For a network whose shortage begins or ends with the tick that is ending.
+void raise_shortage(World& world, NetworkId id, bool begins);
 
 // After a tick: storages that have just filled or run empty, and budgets that have run out.
 void raise_level_events(World& world);

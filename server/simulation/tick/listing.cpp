@@ -63,7 +63,8 @@ Listing solve_listed(World& world, Island& island) {
     for (uint32_t party = 0; party < party_count(type); ++party) {
       const bool giving = type.kind == Kind::producer || party == 1;
       problem.parties.push_back({.node = world.networks[network].node, .position = position});
-      owners.push_back({id, 0, reach_of(world, network, giving ? contacts_out : contacts_in)});
+      owners.push_back(
+          {id, 0, true, reach_of(world, network, giving ? contacts_out : contacts_in)});
     }
     offer(world, type.kind == Kind::storage ? with_figures(world, id) : machine,
           std::span(problem.parties).last(party_count(type)),

@@ -21,20 +21,20 @@
 namespace busbar {
 namespace {
 
-void set_network(World& world, NetworkId id, Wide pool_rate, const Activity& activity) {
+void set_network(World& world, NetworkId id, Wide pool_rate, const Activity& activity, Wide unmet) {
   Network& network = world.networks[id];
-  if (network.pool.rate == pool_rate && network.activity == activity) return;
+  if (network.pool.rate == pool_rate && network.activity == activity && network.unmet == unmet)
+    return;
+  if ((network.unmet > 0) != (unmet > 0)) raise_shortage(world, id, unmet > 0);
   network.pool.set_rate(world.tick, pool_rate);
   network.activity = activity;
+  network.unmet = unmet;
   note_network(world, id);
 }
 
 // What is left of the unassigned after an update has no contact.
 void idle_unassigned(World& world) {
-  for (const NetworkId id : world.islands.unassigned_networks) {
-    set_network(world, id, 0, {});
-    set_lacking(world, id, false);
-  }
+  for (const NetworkId id : world.islands.unassigned_networks) set_network(world, id, 0, {}, 0);
   world.islands.unassigned_networks.clear();
   std::vector<Wide> nothing;
   for (const MachineId id : world.islands.unassigned_machines) {
@@ -44,36 +44,44 @@ void idle_unassigned(World& world) {
   world.islands.unassigned_machines.clear();
 }
 
-// A party that got less than its limit counts with its weight: the limit may drift while the island
-// sleeps, and that must not show.
-void count_party(Activity& activity, const flow::Party& party, Wide moved) {
-  const Wide wanted = moved == party.limit ? moved : party.weight;
-  if (party.role == flow::PartyRole::producer) activity.supply += wanted;
-  if (party.role == flow::PartyRole::consumer) activity.demand += wanted;
-  if (!gives(party.role)) activity.flow += moved;
-}
+// By party, from the first that is no individual's. Storages have two in a row.
+using CohortParties = std::vector<CohortParty>;
 
-// By node.
-const std::vector<Activity>& measure(Islands& islands, const Island& island) {
-  const flow::Solution& solution = islands.solution;
-  const std::span parties = islands.problem.parties;
+// Fills in the activities and the unmet demands, by node.
+void measure(World& world, const Island& island, const CohortParties& cohorts) {
+  Islands& islands = world.islands;
   std::vector<Activity>& nodes = islands.activities;
   nodes.assign(islands.problem.nodes.size(), {});
-  for (size_t i = 0; i < parties.size(); ++i)
-    count_party(nodes[parties[i].node], parties[i], solution.parties[i]);
+  islands.unmet.assign(nodes.size(), 0);
+  // A headroom that does not hold a machine back may drift while the island sleeps, and that must
+  // not show. So the machine then counts with its whole pace.
+  const auto wanted_by = [&](size_t party, Wide moved) -> Wide {
+    if (party >= island.owners.size())
+      return sum_of_paces(world, islands.cohorts[cohorts[party - island.owners.size()].cohort()]);
+    return moved == island.owners[party].headroom ? moved : island.owners[party].pace;
+  };
+  for (size_t i = 0; i < islands.problem.parties.size(); ++i) {
+    const flow::Party& party = islands.problem.parties[i];
+    const Wide moved = islands.solution.parties[i];
+    if (!gives(party.role)) nodes[party.node].flow += moved;
+    if (party.role == flow::PartyRole::producer) nodes[party.node].supply += wanted_by(i, moved);
+    if (party.role != flow::PartyRole::consumer) continue;
+    const Wide wanted = wanted_by(i, moved);
+    nodes[party.node].demand += wanted;
+    islands.unmet[party.node] += wanted - moved;
+  }
+  // A machine with a node of its own counts for each network that it touches.
   const size_t networks = island.networks.size();
   for (size_t i = 0; i < islands.problem.contacts.size(); ++i) {
     const auto [from, to, rate, both_ways] = islands.problem.contacts[i];
-    const Wide carried = solution.contacts[i];
+    const Wide carried = islands.solution.contacts[i];
     nodes[carried > 0 ? from : to].flow += carried > 0 ? carried : -carried;
-    if (from >= networks && to < networks) nodes[to].supply += std::min(nodes[from].supply, rate);
-    if (from < networks && to >= networks) nodes[from].demand += std::min(nodes[to].demand, rate);
+    if (from >= networks && to < networks) nodes[to].supply += nodes[from].supply;
+    if (from >= networks || to < networks) continue;
+    nodes[from].demand += nodes[to].demand;
+    islands.unmet[from] += islands.unmet[to];
   }
-  return nodes;
 }
-
-// By party, from the first that is no individual's. Storages have two in a row.
-using CohortParties = std::vector<CohortParty>;
 
 void add_cohorts(World& world, const Island& island, CohortParties& cohorts) {
   using enum flow::PartyRole;
@@ -84,9 +92,13 @@ void add_cohorts(World& world, const Island& island, CohortParties& cohorts) {
       const auto add = [&](flow::PartyRole role) {
         cohorts.emplace_back(world, id, role, parties.emplace_back(flow::Party{.node = node}));
       };
-      const Kind kind = world.islands.cohorts[id].key.kind;
-      add(kind == Kind::producer ? producer : kind == Kind::consumer ? consumer : charging);
-      if (kind == Kind::storage) add(discharging);
+      const CohortKey key = world.islands.cohorts[id].key;
+      if (key.kind == Kind::storage) {
+        add(charging);
+        add(discharging);
+      } else {
+        add(key.kind == Kind::producer ? producer : key.surplus ? venting : consumer);
+      }
     }
   }
   for (size_t i = 0; i < cohorts.size(); ++i)
@@ -163,10 +175,11 @@ void run_island(World& world, IslandId id, CohortParties& cohorts) {
   solve(world, island, cohorts);
   set_individual_flows(world, island);
   const Tick storages_last = set_cohort_flows(world, island, cohorts);
-  const std::vector<Activity>& activities = measure(world.islands, island);
-  for (size_t node = 0; node < island.networks.size(); ++node)
-    set_network(world, island.networks[node], world.islands.solution.pools[node], activities[node]);
-  note_shortages(world, island);
+  measure(world, island, cohorts);
+  for (size_t node = 0; node < island.networks.size(); ++node) {
+    set_network(world, island.networks[node], world.islands.solution.pools[node],
+                world.islands.activities[node], world.islands.unmet[node]);
+  }
 
   const Tick steady = world.sleep ? steady_ticks(world, island, storages_last) : 0;
   if (steady > 0)

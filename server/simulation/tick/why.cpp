@@ -5,42 +5,30 @@
 #include <algorithm>
 
 #include "server/simulation/grid/contacts.hpp"
+#include "server/simulation/grid/feedback.hpp"
 #include "server/simulation/grid/island_builder.hpp"
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/simulation.hpp"
-#include "server/simulation/tick/bottleneck.hpp"
-#include "server/simulation/tick/listing.hpp"
+#include "server/simulation/tick/converter_loops.hpp"
 
 namespace busbar {
 namespace {
 
 // A machine in its solved island.
-struct Case {
-  const World& world;
+struct Case : SolvedIsland {
   const Machine& machine;
   const BlockType& type;
-  const Island& island;
-  const Listing& listing;
-  const SolvedFlow& flow;
 };
-
-std::optional<size_t> slowest_port(const World& world, const Machine& machine) {
-  const BlockType& type = world.type(machine.type);
-  if (type.kind != Kind::converter) return std::nullopt;
-  return convert(machine, type, world.scales[machine.type], world.tick).slowed_by;
-}
 
 // The first conduit through which the port exchanges.
 Position own_contact(const Case& c, const PortType& port) {
-  const Block block = block_at(c.world, c.machine.position);
+  WorkingBlocks read(c.world);
   std::optional<Position> first;
-  for_each_side(body_of(c.machine), [&](Position there, Face face) {
-    const Block other = block_at(c.world, there);
+  for_each_neighbour(c.world, read, body_of(c.machine), [&](const Neighbour& other) {
     const BlockType& type = c.world.type(other.type);
     if (!first && type.kind == Kind::conduit && type.ports[0].resource == port.resource &&
-        (port.use == Use::produces ? passes(block, face, other)
-                                   : passes(other, opposite(face), block))) {
-      first = there;
+        (port.use == Use::produces ? other.outward : other.inward)) {
+      first = other.position;
     }
   });
   return first.value_or(c.machine.position);
@@ -82,6 +70,12 @@ Explanation explain_port(const Case& c, size_t port_index) {
   if (const auto contact = found.full_contact) {
     return full(c.island.places[*contact], c.flow.problem.contacts[*contact].rate);
   }
+  if (c.type.surplus) {
+    return answer(Cause::no_surplus,
+                  fmt::format("it takes only what is left over, which is {} {} a tick",
+                              format_amount(moved), name),
+                  c.machine.position, moved);
+  }
   if (found.outranked_by) {
     const Machine& rival = c.world.machines[c.listing.owners[*found.outranked_by].machine];
     return answer(Cause::outranked,
@@ -98,34 +92,12 @@ Explanation explain_port(const Case& c, size_t port_index) {
                          c.machine.position, found.unmet);
 }
 
-// Follows a missing input upstream, through converters that lack an input themselves.
-bool depends_on_own_output(const Case& c, size_t input) {
-  std::vector<bool> marked(c.flow.problem.nodes.size());
-  std::vector<flow::NodeIndex> upstream;
-  const auto follow = [&](const Machine& machine, size_t port) {
-    const flow::Party& party = c.flow.problem.parties[c.listing.first_party_of(machine) + port];
-    if (party.weight > 0) collect_upstream(c.flow, party.node, marked, upstream);
-  };
-  follow(c.machine, input);
-  for (size_t next = 0; next < upstream.size();) {
-    for (const uint32_t party : c.flow.parties_at[upstream[next++]]) {
-      if (c.flow.problem.parties[party].role != flow::PartyRole::producer) continue;
-      const Machine& supplier = c.world.machines[c.listing.owners[party].machine];
-      if (&supplier == &c.machine) return true;
-      const std::optional<size_t> port = slowest_port(c.world, supplier);
-      if (port && c.world.type(supplier.type).ports[*port].use == Use::consumes)
-        follow(supplier, *port);
-    }
-  }
-  return false;
-}
-
 Explanation explain_converter(const Case& c, size_t port) {
   Explanation found = explain_port(c, port);
   const std::string& name = c.world.content->resources[c.type.ports[port].resource].name;
   if (c.type.ports[port].use == Use::produces) {
     found.message = fmt::format("its output of {} is blocked: {}", name, found.message);
-  } else if (found.cause == Cause::shortage && depends_on_own_output(c, port)) {
+  } else if (found.cause == Cause::shortage && depends_on_own_output(c, c.machine, port)) {
     found.cause = Cause::needs_own_output;
     found.message =
         fmt::format("it lacks {}, which depends on its own output: {}", name, found.message);
@@ -144,6 +116,40 @@ std::optional<size_t> lagging_port(const Case& c) {
       pace_of(c.type.ports[0], c.machine.settings.load, c.world.scales[c.machine.type]);
   if (c.flow.solution.parties[c.listing.first_party_of(c.machine)] == pace) return std::nullopt;
   return 0;
+}
+
+Explanation explain(const Case& c, Position position) {
+  const std::optional<size_t> port = lagging_port(c);
+  if (c.type.kind != Kind::converter)
+    return port ? explain_port(c, *port) : Explanation{Cause::running, "it runs at 100%", position};
+
+  const Feedback feedback = feedback_of(c.world, c.world.islands.individuals[c.machine.slot]);
+  const auto neighbour_at = [&](Position place) {
+    return fmt::format("the {} at {}", c.world.type(block_at(c.world, place).type).name,
+                       to_string(place));
+  };
+  if (feedback.is_all) {
+    return {Cause::feeds_itself,
+            fmt::format("it stands still, as {} both feeds it and takes all that it gives: set one "
+                        "face to in, and another to out",
+                        neighbour_at(*feedback.place)),
+            *feedback.place, c.type.ports.back().resource};
+  }
+  Explanation found{Cause::running, "it runs at 100%", position};
+  if (const Machine* waiting = find_waiting_turn(c, c.machine)) {
+    found = {Cause::takes_turns,
+             fmt::format("the converters of its loop take turns for want of room, and now {} "
+                         "waits: give their types a larger 'tank' in the content pack",
+                         neighbour_at(waiting->position)),
+             waiting->position};
+  } else if (port) {
+    found = explain_converter(c, *port);
+  }
+  if (feedback.place) {
+    found.message +=
+        fmt::format("; but {} both feeds it and takes from it", neighbour_at(*feedback.place));
+  }
+  return found;
 }
 
 }  // namespace
@@ -180,11 +186,7 @@ Result<Explanation> Simulation::why(Position position) {
   Island& island = world.islands.all[id];
   const Listing listing = solve_listed(world, island);
   const SolvedFlow flow(listing.problem, listing.solution);
-  const Case c{world, machine, type, island, listing, flow};
-  const std::optional<size_t> port = lagging_port(c);
-  Explanation found{Cause::running, "it runs at 100%", position};
-  if (port)
-    found = type.kind == Kind::converter ? explain_converter(c, *port) : explain_port(c, *port);
+  Explanation found = explain({{world, island, listing, flow}, machine, type}, position);
   found.island_size = listing.owners.size() + island.networks.size();
   return found;
 }

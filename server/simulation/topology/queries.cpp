@@ -44,6 +44,18 @@ void list_cut_ends(const State& state, Position corner, const Brick& brick, Bitb
   });
 }
 
+// `blocks` are those of `selection` that lie in one leaf.
+void list_far_ends(const State& state, Selection selection, Bitboard blocks, const Doomed& doomed,
+                   std::vector<Position>& cut_ends) {
+  for (const auto& [block, far_end, node] : link_ends_in(state, selection.brick)) {
+    if ((bit_of(block) & blocks) == 0) continue;
+    Bitboard going = brick_of(far_end) == selection.brick ? selection.blocks : 0;
+    if (const auto found = doomed.find(brick_of(far_end)); found != doomed.end())
+      going = found->second;
+    if ((going & bit_of(far_end)) == 0) cut_ends.push_back(far_end);
+  }
+}
+
 // Leaves one loss for each network, with its cut ends in order.
 void consolidate(std::vector<Loss>& losses) {
   std::ranges::sort(losses, {}, &Loss::network);
@@ -129,6 +141,7 @@ std::vector<Loss> Topology::survey(std::span<const Selection> selections) const 
       if (losses.empty() || losses.back().network != network) losses.push_back({network});
       losses.back().removed += count(blocks);
       list_cut_ends(*state_, selection.brick, brick, blocks, doomed, losses.back().cut_ends);
+      list_far_ends(*state_, selection, blocks, doomed, losses.back().cut_ends);
     }
   }
   consolidate(losses);

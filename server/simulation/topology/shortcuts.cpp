@@ -87,6 +87,7 @@ bool remove_simple_block(State& state, Position position) {
   Leaf& leaf = *find_leaf(brick, site.block);
   const Bitboard rest = leaf.blocks & ~site.block;
   if (rest == 0 || (brick.marks & site.block) != 0) return false;
+  if (find_link_end(state, {brick_of(position), site.block}) != nullptr) return false;
 
   state.hierarchy.prefetch_stem(leaf.node);
   const Bitboard cut_ends = spread(site.block, brick.links) & rest;

@@ -18,6 +18,7 @@ void divide_leaf(State& state, Position corner, Brick& brick, size_t index, Bitb
     }
   };
   for_each_crossing(state.grid, corner, brick, part, hand_over);
+  hand_over_long_links(state, {corner, part}, rest);
   const NodeId node =
       state.hierarchy.divide(old, tally_of(corner, part, brick.marks), state.handovers);
   state.handovers.clear();
@@ -75,6 +76,7 @@ void remove_from_leaf(State& state, Position corner, Brick& brick, Leaf& leaf, B
 
 void remove_from_brick(State& state, const Selection& selection) {
   if (selection.blocks == 0) return;
+  drop_long_links(state, selection);
   Brick& brick = state.grid.at(selection.brick);
   for (Bitboard rest = selection.blocks; rest != 0;) {
     Leaf* const leaf = find_leaf(brick, rest);

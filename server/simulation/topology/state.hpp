@@ -50,11 +50,18 @@ struct Damage {
   std::vector<Part> parts;         // Found from the cut ends.
 };
 
+struct LinkEnd {
+  Position block;
+  Position far_end;
+  NodeId node = no_node;  // Of the long link itself.
+};
+
 struct State {
   Grid grid;
   Hierarchy hierarchy;
   Pool<Network> networks;
   Listeners listeners;
+  absl::flat_hash_map<PackedPosition, absl::InlinedVector<LinkEnd, 1>> link_ends;  // By brick.
 
   // Empty between edits, and kept to save allocations.
   Damage damage;
@@ -69,7 +76,22 @@ inline NodeId top_at(const State& state, Position position) {
   return leaf != nullptr ? state.hierarchy.top(leaf->node) : no_node;
 }
 
-// One link, named by the end at which it is stored.
+inline std::span<const LinkEnd> link_ends_in(const State& state, Position brick) {
+  if (state.link_ends.empty()) return {};
+  const auto found = state.link_ends.find(pack(brick));
+  if (found == state.link_ends.end()) return {};
+  return found->second;
+}
+
+// An end of a long link among the blocks, or null.
+inline const LinkEnd* find_link_end(const State& state, Selection blocks) {
+  for (const LinkEnd& end : link_ends_in(state, blocks.brick)) {
+    if ((bit_of(end.block) & blocks.blocks) != 0) return &end;
+  }
+  return nullptr;
+}
+
+// One link between neighbours, named by the end at which it is stored.
 struct Link {
   Link(Position position, Face face)
       : lower(is_forward(face) ? position : neighbour(position, face)),
@@ -94,6 +116,14 @@ void add_link(State& state, const Link& link);
 // splitting.cpp
 void remove_blocks(State& state, std::span<const Selection> selections);
 void remove_link(State& state, const Link& link);
+
+// long_links.cpp
+void add_long_link(State& state, Position a, Position b);
+void remove_long_link(State& state, Position a, Position b);
+// For blocks that are about to be removed.
+void drop_long_links(State& state, Selection blocks);
+// Lists the handovers for a part that comes off a leaf, of which `rest` stays.
+void hand_over_long_links(State& state, Selection part, Bitboard rest);
 
 // networks.cpp
 // Gives two nodes' networks one id, ahead of their being joined.

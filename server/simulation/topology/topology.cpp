@@ -50,6 +50,10 @@ void Topology::link(Position position, Face face) { add_link(*state_, Link(posit
 
 void Topology::cut(Position position, Face face) { remove_link(*state_, Link(position, face)); }
 
+void Topology::link(Position a, Position b) { add_long_link(*state_, a, b); }
+
+void Topology::cut(Position a, Position b) { remove_long_link(*state_, a, b); }
+
 void Topology::set_mark(Position position, bool marked) {
   assert(network_at(position));
   Brick& brick = state_->grid.at(position);

@@ -13,7 +13,7 @@ namespace busbar::topology {
 
 struct State;
 
-// Blocks on a grid, links between neighbours, and the networks that they form.
+// Blocks on a grid, links between them, and the networks that they form.
 class Topology {
  public:
   explicit Topology(Listeners listeners = {});
@@ -28,6 +28,9 @@ class Topology {
   // Both blocks must be present. Repeating either changes nothing.
   void link(Position position, Face face);
   void cut(Position position, Face face);
+  // The same for a long link, between any two blocks. It goes when either is removed.
+  void link(Position a, Position b);
+  void cut(Position a, Position b);
 
   [[nodiscard]] std::optional<NetworkId> network_at(Position position) const;
   [[nodiscard]] NetworkId network_at(Anchor anchor) const;
@@ -41,7 +44,7 @@ class Topology {
   // Appends to `marks`, in no particular order.
   void list_marks(NetworkId network, std::vector<Position>& marks) const;
 
-  // Ordered by `lowest`.
+  // Ordered by `lowest`. Long links join no pieces.
   [[nodiscard]] std::vector<Piece> pieces(Position section) const;
   // Ordered by `network`.
   [[nodiscard]] std::vector<Loss> survey(std::span<const Selection> selections) const;

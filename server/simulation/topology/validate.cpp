@@ -49,6 +49,11 @@ struct Validator {
       };
       for_each_crossing(state.grid, corner, brick, leaf.blocks, expect_edges);
     }
+    for (const auto& [block, far_end, node] : link_ends_in(state, corner)) {
+      const Leaf* leaf = find_leaf(brick, bit_of(block));
+      require(leaf != nullptr && top_at(state, far_end) != no_node, "a long link has lost an end");
+      if (leaf != nullptr) leaves[leaf->node].edges[node] = leaves[node].edges[leaf->node] = 1;
+    }
     const Bitboard used = brick.marks | brick.links[0] | brick.links[1] | brick.links[2];
     require((used & ~present) == 0, "an empty place has a mark or a link");
   }

@@ -33,7 +33,8 @@ Result<> check_command(const World& world, const Editor& editor, std::string_vie
   if (const auto text = said_in(command)) return check_chat(*text);
 
   constexpr std::string_view choice =
-      "a trigger can do setblock, fill, place, paste, set, insert, extract or say";
+      "a trigger can do setblock, fill, place, paste, move, link, unlink, set, insert, extract or "
+      "say";
   const Result<Edit> edit = parse_edit(command);
   if (!edit) return invalid(fmt::format("{} ({})", edit.error().message, choice));
   if (const auto* set = std::get_if<SetProperty>(&*edit))
@@ -48,6 +49,12 @@ Result<> check_command(const World& world, const Editor& editor, std::string_vie
     return check_reach(editor, Box{place->from, place->to});
   }
   if (const auto* paste = std::get_if<Paste>(build)) return check_reach(editor, paste->at);
+  if (const auto* link = std::get_if<SetLink>(build))
+    return check_reach(editor, Box{link->from, link->to});
+  if (const auto* move = std::get_if<Move>(build)) {
+    TRY(check_reach(editor, Box{move->from, move->to}));
+    return check_reach(editor, move->destination);
+  }
   return invalid(std::string(choice));
 }
 

@@ -11,22 +11,26 @@ namespace busbar {
 namespace {
 
 // A word is greater than any other, and than any number: a budget of none is no limit.
-std::strong_ordering order_of(const Value& value, const Comparison& bound) {
+std::strong_ordering order_of(const Content& content, const Value& value, const Comparison& bound) {
   if (bound.number) {
     if (const auto* decimal = std::get_if<Decimal>(&value))
       return decimal->thousandths <=> *bound.number;
     if (const auto* count = std::get_if<int64_t>(&value))
       return Wide{*count} * unit <=> *bound.number;
   }
-  return to_string(value) == bound.word ? std::strong_ordering::equal
-                                        : std::strong_ordering::greater;
+  const std::string word = to_string(value);
+  const bool is_same =
+      word == bound.word ||
+      (bound.property == "block" && type_named(content, bound.word) == type_named(content, word));
+  return is_same ? std::strong_ordering::equal : std::strong_ordering::greater;
 }
 
 // A value moves one way only, so bisection finds the tick at which it meets or leaves the bound.
 Result<Evaluation> compare(const World& world, const Comparison& comparison, Tick look_ahead) {
   const Gauge read = TRY(gauge(world, comparison.position, comparison.property));
-  const std::strong_ordering edit = order_of(read(world.tick), comparison);
-  const auto is_same_at = [&](Tick tick) { return order_of(read(tick), comparison) == edit; };
+  const auto order_at = [&](Tick tick) { return order_of(*world.content, read(tick), comparison); };
+  const std::strong_ordering order = order_at(world.tick);
+  const auto is_same_at = [&](Tick tick) { return order_at(tick) == order; };
 
   Tick same = world.tick;
   Tick other = world.tick + look_ahead;
@@ -35,9 +39,9 @@ Result<Evaluation> compare(const World& world, const Comparison& comparison, Tic
     const Tick middle = same + (other - same) / 2;
     (is_same_at(middle) ? same : other) = middle;
   }
-  const bool holds = std::is_lt(edit)   ? comparison.if_less
-                     : std::is_gt(edit) ? comparison.if_greater
-                                        : comparison.if_equal;
+  const bool holds = std::is_lt(order)   ? comparison.if_less
+                     : std::is_gt(order) ? comparison.if_greater
+                                         : comparison.if_equal;
   return Evaluation{holds, other};
 }
 
