@@ -10,10 +10,11 @@
 namespace busbar::codec {
 namespace {
 
-constexpr uint8_t blob_version = 1;
 constexpr size_t checksum_bytes = sizeof(XXH64_canonical_t);
 constexpr size_t envelope_bytes = checksum_bytes + 2;
 constexpr int compression_level = 1;
+
+constexpr int newest_version(BlobKind kind) { return kind == BlobKind::blueprint ? 2 : 1; }
 
 // Of all that follows it in the blob.
 XXH64_canonical_t checksum_of(std::string_view blob) {
@@ -25,11 +26,11 @@ XXH64_canonical_t checksum_of(std::string_view blob) {
 
 }  // namespace
 
-std::string seal(BlobKind kind, const google::protobuf::MessageLite& message) {
+std::string seal(BlobKind kind, const google::protobuf::MessageLite& message, uint8_t version) {
   const std::string bytes = message.SerializeAsString();
   std::string blob(envelope_bytes + ZSTD_compressBound(bytes.size()), '\0');
   blob[checksum_bytes] = static_cast<char>(kind);
-  blob[checksum_bytes + 1] = blob_version;
+  blob[checksum_bytes + 1] = static_cast<char>(version);
   blob.resize(envelope_bytes + ZSTD_compress(&blob[envelope_bytes], blob.size() - envelope_bytes,
                                              bytes.data(), bytes.size(), compression_level));
   std::memcpy(blob.data(), checksum_of(blob).digest, checksum_bytes);
@@ -43,7 +44,7 @@ Result<> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes,
     return malformed("its checksum is wrong");
   }
   if (blob[checksum_bytes] != static_cast<char>(kind)) return malformed("it is of the wrong kind");
-  if (blob[checksum_bytes + 1] != blob_version) {
+  if (static_cast<uint8_t>(blob[checksum_bytes + 1]) > newest_version(kind)) {
     return fail(ErrorCode::unsupported, "it was written by a newer version of Busbar");
   }
 

@@ -14,7 +14,7 @@ namespace busbar::codec {
 
 enum class BlobKind : uint8_t { header = 1, section, amounts, summary, batch, history, blueprint };
 
-std::string seal(BlobKind kind, const google::protobuf::MessageLite& message);
+std::string seal(BlobKind kind, const google::protobuf::MessageLite& message, uint8_t version = 1);
 
 // A blob of a later version fails as `unsupported`, any other as `malformed` or `too_large`.
 Result<> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes,

@@ -14,8 +14,7 @@ namespace busbar::codec {
 namespace {
 
 constexpr std::string_view blueprint_family = "busbar";
-// A reader of the first version would drop the links without a word.
-constexpr std::array<std::string_view, 2> blueprint_prefixes{"busbar1:", "busbar2:"};
+constexpr std::string_view blueprint_prefix = "busbar1:";
 
 // No block takes more unpacked, with a placement, a type and all the links of its own.
 constexpr size_t max_bytes_a_block = 512;
@@ -71,8 +70,10 @@ Result<BlueprintKept> decode_kept(const save::v1::KeptBlueprint& message) {
 std::string export_blueprint(const Blueprint& blueprint) {
   save::v1::Blueprint message;
   encode_blueprint(blueprint, message);
-  return std::string(blueprint_prefixes[blueprint.links.empty() ? 0 : 1]) +
-         absl::Base64Escape(seal(BlobKind::blueprint, message));
+  // A reader of the first version would drop the links without a word.
+  const uint8_t version = blueprint.links.empty() ? 1 : 2;
+  return std::string(blueprint_prefix) +
+         absl::Base64Escape(seal(BlobKind::blueprint, message, version));
 }
 
 Result<Blueprint> import_blueprint(std::string_view text, uint64_t max_blocks) {
@@ -80,11 +81,11 @@ Result<Blueprint> import_blueprint(std::string_view text, uint64_t max_blocks) {
   const std::string packed = absl::StrReplaceAll(
       std::string(text), {{" ", ""}, {"\t", ""}, {"\r", ""}, {"\n", ""}, {"\u00a0", ""}});
   const std::string head = lower_case(std::string_view(packed).substr(0, packed.find(':') + 1));
-  if (std::ranges::count(blueprint_prefixes, head) == 0) {
-    return head.starts_with(blueprint_family) && head.size() >= blueprint_prefixes[0].size()
+  if (head != blueprint_prefix) {
+    return head.starts_with(blueprint_family) && head.size() >= blueprint_prefix.size()
                ? fail(ErrorCode::unsupported,
                       "that blueprint string is from a newer version of Busbar")
-               : invalid(fmt::format("a blueprint string begins with '{}'", blueprint_prefixes[0]));
+               : invalid(fmt::format("a blueprint string begins with '{}'", blueprint_prefix));
   }
   const auto too_large = [&] {
     return fail(ErrorCode::too_large,

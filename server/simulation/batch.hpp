@@ -13,7 +13,8 @@
 
 namespace busbar {
 
-// Raise it when the same inputs can lead to other amounts than before.
+// Raise it when the same effects can lead to other amounts than before, and keep the older way for
+// replaying older journals. Under version 1, a converter that feeds itself runs.
 inline constexpr uint32_t rules_version = 2;
 
 // A century of ticks is 6 * 10^10. Up to here, no level can overflow.

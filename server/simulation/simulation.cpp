@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/simulation/chunks/loading.hpp"
+#include "server/simulation/grid/cohorts.hpp"
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/state/schedule.hpp"
 #include "server/simulation/state/survey.hpp"
@@ -45,6 +46,14 @@ bool Simulation::is_at_rest() const {
   return next_due(world) == never && world.passed.empty() && !is_trigger_due &&
          triggers.notified.empty() && triggers.commands.empty() && triggers.paused_owners.empty() &&
          std::ranges::none_of(world.ledger, moves);
+}
+
+void Simulation::follow_rules(uint32_t version) {
+  World& world = *world_;
+  if (std::exchange(world.rules, version) == version) return;
+  for (MachineId id = 0; id < world.machines.slots(); ++id) {
+    if (world.type(world.machines[id].type).kind == Kind::converter) make_pending(world, id);
+  }
 }
 
 void Simulation::attribute_to(const std::string& player) { attribute(*world_, player); }

@@ -49,6 +49,8 @@ class Simulation {
   // Ticks up to the batch and applies its effects again. It gives the errors of those that no
   // longer apply, as in a damaged chunk.
   std::vector<Error> replay(const Batch& batch);
+  // A journal is replayed under the version of the rules that it was written under.
+  void follow_rules(uint32_t version);
 
   // Ticking.
 

@@ -74,14 +74,16 @@ Result<Recovered> recover_as_saved(WorldFiles& files, const SavedHeader& saved,
                                    const Progress& progress) {
   Recovered recovered;
   for (const Receipt& receipt : saved.receipts) recovered.receipts.add(receipt);
-  if (!entries.empty() && saved.rules_version != rules_version) {
+  if (!entries.empty() && saved.rules_version > rules_version) {
     recovered.warnings.push_back(fmt::format(
         "the journal was written under version {} of the rules and is replayed under {}: every "
         "edit is there, but levels may differ",
         saved.rules_version, rules_version));
   }
   TRY(load_save(files.save, saved.header, recovered, progress));
+  recovered.world->follow_rules(saved.rules_version);
   TRY(replay_batches(files.save, entries, recovered));
+  recovered.world->follow_rules(rules_version);
   return recovered;
 }
 
@@ -184,6 +186,7 @@ Result<Recovered> recover(WorldFiles& files, const Content& pack, const Progress
   Recovered recovered = TRY(recover_as_saved(files, saved, batches, progress));
   TRY(save_now(files, *recovered.world, recovered.receipts));
   saved = TRY(files.save.read_header());
+  if (is_up_to_date(saved, pack)) return recovered;
   warn_of_spills(*saved.header.content, pack, recovered.warnings);
   const WorldHeader header = with_content(saved.header, pack);
   if (renames_types(saved.header, pack))

@@ -50,7 +50,7 @@ TEST_F(Fixture, TheCleanSaveOpens) {
   expect_values({
       {"hash", "5274c4142df647cc"},
       {"tick query", "40"},
-      {"world option", R"({"keep_loaded":false,"backends_only":true})"},
+      {"world option", R"({"keep_loaded":false,"backends_only":true,"restore_contents":false})"},
       {"get -3 0 0 total", "1800.000"},
       {"get -3 0 0 budget", "7200.000"},
       {"get -3 0 0 load", "1.500"},
@@ -121,7 +121,7 @@ TEST_F(Fixture, TheCrashedSaveReplaysItsJournal) {
   expect_values({
       {"hash", "b827cfed09ea2568"},
       {"tick query", "75"},
-      {"world option", R"({"keep_loaded":true,"backends_only":true})"},
+      {"world option", R"({"keep_loaded":true,"backends_only":true,"restore_contents":false})"},
       {"get 10 0 0 block", "air"},
       {"get -3 0 0 budget", "0.000"},
       {"get 6 1 0 priority", "9"},

@@ -189,7 +189,7 @@ class Placer {
     islands_.unassigned_machines.push_back(id);
     machine.standing = Standing::idle;
     machine.just_joined = false;
-    machine.feeds_itself = feedback_of(world_, individual).is_all;
+    machine.feeds_itself = world_.rules > 1 && feedback_of(world_, individual).is_all;
     // A converter with no contact still works off its tanks.
     if (individual.touches.empty() && world_.type(machine.type).kind != Kind::converter) return;
     for (const Touch& touch : individual.touches) {

@@ -140,6 +140,7 @@ struct World {
   Islands islands;
   Causes causes;
   std::vector<Amount> last_scales;  // As they were in the last tick.
+  uint32_t rules = rules_version;
   bool sleep = true;                // Off only to show that it changes nothing.
 
   // What the caller has yet to take.
