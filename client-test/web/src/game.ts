@@ -96,7 +96,7 @@ export class Game {
   }
 
   get plan(): Plan | undefined {
-    return this.gesture && planOf(this.hand, this.gesture, (at) => this.mirror.cellAt(at));
+    return this.gesture && planOf(this.hand, this.gesture, this.mirror);
   }
 
   changed(): void {
@@ -108,8 +108,8 @@ export class Game {
   }
 
   /** Tells the player if it fails, and then gives nothing. */
-  async edit(edit: Edit): Promise<Partial<EditResult> | undefined> {
-    const result = await this.connection.edit(edit);
+  async edit(...edits: Edit[]): Promise<Partial<EditResult> | undefined> {
+    const result = await this.connection.edit(...edits);
     if (result.error) this.complain(result.error.message);
     return result.error ? undefined : result;
   }
@@ -119,6 +119,7 @@ export class Game {
       this.complain("spectators cannot build");
       return;
     }
+    if (change.tool) this.hand.cut = undefined;
     Object.assign(this.hand, change);
     this.changed();
   }

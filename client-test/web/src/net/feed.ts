@@ -20,8 +20,16 @@ type Wording = (argument: (name: string) => string) => string;
 
 /** The built-in events. Any other name is a trigger's. */
 const wordings = new Map<string, [Topic, Wording]>([
-  ["block_placed", ["building", (a) => `${a("player")} placed ${a("type")}`]],
-  ["block_broken", ["building", (a) => `${a("player")} broke ${a("type")}`]],
+  [
+    "block_placed",
+    ["building", (a) => `${a("player")} ${a("moved") ? "put down" : "placed"} ${a("type")}`],
+  ],
+  [
+    "block_broken",
+    ["building", (a) => `${a("player")} ${a("moved") ? "picked up" : "broke"} ${a("type")}`],
+  ],
+  ["link_added", ["building", (a) => `${a("player")} added a link (to ${a("other")})`]],
+  ["link_removed", ["building", (a) => `${a("player")} removed a link (to ${a("other")})`]],
   ["area_changed", ["building", (a) => `${a("player")} changed ${a("blocks")} blocks`]],
   ["networks_merged", ["building", () => "Networks merged"]],
   ["network_split", ["building", () => "A network split"]],
@@ -47,6 +55,7 @@ function describe(event: Event): News {
   const argument = (name: string): string => {
     const value = event.arguments.find((each) => each.name === name)?.value ?? "";
     if (name === "type") return titleOf(value).toLowerCase();
+    if (name === "other") return value.replaceAll(",", " ");
     return value === "" && (name === "player" || name === "owner") ? "The console" : value;
   };
   const [topic, wording] = wordings.get(event.name) ?? [

@@ -2,7 +2,8 @@ import { div, element, span } from "../ui/dom";
 import type { Panel } from "../ui/panel-stack";
 import { defaultZoom, type Rectangle } from "../view/camera";
 import { markFullContact, markStarved } from "../view/marks";
-import { freshPen } from "../view/pen";
+import { freshPen, type Pen } from "../view/pen";
+import { deadWire, hangWire } from "../view/wires";
 
 const steps = [
   "Pick a producer on the left, such as a generator, and click the map.",
@@ -11,16 +12,30 @@ const steps = [
   "Right click to put the tool away, and click any block to see how it is doing.",
 ];
 
+const tips = [
+  "A pole serves the machines in its area without wires. Hover over it to see the area.",
+  "A new pole links itself to the nearest in reach. With Link, drag from pole to pole to link or unlink them. A pylon reaches far, and serves no area.",
+  "With Faces, set a conduit's edge to in or out, and it passes only that way.",
+  "A vent takes only what nothing else has room for.",
+  "With Move, drag over a build and click where it should go. It keeps what it holds.",
+];
+
 const keys = [
   ["W A S D", "Pan (or middle button)"],
   ["Q E", "Go down or up"],
   ["R M", "Turn, mirror"],
   ["F", "Pick the block under the pointer"],
+  ["Ctrl+C Ctrl+V", "Copy, paste"],
+  ["Ctrl+X", "Cut, to move"],
   ["Ctrl+Z Ctrl+Y", "Undo, redo"],
   ["O", "Next overlay"],
   ["T /", "Chat, console"],
   ["Esc", "Cancel, or close the top panel"],
 ] as const;
+
+function markDeadWire(pen: Pen, { x, y, width }: Rectangle, zoom: number): void {
+  hangWire(pen, deadWire, { x, y }, { x: x + width, y }, zoom);
+}
 
 function markEntry(mark: typeof markStarved, area: Rectangle, meaning: string): HTMLElement {
   const canvas = element("canvas");
@@ -45,6 +60,9 @@ export function helpPanel(): Panel {
       { x: 0, y: 0, width: 40, height: 24 },
       "A contact is full: use a thicker one.",
     ),
+    markEntry(markDeadWire, { x: 2, y: 10, width: 36, height: 0 }, "An end of this link is off."),
+    element("h3", {}, "Going further"),
+    element("ul", {}, ...tips.map((tip) => element("li", {}, tip))),
     element("h3", {}, "Keys"),
     ...keys.map(keyEntry),
   );

@@ -6,24 +6,30 @@ import type { Panel } from "../ui/panel-stack";
 import { placeLink } from "../ui/place-link";
 import { row, showReadout } from "../ui/readout";
 import { sentence } from "../ui/text";
-import { titleOf } from "../world/content";
-import { type Point, same } from "../world/geometry";
+import { Kind, titleOf } from "../world/content";
+import { formatPoint, type Point, same } from "../world/geometry";
+import type { Cell } from "../world/mirror";
+import { showLinks, showPoles } from "./links";
 import { NetworkCharts } from "./network-charts";
 import { showSettings } from "./settings";
 
 const shownChanges = 5;
 
-function changeRow({ player, unixSeconds, before, after, cause }: Change): HTMLElement {
+function deedOf({ before, after, linked, unlinked }: Change): string {
   const nameOf = (type: string): string => titleOf(type).toLowerCase();
-  const deed =
-    before === after
-      ? "set it"
-      : after === "air"
-        ? `broke ${nameOf(before)}`
-        : `placed ${nameOf(after)}`;
+  const deeds = [
+    before !== after && (after === "air" ? `broke ${nameOf(before)}` : `placed ${nameOf(after)}`),
+    linked.length > 0 && `linked it to ${linked.map(formatPoint).join(", ")}`,
+    unlinked.length > 0 && `unlinked it from ${unlinked.map(formatPoint).join(", ")}`,
+  ];
+  return deeds.filter(Boolean).join(" and ") || "set it";
+}
+
+function changeRow(change: Change): HTMLElement {
+  const { player, unixSeconds, cause } = change;
   const time = new Date(Number(unixSeconds) * 1000);
   return row({
-    name: `${player || "The console"} ${deed}${cause === "edit" ? "" : ` (${cause})`}`,
+    name: `${player || "The console"} ${deedOf(change)}${cause === "edit" ? "" : ` (${cause})`}`,
     value: time.toLocaleString("en-GB", { dateStyle: "short", timeStyle: "short" }),
   });
 }
@@ -31,11 +37,13 @@ function changeRow({ player, unixSeconds, before, after, cause }: Change): HTMLE
 export function inspectorPanel(game: Game): Panel {
   const readout = div("");
   const explanation = div("");
+  const links = div("");
+  const poles = div("");
   const settings = div("");
   const changeList = div("changes");
   const charts = new NetworkCharts(game);
   const missing = element("p.muted", {}, "The block is gone, or out of view.");
-  const content = div("", readout, explanation, charts.root, settings, changeList);
+  const content = div("", readout, explanation, links, poles, charts.root, settings, changeList);
   let answers: { at: Point; why?: Why; changes: Change[] } | undefined;
 
   async function poll(): Promise<void> {
@@ -54,11 +62,17 @@ export function inspectorPanel(game: Game): Panel {
     };
   }
 
-  function explain({ cause, message, position }: Why, at: Point): Child {
-    if (cause === Cause.RUNNING) return undefined;
+  function explain({ cause, message, position }: Why, { at, type }: Cell): Child {
+    // The message of a converter that runs may still warn of a neighbour that feeds it back.
+    if (cause === Cause.RUNNING && type.kind !== Kind.CONVERTER) return undefined;
     const title = titleOf((cause in Cause ? Cause[cause] : "held back").toLowerCase());
     const link = position && !same(position, at) && placeLink(game, position);
-    return div("why", div("heading", element("strong", {}, title), link), sentence(message));
+    const isNormal = cause === Cause.RUNNING || (type.surplus && cause !== Cause.NO_CONTACT);
+    return div(
+      isNormal ? "why calm" : "why",
+      div("heading", element("strong", {}, title), link),
+      sentence(message),
+    );
   }
 
   function refresh(): void {
@@ -67,7 +81,9 @@ export function inspectorPanel(game: Game): Panel {
     if (!cell) return;
     const { why, changes = [] } = answers && same(answers.at, cell.at) ? answers : {};
     showReadout(readout, game.mirror, cell);
-    render(explanation, why, () => [why && explain(why, cell.at)]);
+    render(explanation, why, () => [why && explain(why, cell)]);
+    showLinks(links, game, cell);
+    showPoles(poles, game, cell);
     charts.refresh();
     showSettings(settings, game, cell);
     render(changeList, changes, () => [

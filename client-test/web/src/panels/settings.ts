@@ -2,7 +2,7 @@ import { Role } from "busbar/v1/protocol_pb";
 import { Face } from "busbar/v1/world_pb";
 
 import type { Game } from "../game";
-import { modeName, modesOf, setting } from "../tools/plan";
+import { faceModes, modeName, setting } from "../tools/plan";
 import { choice, div, element, labelled, render, textField } from "../ui/dom";
 import { levelAt, plainAmount } from "../world/amounts";
 import { Kind, titleOf } from "../world/content";
@@ -28,7 +28,7 @@ function settingsOf({ type, block, machine }: Cell, tick: bigint): Setting[] {
       { name: "facing", value: Face[block.facing].toLowerCase(), options: faceNames },
     );
   }
-  const options = modesOf(type).map(modeName);
+  const options = faceModes.map(modeName);
   settings.push(...faceNames.map((name) => ({ name, value: modeName(block[name]), options })));
   if (machine && type.kind !== Kind.STORAGE) {
     settings.push({ name: "load", value: plainAmount(BigInt(machine.load)), role: Role.BACKEND });

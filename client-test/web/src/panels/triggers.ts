@@ -18,8 +18,15 @@ import {
 import type { Panel } from "../ui/panel-stack";
 import { counted, sentence } from "../ui/text";
 import { formatPoint, type Point } from "../world/geometry";
+import { PropertyPicker } from "./property-picker";
 
 const states: Partial<Record<string, string>> = { fired: "not armed" };
+
+const tips = [
+  "A condition is X Y Z PROPERTY, a comparison and a value. Join several with and, or, not.",
+  "Click a block on the map to insert its place and list its properties, such as a conduit's links, supply, demand and satisfaction.",
+  "It can do setblock, fill, place, paste, move, link, unlink, set, insert, extract or say.",
+];
 
 function addition(name: string, text: string): Edit {
   return { edit: { case: "addTrigger", value: { name, text } } };
@@ -50,6 +57,7 @@ export function triggersPanel(game: Game): Panel {
   };
   const problem = element("p.error", { role: "alert" });
   const list = div("list");
+  const properties = new PropertyPicker(game, insert);
   let triggers: Trigger[] = [];
   let lastField = fields.when;
   for (const field of [fields.when, fields.until, fields.do])
@@ -82,7 +90,10 @@ export function triggersPanel(game: Game): Panel {
       ? replace(game, key, text)
       : game.connection.edit(addition(key, text)));
     setText(problem, sentence(error?.message ?? ""));
-    if (!error) editor.reset();
+    if (!error) {
+      editor.reset();
+      properties.clear();
+    }
     await poll();
   }
 
@@ -94,10 +105,15 @@ export function triggersPanel(game: Game): Panel {
     game.changed();
   }
 
-  function insertPlace(at: Point): void {
+  function insert(words: string): void {
     lastField.focus();
     const { selectionStart, selectionEnd } = lastField;
-    lastField.setRangeText(`${formatPoint(at)} `, selectionStart ?? 0, selectionEnd ?? 0, "end");
+    lastField.setRangeText(`${words} `, selectionStart ?? 0, selectionEnd ?? 0, "end");
+  }
+
+  function insertPlace(at: Point): void {
+    insert(formatPoint(at));
+    void properties.offer(at);
   }
 
   function item(trigger: Trigger): HTMLElement {
@@ -124,11 +140,8 @@ export function triggersPanel(game: Game): Panel {
     save,
     labelled("Name", name),
     ...keywords.map((keyword) => labelled(fields[keyword].ariaLabel ?? "", fields[keyword])),
-    element(
-      "p.muted",
-      {},
-      "A condition is X Y Z PROPERTY, a comparison and a value. Join several with and, or, not. Click a block on the map to insert its place.",
-    ),
+    properties.root,
+    ...tips.map((tip) => element("p.muted", {}, tip)),
     problem,
     submit,
   );

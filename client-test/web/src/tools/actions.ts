@@ -1,8 +1,10 @@
 // Edits that have more to them than being sent.
 import type { Game } from "../game";
-import { counted } from "../ui/text";
+import type { Edit } from "../net/connection";
+import { counted, countedChanges } from "../ui/text";
 import { Kind } from "../world/content";
 import { type Box, formatPoint, sizeOf } from "../world/geometry";
+import { cutOut } from "./moving";
 import { clipboardName, type Hand, type Plan, type Tool } from "./plan";
 
 export function pickTool(game: Game, tool: Tool): void {
@@ -23,28 +25,45 @@ export function holdBlueprint(game: Game, blueprint: Hand["blueprint"]): void {
   game.hold({ tool: "paste", blueprint, quarterTurns: 0, mirrored: false });
 }
 
-function isEmpty({ mirror }: Game, box: Box): boolean {
-  for (let y = box.low.y; y <= box.high.y; y++) {
-    if (mirror.cellsIn(box, y).length > 0) return false;
-  }
+/** Tells the player if it is. */
+function isEmpty(game: Game, box: Box, verb: string): boolean {
+  if (game.mirror.cellsWithin(box).length > 0) return false;
+  game.complain(`there is nothing to ${verb} there`);
   return true;
 }
 
-export async function carryOut(game: Game, { edit, box }: Plan): Promise<void> {
-  if (edit?.edit?.case === "copy" && isEmpty(game, box)) {
-    game.complain("there is nothing to copy there");
-    return;
-  }
-  const result = edit && (await game.edit(edit));
-  if (!result || edit.edit?.case !== "copy") return;
-  game.tell(`Copied ${counted(result.changed ?? 0, "block")}`);
+async function copy(game: Game, edit: Edit, box: Box): Promise<void> {
+  const result = !isEmpty(game, box, "copy") && (await game.edit(edit));
+  if (!result) return;
+  game.tell(`Copied ${countedChanges(result)}`);
   holdBlueprint(game, { name: clipboardName, size: sizeOf(box) });
+}
+
+function cut(game: Game, box: Box): void {
+  if (!isEmpty(game, box, "move")) game.hold({ cut: cutOut(game.mirror, box, game.camera.y) });
+}
+
+/** After a refusal the selection stays in the hand, for another try. */
+async function move(game: Game, edit: Edit): Promise<void> {
+  const result = await game.edit(edit);
+  if (!result) return;
+  game.tell(`Moved ${counted(result.changed ?? 0, "block")}`);
+  game.hold({ cut: undefined });
+}
+
+export async function carryOut(game: Game, { edit, followUp, box }: Plan): Promise<void> {
+  const { tool } = game.hand;
+  if (!edit) {
+    if (tool === "move") cut(game, box);
+  } else if (tool === "copy") await copy(game, edit, box);
+  else if (tool === "move") await move(game, edit);
+  else await game.edit(edit, ...(followUp ? [followUp] : []));
 }
 
 export async function stepHistory(game: Game, step: "undo" | "redo"): Promise<void> {
   const result = await game.edit({ edit: { case: step, value: {} } });
   if (!result) return;
-  const done = `${step === "undo" ? "Undid" : "Redid"} ${counted(result.changed ?? 0, "block")}`;
+  const done = `${step === "undo" ? "Undid" : "Redid"} ${countedChanges(result)}`;
   const first = result.skippedAt?.[0];
   game.tell(
     first

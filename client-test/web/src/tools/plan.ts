@@ -3,7 +3,7 @@ import { Area_Shape as Shape, Edit_Paste_Mirror as Flip } from "busbar/v1/protoc
 import { type BlockType, FaceMode } from "busbar/v1/world_pb";
 
 import type { Edit } from "../net/connection";
-import { isMachine, Kind } from "../world/content";
+import { isMachine, isPole, Kind } from "../world/content";
 import {
   add,
   type Box,
@@ -14,9 +14,11 @@ import {
   same,
   sideAfter,
 } from "../world/geometry";
-import { bodyOf, type Cell } from "../world/mirror";
+import { bodyOf, type Cell, type Mirror } from "../world/mirror";
+import { planFirstLink, planLink, takesLinks } from "./linking";
+import { type Cut, planMove } from "./moving";
 
-export type Tool = "inspect" | "place" | "break" | "faces" | "copy" | "paste";
+export type Tool = "inspect" | "place" | "break" | "faces" | "copy" | "paste" | "move" | "link";
 
 /** The blueprint that the copy tool overwrites. */
 export const clipboardName = "clipboard";
@@ -26,6 +28,8 @@ export interface Hand {
   tool: Tool;
   type?: BlockType;
   blueprint?: { readonly name: string; readonly size: Point };
+  /** What the move tool carries. Without it, the tool selects. */
+  cut?: Cut;
   shape: Shape;
   quarterTurns: number;
   mirrored: boolean;
@@ -43,21 +47,19 @@ export interface Gesture {
 export interface Plan {
   readonly box: Box;
   readonly edit?: Edit;
+  /** It is sent in one request with `edit`. */
+  readonly followUp?: Edit;
+  /** The ends of the long link that it would make or cut. */
+  readonly wire?: readonly [Point, Point];
   /** For the player to read beside the pointer. */
   readonly label?: string;
   readonly side?: FaceName;
 }
 
-type Lookup = (at: Point) => Cell | undefined;
+export const faceModes = [FaceMode.BOTH, FaceMode.IN, FaceMode.OUT, FaceMode.OFF];
 
 export function modeName(mode: FaceMode): string {
   return FaceMode[mode].toLowerCase();
-}
-
-export function modesOf(type: BlockType): FaceMode[] {
-  return isMachine(type)
-    ? [FaceMode.BOTH, FaceMode.IN, FaceMode.OUT, FaceMode.OFF]
-    : [FaceMode.BOTH, FaceMode.OFF];
 }
 
 export function setting(position: Point, name: string, value: string): Edit {
@@ -86,14 +88,14 @@ function heldAt(at: Point, size: Point, quarterTurns: number): Box {
 }
 
 /** A route leaves a large machine on the side that faces its other end, wherever it was clicked. */
-function routeEnds({ from, to }: Gesture, cellAt: Lookup): Gesture {
-  const bodyAt = (at: Point): Box => bodyOf(cellAt(at) ?? { at });
+function routeEnds({ from, to }: Gesture, mirror: Mirror): Gesture {
+  const bodyAt = (at: Point): Box => bodyOf(mirror.cellAt(at) ?? { at });
   const end = nearestIn(bodyAt(to), from);
   return { from: nearestIn(bodyAt(from), end), to: end };
 }
 
-function planPlace(hand: Hand, type: BlockType, gesture: Gesture, cellAt: Lookup): Plan {
-  const { from, to } = shapeOf(hand) === Shape.ROUTE ? routeEnds(gesture, cellAt) : gesture;
+function planPlace(hand: Hand, type: BlockType, gesture: Gesture, mirror: Mirror): Plan {
+  const { from, to } = shapeOf(hand) === Shape.ROUTE ? routeEnds(gesture, mirror) : gesture;
   const properties = isMachine(type)
     ? [{ name: "facing", value: sideAfter(hand.quarterTurns) }]
     : [];
@@ -106,6 +108,20 @@ function planPlace(hand: Hand, type: BlockType, gesture: Gesture, cellAt: Lookup
   return {
     box: boxBetween(from, to),
     edit: { position: from, edit: { case: "place", value: { ...place, area } } },
+  };
+}
+
+/** A click places a pole and links it. A drag from a pole links that, to a new one if need be. */
+function planPole(hand: Hand, type: BlockType, gesture: Gesture, mirror: Mirror): Plan {
+  const { from, to } = gesture;
+  if (!same(from, to)) {
+    const start = mirror.cellAt(from);
+    if (!start || !takesLinks(start)) return planPlace(hand, type, gesture, mirror);
+    if (mirror.cellAt(to)) return planLink(gesture, mirror);
+  }
+  return {
+    ...planPlace(hand, type, { from: to, to }, mirror),
+    ...planFirstLink(type, gesture, mirror),
   };
 }
 
@@ -124,7 +140,10 @@ function planFaces(cell: Cell, side: FaceName | undefined): Plan {
     const label = block.disabled ? "Switch on" : "Switch off";
     return { box, label, edit: setting(at, "enabled", String(block.disabled)) };
   }
-  const modes = modesOf(type);
+  // A conduit's face is mostly closed to part two networks, so that comes first.
+  const modes = isMachine(type)
+    ? faceModes
+    : [FaceMode.BOTH, FaceMode.OFF, FaceMode.IN, FaceMode.OUT];
   const next = modeName(modes[modes.indexOf(block[side]) + 1] ?? FaceMode.BOTH);
   const label = `${side}: ${modeName(block[side])} → ${next}`;
   return { box, side, label, edit: setting(at, side, next) };
@@ -137,10 +156,14 @@ function planPaste(hand: Hand, { name, size }: NonNullable<Hand["blueprint"]>, a
   return { box, edit: { position: box.low, edit: { case: "paste", value: paste } } };
 }
 
-export function planOf(hand: Hand, gesture: Gesture, cellAt: Lookup): Plan {
+export function planOf(hand: Hand, gesture: Gesture, mirror: Mirror): Plan {
   const { from, to } = gesture;
-  const cell = cellAt(to);
-  if (hand.tool === "place" && hand.type) return planPlace(hand, hand.type, gesture, cellAt);
+  const cell = mirror.cellAt(to);
+  if (hand.tool === "place" && hand.type)
+    return (isPole(hand.type) ? planPole : planPlace)(hand, hand.type, gesture, mirror);
+  if (hand.tool === "link") return planLink(gesture, mirror);
+  if (hand.tool === "move")
+    return hand.cut ? planMove(hand.cut, to) : { box: boxBetween(from, to) };
   if (hand.tool === "break") return planBreak(gesture, cell);
   if (hand.tool === "faces" && cell) return planFaces(cell, gesture.side);
   if (hand.tool === "paste" && hand.blueprint) return planPaste(hand, hand.blueprint, to);

@@ -3,7 +3,7 @@ import { type Preview, PreviewSchema } from "busbar/v1/protocol_pb";
 
 import type { Edit, Request, Result } from "../net/connection";
 
-const previewed: readonly unknown[] = ["place", "remove", "paste"];
+const previewed: readonly unknown[] = ["place", "remove", "paste", "move", "link", "unlink"];
 
 /** Asks the server what an edit would do. One question is open at a time, and the latest wins. */
 export class Previewer {

@@ -6,6 +6,8 @@ const outlines = {
   faces: "M8 8h8v8H8zM9 3.5h6M9 20.5h6M3.5 9v6M20.5 9v6",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   paste: "M9 3h6v4H9zM9 5H5v16h14V5h-4",
+  move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
+  link: "M5 21V4M19 21V4M2 7h6M16 7h6M5 7c3 9 11 9 14 0",
   undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   redo: "M15 14l5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
   close: "M6 6l12 12M18 6 6 18",

@@ -53,6 +53,7 @@ function toolActions(game: Game): Actions {
       if (cell) game.hold({ tool: "place", type: cell.type });
     },
     "ctrl+c": () => pickTool(game, "copy"),
+    "ctrl+x": () => pickTool(game, "move"),
     "ctrl+v": () => pickTool(game, "paste"),
     "ctrl+z": () => stepHistory(game, "undo"),
     "ctrl+y": () => stepHistory(game, "redo"),
@@ -76,7 +77,7 @@ export function keyHandler(
     },
     "?": () => stack.toggle(panels.help),
     escape: () => {
-      if (map.cancelDrag()) return;
+      if (map.cancel()) return;
       if (stack.top) stack.close(stack.top);
       else game.hold({ tool: "inspect" });
     },

@@ -10,7 +10,7 @@ import { drawScene } from "../view/scene";
 import { type Point, same, sizeOf } from "../world/geometry";
 import { div, element, render, type Widget } from "./dom";
 import { showReadout } from "./readout";
-import { counted, sentence } from "./text";
+import { countedChanges, sentence } from "./text";
 
 /** A press that moves fewer pixels than this is a click. */
 const clickSlack = 4;
@@ -25,10 +25,11 @@ function captionOf(game: Game, plan: Plan, preview: Preview | undefined): string
   if (preview?.result?.error) return sentence(preview.result.error.message);
   if (plan.label) return sentence(plan.label);
   const { gesture, hand } = game;
-  if (!gesture || (same(gesture.from, gesture.to) && hand.tool !== "paste")) return undefined;
+  const isCarrying = hand.tool === "paste" || hand.cut !== undefined;
+  if (!gesture || (same(gesture.from, gesture.to) && !isCarrying)) return undefined;
   const { x, y, z } = sizeOf(plan.box);
   const size = y > 1 ? `${x} × ${z}, ${y} high` : `${x} × ${z}`;
-  return preview?.result ? `${size}: ${counted(preview.result.changed, "block")}` : size;
+  return preview?.result ? `${size}: ${countedChanges(preview.result)}` : size;
 }
 
 /** The canvas, the pointer on it, and the tooltip. */
@@ -50,23 +51,25 @@ export class MapView implements Widget {
     canvas.onpointerdown = (event) => this.press(event);
     canvas.onpointermove = (event) => this.move(event);
     canvas.onpointerup = (event) => this.release(event);
-    canvas.onpointercancel = () => this.cancelDrag();
+    canvas.onpointercancel = () => this.cancel();
     canvas.onpointerleave = () => this.point(undefined);
     // A second button sends no pointer event, so a right click during a drag shows only here.
     canvas.onmousedown = ({ button }) => {
-      if (button === rightButton && !this.cancelDrag()) game.hold({ tool: "inspect" });
+      if (button === rightButton && !this.cancel()) game.hold({ tool: "inspect" });
     };
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.addEventListener("wheel", (event) => this.scroll(event), { passive: false });
     new ResizeObserver(() => game.changed()).observe(this.root);
   }
 
-  /** Tells whether there was one. */
-  cancelDrag(): boolean {
-    const wasDragging = this.drag !== undefined;
+  /** Ends the drag, or else lets go of what is cut. Tells whether there was either. */
+  cancel(): boolean {
+    const { game, drag } = this;
+    const wasBusy = drag !== undefined || game.hand.cut !== undefined;
+    if (!drag) game.hand.cut = undefined;
     this.drag = undefined;
-    this.game.changed();
-    return wasDragging;
+    game.changed();
+    return wasBusy;
   }
 
   refresh(): void {

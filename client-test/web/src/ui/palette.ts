@@ -2,7 +2,7 @@ import type { BlockType } from "busbar/v1/world_pb";
 
 import type { Game } from "../game";
 import { portrait } from "../view/sprites";
-import { describeType, Kind, titleOf } from "../world/content";
+import { answersTo, describeType, Kind, titleOf } from "../world/content";
 import {
   button,
   type Child,
@@ -56,10 +56,10 @@ export function palette(game: Game): Widget {
   }
 
   function entries(): Child[] {
-    const wanted = search.value.trim().toLowerCase().replaceAll(" ", "_");
+    const wanted = search.value.trim();
     const found = game.mirror.content.types
       .slice(1)
-      .filter(({ name, missing }) => !missing && name.includes(wanted));
+      .filter((type) => !type.missing && answersTo(type, wanted));
     if (found.length === 0 && wanted) return [element("p.muted", {}, "No block has that name.")];
     return groups.flatMap(([kind, title]) => {
       const types = found.filter((type) => type.kind === kind);

@@ -1,10 +1,14 @@
 // A cell's figures, as the tooltip and the side panel both show them.
+import type { Network } from "busbar/v1/world_pb";
+
+import { takesLinks } from "../tools/linking";
 import { portrait } from "../view/sprites";
-import { formatAmount, formatPercent, ratio } from "../world/amounts";
+import { amountOf, formatAmount, formatPercent, ratio } from "../world/amounts";
 import { Kind, type Port, resourceName, titleOf, unitOf, Use } from "../world/content";
 import { formatPoint } from "../world/geometry";
 import type { Cell, Mirror } from "../world/mirror";
-import { efficiencyOf, gaugesOf, isStarved } from "../world/readings";
+import { maxLinks } from "../world/poles";
+import { efficiencyOf, gaugesOf, isStarved, satisfactionOf } from "../world/readings";
 import { div, element, render, span } from "./dom";
 import { counted } from "./text";
 
@@ -17,6 +21,16 @@ interface Row {
 function directionOf({ use }: Port, flow: bigint): string {
   if (use === Use.CONSUMES || flow < 0n) return " in";
   return use === Use.PRODUCES || (use === Use.STORES && flow > 0n) ? " out" : "";
+}
+
+function networkRows(network: Network, unit: string): Row[] {
+  const fraction = satisfactionOf(network);
+  return [
+    { name: "Supply", value: `${formatAmount(amountOf(network.supply))} ${unit}/t` },
+    { name: "Demand", value: `${formatAmount(amountOf(network.demand))} ${unit}/t` },
+    { name: "Satisfaction", value: formatPercent(fraction), fraction },
+    { name: `Network #${network.id}`, value: counted(network.size, "block") },
+  ];
 }
 
 function rowsOf(mirror: Mirror, cell: Cell): Row[] {
@@ -36,10 +50,17 @@ function rowsOf(mirror: Mirror, cell: Cell): Row[] {
     };
     return capacity > 0n ? [flowRow, levelRow] : [flowRow];
   });
-  if (network) rows.push({ name: `Network #${network.id}`, value: counted(network.size, "block") });
+  const [port] = type.ports;
+  if (network && port) rows.push(...networkRows(network, unitOf(content, port)));
+  if (takesLinks(cell))
+    rows.push({ name: "Links", value: `${cell.farEnds.length} of ${maxLinks}` });
   if (machine && type.kind !== Kind.STORAGE) {
     const fraction = efficiencyOf(cell);
-    rows.push({ name: "Efficiency", value: formatPercent(fraction), fraction });
+    rows.push({
+      name: type.surplus ? "In use" : "Efficiency",
+      value: formatPercent(fraction),
+      fraction,
+    });
   }
   return rows;
 }

@@ -18,8 +18,17 @@ import {
 } from "./dom";
 import { icon } from "./icons";
 
-/** In the order of their keys, 1 to 6. */
-export const tools: readonly Tool[] = ["inspect", "place", "break", "faces", "copy", "paste"];
+/** In the order of their keys, 1 to 8. */
+export const tools: readonly Tool[] = [
+  "inspect",
+  "place",
+  "break",
+  "faces",
+  "copy",
+  "paste",
+  "move",
+  "link",
+];
 
 const hints: Record<Tool, string> = {
   inspect: "Click a block to inspect it. Drag to pan, scroll to zoom.",
@@ -28,7 +37,14 @@ const hints: Record<Tool, string> = {
   faces: "Click an edge to change that face, or the middle to switch the block on or off.",
   copy: "Drag over an area to copy it. Q and E add heights as you drag.",
   paste: "Click to paste",
+  move: "Drag over an area to cut it. Q and E add heights as you drag.",
+  link: "Drag from one pole to another to link them, or to unlink them.",
 };
+
+function hintFor({ tool, type, cut }: Hand): string {
+  if (cut) return "Click to move it there, with all that it holds. Escape leaves it where it is.";
+  return tool === "place" && type?.reach ? "Click, or drag from a pole to link it" : hints[tool];
+}
 
 const shapes = [
   [Shape.ROUTE, "Route"],
@@ -99,7 +115,7 @@ export function toolbar(game: Game): Widget {
   function refresh(): void {
     const { hand } = game;
     for (const [i, each] of buttons.entries()) setPressed(each, tools[i] === hand.tool);
-    render(options, hand, () => [span("muted", hints[hand.tool]), ...optionsOf(hand)]);
+    render(options, hand, () => [span("muted", hintFor(hand)), ...optionsOf(hand)]);
     render(notice, game.notice, () => [
       game.notice && div(`card notice ${game.notice.isError ? "error" : ""}`, game.notice.text),
     ]);

@@ -6,6 +6,7 @@ import { type Block, BlockSchema } from "busbar/v1/world_pb";
 import type { Game } from "../game";
 import type { Plan } from "../tools/plan";
 import { Kind } from "../world/content";
+import { withOneWayFaces } from "../world/faces";
 import {
   beside,
   type Box,
@@ -14,14 +15,19 @@ import {
   formatPoint,
   origin,
   type Point,
+  same,
   sideAfter,
   sides,
 } from "../world/geometry";
 import type { Rectangle } from "./camera";
+import { drawCoverage, drawCoveredGround } from "./coverage";
 import { looksOf } from "./glyphs";
 import { colours, faded, fill, outline, type Pen } from "./pen";
 import { coloured } from "./sprites";
 import { stampSprite } from "./stamps";
+import { drawWire } from "./wires";
+
+const plannedWire = { colour: colours.accent, activity: 1 };
 
 function drawBlock(
   pen: Pen,
@@ -31,17 +37,19 @@ function drawBlock(
   arms: FaceName[],
 ): void {
   const type = mirror.content.types[block.type];
-  if (!type || block.type === 0) return;
+  if (!type) return;
   const looks = looksOf(mirror.content, type);
   const sprite = { type, looks, block, colour: looks.colour, activity: coloured, fill: 0, arms };
   stampSprite(pen, sprite, camera.rectangleOf(box), camera.zoom);
 }
 
-function drawPreview(pen: Pen, game: Game, { cells }: Preview): void {
+function drawPreview(pen: Pen, game: Game, preview: Preview): void {
   const { mirror, camera } = game;
-  const planned = new Set(cells.map(({ position }) => formatPoint(position ?? origin)));
-  for (const { position: at = origin, block } of cells) {
-    if (!block) continue;
+  const cells = preview.cells.flatMap(({ position: at = origin, block }) =>
+    block?.type ? { at, block: withOneWayFaces(block) } : [],
+  );
+  const planned = new Set(cells.map(({ at }) => formatPoint(at)));
+  for (const { at, block } of cells) {
     const isConduit = mirror.content.types[block.type]?.kind === Kind.CONDUIT;
     const arms = isConduit
       ? sides.filter((side) => planned.has(formatPoint(beside(at, side))))
@@ -50,6 +58,29 @@ function drawPreview(pen: Pen, game: Game, { cells }: Preview): void {
       drawBlock(pen, game, block, { low: at, high: at }, arms),
     );
   }
+  for (const { a = origin, b = origin } of preview.links) drawWire(pen, camera, plannedWire, a, b);
+}
+
+/** The wire that would be made or cut, and a frame around the pole at its other end. */
+function drawLink(pen: Pen, { camera }: Game, { wire, edit }: Plan, isRefused: boolean): void {
+  if (!wire) return;
+  const colour = isRefused || edit?.edit?.case === "unlink" ? colours.bad : colours.accent;
+  drawWire(pen, camera, { colour, activity: 1, isDashed: isRefused }, ...wire);
+  for (const at of wire) outline(pen, colour, camera.rectangleOf({ low: at, high: at }));
+}
+
+/** The area of the pole that is held, or else of the one under the pointer. */
+function drawPoleAreas(pen: Pen, game: Game, { box, edit }: Plan): void {
+  const { hand, mirror, selected } = game;
+  const at = box.low;
+  if (hand.type && edit?.edit?.case === "place") {
+    drawCoveredGround(pen, game, hand.type);
+    if (same(at, box.high)) drawCoverage(pen, game, { at, type: hand.type });
+    return;
+  }
+  // The scene has drawn the area of the one that is selected.
+  const hovered = same(at, box.high) && !(selected && same(at, selected)) && mirror.cellAt(at);
+  if (hovered) drawCoverage(pen, game, hovered);
 }
 
 function drawCross(pen: Pen, { camera }: Game, at: Point): void {
@@ -74,6 +105,7 @@ function edgeOf({ x, y, width, height }: Rectangle, side: FaceName): Rectangle {
 export function drawGhost(pen: Pen, game: Game, plan: Plan, preview: Preview | undefined): void {
   const { tool, type, quarterTurns } = game.hand;
   const area = game.camera.rectangleOf(plan.box);
+  drawPoleAreas(pen, game, plan);
   if (tool === "inspect") {
     faded(pen, 0.35, () => outline(pen, colours.text, area));
     return;
@@ -89,9 +121,10 @@ export function drawGhost(pen: Pen, game: Game, plan: Plan, preview: Preview | u
       facing: faces[sideAfter(quarterTurns)].id,
     });
     faded(pen, 0.65, () => drawBlock(pen, game, block, plan.box, []));
-  } else if (preview) {
+  } else if (preview && !plan.wire) {
     drawPreview(pen, game, preview);
   }
+  drawLink(pen, game, plan, refusal !== undefined);
   outline(pen, colour, area, [6, 4]);
   if (plan.side) fill(pen, colours.accent, edgeOf(area, plan.side));
   if (refusal?.position) drawCross(pen, game, refusal.position);

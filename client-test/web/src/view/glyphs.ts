@@ -1,7 +1,7 @@
-// A pack has no pictures, so a type's looks come from its name, its kind and its resource.
+// A pack has no pictures, so a type's looks come from its name and its properties.
 import type { BlockType, Content } from "busbar/v1/world_pb";
 
-import { Kind, resourceName, Use } from "../world/content";
+import { isPole, Kind, resourceName, Use } from "../world/content";
 
 /** Outlines on a grid of 24, for the first of these words that a type's name has. */
 const glyphs = Object.entries({
@@ -26,6 +26,17 @@ const glyphs = Object.entries({
     "M4 13h16v4a4 4 0 0 1-4 4H8a4 4 0 0 1-4-4zM8 9c-2-2 2-4 0-6M12 9c-2-2 2-4 0-6M16 9c-2-2 2-4 0-6",
   turbine: "M12 12V2c5 2 5 7 0 10h10c-2 5-7 5-10 0v10c-5-2-5-7 0-10H2c2-5 7-5 10 0",
 });
+
+/** Outlines for what a type does, which go before those for its name. */
+const roleGlyphs = {
+  pole: "M12 3v19M4 7h16M5 4v3M19 4v3M7 7l5 5 5-5",
+  substation: "M6 3v18M18 3v18M3 6h18M3 21h18M13 9l-3 4.5h4L11 18",
+  pylon: "M6 22 12 2l6 20M4 7h16M5 12h14M9 12l8 8M15 12l-8 8",
+  vent: "M7 21v-7h10v7M4 21h16M12 10V3M9.5 5.5 12 3l2.5 2.5M7 10 4 6M17 10l3-4",
+};
+
+/** A pole that covers so much is drawn as a substation. */
+const wideCover = 6;
 
 const resourceColours = new Map([
   ["energy", "#ffb938"],
@@ -56,13 +67,20 @@ function colourOf(content: Content, type: BlockType): string {
   return resourceColours.get(resourceName(content, port)) ?? distinctColour(port.resource);
 }
 
+function outlineOf(type: BlockType, words: string[]): string | undefined {
+  if (type.surplus) return roleGlyphs.vent;
+  if (type.covers > 0) return type.covers < wideCover ? roleGlyphs.pole : roleGlyphs.substation;
+  if (type.reach > 0) return roleGlyphs.pylon;
+  return glyphs.find(([word]) => words.includes(word))?.[1];
+}
+
 const known = new WeakMap<BlockType, Looks>();
 
 export function looksOf(content: Content, type: BlockType): Looks {
   let looks = known.get(type);
   if (!looks) {
-    const words = type.name.split(/[_-]/);
-    const outline = glyphs.find(([word]) => words.includes(word))?.[1];
+    const words = type.name.replace(/.*:/, "").split(/[_-]/);
+    const outline = outlineOf(type, words);
     const { rate = 0n, capacity = 0n } = type.ports[0] ?? {};
     looks = {
       colour: colourOf(content, type),
@@ -72,8 +90,8 @@ export function looksOf(content: Content, type: BlockType): Looks {
         .join("")
         .slice(0, 2),
       thickness: Math.min(Math.max(0.1 * Math.log10(Number(rate) / 5000), 0.08), 0.42),
-      isTank: capacity > 8n * rate,
-      isSwitch: capacity === 0n,
+      isTank: !isPole(type) && capacity > 8n * rate,
+      isSwitch: !isPole(type) && capacity === 0n,
     };
     known.set(type, looks);
   }

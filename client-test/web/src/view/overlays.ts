@@ -70,6 +70,7 @@ export function tintOf(overlay: Overlay, cell: Cell, ownColour: string, tick: bi
       if (!machine || machine.load === 1000) return muted;
       return { ...muted, figure: `×${plainAmount(BigInt(machine.load))}` };
     case "efficiency":
-      return machine && type.kind !== Kind.STORAGE ? efficiencyTint(efficiencyOf(cell)) : muted;
+      if (!machine || type.kind === Kind.STORAGE || type.surplus) return muted;
+      return efficiencyTint(efficiencyOf(cell));
   }
 }

@@ -5,12 +5,14 @@ import { add, beside, type Box, faceNames, formatPoint, type Point } from "../wo
 import { bodyOf, type Cell } from "../world/mirror";
 import { connects, fillOf, isStarved } from "../world/readings";
 import type { Camera, Rectangle } from "./camera";
+import { drawCoverage } from "./coverage";
 import { looksOf } from "./glyphs";
 import { markFullContact, markStarved } from "./marks";
 import { tintOf } from "./overlays";
 import { colours, faded, fill, middleOf, outline, type Pen, tag } from "./pen";
 import { coloured, type Sprite } from "./sprites";
 import { stampSprite } from "./stamps";
+import { drawWires } from "./wires";
 
 // With fewer pixels a block than these, details and figures would only be noise.
 const detailZoom = 14;
@@ -113,7 +115,8 @@ function drawDot(pen: Pen, { cell, area, sprite }: Item): void {
   if (sprite.arms.includes("south")) pen.fillRect(x + inset, y + inset, thickness, height);
 }
 
-function drawSelection(pen: Pen, { camera, mirror, selected }: Game, items: Item[]): void {
+function drawSelection(pen: Pen, game: Game, items: Item[]): void {
+  const { camera, mirror, selected } = game;
   if (!selected) return;
   const cell = mirror.cellAt(selected);
   faded(pen, 0.12, () => {
@@ -121,9 +124,18 @@ function drawSelection(pen: Pen, { camera, mirror, selected }: Game, items: Item
       if (cell?.network && item.cell.network === cell.network) fill(pen, colours.accent, item.area);
     }
   });
+  if (cell) drawCoverage(pen, game, cell);
   const body = bodyOf(cell ?? { at: selected });
   const isHere = body.low.y <= camera.y && camera.y <= body.high.y;
   outline(pen, colours.accent, camera.rectangleOf(body), isHere ? [] : [3, 4]);
+}
+
+/** What is cut stays in the world until it is moved, so it is only dimmed. */
+function drawCut(pen: Pen, { camera, hand }: Game): void {
+  if (!hand.cut) return;
+  const area = camera.rectangleOf(hand.cut.box);
+  faded(pen, 0.6, () => fill(pen, colours.ground, area));
+  outline(pen, colours.muted, area, [3, 4]);
 }
 
 export function drawScene(pen: Pen, game: Game): void {
@@ -139,6 +151,8 @@ export function drawScene(pen: Pen, game: Game): void {
   faded(pen, 0.24, () => drawAll(itemsAt(game, camera.y + 1)));
   const items = itemsAt(game, camera.y);
   drawAll(items);
+  drawWires(pen, game);
+  drawCut(pen, game);
   drawSelection(pen, game, items);
   if (camera.zoom >= detailZoom) drawFigures(pen, items, camera.zoom);
   const { tick } = mirror;

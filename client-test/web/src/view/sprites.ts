@@ -1,7 +1,7 @@
 // Draws one block or machine. Lengths here are in blocks, from the middle of it.
 import { type Block, type BlockType, type Content, FaceMode } from "busbar/v1/world_pb";
 
-import { isMachine, Kind } from "../world/content";
+import { isMachine, isPole, Kind } from "../world/content";
 import { type FaceName, faces, sides } from "../world/geometry";
 import type { Rectangle } from "./camera";
 import { type Looks, looksOf } from "./glyphs";
@@ -73,6 +73,15 @@ function drawSwitch(pen: Pen, { block, colour }: Sprite): void {
   trace(pen, colours.text, 0.08);
 }
 
+/** A conduit's shape is round, which tells a pole from a machine at a glance. */
+function drawPole(pen: Pen, { looks, colour, activity }: Sprite): void {
+  plate(pen, 0.92, 0.92, 0.46);
+  paint(pen, colours.casing);
+  paint(pen, colour, 0.14 * activity);
+  trace(pen, activity > 0 ? colour : colours.idle, 0.045);
+  drawGlyph(pen, looks, activity > 0 ? colour : colours.muted, 0.64);
+}
+
 function drawConduit(pen: Pen, sprite: Sprite): void {
   const { arms, colour, activity, looks } = sprite;
   const flat = sides.filter((side) => arms.includes(side));
@@ -93,7 +102,8 @@ function drawConduit(pen: Pen, sprite: Sprite): void {
   body(thickness);
   paint(pen, "#39424f");
   paint(pen, colour, 0.15 + 0.85 * activity);
-  if (looks.isTank) drawTank(pen, sprite);
+  if (isPole(sprite.type)) drawPole(pen, sprite);
+  else if (looks.isTank) drawTank(pen, sprite);
   else if (looks.isSwitch) drawSwitch(pen, sprite);
   for (const [face, way] of [
     ["up", -1],
@@ -198,7 +208,7 @@ export function portrait(content: Content, type: BlockType, pixels: number): HTM
   const canvas = document.createElement("canvas");
   canvas.style.width = canvas.style.height = `${pixels}px`;
   const looks = looksOf(content, type);
-  const arms = looks.isTank ? [] : (["west", "east"] as const);
+  const arms = looks.isTank || isPole(type) ? [] : (["west", "east"] as const);
   const activity = type.kind === Kind.CONDUIT ? 1 : coloured;
   const sprite = { type, looks, colour: looks.colour, activity, fill: 0.6, arms };
   const area = { x: 0, y: 0, width: pixels, height: pixels };

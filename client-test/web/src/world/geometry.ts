@@ -42,6 +42,16 @@ export function add(a: Point, b: Point): Point {
   return { x: a.x + b.x, y: a.y + b.y, z: a.z + b.z };
 }
 
+export function subtract(a: Point, b: Point): Point {
+  return { x: a.x - b.x, y: a.y - b.y, z: a.z - b.z };
+}
+
+/** In a straight line. It is exact where it is whole, which `Math.hypot` does not promise. */
+export function distance(a: Point, b: Point): number {
+  const { x, y, z } = subtract(a, b);
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
 export function beside(at: Point, face: FaceName): Point {
   return add(at, faces[face].step);
 }
@@ -65,6 +75,16 @@ export function boxBetween(a: Point, b: Point): Box {
   };
 }
 
+export function boxAround(a: Box, b: Box): Box {
+  return { low: boxBetween(a.low, b.low).low, high: boxBetween(a.high, b.high).high };
+}
+
+/** Larger by so many blocks on all six sides. */
+export function grown({ low, high }: Box, blocks: number): Box {
+  const margin = { x: blocks, y: blocks, z: blocks };
+  return { low: subtract(low, margin), high: add(high, margin) };
+}
+
 /** The middle one of the points on each axis, which a few outliers don't move. */
 export function median(points: Point[]): Point {
   const along = (axis: keyof Point): number =>
@@ -78,6 +98,10 @@ export function sizeOf({ low, high }: Box): Point {
 
 export function contains({ low, high }: Box, { x, y, z }: Point): boolean {
   return low.x <= x && x <= high.x && low.y <= y && y <= high.y && low.z <= z && z <= high.z;
+}
+
+export function overlap(a: Box, b: Box): boolean {
+  return contains(b, nearestIn(a, b.low));
 }
 
 export function* pointsIn({ low, high }: Box): Generator<Point> {

@@ -9,8 +9,16 @@ import {
   type Network,
 } from "busbar/v1/world_pb";
 
-import type { Kind } from "./content";
-import { type Box, contains, formatPoint, origin, type Point, pointsIn } from "./geometry";
+import { isPole, type Kind } from "./content";
+import {
+  type Box,
+  contains,
+  formatPoint,
+  origin,
+  type Point,
+  pointsIn,
+  subtract,
+} from "./geometry";
 import { type Layer, Section } from "./section";
 
 const millisecondsPerTick = 50;
@@ -27,6 +35,8 @@ export interface Cell {
   readonly type: BlockType;
   readonly machine?: Machine;
   readonly network?: Network;
+  /** Of a conduit's long links. They may be out of view. */
+  readonly farEnds: readonly Point[];
 }
 
 /** The blocks that a cell's machine takes up, or the cell alone. */
@@ -45,7 +55,7 @@ export class Mirror {
   frozen = false;
   /** Each join may bring another content pack. */
   joins = 0;
-  /** Rises when any block changes. */
+  /** Rises when any block or long link changes. */
   revision = 0;
   readonly networks = new Map<bigint, Network>();
   private readonly labelCounts = new Map<bigint, number>();
@@ -75,7 +85,14 @@ export class Mirror {
     const type = block && this.content.types[block.type];
     if (!section || !type) return undefined;
     const network = this.networks.get(section.networkAt(at) ?? 0n);
-    return { at, block, type, machine: section.machineAt(at), network };
+    return {
+      at,
+      block,
+      type,
+      machine: section.machineAt(at),
+      network,
+      farEnds: section.farEndsAt(at),
+    };
   }
 
   /** The layers that an area touches at one height, if they hold anything. */
@@ -101,11 +118,40 @@ export class Mirror {
     return cells;
   }
 
+  /** The cells of a box, at all of its heights. */
+  cellsWithin(box: Box): Cell[] {
+    const heights = Array.from({ length: box.high.y - box.low.y + 1 }, (_, i) => box.low.y + i);
+    return heights.flatMap((y) => this.cellsIn(box, y));
+  }
+
+  polesIn(box: Box): Cell[] {
+    const poles: Point[] = [];
+    for (let x = box.low.x >> 4; x <= box.high.x >> 4; x++) {
+      for (let z = box.low.z >> 4; z <= box.high.z >> 4; z++) {
+        for (const section of this.chunks.get(keyOf({ x, z }))?.values() ?? [])
+          poles.push(...section.allPoles().filter((at) => contains(box, at)));
+      }
+    }
+    return poles.flatMap((at) => this.cellAt(at) ?? []);
+  }
+
+  /** Each long link once, from an end that is in view. */
+  *links(): Generator<[near: Point, far: Point]> {
+    for (const section of this.sections()) {
+      for (const { position: near = origin, farEnds } of section.allLinks()) {
+        for (const far of farEnds) {
+          const { x, y, z } = subtract(far, near);
+          if ((x || y || z) > 0 || !this.sectionAt(far)) yield [near, far];
+        }
+      }
+    }
+  }
+
   /** At any height. A large one comes once. */
   machinesOf(kind: Kind): Iterable<Cell> {
     const cells = new Map<string, Cell>();
-    for (const sections of this.chunks.values()) {
-      for (const machine of [...sections.values()].flatMap((each) => [...each.allMachines()])) {
+    for (const section of this.sections()) {
+      for (const machine of section.allMachines()) {
         const cell = this.cellAt(machine.position ?? origin);
         if (cell?.type.kind === kind) cells.set(formatPoint(bodyOf(cell).low), cell);
       }
@@ -142,6 +188,10 @@ export class Mirror {
     this.forgetUnnamedNetworks();
   }
 
+  private *sections(): Generator<Section> {
+    for (const sections of this.chunks.values()) yield* sections.values();
+  }
+
   private sectionAt({ x, y, z }: Point): Section | undefined {
     return this.chunks.get(keyOf({ x: x >> 4, z: z >> 4 }))?.get(y >> 4);
   }
@@ -166,7 +216,10 @@ export class Mirror {
     if (!sections) return;
     for (const change of chunk.sections) {
       const section =
-        sections.get(change.y) ?? new Section({ x: x * 16, y: change.y * 16, z: z * 16 });
+        sections.get(change.y) ??
+        new Section({ x: x * 16, y: change.y * 16, z: z * 16 }, ({ type }) =>
+          isPole(this.content.types[type]),
+        );
       sections.set(change.y, section);
       this.countLabels(section, -1);
       section.apply(change);
@@ -177,6 +230,10 @@ export class Mirror {
       for (const at of pointsIn(bodyOf({ at: machine.position ?? origin, machine }))) {
         if (at.x >> 4 === x && at.z >> 4 === z) sections.get(at.y >> 4)?.setMachine(at, machine);
       }
+    }
+    for (const conduit of chunk.links) {
+      this.sectionAt(conduit.position ?? origin)?.setLinks(conduit);
+      this.revision++;
     }
   }
 

@@ -1,11 +1,12 @@
 // What the state of a cell means, for the map, the tooltip and the side panel.
-import { FaceMode, type Network } from "busbar/v1/world_pb";
+import type { Network } from "busbar/v1/world_pb";
 
 import { amountOf, levelAt, ratio } from "./amounts";
 import { Kind, type Port, Use } from "./content";
+import { mayGive, mayTake } from "./faces";
 import { beside, type FaceName, faceNames, faces, pointsIn } from "./geometry";
 import { bodyOf, type Cell, type Mirror } from "./mirror";
-import { facesOpen, modeOf } from "./section";
+import { polesServing } from "./poles";
 
 /** One resource of a machine, or a conduit's whole network. */
 export interface Gauge {
@@ -32,13 +33,15 @@ export function efficiencyOf({ machine }: Cell): number {
   return (machine?.efficiency ?? 0) / 1000;
 }
 
-/** Whether a machine would run faster if it got more. One that is off or backed up would not. */
+/** Whether a machine gets less than it asks for. One that is off, backed up or a vent asks for no more. */
 export function isStarved(cell: Cell, tick: bigint): boolean {
   const { block, type, machine } = cell;
   if (!machine || block.disabled || machine.load === 0 || efficiencyOf(cell) === 1) return false;
+  if (type.surplus) return false;
   if (type.kind === Kind.CONSUMER) return !machine.budget || levelAt(machine.budget, tick) > 0n;
+  const paces = BigInt(type.tank || 1);
   return gaugesOf(cell, tick).some(
-    ({ port, level, capacity }) => port.use === Use.CONSUMES && level < capacity,
+    ({ port, level, capacity }) => port.use === Use.CONSUMES && level * paces < capacity,
   );
 }
 
@@ -52,6 +55,11 @@ export function loadOf(network: Network): number {
   return asked === 0 ? 0 : asked / Math.max(Number(amountOf(network.supply)), flow);
 }
 
+/** What a network's consumers got, over what they asked for. */
+export function satisfactionOf(network: Network): number {
+  return 1 - ratio(amountOf(network.unmet), amountOf(network.demand));
+}
+
 export function fillOf(cell: Cell, tick: bigint): number {
   const [gauge] = gaugesOf(cell, tick);
   return gauge ? ratio(gauge.level, gauge.capacity) : 0;
@@ -60,14 +68,13 @@ export function fillOf(cell: Cell, tick: bigint): number {
 /** Whether a conduit has a link or a contact at that face. */
 export function connects(mirror: Mirror, { at, block, type }: Cell, face: FaceName): boolean {
   const other = mirror.blockAt(beside(at, face));
-  if (!other || !facesOpen(block, face, other)) return false;
-  const mode = modeOf(other, faces[face].opposite);
+  if (!other) return false;
   const ports = mirror.content.types[other.type]?.ports ?? [];
   return ports.some(
     ({ resource, use }) =>
       resource === type.ports[0]?.resource &&
-      !(use === Use.CONSUMES && mode === FaceMode.OUT) &&
-      !(use === Use.PRODUCES && mode === FaceMode.IN),
+      ((use !== Use.PRODUCES && mayGive(block, face, other)) ||
+        (use !== Use.CONSUMES && mayTake(block, face, other))),
   );
 }
 
@@ -81,6 +88,9 @@ export function conduitsAt(mirror: Mirror, cell: Cell): Cell[] {
       if (other?.network && connects(mirror, other, faces[face].opposite))
         conduits.set(other.network.id, other);
     }
+  }
+  for (const pole of polesServing(mirror, cell)) {
+    if (pole.network) conduits.set(pole.network.id, pole);
   }
   return [...conduits.values()];
 }

@@ -1,15 +1,7 @@
-import { type Block, FaceMode, type Machine, type Section as Change } from "busbar/v1/world_pb";
+import type { Block, LinkedConduit, Machine, Section as Change } from "busbar/v1/world_pb";
 
-import {
-  add,
-  beside,
-  type Box,
-  type FaceName,
-  faceNames,
-  faces,
-  type Point,
-  pointsIn,
-} from "./geometry";
+import { joins, withOneWayFaces } from "./faces";
+import { add, beside, type Box, faceNames, origin, type Point, pointsIn } from "./geometry";
 
 const air = 0;
 const volume = 16 * 16 * 16;
@@ -20,19 +12,16 @@ export interface Layer {
   readonly points: readonly Point[];
 }
 
-export function modeOf(block: Block, face: FaceName): FaceMode {
-  return block.disabled ? FaceMode.OFF : block[face];
-}
-
-/** Whether neither face is off where `block` meets the `other` block beyond `face`. */
-export function facesOpen(block: Block, face: FaceName, other: Block): boolean {
-  return (
-    modeOf(block, face) !== FaceMode.OFF && modeOf(other, faces[face].opposite) !== FaceMode.OFF
-  );
+function solid(sent: Block | undefined): Block | undefined {
+  return sent && sent.type !== air ? withOneWayFaces(sent) : undefined;
 }
 
 function indexOf({ x, y, z }: Point): number {
   return (x & 15) * 256 + (y & 15) * 16 + (z & 15);
+}
+
+function offsetOf(index: number): Point {
+  return { x: index >> 8, y: (index >> 4) & 15, z: index & 15 };
 }
 
 /** A cube of 16 blocks a side. It takes positions of the world. */
@@ -40,11 +29,16 @@ export class Section {
   labels = new Map<number, bigint>();
   private blocks = new Array<Block | undefined>(volume);
   private readonly machines = new Map<number, Machine>();
-  // These two are worked out when first asked for, and again after a change.
+  private readonly links = new Map<number, LinkedConduit>();
+  // These three are worked out when first asked for, and again after a change.
   private readonly layers = new Map<number, Layer>();
   private networks: Map<number, bigint> | undefined;
+  private poles: Point[] | undefined;
 
-  constructor(private readonly low: Point) {}
+  constructor(
+    private readonly low: Point,
+    private readonly isPole: (block: Block) => boolean,
+  ) {}
 
   blockAt(at: Point): Block | undefined {
     return this.blocks[indexOf(at)];
@@ -56,6 +50,24 @@ export class Section {
 
   allMachines(): Iterable<Machine> {
     return this.machines.values();
+  }
+
+  farEndsAt(at: Point): readonly Point[] {
+    return this.links.get(indexOf(at))?.farEnds ?? [];
+  }
+
+  allLinks(): Iterable<LinkedConduit> {
+    return this.links.values();
+  }
+
+  allPoles(): readonly Point[] {
+    if (!this.poles) {
+      const poles: Point[] = (this.poles = []);
+      this.blocks.forEach((block, index) => {
+        if (block && this.isPole(block)) poles.push(add(this.low, offsetOf(index)));
+      });
+    }
+    return this.poles;
   }
 
   networkAt(at: Point): bigint | undefined {
@@ -77,7 +89,7 @@ export class Section {
   apply({ blocks, changes, labels, labelChanges }: Change): void {
     if (blocks) this.unpack(blocks.palette, blocks.runs);
     for (const { index, block } of changes) {
-      this.blocks[index] = block?.type === air ? undefined : block;
+      this.blocks[index] = solid(block);
       this.machines.delete(index);
     }
     if (labels) {
@@ -89,37 +101,41 @@ export class Section {
       else this.labels.delete(index);
     });
     this.layers.clear();
-    this.networks = undefined;
+    this.networks = this.poles = undefined;
   }
 
   setMachine(at: Point, machine: Machine): void {
     this.machines.set(indexOf(at), machine);
   }
 
+  setLinks(conduit: LinkedConduit): void {
+    const index = indexOf(conduit.position ?? origin);
+    if (conduit.farEnds.length > 0) this.links.set(index, conduit);
+    else this.links.delete(index);
+  }
+
   private unpack(palette: Block[], runs: number[]): void {
     this.blocks = new Array<Block | undefined>(volume);
     this.machines.clear();
     for (let run = 0, start = 0; run < runs.length; run += 2) {
-      const block = palette[runs[run] ?? 0];
+      const block = solid(palette[runs[run] ?? 0]);
       const end = start + (runs[run + 1] ?? 0);
-      if (block?.type !== air) this.blocks.fill(block, start, end);
+      if (block) this.blocks.fill(block, start, end);
       start = end;
     }
   }
 
-  /** Gives each label to all conduits that are linked to its block within the section. */
+  /** Gives each label to all conduits that are joined to its block by faces within the section. */
   private spreadLabels(): Map<number, bigint> {
     const networks = new Map(this.labels);
     // A map's iterator also visits what is added meanwhile, which makes this a flood fill.
     for (const [index, network] of networks) {
-      const at = { x: index >> 8, y: (index >> 4) & 15, z: index & 15 };
+      const at = offsetOf(index);
       const block = this.blocks[index];
       for (const face of faceNames) {
         const next = beside(at, face);
         const other = (next.x | next.y | next.z) >> 4 === 0 ? this.blockAt(next) : undefined;
-        if (block && other?.type === block.type && facesOpen(block, face, other)) {
-          networks.set(indexOf(next), network);
-        }
+        if (block && other && joins(block, face, other)) networks.set(indexOf(next), network);
       }
     }
     return networks;

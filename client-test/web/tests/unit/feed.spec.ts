@@ -20,6 +20,22 @@ test("events of one tick that read alike make one line", () => {
   ]);
 });
 
+test("a move and a link are told apart from building", () => {
+  const feed = new Feed();
+  const moved = [...placed.arguments, { name: "moved", value: "true" }];
+  tell(
+    feed,
+    { name: "block_broken", arguments: moved },
+    { name: "block_placed", arguments: moved },
+    { name: "link_removed", arguments: [{ name: "other", value: "9,0,-3" }] },
+  );
+  expect(feed.entries(["building"]).map(({ text }) => text)).toEqual([
+    "The console picked up thin wire",
+    "The console put down thin wire",
+    "The console removed a link (to 9 0 -3)",
+  ]);
+});
+
 test("a flood of edits is bounded, and leaves other news in the feed", () => {
   const feed = new Feed();
   tell(feed, fired);

@@ -1,7 +1,7 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
 import { ServerMessageSchema } from "busbar/v1/protocol_pb";
-import { type ChunkSchema, FaceMode } from "busbar/v1/world_pb";
+import { type ChunkSchema, Face, FaceMode } from "busbar/v1/world_pb";
 
 import { Kind, Use } from "../../src/world/content";
 import { type Cell, Mirror } from "../../src/world/mirror";
@@ -65,6 +65,16 @@ test("a label names all that is linked to it, and no further than a closed face"
   );
   expect(row(mirror).map(({ network }) => network?.id)).toEqual([2n, 2n, 3n, 3n, 3n]);
   expect([...mirror.networks.keys()]).toEqual([2n, 3n]);
+});
+
+test("a one-way face keeps its mode, and no label passes it", () => {
+  const mirror = wiredMirror();
+  const diode = { ...wire, north: FaceMode.OFF, inFaces: [Face.NORTH] };
+  const blocks = { palette: [wire, diode, air], runs: [0, 2, 1, 1, 0, 2, 2, 4091] };
+  const labels = { indices: [0, 2], networks: [2n, 3n] };
+  change(mirror, { sections: [{ y: -1, blocks, labels }] }, [2n, 3n]);
+  expect(row(mirror).map(({ network }) => network?.id)).toEqual([2n, 2n, 3n, 3n, 3n]);
+  expect(row(mirror)[2]?.block).toMatchObject({ north: FaceMode.IN, south: FaceMode.BOTH });
 });
 
 test("a change of labels sets some and removes others", () => {

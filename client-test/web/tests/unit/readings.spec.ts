@@ -1,0 +1,46 @@
+import { create } from "@bufbuild/protobuf";
+import { expect, test } from "@playwright/test";
+import { Face, FaceMode, NetworkSchema } from "busbar/v1/world_pb";
+
+import { connects, isStarved, satisfactionOf } from "../../src/world/readings";
+import { type Settings, spot, Yard } from "./yard";
+
+test("a one-way face of a conduit connects only to what can use that way", () => {
+  const lettingIn = { east: FaceMode.OFF, inFaces: [Face.EAST] };
+  const lettingOut = { east: FaceMode.OFF, outFaces: [Face.EAST] };
+  const facingOut = { west: FaceMode.OFF, outFaces: [Face.WEST] };
+  const cases: [Settings, string, Settings, boolean][] = [
+    [lettingOut, "lamp", {}, true],
+    [lettingIn, "lamp", {}, false],
+    [lettingIn, "wire", facingOut, true],
+    [lettingOut, "wire", facingOut, false],
+  ];
+  for (const [settings, name, others, expected] of cases) {
+    const yard = new Yard();
+    yard.put("wire", spot(0), settings);
+    yard.put(name, spot(1), others);
+    expect(connects(yard.mirror, yard.cell(spot(0)), "east")).toBe(expected);
+  }
+});
+
+test("a vent is never starved", () => {
+  const yard = new Yard();
+  yard.putMachine("lamp", spot(0));
+  yard.putMachine("vent", spot(1));
+  expect([0, 1].map((x) => isStarved(yard.cell(spot(x)), 0n))).toEqual([true, false]);
+});
+
+test("a converter with large tanks is starved only below one pace", () => {
+  const starved = [99n, 100n].map((low) => {
+    const yard = new Yard();
+    const ports = [{ stored: { amount: { low } }, capacity: 200n }];
+    yard.putMachine("transformer", spot(0), spot(0), { ports });
+    return isStarved(yard.cell(spot(0)), 0n);
+  });
+  expect(starved).toEqual([true, false]);
+});
+
+test("satisfaction is what was got over what was asked, and whole if nothing was", () => {
+  const short = create(NetworkSchema, { demand: { low: 800n }, unmet: { low: 300n } });
+  expect([short, create(NetworkSchema)].map(satisfactionOf)).toEqual([0.625, 1]);
+});
