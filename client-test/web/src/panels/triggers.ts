@@ -141,9 +141,9 @@ export function triggersPanel(game: Game): Panel {
     labelled("Name", name),
     ...keywords.map((keyword) => labelled(fields[keyword].ariaLabel ?? "", fields[keyword])),
     properties.root,
-    ...tips.map((tip) => element("p.muted", {}, tip)),
     problem,
     submit,
+    ...tips.map((tip) => element("p.muted", {}, tip)),
   );
 
   function refresh(): void {

@@ -3,20 +3,15 @@ import type { BlockType } from "busbar/v1/world_pb";
 
 import { isPole, titleOf } from "../world/content";
 import { boxBetween, distance, formatPoint, type Point, same } from "../world/geometry";
-import type { Cell, Mirror } from "../world/mirror";
+import type { Mirror } from "../world/mirror";
 import { canLink, nearestToLink } from "../world/poles";
 import type { Gesture, Plan } from "./plan";
-
-/** One whose reach was taken from its type may still have links to cut. */
-export function takesLinks({ type, farEnds }: Cell): boolean {
-  return type.reach > 0 || farEnds.length > 0;
-}
 
 export function formatLength(a: Point, b: Point): string {
   return `${Number(distance(a, b).toFixed(1))} long`;
 }
 
-/** It links the two ends of a drag, or unlinks them if they are linked. The server checks the rest. */
+/** It links the ends of a drag, or unlinks them if they are linked. The server checks the rest. */
 export function planLink({ from, to }: Gesture, mirror: Mirror): Plan {
   const box = boxBetween(to, to);
   if (same(from, to)) return { box };

@@ -15,7 +15,8 @@ import {
   sideAfter,
 } from "../world/geometry";
 import { bodyOf, type Cell, type Mirror } from "../world/mirror";
-import { planFirstLink, planLink, takesLinks } from "./linking";
+import { takesLinks } from "../world/poles";
+import { planFirstLink, planLink } from "./linking";
 import { type Cut, planMove } from "./moving";
 
 export type Tool = "inspect" | "place" | "break" | "faces" | "copy" | "paste" | "move" | "link";

@@ -10,7 +10,7 @@ import { drawScene } from "../view/scene";
 import { type Point, same, sizeOf } from "../world/geometry";
 import { div, element, render, type Widget } from "./dom";
 import { showReadout } from "./readout";
-import { countedChanges, sentence } from "./text";
+import { counted, countedChanges, sentence } from "./text";
 
 /** A press that moves fewer pixels than this is a click. */
 const clickSlack = 4;
@@ -29,7 +29,10 @@ function captionOf(game: Game, plan: Plan, preview: Preview | undefined): string
   if (!gesture || (same(gesture.from, gesture.to) && !isCarrying)) return undefined;
   const { x, y, z } = sizeOf(plan.box);
   const size = y > 1 ? `${x} × ${z}, ${y} high` : `${x} × ${z}`;
-  return preview?.result ? `${size}: ${countedChanges(preview.result)}` : size;
+  if (!preview?.result) return size;
+  // A move counts each link that it carries twice, as cut and as made.
+  const { result } = preview;
+  return `${size}: ${hand.cut ? counted(result.changed, "block") : countedChanges(result)}`;
 }
 
 /** The canvas, the pointer on it, and the tooltip. */

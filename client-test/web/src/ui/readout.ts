@@ -1,13 +1,12 @@
 // A cell's figures, as the tooltip and the side panel both show them.
 import type { Network } from "busbar/v1/world_pb";
 
-import { takesLinks } from "../tools/linking";
 import { portrait } from "../view/sprites";
 import { amountOf, formatAmount, formatPercent, ratio } from "../world/amounts";
 import { Kind, type Port, resourceName, titleOf, unitOf, Use } from "../world/content";
 import { formatPoint } from "../world/geometry";
 import type { Cell, Mirror } from "../world/mirror";
-import { maxLinks } from "../world/poles";
+import { maxLinks, takesLinks } from "../world/poles";
 import { efficiencyOf, gaugesOf, isStarved, satisfactionOf } from "../world/readings";
 import { div, element, render, span } from "./dom";
 import { counted } from "./text";

@@ -52,9 +52,12 @@ export function drawWires(pen: Pen, { camera, mirror, overlay }: Game): void {
   const sight = grown(camera.visible(), 1);
   const { tick } = mirror;
   for (const [a, b] of mirror.links()) {
-    const cell = overlap(sight, boxBetween(a, b)) && mirror.cellAt(a);
-    if (!cell) continue;
-    const tint = tintOf(overlay, cell, looksOf(mirror.content, cell.type).colour, tick);
-    drawWire(pen, camera, linkWorks(mirror, a, b) ? tint : deadWire, a, b);
+    if (!overlap(sight, boxBetween(a, b))) continue;
+    // A link between two networks carries nothing while either is idle.
+    const [dimmer] = [a, b]
+      .flatMap((end) => mirror.cellAt(end) ?? [])
+      .map((cell) => tintOf(overlay, cell, looksOf(mirror.content, cell.type).colour, tick))
+      .sort((one, other) => one.activity - other.activity);
+    if (dimmer) drawWire(pen, camera, linkWorks(mirror, a, b) ? dimmer : deadWire, a, b);
   }
 }

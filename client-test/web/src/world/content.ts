@@ -65,7 +65,7 @@ export function describeType(content: Content, type: BlockType): string[] {
   return [
     ...describePorts(content, type),
     reach > 0 && `Links up to ${reach} blocks away`,
-    covers > 0 && `Serves the machines in ${side} × ${side} blocks`,
+    covers > 0 && `Covers ${side} × ${side} blocks`,
     tank > 1 && `Its tanks hold enough for ${tank} ticks`,
     aliases.length > 0 && `Also called ${aliases.join(", ")}`,
   ].filter((phrase) => phrase !== false);

@@ -3,7 +3,7 @@ import { type Block, FaceMode } from "busbar/v1/world_pb";
 
 import { type FaceName, faceNames, faces } from "./geometry";
 
-/** A conduit's one-way faces are sent as off, and listed apart. This gives them their real modes. */
+/** A conduit's one-way faces are sent as off, and listed apart. This gives their real modes. */
 export function withOneWayFaces(sent: Block): Block {
   if (sent.inFaces.length + sent.outFaces.length === 0) return sent;
   const block = { ...sent };

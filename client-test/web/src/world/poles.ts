@@ -15,7 +15,7 @@ export function areaOf({ at, type }: Pole): Box {
   return grown({ low: at, high: at }, type.covers);
 }
 
-/** Whether such a pole serves such a machine. It never does one that takes and gives its resource. */
+/** Whether such a pole serves such a machine. None serves one that takes and gives its resource. */
 export function canServe(pole: BlockType, machine: BlockType): boolean {
   const uses = machine.ports
     .filter(({ resource }) => resource === pole.ports[0]?.resource)
@@ -41,6 +41,11 @@ export function polesCovering(mirror: Mirror, box: Box): Cell[] {
 
 export function polesServing(mirror: Mirror, machine: Cell): Cell[] {
   return polesCovering(mirror, bodyOf(machine)).filter((pole) => covers(pole, machine));
+}
+
+/** A conduit whose type has lost its reach may still have links to cut. */
+export function takesLinks({ type, farEnds }: Cell): boolean {
+  return type.reach > 0 || farEnds.length > 0;
 }
 
 /** Whether a new pole could link to one that stands. */

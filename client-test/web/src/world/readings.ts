@@ -33,7 +33,7 @@ export function efficiencyOf({ machine }: Cell): number {
   return (machine?.efficiency ?? 0) / 1000;
 }
 
-/** Whether a machine gets less than it asks for. One that is off, backed up or a vent asks for no more. */
+/** Whether a machine lacks what it asks for. One that is off, backed up or a vent does not. */
 export function isStarved(cell: Cell, tick: bigint): boolean {
   const { block, type, machine } = cell;
   if (!machine || block.disabled || machine.load === 0 || efficiencyOf(cell) === 1) return false;
