@@ -73,6 +73,35 @@ test("a face that is switched off splits a network", async ({ alice, server }) =
   expect(await server.run("get 1 0 0 east")).toBe("off");
 });
 
+test("a selection is cut and moved with what it holds, and the move is undone", async ({
+  alice,
+  server,
+}) => {
+  const { keyboard } = alice.page;
+  await server.run("setblock -4 0 -2 battery stored=700", "setblock -3 0 -2 stone");
+  await server.run("setblock 3 0 2 lamp");
+  await alice.expectTooltip([3, 2], "Lamp");
+  await keyboard.press("Control+x");
+  await alice.drag([0, 0], [1, 1]);
+  await expect(alice.notice).toHaveText("There is nothing to move there");
+  await alice.drag([3, 2]);
+  await keyboard.press("Escape");
+
+  await alice.drag([-4, -2], [-3, -2]);
+  await alice.drag([2, 2]);
+  await expect(alice.notice).toContainText(/3.0.2/);
+  await alice.hover([2, 0]);
+  await expect(alice.tooltip).toHaveText("2 × 1: 2 blocks");
+  await alice.drag([2, 0]);
+  await expect(alice.notice).toHaveText("Moved 2 blocks");
+  await alice.expectTooltip([2, 0], "Stored 700 /");
+  expect(await server.run("get -4 0 -2 block")).toBe("air");
+
+  await keyboard.press("Control+z");
+  await alice.expectTooltip([-4, -2], "Stored 700 /");
+  expect(await server.run("get 2 0 0 block")).toBe("air");
+});
+
 test.describe("with a pack of its own", () => {
   test.use({ serverFlags: ["--content", "tests/browser/pack.toml"] });
 

@@ -15,7 +15,7 @@ test("the inspector tells why a machine starves, and changes its settings", asyn
   await alice.drag([-2, 0]);
   const inspector = alice.panel("Inspector");
   await expect(inspector).toContainText("Contact full");
-  await expect(inspector).toContainText("Supply 50");
+  await expect(inspector).toContainText("Supply 8KDemand 120Flow 50");
 
   await inspector.getByLabel("Load").fill("0.25");
   await alice.page.keyboard.press("Enter");
@@ -25,6 +25,57 @@ test("the inspector tells why a machine starves, and changes its settings", asyn
   await alice.page.keyboard.press("Enter");
   await expect(alice.notice).toContainText("high");
   await expect(inspector.getByLabel("Priority")).toHaveValue("0");
+});
+
+test("a conduit's face is made one-way in the inspector", async ({ alice, server }) => {
+  // Switches hold nothing, so no pool keeps the lamp lit.
+  await server.run(
+    "setblock -5 0 0 generator",
+    "fill -4 0 0 -2 0 0 switch",
+    "setblock -1 0 0 lamp",
+  );
+  await alice.expectLit([-1, 0]);
+  await alice.drag([-2, 0]);
+  const west = alice.panel("Inspector").getByLabel("West");
+  await west.selectOption("in");
+  await alice.expectTooltip([-2, 0], /1 block$/);
+  await expect(west).toHaveValue("in");
+  await alice.expectLit([-1, 0]);
+
+  await west.selectOption("out");
+  await alice.expectDark([-1, 0]);
+  await alice.expectTooltip([-2, 0], "Satisfaction 0%");
+});
+
+test("an idle vent is not starved, and a converter that feeds itself says so", async ({
+  alice,
+  server,
+}) => {
+  await server.run("setblock -4 0 0 water_pipe", "setblock -3 0 0 vent");
+  await server.run("setblock -4 0 3 wire", "setblock -3 0 3 transformer");
+  await alice.expectTooltip([-3, 0], "In use 0%");
+  await alice.drag([-3, 0]);
+  const inspector = alice.panel("Inspector");
+  await expect(inspector).toContainText("No surplus");
+  await expect(inspector).not.toContainText("Starved");
+  await alice.drag([-3, 3]);
+  await expect(inspector).toContainText("Feeds itself");
+});
+
+test("the trigger editor offers a block's properties", async ({ alice, server }) => {
+  await server.run("setblock 0 0 0 pole");
+  await alice.expectTooltip([0, 0], "Pole");
+  await alice.press("Triggers");
+  await alice.drag([0, 0]);
+  const triggers = alice.panel("Triggers");
+  for (const name of ["links", "supply", "demand"])
+    await expect(triggers.getByRole("button", { name })).toBeVisible();
+  await alice.press("satisfaction");
+  await alice.page.keyboard.type("< 1");
+  await triggers.getByLabel("Name").fill("fuse");
+  await triggers.getByLabel("Do").fill("unlink 0 0 0 5 0 0");
+  await alice.press("Save trigger");
+  await expect(triggers).toContainText("when 0 0 0 satisfaction < 1 do unlink");
 });
 
 test("a trigger is written, fires into the feed, and is changed", async ({ alice, server }) => {

@@ -82,6 +82,27 @@ export class Player {
     }, offset);
   }
 
+  /** The share of the pixel columns between two spots that have something bright. */
+  wireAlong([west, north]: Spot, [east, south]: Spot): Promise<number> {
+    const area = {
+      x: west * defaultZoom,
+      y: (north - 0.4) * defaultZoom,
+      width: (east - west) * defaultZoom,
+      height: Math.round((south - north + 0.8) * defaultZoom),
+    };
+    return this.map.evaluate((canvas: HTMLCanvasElement, { x, y, width, height }) => {
+      const image = canvas
+        .getContext("2d")
+        ?.getImageData(canvas.width / 2 + x, canvas.height / 2 + y, width, height);
+      const columns = new Set<number>();
+      image?.data.forEach((value, i) => {
+        const isAlpha = i % 4 === 3;
+        if (!isAlpha && value > 100) columns.add((i >> 2) % width);
+      });
+      return columns.size / width;
+    }, area);
+  }
+
   async expectLit(lamp: Spot): Promise<void> {
     await this.expectTooltip(lamp, "Efficiency 100%");
     await expect.poll(() => this.brightness(lamp)).toBeGreaterThan(0.9);
