@@ -16,6 +16,7 @@ namespace {
 // Far beyond any real world, and low enough that no level overflows.
 constexpr uint64_t max_tick = uint64_t{1} << 53;
 constexpr Wide max_rate = Wide{1} << 72;
+constexpr int max_far_ends = 16;
 
 std::unexpected<Error> nonsense(std::string what) {
   return fail(ErrorCode::malformed, std::move(what));
@@ -92,6 +93,25 @@ Result<> validate_machine(const v1::Machine& machine, ChunkPos chunk) {
   return validate_level(machine.budget());
 }
 
+Result<> validate_links(const v1::LinkedConduit& conduit, ChunkPos chunk) {
+  const Position position = decode(conduit.position());
+  const auto refuse = [&](std::string_view what) {
+    return nonsense(fmt::format("the long links at {} {}", to_string(position), what));
+  };
+  if (chunk_of(position) != chunk) return refuse("are not in chunk " + to_string(chunk));
+  if (!inside_world(position)) return refuse("begin outside the world");
+  if (conduit.far_ends_size() > max_far_ends) return refuse("are too many");
+  std::optional<Position> previous;
+  for (const v1::Position& encoded : conduit.far_ends()) {
+    const Position far_end = decode(encoded);
+    if (!inside_world(far_end)) return refuse("end outside the world");
+    if (far_end == position) return refuse("end where they begin");
+    if (previous && far_end <= *previous) return refuse("are not in order");
+    previous = far_end;
+  }
+  return {};
+}
+
 Result<> validate(const v1::Content& content) {
   if (content.types().empty() || content.types_size() - 1 > std::numeric_limits<TypeId>::max()) {
     return nonsense(fmt::format("the content has {} block types", content.types_size()));
@@ -116,6 +136,7 @@ Result<> validate(const v1::Chunk& chunk, const v1::Content& content) {
   }
   for (const v1::Section& section : chunk.sections()) TRY(validate_section(section, content));
   for (const v1::Machine& machine : chunk.machines()) TRY(validate_machine(machine, position));
+  for (const v1::LinkedConduit& conduit : chunk.links()) TRY(validate_links(conduit, position));
   return {};
 }
 
@@ -149,7 +170,7 @@ void release_labels(MirrorState& state, Section& section, Suspects& suspects) {
 void forget_chunk(MirrorState& state, ChunkPos position, Suspects& suspects) {
   auto chunk = state.chunks.extract(position);
   if (chunk.empty()) return;
-  for (auto& [y, section] : chunk.mapped()) release_labels(state, section, suspects);
+  for (auto& [y, section] : chunk.mapped().sections) release_labels(state, section, suspects);
 }
 
 void forget_unnamed(MirrorState& state, const Suspects& suspects) {
@@ -169,7 +190,8 @@ Result<> apply_network(MirrorState& state, const v1::Network& network, Suspects&
                    .pool = decode(network.pool()),
                    .supply = decode(network.supply()),
                    .demand = decode(network.demand()),
-                   .flow = decode(network.flow())};
+                   .flow = decode(network.flow()),
+                   .unmet = decode(network.unmet())};
   if (named.labels == 0) suspects.push_back(network.id());
   return {};
 }
@@ -226,14 +248,22 @@ Result<> apply_labels(MirrorState& state, Section& section, const v1::Section::L
 Result<> apply_machine(Chunk& chunk, const v1::Machine& machine, const v1::Content& content) {
   const Position position = decode(machine.position());
   const uint32_t index = index_in_section(position);
-  const auto section = chunk.find(position.y >> 4);
-  const TypeId type = section != chunk.end() ? block_in(section->second, index).type : air;
+  const auto section = chunk.sections.find(position.y >> 4);
+  const TypeId type = section != chunk.sections.end() ? block_in(section->second, index).type : air;
   if (type == air || is_conduit(content, type) ||
       machine.ports_size() != content.types(type).ports_size()) {
     return nonsense(fmt::format("the machine at {} does not fit its block", to_string(position)));
   }
   machine.SerializeToString(&section->second.machines[index]);
   return {};
+}
+
+void apply_links(Chunk& chunk, const v1::LinkedConduit& conduit) {
+  const Position position = decode(conduit.position());
+  chunk.links.erase(position);
+  for (const v1::Position& far_end : conduit.far_ends()) {
+    chunk.links[position].push_back(decode(far_end));
+  }
 }
 
 Result<> apply_chunk(MirrorState& state, const v1::Chunk& message, Suspects& suspects) {
@@ -245,16 +275,17 @@ Result<> apply_chunk(MirrorState& state, const v1::Chunk& message, Suspects& sus
   }
   Chunk& chunk = held->second;
   for (const v1::Section& change : message.sections()) {
-    Section& section = chunk[change.y()];
+    Section& section = chunk.sections[change.y()];
     apply_blocks(section, change);
     if (change.has_labels()) release_labels(state, section, suspects);
     TRY(apply_labels(state, section, change.labels(), suspects));
     TRY(apply_labels(state, section, change.label_changes(), suspects));
-    if (section.blocks.empty() && section.labels.empty()) chunk.erase(change.y());
+    if (section.blocks.empty() && section.labels.empty()) chunk.sections.erase(change.y());
   }
   for (const v1::Machine& machine : message.machines()) {
     TRY(apply_machine(chunk, machine, *state.content));
   }
+  for (const v1::LinkedConduit& conduit : message.links()) apply_links(chunk, conduit);
   return {};
 }
 

@@ -1,6 +1,6 @@
 // How two mirrors differ. Each line reads "WHERE: WHAT is OURS, not THEIRS".
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -57,10 +57,19 @@ std::string describe(const Machine& machine, Tick tick) {
 }
 
 std::string describe(const Network& network, Tick tick) {
-  return fmt::format("(type {}, size {}, root {}, pool {}, supply {}, demand {}, flow {})",
-                     network.type, network.size, to_string(network.root),
-                     describe(network.pool, tick), format_amount(network.supply),
-                     format_amount(network.demand), format_amount(network.flow));
+  return fmt::format(
+      "(type {}, size {}, root {}, pool {}, supply {}, demand {}, flow {}, unmet {})", network.type,
+      network.size, to_string(network.root), describe(network.pool, tick),
+      format_amount(network.supply), format_amount(network.demand), format_amount(network.flow),
+      format_amount(network.unmet));
+}
+
+std::string describe(const std::vector<Position>& far_ends) {
+  if (far_ends.empty()) return "without long links";
+  std::vector<std::string> places;
+  places.reserve(far_ends.size());
+  for (const Position far_end : far_ends) places.push_back(to_string(far_end));
+  return fmt::format("linked to ({})", fmt::join(places, "; "));
 }
 
 struct Comparison {
@@ -78,10 +87,18 @@ struct Comparison {
                                   our == ours.chunks.end() ? "missing" : "extra"));
       return;
     }
+    sections(position, our->second, their->second);
+    links(our->second, their->second);
+    for (const auto& [near_end, far_ends] : our->second.links) {
+      for (const Position far_end : far_ends) broken_link(near_end, far_end);
+    }
+  }
+
+  void sections(ChunkPos position, const Chunk& our, const Chunk& their) {
     const Section empty;
-    for (const int32_t y : keys_of_either<int32_t>(our->second, their->second)) {
-      const Section& our_section = our->second.contains(y) ? our->second.at(y) : empty;
-      const Section& their_section = their->second.contains(y) ? their->second.at(y) : empty;
+    for (const int32_t y : keys_of_either<int32_t>(our.sections, their.sections)) {
+      const Section& our_section = our.sections.contains(y) ? our.sections.at(y) : empty;
+      const Section& their_section = their.sections.contains(y) ? their.sections.at(y) : empty;
       const Position corner = section_corner(position, y);
       blocks(corner, our_section, their_section);
       machines(corner, our_section, their_section);
@@ -129,6 +146,35 @@ struct Comparison {
       if (reached[index] || !is_conduit(*ours.content, block.type)) continue;
       if (section.labels.find(flood(section, index, reached)) != nullptr) continue;
       note(position_in_section(corner, index), "conduit", "unlabelled", "in a network");
+    }
+  }
+
+  void links(const Chunk& our, const Chunk& their) {
+    if (our.links == their.links) return;
+    for (const Position at : keys_of_either<Position>(our.links, their.links)) {
+      note(at, "block", describe(links_at(ours, at)), describe(links_at(theirs, at)));
+    }
+  }
+
+  // Both sides can also agree on a long link that the blocks and the networks belie.
+  void broken_link(Position near_end, Position far_end) {
+    const auto fault = [&](std::string_view is, std::string_view should_be) {
+      note(near_end, "long link to " + to_string(far_end), is, should_be);
+    };
+    const Block here = block_at(ours, near_end);
+    // A type that the pack has lost may have been a conduit.
+    if (ours.content->types(here.type).missing()) return;
+    if (!is_conduit(*ours.content, here.type)) {
+      return fault("on " + describe(here, *ours.content), "on a conduit");
+    }
+    if (!ours.chunks.contains(chunk_of(far_end))) return;
+    if (!std::ranges::binary_search(links_at(ours, far_end), near_end)) {
+      return fault("known at one end", "at both");
+    }
+    const Block there = block_at(ours, far_end);
+    const bool joins = here.type == there.type && here.enabled && there.enabled;
+    if (joins && network_at(ours, near_end) != network_at(ours, far_end)) {
+      fault("between two networks", "within one");
     }
   }
 

@@ -7,18 +7,11 @@
 namespace busbar::client {
 namespace {
 
-const Section* section_at(const MirrorState& state, Position position) {
-  const auto chunk = state.chunks.find(chunk_of(position));
-  if (chunk == state.chunks.end()) return nullptr;
-  const auto section = chunk->second.find(position.y >> 4);
-  return section != chunk->second.end() ? &section->second : nullptr;
-}
-
 // A chunk holds a large machine at its lowest block there, which may be in a section below.
 std::optional<Machine> large_machine_at(const Chunk& chunk, Position position, TypeId type,
                                         int32_t height) {
   const int64_t lowest_y = int64_t{position.y} - height + 1;
-  for (const auto& [y, section] : chunk) {
+  for (const auto& [y, section] : chunk.sections) {
     if (y < lowest_y >> 4 || y > position.y >> 4) continue;
     for (const auto& [index, encoded] : section.machines) {
       if (block_in(section, index).type != type) continue;
@@ -41,10 +34,7 @@ const v1::Content& Mirror::content() const { return *state_->content; }
 Tick Mirror::tick() const { return state_->tick; }
 bool Mirror::frozen() const { return state_->frozen; }
 
-Block Mirror::block_at(Position position) const {
-  const Section* section = section_at(*state_, position);
-  return section != nullptr ? block_in(*section, index_in_section(position)) : Block{};
-}
+Block Mirror::block_at(Position position) const { return client::block_at(*state_, position); }
 
 std::optional<Machine> Mirror::machine_at(Position position) const {
   const Section* section = section_at(*state_, position);
@@ -58,12 +48,12 @@ std::optional<Machine> Mirror::machine_at(Position position) const {
 }
 
 std::optional<Network> Mirror::network_at(Position position) const {
-  if (!is_conduit(content(), block_at(position).type)) return std::nullopt;
-  const Section& section = *section_at(*state_, position);
-  std::bitset<section_volume> reached;
-  const uint64_t* id = section.labels.find(flood(section, index_in_section(position), reached));
-  if (id == nullptr) return std::nullopt;
-  return state_->networks.at(*id).network;
+  const Network* network = client::network_at(*state_, position);
+  return network != nullptr ? std::optional(*network) : std::nullopt;
+}
+
+std::vector<Position> Mirror::links_at(Position position) const {
+  return client::links_at(*state_, position);
 }
 
 bool Mirror::has_chunk(ChunkPos chunk) const { return state_->chunks.contains(chunk); }
@@ -79,7 +69,7 @@ std::vector<ChunkPos> Mirror::chunks() const {
 std::vector<std::pair<Position, Block>> Mirror::blocks_in(ChunkPos chunk) const {
   std::vector<std::pair<Position, Block>> blocks;
   if (!has_chunk(chunk)) return blocks;
-  for (const auto& [y, section] : state_->chunks.at(chunk)) {
+  for (const auto& [y, section] : state_->chunks.at(chunk).sections) {
     for (const auto& [index, block] : section.blocks) {
       blocks.emplace_back(position_in_section(section_corner(chunk, y), index), block);
     }

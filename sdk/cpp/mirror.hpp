@@ -25,6 +25,7 @@ struct Network {
   Wide supply = 0;
   Wide demand = 0;
   Wide flow = 0;
+  Wide unmet = 0;
 };
 
 struct Machine {
@@ -73,6 +74,8 @@ class Mirror {
   // Any block of a large machine gives the whole.
   [[nodiscard]] std::optional<Machine> machine_at(Position position) const;
   [[nodiscard]] std::optional<Network> network_at(Position position) const;
+  // The far ends of a conduit's long links, in order. They may be out of view.
+  [[nodiscard]] std::vector<Position> links_at(Position position) const;
 
   [[nodiscard]] bool has_chunk(ChunkPos chunk) const;
   // In the order of their positions.

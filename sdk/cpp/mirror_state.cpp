@@ -16,6 +16,33 @@ Block block_in(const Section& section, uint32_t index) {
   return block != nullptr ? *block : Block{};
 }
 
+const Section* section_at(const MirrorState& state, Position position) {
+  const auto chunk = state.chunks.find(chunk_of(position));
+  if (chunk == state.chunks.end()) return nullptr;
+  const auto section = chunk->second.sections.find(position.y >> 4);
+  return section != chunk->second.sections.end() ? &section->second : nullptr;
+}
+
+Block block_at(const MirrorState& state, Position position) {
+  const Section* section = section_at(state, position);
+  return section != nullptr ? block_in(*section, index_in_section(position)) : Block{};
+}
+
+const Network* network_at(const MirrorState& state, Position position) {
+  if (!is_conduit(*state.content, block_at(state, position).type)) return nullptr;
+  const Section& section = *section_at(state, position);
+  std::bitset<section_volume> reached;
+  const uint64_t* id = section.labels.find(flood(section, index_in_section(position), reached));
+  return id != nullptr ? &state.networks.at(*id).network : nullptr;
+}
+
+std::vector<Position> links_at(const MirrorState& state, Position position) {
+  const auto chunk = state.chunks.find(chunk_of(position));
+  if (chunk == state.chunks.end()) return {};
+  const auto far_ends = chunk->second.links.find(position);
+  return far_ends != chunk->second.links.end() ? far_ends->second : std::vector<Position>();
+}
+
 Machine decode_machine(const std::string& encoded) {
   v1::Machine message;
   message.ParseFromString(encoded);

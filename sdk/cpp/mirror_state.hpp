@@ -8,7 +8,9 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "sdk/cpp/mirror.hpp"
 #include "sdk/cpp/sparse_array.hpp"
@@ -22,8 +24,10 @@ struct Section {
   SparseArray<std::string> machines;
 };
 
-// Sections by y >> 4.
-using Chunk = std::map<int32_t, Section>;
+struct Chunk {
+  std::map<int32_t, Section> sections;              // By y >> 4.
+  std::map<Position, std::vector<Position>> links;  // The far ends, for each conduit that has any.
+};
 
 struct MirrorState {
   struct NamedNetwork {
@@ -54,9 +58,15 @@ bool is_conduit(const v1::Content& content, TypeId type);
 
 Block block_in(const Section& section, uint32_t index);
 
+// Outside the view, these find only air.
+const Section* section_at(const MirrorState& state, Position position);
+Block block_at(const MirrorState& state, Position position);
+const Network* network_at(const MirrorState& state, Position position);
+std::vector<Position> links_at(const MirrorState& state, Position position);
+
 Machine decode_machine(const std::string& encoded);
 
-// Marks the conduits that are linked to the one at `start` without leaving the section, and gives
+// Marks the conduits that faces link to the one at `start` without leaving the section, and gives
 // the lowest of their indices, which is where their label is.
 uint32_t flood(const Section& section, uint32_t start, std::bitset<section_volume>& reached);
 

@@ -81,6 +81,31 @@ v1::Edit clear(const Area& area) {
   return out;
 }
 
+v1::Edit rebuild(v1::Edit placing) {
+  placing.mutable_place()->set_replace(true);
+  placing.mutable_place()->set_rebuild(true);
+  return placing;
+}
+
+v1::Edit link(Position from, Position to) {
+  v1::Edit out = edit_at(from);
+  encode(to, *out.mutable_link()->mutable_to());
+  return out;
+}
+
+v1::Edit unlink(Position from, Position to) {
+  v1::Edit out = edit_at(from);
+  encode(to, *out.mutable_unlink()->mutable_to());
+  return out;
+}
+
+v1::Edit move(Position from, Position to, Position destination) {
+  v1::Edit out = edit_at(from);
+  encode(to, *out.mutable_move()->mutable_to());
+  encode(destination, *out.mutable_move()->mutable_destination());
+  return out;
+}
+
 v1::Edit insert(Position position, const Transfer& transfer) {
   v1::Edit out = edit_at(position);
   write(transfer, *out.mutable_insert());

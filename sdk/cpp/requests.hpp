@@ -42,6 +42,17 @@ v1::Edit overwrite(const Area& area, const std::string& type,
                    const std::vector<Property>& properties = {});
 v1::Edit clear(const Area& area);
 
+// `replace` and `overwrite` let a block of the same type keep its contents and its long links.
+// This makes any edit that places build anew: rebuild(place(position, "battery")).
+v1::Edit rebuild(v1::Edit placing);
+
+// Makes or cuts a long link between two conduits.
+v1::Edit link(Position from, Position to);
+v1::Edit unlink(Position from, Position to);
+
+// Carries a box, with all that its blocks hold, to a new lowest corner.
+v1::Edit move(Position from, Position to, Position destination);
+
 struct Transfer {
   Amount amount = 0;
   std::string resource;  // May be empty where the block holds only one.
@@ -68,6 +79,7 @@ struct Vicinity {
 };
 v1::Edit undo();
 v1::Edit redo();
+// The player may be "*" for everyone, or "(console)".
 v1::Edit rollback(const std::string& player, uint32_t seconds,
                   const std::optional<Vicinity>& within = std::nullopt);
 

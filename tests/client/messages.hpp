@@ -4,6 +4,7 @@
 
 #include <initializer_list>
 #include <utility>
+#include <vector>
 
 #include "common/wire.hpp"
 
@@ -14,6 +15,8 @@ inline constexpr Block cable{.type = 2};
 inline constexpr Block battery{.type = 3};
 inline constexpr Block lamp{.type = 4};
 inline constexpr Block silo{.type = 5};  // 2x2x1.
+inline constexpr Block pole{.type = 6};
+inline constexpr Block vent{.type = 7};
 
 inline void add_type(v1::Content& content, const std::string& name, v1::BlockType::Kind kind,
                      v1::BlockType::Port::Use use, uint32_t resource = 0) {
@@ -39,6 +42,11 @@ inline v1::ServerMessage joined() {
   add_type(content, "lamp", Type::KIND_CONSUMER, Type::Port::USE_CONSUMES);
   add_type(content, "silo", Type::KIND_STORAGE, Type::Port::USE_STORES);
   encode(Position{2, 2, 1}, *content.mutable_types(silo.type)->mutable_size());
+  add_type(content, "pole", Type::KIND_CONDUIT, Type::Port::USE_CONDUCTS);
+  content.mutable_types(pole.type)->set_reach(9);
+  content.mutable_types(pole.type)->set_covers(1);
+  add_type(content, "steam:vent", Type::KIND_CONSUMER, Type::Port::USE_CONSUMES);
+  content.mutable_types(vent.type)->set_surplus(true);
   return message;
 }
 
@@ -54,6 +62,23 @@ class Change {
     v1::Section::Change& change = *section(at).add_changes();
     change.set_index(index_in_section(at));
     encode(block, *change.mutable_block());
+    return *this;
+  }
+
+  // One with a face that leads one way.
+  Change& diode(Position at, Face face, FaceMode mode) {
+    Block conduit = wire;
+    conduit.set_mode(face, mode);
+    v1::Section::Change& change = *section(at).add_changes();
+    change.set_index(index_in_section(at));
+    encode_conduit(conduit, *change.mutable_block());
+    return *this;
+  }
+
+  Change& links(Position at, const std::vector<Position>& far_ends) {
+    v1::LinkedConduit& conduit = *chunk().add_links();
+    encode(at, *conduit.mutable_position());
+    for (const Position far_end : far_ends) encode(far_end, *conduit.add_far_ends());
     return *this;
   }
 
@@ -85,6 +110,14 @@ class Change {
     network.set_type(of.type);
     network.set_size(size);
     encode(pool, *network.mutable_pool());
+    return *this;
+  }
+
+  // Of the last network.
+  Change& demand(Wide asked, Wide unmet) {
+    v1::Network& network = *content_.mutable_networks()->rbegin();
+    encode(asked, *network.mutable_demand());
+    encode(unmet, *network.mutable_unmet());
     return *this;
   }
 

@@ -110,6 +110,53 @@ TEST(Mirror, FollowsOnlyLinksToALabel) {
   }
 }
 
+TEST(Mirror, KeepsOneWayFacesAndDoesNotLinkThroughThem) {
+  Change chunk;
+  chunk.block({0, 0, 0}, wire).diode({1, 0, 0}, Face::west, FaceMode::in);
+  const Mirror mirror =
+      mirror_of(chunk.label({0, 0, 0}, 1).label({1, 0, 0}, 2).network(1, 1).network(2, 1));
+  EXPECT_EQ(mirror.block_at({1, 0, 0}).mode(Face::west), FaceMode::in);
+  EXPECT_EQ(mirror.network_at({1, 0, 0}).value().id, 2);
+  EXPECT_THAT(
+      mirror.compare(chunk.diode({1, 0, 0}, Face::west, FaceMode::out).snapshot().snapshot()),
+      ElementsAre("1 0 0: the block is wire west=in, not wire west=out"));
+}
+
+constexpr Position west_pole{1, 0, 1};
+constexpr Position east_pole{9, 0, 1};
+constexpr Position unseen_pole{1, 0, -5};
+
+// Two poles that are linked to each other, and the first also to one out of view.
+Change poles(uint64_t east_id = 7) {
+  Change chunk;
+  chunk.block(west_pole, pole).label(west_pole, 7).network(7, 3, {}, pole);
+  chunk.block(east_pole, pole).label(east_pole, east_id).network(east_id, 3, {}, pole);
+  return chunk.links(west_pole, {unseen_pole, east_pole}).links(east_pole, {west_pole});
+}
+
+TEST(Mirror, KeepsLongLinksUntilTheyAreReplaced) {
+  Mirror mirror = mirror_of(poles());
+  EXPECT_THAT(mirror.links_at(west_pole), ElementsAre(unseen_pole, east_pole));
+  EXPECT_THAT(mirror.links_at(unseen_pole), IsEmpty());
+  EXPECT_EQ(mirror.network_at(east_pole).value().id, 7);
+
+  take(mirror, Change().block(east_pole, Block{.type = pole.type, .enabled = false}).delta());
+  take(mirror, Change().runs({}, {{Block{}, section_volume}}).no_labels({}).delta());
+  EXPECT_THAT(mirror.links_at(east_pole), ElementsAre(west_pole));
+
+  take(mirror, Change().links(west_pole, {unseen_pole}).links(east_pole, {}).delta());
+  EXPECT_THAT(mirror.links_at(west_pole), ElementsAre(unseen_pole));
+  EXPECT_THAT(mirror.links_at(east_pole), IsEmpty());
+}
+
+TEST(Mirror, ForgetsLongLinksWithTheirChunk) {
+  for (const v1::ServerMessage& message : {Change().snapshot(), drop({0, 0}), joined()}) {
+    Mirror mirror = mirror_of(poles());
+    take(mirror, message);
+    EXPECT_THAT(mirror.links_at(west_pole), IsEmpty());
+  }
+}
+
 TEST(Mirror, SplitsAndMerges) {
   Mirror mirror = mirror_of(circuit());
   Change split;
@@ -200,6 +247,34 @@ TEST(MirrorComparison, FindsAConduitWithoutALabel) {
               ElementsAre(HasSubstr("9 0 9: the conduit is unlabelled")));
 }
 
+TEST(MirrorComparison, CoversUnmetDemand) {
+  EXPECT_EQ(mirror_of(circuit().demand(9, 4)).network_at({}).value().unmet, 4);
+  EXPECT_THAT(differences_from(circuit().demand(0, 4)), ElementsAre(HasSubstr("unmet 0.004")));
+}
+
+TEST(MirrorComparison, CoversLongLinks) {
+  const Mirror mirror = mirror_of(poles());
+  EXPECT_THAT(mirror.compare(poles().snapshot().snapshot()), IsEmpty());
+  EXPECT_THAT(mirror.compare(mirror_of(poles().links(west_pole, {east_pole}).links(east_pole, {}))),
+              ElementsAre("1 0 1: the block is linked to (1 0 -5; 9 0 1), not linked to (9 0 1)",
+                          "9 0 1: the block is linked to (1 0 1), not without long links"));
+}
+
+TEST(MirrorComparison, FindsALongLinkThatCannotBe) {
+  const auto faults_of = [](const Change& chunk) {
+    return mirror_of(chunk).compare(chunk.snapshot().snapshot());
+  };
+  EXPECT_THAT(faults_of(poles().links({5, 0, 5}, {unseen_pole})),
+              ElementsAre("5 0 5: the long link to 1 0 -5 is on air, not on a conduit"));
+  EXPECT_THAT(faults_of(poles().links(east_pole, {})),
+              ElementsAre("1 0 1: the long link to 9 0 1 is known at one end, not at both"));
+  EXPECT_THAT(faults_of(poles(8)),
+              ElementsAre(HasSubstr("two networks"), HasSubstr("two networks")));
+  for (const Block apart : {cable, Block{.type = pole.type, .enabled = false}}) {
+    EXPECT_THAT(faults_of(poles(8).block(east_pole, apart)), IsEmpty());
+  }
+}
+
 TEST(MirrorComparison, TwoMirrorsMayHaveOtherIds) {
   Mirror mirror = mirror_of(circuit(7));
   EXPECT_THAT(mirror.compare(mirror_of(circuit(8))), IsEmpty());
@@ -212,6 +287,8 @@ TEST(MirrorNonsense, IsRefusedWithItsCause) {
   stray_index.section({}).add_changes()->set_index(section_volume);
   Change stray_run = Change().runs({}, {{wire, section_volume}});
   stray_run.section({}).mutable_blocks()->set_runs(0, 1);
+  std::vector<Position> too_many;
+  for (int32_t x = 1; x <= 17; ++x) too_many.push_back({x, 0, 0});
   const std::vector<std::pair<v1::ServerMessage, std::string>> cases{
       {Change({1, 0}).delta(), "not in view"},
       {Change({1 << 30, 0}).snapshot(), "outside the world"},
@@ -228,6 +305,13 @@ TEST(MirrorNonsense, IsRefusedWithItsCause) {
       {Change().machine({9, 9, 9}).delta(), "does not fit"},
       {Change().machine({16, 0, 0}).delta(), "not in chunk"},
       {Change().machine({0, 0, 1}).body({1, 0, 1}, {2, 1, 1}).delta(), "outside its body"},
+      {Change().links({16, 0, 0}, {}).delta(), "not in chunk"},
+      {Change().links({0, 5000, 0}, {east_pole}).delta(), "begin outside the world"},
+      {Change().links({}, {{INT32_MIN, 0, 0}}).delta(), "end outside the world"},
+      {Change().links(west_pole, {west_pole}).delta(), "end where they begin"},
+      {Change().links({}, {east_pole, west_pole}).delta(), "not in order"},
+      {Change().links({}, {east_pole, east_pole}).delta(), "not in order"},
+      {Change().links({}, too_many).delta(), "too many"},
       {Change({}, -1).delta(), "impossible"},
   };
   for (const auto& [message, cause] : cases) {
@@ -239,7 +323,7 @@ TEST(MirrorNonsense, IsRefusedWithItsCause) {
 }
 
 TEST(MirrorNonsense, LeavesTheMirrorSafeToUse) {
-  const std::array originals{joined(), circuit().snapshot(), circuit(8).delta(),
+  const std::array originals{joined(), circuit().snapshot(), circuit(8).delta(), poles().snapshot(),
                              circuit().runs({}, {{wire, 9}, {Block{}, 4087}}).snapshot()};
   const google::protobuf::LogSilencer about_bad_utf8;
   std::mt19937 random(1);
