@@ -30,9 +30,16 @@ Result<std::vector<Command>> find_family(Arguments& arguments) {
   return commands;
 }
 
+// Of two commands with one name, one begins with a position and the other with a word.
+const Command& pick_form(const Command& one, const Command& other, std::string_view next_word) {
+  const bool is_coordinate = next_word.find_first_of("~+-0123456789") == 0;
+  return one.usage.starts_with("X ") == is_coordinate ? one : other;
+}
+
 Result<Command> find_command(Arguments& arguments) {
   const std::vector<Command> family = TRY(find_family(arguments));
   if (family.size() == 1) return family.front();
+  if (family[0].name == family[1].name) return pick_form(family[0], family[1], arguments.peek());
   if (arguments.empty())
     return invalid(fmt::format("a word is missing; see help {}", first_word(family.front())));
   const size_t index = TRY(find_name("word", arguments.word(), family, second_word));

@@ -16,35 +16,42 @@ namespace {
 namespace edit = client::edit;
 
 // Texts go out printable, because bad UTF-8 in a request would end the connection.
+v1::Edit encode_place(const Place& place) {
+  std::vector<client::Property> properties;
+  properties.reserve(place.properties.size());
+  for (const auto& [name, value] : place.properties)
+    properties.push_back({lower_case(printable(name)), lower_case(printable(value))});
+  const std::string type = printable(place.type);
+  if (place.shape == Shape::box && place.from == place.to)
+    return (place.replace ? edit::replace : edit::place)(place.from, type, properties);
+  const edit::Area area{place.from, place.to, static_cast<v1::Area::Shape>(place.shape)};
+  return (place.replace ? edit::overwrite : edit::fill)(area, type, properties);
+}
+
 v1::Edit encode_build(const Build& build) {
   return std::visit(
-      Overloads{
-          [](const Place& place) {
-            std::vector<client::Property> properties;
-            properties.reserve(place.properties.size());
-            for (const auto& [name, value] : place.properties)
-              properties.push_back({lower_case(printable(name)), lower_case(printable(value))});
-            const std::string type = printable(place.type);
-            if (place.shape == Shape::box && place.from == place.to)
-              return (place.replace ? edit::replace : edit::place)(place.from, type, properties);
-            const edit::Area area{place.from, place.to, static_cast<v1::Area::Shape>(place.shape)};
-            return (place.replace ? edit::overwrite : edit::fill)(area, type, properties);
-          },
-          [](const Paste& paste) {
-            const auto mirror = static_cast<v1::Edit::Paste::Mirror>(paste.turning.mirror);
-            return edit::paste(printable(paste.name), paste.at,
-                               {paste.turning.quarter_turns, mirror, paste.replace});
-          },
-          [](const Revert& revert) {
-            return revert.purpose == Purpose::undo ? edit::undo() : edit::redo();
-          },
-          [](const Rollback& rollback) {
-            return edit::rollback(printable(rollback.player),
-                                  std::min<int64_t>(rollback.seconds, UINT32_MAX),
-                                  rollback.radius.transform([&](uint32_t radius) {
-                                    return edit::Vicinity{rollback.centre, radius};
-                                  }));
-          }},
+      Overloads{[](const Place& place) {
+                  return place.rebuild ? edit::rebuild(encode_place(place)) : encode_place(place);
+                },
+                [](const Paste& paste) {
+                  const auto mirror = static_cast<v1::Edit::Paste::Mirror>(paste.turning.mirror);
+                  return edit::paste(printable(paste.name), paste.at,
+                                     {paste.turning.quarter_turns, mirror, paste.replace});
+                },
+                [](const Move& move) { return edit::move(move.from, move.to, move.destination); },
+                [](const SetLink& link) {
+                  return (link.linked ? edit::link : edit::unlink)(link.from, link.to);
+                },
+                [](const Revert& revert) {
+                  return revert.purpose == Purpose::undo ? edit::undo() : edit::redo();
+                },
+                [](const Rollback& rollback) {
+                  return edit::rollback(printable(rollback.player),
+                                        std::min<int64_t>(rollback.seconds, UINT32_MAX),
+                                        rollback.radius.transform([&](uint32_t radius) {
+                                          return edit::Vicinity{rollback.centre, radius};
+                                        }));
+                }},
       build);
 }
 
@@ -58,6 +65,17 @@ std::string report(std::string_view verb, const v1::EditResult& result) {
                      count_of_blocks(result.skipped()), fmt::join(places, "; "));
 }
 
+// The long links that come and go with blocks have a verb of their own.
+std::string report_build(const Build& build, const v1::EditResult& result, std::string_view verb,
+                         std::string_view verb_for_links) {
+  const std::string links =
+      fmt::format(" {} link{}\n", result.links(), result.links() == 1 ? "" : "s");
+  if (std::holds_alternative<SetLink>(build)) return std::string(verb) + links;
+  // A move cuts and makes each link that it carries, so its count would mislead.
+  if (result.links() == 0 || std::holds_alternative<Move>(build)) return report(verb, result);
+  return report(verb, result) + std::string(verb_for_links) + links;
+}
+
 // Sends the edit, and tells what it did. `verb` is for one that builds.
 Result<std::string> send(Session& session, const Edit& wanted, std::string_view verb) {
   using Text = Result<std::string>;
@@ -68,7 +86,8 @@ Result<std::string> send(Session& session, const Edit& wanted, std::string_view 
   return std::visit(
       Overloads{
           [&](const Build& build) -> Text {
-            return report(verb, TRY(session.client.edit(encode_build(build))));
+            return report_build(build, TRY(session.client.edit(encode_build(build))), verb,
+                                "changed");
           },
           [&](const Copy& copy) -> Text {
             return report(
@@ -169,25 +188,30 @@ constexpr auto tools = std::to_array<Tool>({
     {"route", area_usage, "lay a conduit around what is in the way", "placed", "place route"},
     {"box", area_usage, "fill a box", "placed", "place box"},
     {"hollow", area_usage, "place the sides of a box", "placed", "place hollow"},
+    {"setblock", "X Y Z TYPE [PROPERTY=VALUE ...]", "build a block anew, whatever is there",
+     "placed"},
+    {"fill", "X Y Z X Y Z TYPE [PROPERTY=VALUE ...]", "build a box anew", "placed"},
     {"break", "X Y Z [X Y Z]", "break a block, or a box of them", "broke"},
     {"paste", "NAME X Y Z [rotate 90|180|270] [mirror x|z] [replace]",
      "build a blueprint from its lowest corner", "pasted"},
+    {"move", "X Y Z X Y Z X Y Z", "carry a box and its contents to a new lowest corner", "moved"},
+    {"link", "X Y Z X Y Z", "join two conduits across a distance", "made"},
+    {"unlink", "X Y Z X Y Z", "cut such a long link", "cut"},
     {"undo", "", "take back your last edit", "changed"},
     {"redo", "", "take back your last undo", "changed"},
-    {"rollback", "PLAYER SECONDS [X Y Z RADIUS]", "take back a player's edits, as an admin",
-     "changed"},
+    {"rollback", "PLAYER SECONDS [X Y Z RADIUS]",
+     "take back a player's edits, or with * everyone's, as an admin", "changed"},
 });
 
 Result<std::string> preview(Session& session, Arguments& arguments) {
   const Tool& tool =
       tools[TRY(find_name("building command", arguments.word(), tools, &Tool::name))];
   TRY(check_usage(command_for(tool), arguments));
-  const Edit wanted = TRY(tool.read(session, arguments));
-  const v1::Reply reply =
-      TRY(session.client.call(client::request::preview(encode_build(std::get<Build>(wanted)))));
+  const Build build = std::get<Build>(TRY(tool.read(session, arguments)));
+  const v1::Reply reply = TRY(session.client.call(client::request::preview(encode_build(build))));
   const v1::EditResult& result = reply.preview().result();
   if (result.has_error()) return std::unexpected(decode(result.error()));
-  return report("would change", result);
+  return report_build(build, result, "would change", "would change");
 }
 
 Result<std::string> blueprint_list(Session& session, Arguments& /*none*/) {

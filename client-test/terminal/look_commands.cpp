@@ -73,6 +73,11 @@ Result<std::string> networks(Session& session, Arguments& /*none*/) {
   return list_networks(session.client.mirror(), std::numeric_limits<size_t>::max());
 }
 
+Result<std::string> links(Session& session, Arguments& /*none*/) {
+  TRY(catch_up(session));
+  return list_links(session.client.mirror());
+}
+
 // Draws over the last frame instead of clearing the screen, which would flicker.
 void redraw(const std::string& frame) {
   fmt::print("\x1b[H{}\x1b[J", absl::StrReplaceAll(frame, {{"\n", "\x1b[K\n"}}));
@@ -151,6 +156,7 @@ std::vector<Command> look_commands() {
       {"join", "WORLD", "enter another world", join},
       {"types", "", "list the blocks that you can place", types},
       {"networks", "", "list the networks in view", networks},
+      {"links", "", "list the long links in view", links},
       {"network", "X Y Z [second|minute|hour]", "show the past of a conduit's network", network},
       {"watch", "[SECONDS]", "watch the power flow", watch},
       {"inspect", "X Y Z [PROPERTY]", "show a block's properties", inspect},

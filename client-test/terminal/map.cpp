@@ -10,6 +10,7 @@
 #include <set>
 #include <vector>
 
+#include "client-test/terminal/overhead.hpp"
 #include "client-test/terminal/tables.hpp"
 #include "common/text.hpp"
 
@@ -32,7 +33,10 @@ constexpr std::array<LineStyle, 3> line_styles{{
     {"●", "━", "━", "━", "┃", "┏", "┓", "┳", "┃", "┗", "┛", "┻", "┃", "┣", "┫", "╋"},
 }};
 
-// How a type is drawn: as lines while there are styles left, or else as a letter.
+// By the face towards which a one-way face lets through.
+constexpr std::array<std::string_view, 6> arrows{"→", "←", "⊙", "⊗", "↓", "↑"};
+
+// How a type is drawn. A conduit that is no pole has lines while there are styles left.
 struct Symbol {
   const LineStyle* lines = nullptr;
   char letter = '?';
@@ -40,7 +44,9 @@ struct Symbol {
 using Legend = std::map<TypeId, Symbol>;
 
 char free_letter(const std::string& name, const Legend& legend) {
-  const std::string candidates = absl::AsciiStrToUpper(name) + name + "0123456789";
+  // All types of one mod begin alike.
+  const std::string own = name.substr(name.rfind(':') + 1);
+  const std::string candidates = absl::AsciiStrToUpper(own) + own + "0123456789";
   for (const char letter : candidates) {
     const auto has_it = [&](const auto& entry) { return entry.second.letter == letter; };
     if (absl::ascii_isalnum(letter) && std::ranges::none_of(legend, has_it)) return letter;
@@ -61,7 +67,8 @@ Legend make_legend(const client::Mirror& mirror, Position you) {
   size_t styles_used = 0;
   for (const TypeId id : types) {
     const v1::BlockType& type = mirror.content().types(id);
-    if (type.kind() == v1::BlockType::KIND_CONDUIT && styles_used < line_styles.size()) {
+    if (type.kind() == v1::BlockType::KIND_CONDUIT && type.covers() == 0 &&
+        styles_used < line_styles.size()) {
       legend[id] = {.lines = &line_styles[styles_used++]};
     } else {
       legend[id] = {.letter = free_letter(type.name(), legend)};
@@ -79,8 +86,10 @@ std::map<int32_t, size_t> blocks_by_height(const client::Mirror& mirror) {
 }
 
 bool is_short(const client::Mirror& mirror, Position at) {
-  const auto kind = mirror.content().types(mirror.block_at(at).type).kind();
-  if (kind != v1::BlockType::KIND_CONSUMER && kind != v1::BlockType::KIND_CONVERTER) return false;
+  const v1::BlockType& type = mirror.content().types(mirror.block_at(at).type);
+  const bool takes =
+      type.kind() == v1::BlockType::KIND_CONSUMER || type.kind() == v1::BlockType::KIND_CONVERTER;
+  if (!takes || type.surplus()) return false;
   const std::optional<client::Machine> machine = mirror.machine_at(at);
   return machine && machine->efficiency < unit;
 }
@@ -94,10 +103,30 @@ fmt::text_style style_of(const client::Mirror& mirror, Position at) {
   return machine && machine->efficiency > 0 ? fg(fmt::terminal_color::green) : fmt::text_style{};
 }
 
+// The way that a conduit's first one-way face lets through.
+std::optional<Face> one_way(const client::Mirror& mirror, Position at) {
+  const Block block = mirror.block_at(at);
+  if (mirror.content().types(block.type).kind() != v1::BlockType::KIND_CONDUIT) return std::nullopt;
+  for (const Face face : all_faces) {
+    if (block.mode(face) == FaceMode::out) return face;
+    if (block.mode(face) == FaceMode::in) return opposite(face);
+  }
+  return std::nullopt;
+}
+
+// There is room for one after a block, so what stops it working comes first.
+std::optional<std::string_view> mark_of(const client::Mirror& mirror, Position at) {
+  if (!mirror.block_at(at).enabled) return "x";
+  if (is_short(mirror, at)) return "!";
+  if (const std::optional<Face> way = one_way(mirror, at)) return arrows[index_of(*way)];
+  if (!mirror.links_at(at).empty()) return "*";
+  return std::nullopt;
+}
+
 std::string draw_block(const client::Mirror& mirror, Position at, const Symbol& symbol) {
   const Block block = mirror.block_at(at);
-  const std::string_view mark = !block.enabled ? "x" : is_short(mirror, at) ? "!" : " ";
-  if (symbol.lines == nullptr) return fmt::format("{}{}", symbol.letter, mark);
+  const std::optional<std::string_view> mark = mark_of(mirror, at);
+  if (symbol.lines == nullptr) return fmt::format("{}{}", symbol.letter, mark.value_or(" "));
 
   size_t links = 0;
   for (size_t bit = 0; bit < link_faces.size(); ++bit) {
@@ -105,11 +134,12 @@ std::string draw_block(const client::Mirror& mirror, Position at, const Symbol& 
     if (linked(block, face, mirror.block_at(neighbour(at, face)))) links |= size_t{1} << bit;
   }
   const LineStyle& lines = *symbol.lines;
-  return fmt::format("{}{}", lines[links], (links & 1U) != 0 ? lines[east_and_west] : mark);
+  return fmt::format("{}{}", lines[links],
+                     mark.value_or((links & 1U) != 0 ? lines[east_and_west] : " "));
 }
 
 std::string draw_cell(const client::Mirror& mirror, Position at, Position you, const Legend& legend,
-                      bool colour) {
+                      const Overhead& overhead, bool colour) {
   const auto styled = [&](fmt::text_style style, const std::string& text) {
     if (at == you) style |= fmt::emphasis::reverse;
     return colour ? fmt::format(style, "{}", text) : text;
@@ -117,7 +147,9 @@ std::string draw_cell(const client::Mirror& mirror, Position at, Position you, c
   const TypeId type = mirror.block_at(at).type;
   if (type != air) return styled(style_of(mirror, at), draw_block(mirror, at, legend.at(type)));
   if (at == you) return styled({}, "@ ");
-  return mirror.has_chunk(chunk_of(at)) ? styled(fmt::emphasis::faint, ". ") : "  ";
+  if (!mirror.has_chunk(chunk_of(at))) return "  ";
+  if (overhead.spanned.contains(at)) return styled({}, "~ ");
+  return styled(fmt::emphasis::faint, overhead.covered.contains(at) ? ": " : ". ");
 }
 
 std::string draw_ruler(Position you, size_t margin) {
@@ -143,6 +175,15 @@ std::string draw_legend(const v1::Content& content, const Legend& legend) {
   return text + (legend.empty() ? "@ you\n" : "@ you   ! below 100%   x switched off\n");
 }
 
+// Most maps have none of these signs, so each is explained only where it is needed.
+std::string explain_signs(const Overhead& overhead, bool has_arrows) {
+  std::string text;
+  if (!overhead.spanned.empty()) text += "* has long links   ~ a long link\n";
+  if (!overhead.covered.empty()) text += ": covered by a pole\n";
+  if (has_arrows) text += "→ ← ↓ ↑ a one-way face   ⊙ one that leads up   ⊗ one that leads down\n";
+  return text;
+}
+
 std::string list_other_heights(const client::Mirror& mirror, int32_t shown) {
   std::vector<int32_t> heights;
   for (const auto& [y, count] : blocks_by_height(mirror)) {
@@ -160,20 +201,25 @@ std::string list_other_heights(const client::Mirror& mirror, int32_t shown) {
 
 std::string draw_map(const client::Mirror& mirror, Position you, bool colour) {
   const Legend legend = make_legend(mirror, you);
+  const Position reach{reach_x, 0, reach_z};
+  const Overhead overhead = look_overhead(mirror, you - reach, you + reach);
   const size_t margin =
       std::max(std::to_string(you.z - reach_z).size(), std::to_string(you.z + reach_z).size());
   std::string text =
       fmt::format("You are at {} in {}, at tick {}{}. East is +x, south is +z.\n", to_string(you),
                   quote(mirror.world()), mirror.tick(), mirror.frozen() ? " (frozen)" : "");
   text += draw_ruler(you, margin + 1);
+  bool has_arrows = false;
   for (int32_t z = you.z - reach_z; z <= you.z + reach_z; ++z) {
     text += fmt::format("{:>{}} ", z, margin);
     for (int32_t x = you.x - reach_x; x <= you.x + reach_x; ++x) {
-      text += draw_cell(mirror, {x, you.y, z}, you, legend, colour);
+      text += draw_cell(mirror, {x, you.y, z}, you, legend, overhead, colour);
+      has_arrows |= one_way(mirror, {x, you.y, z}).has_value();
     }
     text += '\n';
   }
-  return text + draw_legend(mirror.content(), legend) + list_other_heights(mirror, you.y);
+  return text + draw_legend(mirror.content(), legend) + explain_signs(overhead, has_arrows) +
+         list_other_heights(mirror, you.y);
 }
 
 std::optional<int32_t> busiest_height(const client::Mirror& mirror) {

@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <vector>
 
+#include "client-test/terminal/overhead.hpp"
 #include "common/text.hpp"
 #include "common/wire.hpp"
 
@@ -57,6 +59,23 @@ std::string describe_port(const v1::Content& content, const v1::BlockType::Port&
   }
 }
 
+// The part of its demand that a network meets. Not in integers, as a server could send any two.
+Amount satisfaction_of(const client::Network& network) {
+  if (network.demand <= 0) return unit;
+  const Wide met = network.demand - std::clamp<Wide>(network.unmet, 0, network.demand);
+  return static_cast<Amount>(static_cast<long double>(met) * unit /
+                             static_cast<long double>(network.demand));
+}
+
+std::string describe_links(const v1::Changes::Change& change) {
+  std::vector<std::string> links;
+  for (const v1::Position& to : change.linked())
+    links.push_back("made to " + to_string(decode(to)));
+  for (const v1::Position& to : change.unlinked())
+    links.push_back("cut to " + to_string(decode(to)));
+  return fmt::to_string(fmt::join(links, "; "));
+}
+
 std::string player_or_console(const std::string& name) {
   return name.empty() ? "(console)" : printable(name);
 }
@@ -85,7 +104,8 @@ std::string list_networks(const client::Mirror& mirror, size_t limit) {
   const size_t left_out = networks.size() - std::min(limit, networks.size());
   networks.resize(networks.size() - left_out);
 
-  std::vector<Row> rows{{"network", "root", "size", "pool", "of", "supply", "demand", "flow"}};
+  std::vector<Row> rows{
+      {"network", "root", "size", "pool", "of", "supply", "demand", "flow", "satisfaction"}};
   for (const client::Network& network : networks) {
     const v1::BlockType& type = mirror.content().types(network.type);
     // Unsigned, because a server could send any two numbers.
@@ -93,15 +113,36 @@ std::string list_networks(const client::Mirror& mirror, size_t limit) {
     rows.push_back({printable(type.name()), to_string(network.root), std::to_string(network.size),
                     format_amount(network.pool.at(mirror.tick())),
                     brief(static_cast<Wide>(capacity)), format_amount(network.supply),
-                    format_amount(network.demand), format_amount(network.flow)});
+                    format_amount(network.demand), format_amount(network.flow),
+                    format_amount(satisfaction_of(network))});
   }
   return format_table(rows, 2) + (left_out > 0 ? fmt::format("and {} more\n", left_out) : "");
 }
 
+std::string list_links(const client::Mirror& mirror) {
+  const auto type_at = [&](Position end) -> std::string {
+    if (!mirror.has_chunk(chunk_of(end))) return "(out of view)";
+    return printable(mirror.content().types(mirror.block_at(end).type).name());
+  };
+  std::vector<Row> rows{{"from", "type", "to", "type", "length"}};
+  for (const auto& [from, to] : links_in_view(mirror)) {
+    const Position span = to - from;
+    rows.push_back({to_string(from), type_at(from), to_string(to), type_at(to),
+                    fmt::format("{:.1f}", std::hypot(span.x, span.y, span.z))});
+  }
+  return rows.size() > 1 ? format_table(rows, 4) : "No long link is in view.\n";
+}
+
 std::string describe_type(const v1::Content& content, const v1::BlockType& type) {
-  std::vector<std::string> ports;
-  for (const auto& port : type.ports()) ports.push_back(describe_port(content, port));
-  return fmt::to_string(fmt::join(ports, ", "));
+  std::vector<std::string> traits;
+  for (const auto& port : type.ports()) traits.push_back(describe_port(content, port));
+  if (type.reach() > 0) traits.push_back(fmt::format("reaches {}", type.reach()));
+  if (type.covers() > 0) traits.push_back(fmt::format("covers {}", type.covers()));
+  if (type.surplus()) traits.emplace_back("only of a surplus");
+  if (type.tank() > 1) traits.push_back(fmt::format("has tanks of {} paces", type.tank()));
+  for (const std::string& alias : type.aliases())
+    traits.push_back("also called " + printable(alias));
+  return fmt::to_string(fmt::join(traits, ", "));
 }
 
 std::string list_types(const v1::Content& content) {
@@ -135,13 +176,14 @@ std::string list_history(const v1::History& history) {
 
 std::string list_changes(const v1::Changes& changes) {
   if (changes.changes().empty()) return "No change of it is on record.\n";
-  std::vector<Row> rows{{"time", "player", "cause", "before", "after", "tick"}};
+  std::vector<Row> rows{{"time", "player", "cause", "before", "after", "links", "tick"}};
   for (const v1::Changes::Change& change : changes.changes()) {
     rows.push_back({format_time(change.unix_seconds()), player_or_console(change.player()),
                     printable(change.cause()), printable(change.before()),
-                    printable(change.after()), std::to_string(change.tick())});
+                    printable(change.after()), describe_links(change),
+                    std::to_string(change.tick())});
   }
-  return format_table(rows, 5);
+  return format_table(rows, 6);
 }
 
 std::string list_blueprints(const v1::Blueprints& blueprints) {

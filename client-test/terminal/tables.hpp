@@ -11,6 +11,9 @@ namespace busbar::terminal {
 // The largest `limit` of the networks in view.
 std::string list_networks(const client::Mirror& mirror, size_t limit);
 
+// Those with an end in view.
+std::string list_links(const client::Mirror& mirror);
+
 // Each block type with what it does.
 std::string list_types(const v1::Content& content);
 

@@ -23,13 +23,14 @@ void show(const v1::ServerMessage& message) {
 void show(const client::Mirror& mirror) {
   const Position you{0, terminal::busiest_height(mirror).value_or(0), 0};
   show(terminal::draw_map(mirror, you, false) + terminal::list_networks(mirror, 8) +
-       terminal::list_types(mirror.content()));
+       terminal::list_links(mirror) + terminal::list_types(mirror.content()));
 }
 
 void run_messages(std::string_view bytes) {
   client::Change chunk;
   chunk.block({1, 0, 1}, client::wire).label({1, 0, 1}, 1).network(1, 1);
   chunk.block({2, 0, 1}, client::battery).machine({2, 0, 1});
+  chunk.block({4, 0, 1}, client::pole).links({4, 0, 1}, {{4, 0, -5}});
   client::Mirror mirror;
   if (!mirror.apply(client::joined()) || !mirror.apply(chunk.snapshot())) std::abort();
 
