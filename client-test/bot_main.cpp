@@ -21,6 +21,7 @@ Result<> run(CLI::App& app, int argc, char** argv) {
   add_number(app, "--check-rate", options.check_rate, "Chunks that each bot checks in a second",
              {0.0, 1e6});
   app.add_flag("--crowd", options.crowd, "Build one above the other, so that all see all");
+  app.add_flag("--yards", options.yards, "Also link poles, set one-way faces and move builds");
   add_number(app, "--view-radius", options.view_radius, "How many chunks a bot sees to each side",
              {0, 1000});
   add_number(app, "--seed", options.seed, "Decides what the bots do", {0, UINT32_MAX});

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <iterator>
 
 #include "common/text.hpp"
 #include "common/wire.hpp"
@@ -62,9 +64,12 @@ Bot::Bot(boost::asio::io_context& io, const Options& options, uint32_t number, M
 void Bot::settle(const Done& done) {
   connection_.send(request::join(options_.world), [this, done](const v1::Reply& reply) {
     if (reply.has_error()) return done(outcome(reply));
-    const Result<Kit> kit = choose_kit(connection_.mirror().content());
+    const v1::Content& content = connection_.mirror().content();
+    const Result<Kit> kit = choose_kit(content);
     if (!kit) return done(std::unexpected(kit.error()));
-    plot_.emplace(plot_corner(number_, options_.bots, options_.crowd), *kit);
+    const Position corner = plot_corner(number_, options_.bots, options_.crowd);
+    plot_.emplace(corner, *kit);
+    if (options_.yards) yard_.emplace(corner, *kit, choose_poles(content, *kit));
     build(done);
   });
 }
@@ -72,16 +77,25 @@ void Bot::settle(const Done& done) {
 void Bot::build(const Done& done) {
   centre_ = chunk_of(plot_->spot(random_));
   connection_.send(request::view(centre_, plot_radius));
-  connection_.send(request::edits(plot_->build()), [this, done](const v1::Reply& built) {
+  std::vector<v1::Edit> edits = plot_->build();
+  if (yard_) std::ranges::move(yard_->build(), std::back_inserter(edits));
+  connection_.send(request::edits(std::move(edits)), [this, done](const v1::Reply& built) {
     if (const Result<> result = outcome(built); !result) return done(result);
     connection_.send(request::view(centre_, options_.view_radius),
                      [done](const v1::Reply& viewed) { done(outcome(viewed)); });
   });
 }
 
+v1::Edit Bot::next_edit() {
+  const Plot::InReach in_reach = [this](Position at) { return sees(chunk_of(at)); };
+  if (yard_ && chance(random_, 50)) {
+    if (std::optional<v1::Edit> next = yard_->next_edit(random_, in_reach)) return *std::move(next);
+  }
+  return plot_->next_edit(random_, in_reach);
+}
+
 void Bot::edit() {
-  v1::Edit next = plot_->next_edit(random_, [this](Position at) { return sees(chunk_of(at)); });
-  connection_.send(request::edits({std::move(next)}),
+  connection_.send(request::edits({next_edit()}),
                    [this, sent = Clock::now()](const v1::Reply& reply) {
                      if (connection_.closed()) return;
                      const Clock::time_point now = Clock::now();

@@ -6,6 +6,7 @@
 
 #include "client-test/bot/measures.hpp"
 #include "client-test/bot/plot.hpp"
+#include "client-test/bot/yard.hpp"
 #include "sdk/cpp/connection.hpp"
 
 namespace busbar::bot {
@@ -19,6 +20,7 @@ struct Options {
   double move_rate = 0.1;
   double check_rate = 0.2;
   bool crowd = false;  // Their plots are stacked in one spot.
+  bool yards = false;  // Each plot has a yard too.
   uint32_t view_radius = 2;
   uint32_t seed = 1;
 };
@@ -45,6 +47,7 @@ class Bot {
 
  private:
   void build(const Done& done);
+  v1::Edit next_edit();
   void check(ChunkPos chunk);
   void check_in_batches(std::vector<ChunkPos> chunks, const Done& done);
   [[nodiscard]] bool sees(ChunkPos chunk) const;
@@ -56,6 +59,7 @@ class Bot {
   Measures& measures_;
   Random random_;
   std::optional<Plot> plot_;
+  std::optional<Yard> yard_;
   ChunkPos centre_;  // Of the view that it last asked for.
   client::Connection connection_;
 };

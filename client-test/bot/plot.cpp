@@ -17,8 +17,6 @@ constexpr Position first_corner{1024, 0, 1024};
 constexpr int32_t plot_width = 24;
 constexpr int32_t middle = plot_width / 2;
 
-bool chance(Random& random, uint32_t percent) { return random() % 100 < percent; }
-
 std::string first_type(const v1::Content& content, v1::BlockType::Kind kind, uint32_t resource) {
   for (const v1::BlockType& type : content.types()) {
     if (type.kind() == kind && !type.ports().empty() && type.ports(0).resource() == resource) {

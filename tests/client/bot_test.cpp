@@ -4,6 +4,7 @@
 
 #include "client-test/bot/measures.hpp"
 #include "client-test/bot/plot.hpp"
+#include "client-test/bot/yard.hpp"
 #include "tests/client/messages.hpp"
 
 namespace busbar::bot {
@@ -42,6 +43,44 @@ TEST(Plot, MakesOnlyEditsThatCanSucceed) {
     if (edit.has_place()) blocks.insert(at);
     if (edit.has_remove()) blocks.erase(at);
   }
+}
+
+TEST(Poles, AreTheConduitsOfTheKitsResourceThatReach) {
+  v1::Content content = client::joined().reply().joined().content();
+  content.add_resources()->set_name("water");
+  client::add_type(content, "hose", Type::KIND_CONDUIT, Type::Port::USE_CONDUCTS, 1);
+  content.mutable_types()->rbegin()->set_reach(5);
+  EXPECT_THAT(choose_poles(content, {"wire"}), testing::ElementsAre(testing::FieldsAre("pole", 9)));
+}
+
+using Kinds = std::set<v1::Edit::EditCase>;
+
+// The kinds of edit that a yard makes for a bot that sees one chunk at a time.
+Kinds edits_of_a_yard(const std::vector<Pole>& poles) {
+  Yard yard({}, {"wire", "generator", "lamp", "battery"}, poles);
+  Kinds kinds;
+  Random random;
+  for (int32_t i = 0; i < 2000; ++i) {
+    const ChunkPos seen{i / 10 % 2, i / 20 % 2};
+    const auto sees = [&](Position at) { return chunk_of(at) == seen; };
+    const std::optional<v1::Edit> edit = yard.next_edit(random, sees);
+    if (!edit) continue;
+    kinds.insert(edit->edit_case());
+    EXPECT_TRUE(sees(decode(edit->position())));
+    EXPECT_TRUE(!edit->has_link() || sees(decode(edit->link().to())));
+    EXPECT_TRUE(!edit->has_move() || sees(decode(edit->move().destination())));
+  }
+  return kinds;
+}
+
+TEST(Yard, MakesEveryKindOfEditThatThePackAllowsWithinItsReach) {
+  using Edit = v1::Edit;
+  EXPECT_EQ(edits_of_a_yard({}), (Kinds{Edit::kSet, Edit::kMove}));
+  EXPECT_EQ(edits_of_a_yard({{"stub", 0}}),
+            (Kinds{Edit::kSet, Edit::kMove, Edit::kPlace, Edit::kRemove}));
+  EXPECT_EQ(
+      edits_of_a_yard({{"pole", 9}, {"pylon", 64}}),
+      (Kinds{Edit::kSet, Edit::kMove, Edit::kPlace, Edit::kRemove, Edit::kLink, Edit::kUnlink}));
 }
 
 TEST(Latencies, GiveQuantiles) {
