@@ -34,6 +34,13 @@ struct BlockSpec {
   friend bool operator==(const BlockSpec&, const BlockSpec&) = default;
 };
 
+// Budgets run down by themselves, so they do not count.
+inline bool is_built_alike(BlockSpec a, const BlockSpec& b) {
+  a.stays = b.stays;
+  a.settings.budget = b.settings.budget;
+  return a == b;
+}
+
 // Pieces of one spec, by their lowest corners.
 struct Placement {
   Selection corners;

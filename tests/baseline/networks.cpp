@@ -47,6 +47,7 @@ void Networks::add(Position position, uint8_t links) {
 
 void Networks::remove(Position position) {
   for (const Face face : all_faces) cut(position, face);
+  for (const Position far_end : far_ends(position)) cut(position, far_end);
   blocks_.erase(position);
 }
 
@@ -55,6 +56,16 @@ void Networks::link(Position position, Face face) {
   Block& far = blocks_.at(neighbour(position, face));
   near.links |= bit(face);
   far.links |= bit(opposite(face));
+  merge(near, far);
+}
+
+void Networks::link(Position a, Position b) {
+  far_ends_[a].insert(b);
+  far_ends_[b].insert(a);
+  merge(blocks_.at(a), blocks_.at(b));
+}
+
+void Networks::merge(Block& near, Block& far) {
   if (near.network == far.network) return;
 
   if (merging_ == Merging::smaller_into_larger) {
@@ -76,9 +87,18 @@ void Networks::cut(Position position, Face face) {
   const Position other = neighbour(position, face);
   blocks_.at(position).links ^= bit(face);
   blocks_.at(other).links ^= bit(opposite(face));
+  split_if_apart(position, other);
+}
 
-  Search first(position);
-  Search second(other);
+void Networks::cut(Position a, Position b) {
+  if (far_ends_[a].erase(b) == 0) return;
+  far_ends_[b].erase(a);
+  split_if_apart(a, b);
+}
+
+void Networks::split_if_apart(Position a, Position b) {
+  Search first(a);
+  Search second(b);
   Search* turn = &first;
   Search* waiting = &second;
   while (true) {
@@ -87,7 +107,7 @@ void Networks::cut(Position position, Face face) {
     if (turn->frontier.empty()) break;
     std::swap(turn, waiting);
   }
-  Blocks& rest = *blocks_.at(position).network;
+  Blocks& rest = *blocks_.at(a).network;
   for (const Position member : turn->seen) rest.erase(member);
   make_network(std::move(turn->seen));
 }
@@ -96,6 +116,11 @@ bool Networks::contains(Position position) const { return blocks_.contains(posit
 
 bool Networks::linked(Position position, Face face) const {
   return (blocks_.at(position).links & bit(face)) != 0;
+}
+
+std::set<Position> Networks::far_ends(Position position) const {
+  const auto found = far_ends_.find(position);
+  return found != far_ends_.end() ? found->second : std::set<Position>();
 }
 
 const Blocks& Networks::network_of(Position position) const {
@@ -107,14 +132,17 @@ void Networks::advance(Search& search, const Blocks& goal) const {
   const Position position = search.frontier.front();
   search.frontier.pop();
   const uint8_t links = blocks_.at(position).links;
+  const auto arrives_at = [&](Position next) {
+    search.arrived = goal.contains(next);
+    if (!search.arrived && search.seen.insert(next).second) search.frontier.push(next);
+    return search.arrived;
+  };
   for (const Face face : all_faces) {
-    if ((links & bit(face)) == 0) continue;
-    const Position next = neighbour(position, face);
-    if (goal.contains(next)) {
-      search.arrived = true;
-      return;
-    }
-    if (search.seen.insert(next).second) search.frontier.push(next);
+    if ((links & bit(face)) != 0 && arrives_at(neighbour(position, face))) return;
+  }
+  if (far_ends_.empty()) return;
+  for (const Position far_end : far_ends(position)) {
+    if (arrives_at(far_end)) return;
   }
 }
 

@@ -3,7 +3,9 @@
 #include <absl/hash/hash.h>
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -36,9 +38,13 @@ class Networks {
   // Both blocks must be present. Repeating either changes nothing.
   void link(Position position, Face face);
   void cut(Position position, Face face);
+  // The same for a long link.
+  void link(Position a, Position b);
+  void cut(Position a, Position b);
 
   [[nodiscard]] bool contains(Position position) const;
   [[nodiscard]] bool linked(Position position, Face face) const;
+  [[nodiscard]] std::set<Position> far_ends(Position position) const;
   // Valid until the next edit. All blocks of one network return the same object.
   [[nodiscard]] const Blocks& network_of(Position position) const;
 
@@ -49,10 +55,13 @@ class Networks {
   };
   struct Search;
 
+  void merge(Block& near, Block& far);
+  void split_if_apart(Position a, Position b);
   void advance(Search& search, const Blocks& goal) const;
   void make_network(Blocks members);
 
   std::unordered_map<Position, Block, absl::Hash<Position>> blocks_;
+  std::map<Position, std::set<Position>> far_ends_;
   Merging merging_ = Merging::into_a_new_set;
 };
 

@@ -10,6 +10,8 @@ from targets import verdicts
 COMMANDS = {
     "grid": ["tick_bench", "grid"],
     "paces": ["tick_bench", "paces"],
+    "poles": ["tick_bench", "poles"],
+    "chain": ["tick_bench", "chain"],
     "networks": ["tick_bench", "networks"],
     "players": ["server_bench", "players"],
     "one-grid": ["server_bench", "one-grid"],

@@ -46,7 +46,7 @@ TEST_F(BlueprintTest, SurviveSpacesAndLineBreaksButNoCutOrTypo) {
     mistyped[at] = text[at] == '7' ? '8' : '7';
     EXPECT_FALSE(codec::import_blueprint(mistyped)) << at;
   }
-  EXPECT_THAT(codec::import_blueprint("busbar2:AAAA").error().message, testing::HasSubstr("newer"));
+  EXPECT_THAT(codec::import_blueprint("busbar3:AAAA").error().message, testing::HasSubstr("newer"));
   EXPECT_EQ(codec::import_blueprint(text, 14).error().code, ErrorCode::too_large);
 }
 

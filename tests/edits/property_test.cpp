@@ -19,12 +19,13 @@ RandomEdits seeded(uint64_t seed) {
   return {seed + uint64_t{1000} * GTEST_FLAG_GET(random_seed), arena};
 }
 
-std::string random_build(RandomEdits& random, const Content& content) {
+std::string random_build(RandomEdits& random, const Inspected& world) {
   constexpr std::array shapes{"fill", "place line", "place box", "place hollow", "place route"};
   const std::string at = to_string(random.position());
-  const std::string type = random.below(2) == 0 ? "wire" : random.pick(content.types).name;
+  const std::string type = random.below(2) == 0 ? random.pick(std::array{"wire", "cable", "pylon"})
+                                                : random.pick(world.content().types).name;
   const std::string_view face = random.pick(face_names);
-  switch (random.below(8)) {
+  switch (random.below(13)) {
     case 0:
     case 1:
       return fmt::format("{} {} {} {}", random.pick(shapes), at, to_string(random.position()),
@@ -34,6 +35,11 @@ std::string random_build(RandomEdits& random, const Content& content) {
     case 4: return fmt::format("set {} {} off", at, face);
     case 5: return fmt::format("set {} priority {}", at, random.below(3));
     case 6: return fmt::format("copy {} {} part", at, to_string(random.position()));
+    case 7:
+    case 8: return random.link(world);
+    case 9: return random.unlink(world);
+    case 10:
+    case 11: return random.move();
     default: return fmt::format("paste part {} rotate {}", at, 90 * random.below(4));
   }
 }
@@ -42,6 +48,8 @@ class RandomPlant : public Workshop, public testing::WithParamInterface<int> {
  protected:
   RandomPlant() {
     for (const RandomEdit& edit : random.factory(world)) edit.apply(world);
+    for (const RandomEdit& edit : random.wiring(world)) edit.apply(world);
+    EXPECT_THAT(layout_of(world, yard).links, testing::Not(testing::IsEmpty()));
     run(fmt::format("copy {} {} plant", to_string(yard.low), to_string(yard.high)));
   }
 
@@ -52,6 +60,13 @@ class RandomPlant : public Workshop, public testing::WithParamInterface<int> {
     run(fmt::format("paste plant {} {}", to_string(at), turning));
     run(fmt::format("copy {} {} plant", to_string(box.low), to_string(box.high)));
     return box;
+  }
+
+  // A paste may set the budget of a machine that stays, and amounts are never undone.
+  [[nodiscard]] Layout undoable_layout() const {
+    Layout layout = layout_of(world, yard);
+    for (auto& [corner, spec] : layout.pieces) spec.settings.budget.reset();
+    return layout;
   }
 
   RandomEdits random = seeded(GetParam());
@@ -106,36 +121,56 @@ TEST_P(RandomPlant, FlowsLikeItsOriginal) {
 }
 
 TEST_P(RandomPlant, ComesBackByUndoAndGoesOnByRedo) {
-  std::vector<Layout> layouts{layout_of(world, yard)};
+  std::vector<Layout> layouts{undoable_layout()};
   while (layouts.size() < 80) {
-    const std::string line = random_build(random, *world->content);
+    const std::string line = random_build(random, world);
     const Result<Outcome> outcome = try_edit(world, backend("ada"), line);
     const bool edited = outcome && !line.starts_with("copy") &&
-                        (outcome->blocks > 0 || layout_of(world, yard) != layouts.back());
-    if (edited) layouts.push_back(layout_of(world, yard));
-    ASSERT_EQ(layout_of(world, yard), layouts.back()) << line;
+                        (outcome->blocks > 0 || undoable_layout() != layouts.back());
+    if (edited) layouts.push_back(undoable_layout());
+    ASSERT_EQ(undoable_layout(), layouts.back()) << line;
   }
   const Wide inserted = audit(world)[0].inserted;
   for (size_t i = layouts.size() - 1; i-- > 0;) {
     run("undo");
-    ASSERT_EQ(layout_of(world, yard), layouts[i]) << i;
+    ASSERT_EQ(undoable_layout(), layouts[i]) << i;
   }
   for (size_t i = 1; i < layouts.size(); ++i) {
     run("redo");
-    ASSERT_EQ(layout_of(world, yard), layouts[i]) << i;
+    ASSERT_EQ(undoable_layout(), layouts[i]) << i;
   }
   run("rollback ada 1d", backend("admin"));
-  EXPECT_EQ(layout_of(world, yard), layouts[0]);
+  EXPECT_EQ(undoable_layout(), layouts[0]);
   EXPECT_TRUE(audit(world)[0].inserted == inserted);
   EXPECT_TRUE(check_balances(*world->content, audit(world)));
 }
 
+TEST_P(RandomPlant, ComesBackByARollbackOfEveryone) {
+  for (int64_t hour = 1; hour <= 10; ++hour) {
+    const Layout before = undoable_layout();
+    world.begin_batch(3600 * hour);
+    std::string script;
+    for (int i = 0; i < 25; ++i) {
+      const Editor editor = random.pick(std::array{backend("ada"), backend("bob"), console_editor});
+      const std::string line = random.below(6) == 0 ? random.pick(std::array{"undo", "redo"})
+                                                    : random_build(random, world);
+      script += fmt::format("{}: {}\n", editor.name, line);
+      std::ignore = try_edit(world, editor, line);
+    }
+    const Layout built = undoable_layout();
+    run("rollback * 1m", backend("admin"));
+    ASSERT_EQ(undoable_layout(), before) << script;
+    run("undo", backend("admin"));
+    ASSERT_EQ(undoable_layout(), built) << script;
+  }
+}
+
 TEST_P(RandomPlant, IsPreviewedAsItIsBuilt) {
   for (int i = 0; i < 300; ++i) {
-    const std::string line = random.below(4) == 0 ? "undo" : random_build(random, *world->content);
+    const std::string line = random.below(4) == 0 ? "undo" : random_build(random, world);
     const Edit edit = parse_edit(line).value();
     const auto describe = [](const Result<Outcome>& outcome) {
-      return outcome ? fmt::format("{} {}", outcome->blocks, outcome->skipped)
+      return outcome ? fmt::format("{} {} {}", outcome->blocks, outcome->links, outcome->skipped)
                      : outcome.error().message;
     };
     Editor editor = random.below(2) == 0 ? builder : backend("ada");
@@ -160,9 +195,9 @@ TEST(RandomPlay, BalanceAndAreTheSameAfterARestart) {
       const Editor editor = backend(random.below(2) == 0 ? "ada" : "bob");
       const std::string line = random.below(3) == 0
                                    ? random.pick(std::array{"undo", "undo", "redo"})
-                                   : random_build(random, *steady->content);
+                                   : random_build(random, steady);
       const RandomEdit edit = random.below(2) == 0
-                                  ? random.any(steady)
+                                  ? random.any_or_revert(steady)
                                   : RandomEdit{line, [&](Inspected& world) {
                                                  std::ignore = try_edit(world, editor, line);
                                                }};

@@ -80,9 +80,9 @@ TEST_F(Undo, ARollbackKeepsToItsPlayerTimeAndRadius) {
   EXPECT_EQ(type_at({0, 1, 0}), "air");
 
   std::vector<std::string> history;
-  for (const auto& [entry, before, after] : world.changes_at({0, 1, 0})) {
-    history.push_back(
-        fmt::format("{} {} {}", entry->player, name_of(entry->purpose), world->type(after).name));
+  for (const BlockChange& change : world.changes_at({0, 1, 0})) {
+    history.push_back(fmt::format("{} {} {}", change.entry->player, name_of(change.entry->purpose),
+                                  world->type(change.after).name));
   }
   EXPECT_THAT(history, testing::ElementsAre("ada rollback air", "bob edit stone"));
 }
@@ -102,6 +102,70 @@ TEST_F(Undo, ReachesBlocksWhoseLaterChangesWereTakenBack) {
   run("undo", builder);
   run("setblock 1 0 0 wire", builder);
   EXPECT_EQ(run("undo", backend("cyd")), 4);
+}
+
+TEST_F(Undo, OfAMoveIsSkippedOnceThatOfALaterMoveWas) {
+  run("place 0 0 0 cell");
+  run("move 0 0 0 0 0 0 1 0 0");
+  run("move 1 0 0 1 0 0 2 0 0");
+  run("move 2 0 0 2 0 0 3 0 0", builder);
+  EXPECT_EQ(run("undo"), 0);
+  EXPECT_EQ(run("undo"), 0);
+  EXPECT_EQ(type_at({0, 0, 0}), "air");
+}
+
+TEST_F(Undo, ARollbackMakesNoSecondBlockOfOneThatWasMovedTwice) {
+  run("place 0 0 0 cell", backend("cyd"));
+  world->batch.unix_seconds += 3600;
+  run("move 0 0 0 0 0 0 1 0 0", builder);
+  run("move 1 0 0 1 0 0 2 0 0");
+  run("rollback * 1m", backend("admin"));
+  run("move 0 0 0 0 0 0 2 0 0");
+  run("rollback ada 1m", backend("admin"));
+  EXPECT_EQ(layout_of(world, {{0, 0, 0}, {3, 0, 0}}).pieces.size(), 1);
+}
+
+TEST_F(Undo, ARollbackOfAMoveKeepsALargeMachineThatLooksUntouched) {
+  run("place 0 0 0 well", backend("cyd"));
+  world->batch.unix_seconds += 3600;
+  run("setblock 0 0 0 pylon");
+  run("move 0 0 0 0 0 0 3 0 0");
+  run("place 0 0 0 well");
+  run("setblock 0 0 0 air");
+  run("undo");
+  run("rollback ada 1m", backend("admin"));
+  EXPECT_EQ(type_at({1, 0, 0}), "well");
+  EXPECT_EQ(type_at({3, 0, 0}), "air");
+}
+
+TEST_F(Undo, ARollbackCarriesNoLinkBackThatWasMadeAfterTheMove) {
+  run("place line 0 0 0 3 0 0 pylon", backend("cyd"));
+  run("move 0 0 0 3 0 0 0 1 0");
+  run("link 0 1 0 3 1 0");
+  run("rollback ada 1h", backend("admin"));
+  EXPECT_EQ(get(world, {0, 0, 0}, "links"), "0");
+}
+
+TEST_F(Undo, ARollbackGivesEachBlockItsOwnContents) {
+  world->options.restore_contents = true;
+  run("setblock 0 0 0 cell priority=1 stored=10");
+  run("setblock 0 0 0 cell priority=2 stored=20");
+  world->batch.unix_seconds += 3600;
+  run("undo");
+  run("redo");
+  run("rollback ada 1m", backend("admin"));
+  EXPECT_EQ(get(world, {0, 0, 0}, "priority"), "2");
+  EXPECT_EQ(get(world, {0, 0, 0}, "stored"), "20.000");
+}
+
+TEST_F(Undo, ARollbackCarriesBackWhatAnUndoHadRestored) {
+  world->options.restore_contents = true;
+  run("place 0 0 0 cell stored=10", backend("cyd"));
+  run("setblock 0 0 0 air");
+  run("undo");
+  run("move 0 0 0 0 0 0 1 0 0");
+  run("rollback ada 1h", backend("admin"));
+  EXPECT_EQ(get(world, {0, 0, 0}, "stored"), "10.000");
 }
 
 TEST_F(Undo, ForgetsWhatIsPastTheRetention) {

@@ -4,11 +4,14 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <ostream>
+#include <set>
 
 #include "server/simulation/chunks/digest.hpp"
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/edit_grammar.hpp"
 #include "server/simulation/edits/block_edits.hpp"
+#include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/state/survey.hpp"
 #include "tests/simulation/kit/inspected.hpp"
 #include "tests/simulation/kit/sandbox.hpp"
@@ -16,12 +19,28 @@
 namespace busbar {
 
 // What stands where: each piece by its lowest corner, with its settings but not its contents.
-using Layout = std::map<Position, BlockSpec>;
+struct Layout {
+  std::map<Position, BlockSpec> pieces;
+  std::set<LongLink> links;
 
+  friend bool operator==(const Layout&, const Layout&) = default;
+};
+
+inline void PrintTo(const Layout& layout, std::ostream* out) {
+  for (const auto& [corner, spec] : layout.pieces)
+    *out << fmt::format("\n{}: type {}", to_string(corner), spec.block.type);
+  for (const auto [a, b] : layout.links)
+    *out << fmt::format("\n{} to {}", to_string(a), to_string(b));
+}
+
+// Positions count from the box's lowest corner.
 inline Layout layout_of(const Inspected& world, Box box) {
   Layout layout;
-  for_each_piece(survey(world, selections_of(box)),
-                 [&](Box piece, const BlockSpec& spec) { layout[piece.low - box.low] = spec; });
+  for_each_piece(survey(world, selections_of(box)), [&](Box piece, const BlockSpec& spec) {
+    layout.pieces[piece.low - box.low] = spec;
+  });
+  for (const auto [a, b] : links_of(world, selections_of(box)))
+    layout.links.insert({a - box.low, b - box.low});
   return layout;
 }
 

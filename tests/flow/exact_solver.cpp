@@ -200,6 +200,7 @@ ExactSolution solve_exactly(const Problem& problem) {
       {PartyRole::consumer, island.add_step(Verb::take_the_most)},
       {PartyRole::discharging, island.add_step(Verb::give_the_least)},
       {PartyRole::charging, island.add_step(Verb::take_the_most)},
+      {PartyRole::venting, island.add_step(Verb::take_the_most)},
       {PartyRole::producer, island.add_step(Verb::give_the_least)}};
   Step pools_give = island.add_step(Verb::give_the_least);
   Step pools_take = island.add_step(Verb::take_the_most);
@@ -222,6 +223,7 @@ ExactSolution solve_exactly(const Problem& problem) {
   island.settle(machines[PartyRole::charging]);
   island.settle(pools_give);
   island.settle(pools_take);
+  island.settle(machines[PartyRole::venting]);
   island.settle(machines[PartyRole::producer]);
 
   ExactSolution solution;

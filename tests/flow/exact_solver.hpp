@@ -16,7 +16,7 @@ struct ExactSolution {
   std::vector<Fraction> parties;
 };
 
-// The oracle for `Solver`: it takes the six steps of docs/rules.md one by one, and is slow.
+// The oracle for `Solver`: it takes the steps of docs/rules.md one by one, and is slow.
 ExactSolution solve_exactly(const Problem& problem);
 
 }  // namespace busbar::flow

@@ -49,7 +49,7 @@ std::vector<bool> downstream(const Problem& problem, const Solution& solution,
   return marked;
 }
 
-// "Storage gives only to consumers, and a pool never to a pool."
+// "Storage gives only to consumers, and a pool never to a pool." Neither gives to a vent.
 void expect_bans_obeyed(const Problem& problem, const Solution& solution) {
   const auto nodes_with = [&](PartyRole role) {
     std::vector<bool> nodes(problem.nodes.size());
@@ -63,6 +63,7 @@ void expect_bans_obeyed(const Problem& problem, const Solution& solution) {
   for (size_t node = 0; node < draining.size(); ++node) draining[node] = solution.pools[node] < 0;
 
   const std::vector charging = nodes_with(PartyRole::charging);
+  const std::vector venting = nodes_with(PartyRole::venting);
   const std::vector fed_by_storage =
       downstream(problem, solution, nodes_with(PartyRole::discharging));
   const std::vector fed_by_pool = downstream(problem, solution, draining);
@@ -70,6 +71,7 @@ void expect_bans_obeyed(const Problem& problem, const Solution& solution) {
     const bool filling = solution.pools[node] > 0;
     EXPECT_FALSE(fed_by_storage[node] && (charging[node] || filling)) << "node " << node;
     EXPECT_FALSE(fed_by_pool[node] && filling) << "node " << node;
+    EXPECT_FALSE((fed_by_storage[node] || fed_by_pool[node]) && venting[node]) << "node " << node;
   }
 }
 
@@ -202,6 +204,25 @@ TEST_P(RandomIslands, IgnoreLimitsThatDoNotBind) {
 TEST_P(RandomIslands, IgnoreTheOrderOfContactsAndPlainNodes) {
   expect_same_amounts_after(
       [this](Problem& problem, const Solution&) { reorder(random(), problem); });
+}
+
+TEST_P(RandomIslands, LoseNothingButTheirSurplusToVents) {
+  int vents_that_took = 0;
+  for_each_case(cases, [&](Problem& problem, const Solution& open) {
+    for (Party& party : problem.parties) {
+      if (party.role == PartyRole::venting) party.limit = 0;
+    }
+    Solution shut;
+    Solver().solve(problem, shut);
+    EXPECT_EQ(shut.pools, open.pools);
+    for (size_t index = 0; index < problem.parties.size(); ++index) {
+      const PartyRole role = problem.parties[index].role;
+      vents_that_took += role == PartyRole::venting && open.parties[index] > 0;
+      if (role == PartyRole::venting || role == PartyRole::producer) continue;
+      EXPECT_EQ(shut.parties[index], open.parties[index]) << "party " << index;
+    }
+  });
+  EXPECT_GT(vents_that_took, cases / 20);
 }
 
 // This takes one node out of the closed form, and any problem into the widest arithmetic.

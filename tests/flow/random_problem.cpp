@@ -1,5 +1,7 @@
 #include "tests/flow/random_problem.hpp"
 
+#include <array>
+
 namespace busbar::flow {
 namespace {
 
@@ -10,6 +12,12 @@ Wide up_to(Random& random, Wide most) {
   if (one_in(random, 12)) return 0;
   if (one_in(random, 4)) return most;
   return between(random, 0, most);
+}
+
+PartyRole random_role(Random& random) {
+  using enum PartyRole;
+  constexpr std::array roles{producer, producer, charging, discharging, consumer, venting};
+  return roles[random() % roles.size()];
 }
 
 Node random_node(Random& random, const Bounds& bounds) {
@@ -34,7 +42,7 @@ Problem random_problem(Random& random, const Bounds& bounds) {
   const auto any_node = [&] { return static_cast<NodeIndex>(random() % problem.nodes.size()); };
 
   // Some problems are short of supply, and some have plenty.
-  const auto favourite = static_cast<PartyRole>(random() % 4);
+  const PartyRole favourite = random_role(random);
   problem.parties.resize(between(random, 0, bounds.parties));
   for (Party& party : problem.parties) {
     party.weight = static_cast<Amount>(up_to(random, bounds.weight));
@@ -42,7 +50,7 @@ Problem random_problem(Random& random, const Bounds& bounds) {
     if (one_in(random, 3)) party.limit = static_cast<Amount>(up_to(random, party.weight));
     party.node = any_node();
     party.priority = static_cast<int16_t>(between(random, -bounds.priority, bounds.priority));
-    party.role = one_in(random, 2) ? favourite : static_cast<PartyRole>(random() % 4);
+    party.role = one_in(random, 2) ? favourite : random_role(random);
   }
 
   for (auto tries = random() % (3 * problem.nodes.size()); tries > 0; --tries) {

@@ -75,7 +75,7 @@ Result<> load_and_run(const Save& save) {
                     [](ChunkPos /*delivered*/) { return Result<>(); }));
   step(world, 2);
   world.replay(batch);
-  for (const char* line : {"undo", "paste row 0 1 0 rotate 90"}) {
+  for (const char* line : {"undo", "redo", "paste row 0 1 0 rotate 90", "move 0 0 0 9 1 1 0 3 0"}) {
     Editor editor{.allowance = {.limit = 200}};
     std::ignore = world.apply(editor, parse_edit(line).value());
   }

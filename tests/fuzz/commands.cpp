@@ -21,7 +21,8 @@ bool has_digits_in_a_row(std::string_view line, int count) {
 // `backup` writes files, and an admin may well ask for hours of work.
 bool is_harmless(std::string_view line) {
   const std::string text = lower_case(line);
-  const bool has_area = text.contains("fill") || text.contains("place") || text.contains("copy");
+  const bool has_area = text.contains("fill") || text.contains("place") || text.contains("copy") ||
+                        text.contains("move");
   return !text.contains("backup") && !(has_area && has_digits_in_a_row(text, 2)) &&
          !(text.contains("tick") && has_digits_in_a_row(text, 3));
 }

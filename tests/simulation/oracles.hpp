@@ -6,20 +6,23 @@
 #include <string>
 #include <vector>
 
-#include "server/simulation/simulation.hpp"
-#include "server/simulation/state/world.hpp"
+#include "tests/simulation/kit/census.hpp"
+#include "tests/simulation/kit/inspected.hpp"
 
 namespace busbar {
 
 using Faults = std::vector<std::string>;
 
+// Adds a line unless it holds.
+void expect(Faults& faults, bool holds, Position position, std::string_view what);
+
 // Networks against the baseline, levels against capacities, and the ledger.
-Faults check_world(const World& world, Box arena);
+Faults check_world(const Inspected& simulation, Box arena);
 
 // The exact solver is too slow for more than a few machines.
 enum class Against : uint8_t { rebuilt_problem, exact_solver };
 
 // Runs one tick, and compares each amount with that of a problem that is built from scratch.
-Faults step_and_check_flows(Simulation& simulation, Box arena, Against against);
+Faults step_and_check_flows(Inspected& world, Box arena, Against against, Census& census);
 
 }  // namespace busbar

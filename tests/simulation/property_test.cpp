@@ -55,8 +55,27 @@ class RandomWorlds : public testing::TestWithParam<Setting> {
           worlds);
   }
 
+  // Fills the arena, and links some of its conduits.
+  void build(RandomEdits& random, std::initializer_list<Inspected*> worlds) {
+    for (const RandomEdit& edit : random.factory(**worlds.begin())) apply(edit, worlds);
+    for (const RandomEdit& edit : random.wiring(**worlds.begin())) apply(edit, worlds);
+  }
+
+  void check_flows(RandomEdits& random, int ticks, Against against) {
+    Inspected world(pack);
+    build(random, {&world});
+    if (random.below(2) == 0) apply(random.diode(), {&world});
+    for (int i = 0; i < ticks; ++i) {
+      script += "tick step\n";
+      ASSERT_THAT(step_and_check_flows(world, arena, against, census), IsEmpty()) << script;
+      if (random.below(2) == 0) run(random.below(20), {&world});
+      if (random.below(4) != 0) apply(random.any_or_revert(world), {&world});
+    }
+  }
+
   std::shared_ptr<const Content> pack = GetParam().pack();
   Box arena;
+  Census census;
   std::string script;  // What has been done, for `busbar run`.
 };
 
@@ -70,7 +89,7 @@ TEST_P(RandomWorlds, AgreeWithTheBaselineAndBalanceTheirBooks) {
     RandomEdits random = begin(seed, {6, 3, 6});
     SavedWorld saved(*pack);
     for (int i = 0; i < 300; ++i) {
-      apply(random.any(*saved), {&*saved});
+      apply(random.any_or_revert(*saved), {&*saved});
       ASSERT_THAT(check_world(*saved, arena), IsEmpty()) << script;
       if (random.below(3) == 0) run(1 + random.below(5), {&*saved});
       if (random.below(40) == 0) {
@@ -87,6 +106,7 @@ TEST_P(RandomWorlds, SplitPoolsBySize) {
     RandomEdits random = begin(seed, {7, 2, 5});
     Inspected world(pack);
     put(world, arena, "cable");
+    for (const RandomEdit& edit : random.wiring(world)) apply(edit, {&world});
     set(world, arena.low, "stored", format_amount(random.below(20'000 * unit)));
     const auto pools = [&] {
       std::map<Position, std::pair<Wide, Wide>> pools_and_sizes;
@@ -100,7 +120,7 @@ TEST_P(RandomWorlds, SplitPoolsBySize) {
     for (int i = 0; i < 40; ++i) {
       pin(world, chunks_of(arena)).value();
       const auto before = pools();
-      apply(random.cut(), {&world});
+      apply(random.cut(world), {&world});
       for (const auto& [position, part] : pools()) {
         const auto [pool, size] = before.at(position);
         const Wide error = part.first * size - pool * part.second;
@@ -112,17 +132,19 @@ TEST_P(RandomWorlds, SplitPoolsBySize) {
 }
 
 TEST_P(RandomWorlds, FlowAsTheExactSolverSays) {
-  for (uint64_t seed = 0; seed < 25; ++seed) {
+  for (uint64_t seed = 0; seed < 40 && !HasFailure(); ++seed) {
     RandomEdits random = begin(seed, {4, seed % 5 == 0 ? 2 : 1, 3});
-    Inspected world(pack);
-    for (const RandomEdit& edit : random.factory(world)) apply(edit, {&world});
-    for (int i = 0; i < 8; ++i) {
-      ASSERT_THAT(step_and_check_flows(world, arena, Against::exact_solver), IsEmpty()) << script;
-      script += "tick step\n";
-      if (random.below(2) == 0) run(random.below(20), {&world});
-      if (random.below(4) != 0) apply(random.any(world), {&world});
-    }
+    check_flows(random, 8, Against::exact_solver);
   }
+  EXPECT_THAT(census.rarer_than(1), IsEmpty());
+}
+
+TEST_P(RandomWorlds, FlowAsIfBuiltFromScratch) {
+  for (uint64_t seed = 0; seed < 50 && !HasFailure(); ++seed) {
+    RandomEdits random = begin(seed, {3 + static_cast<int32_t>(seed % 4), 2, 4});
+    check_flows(random, 40, Against::rebuilt_problem);
+  }
+  EXPECT_THAT(census.rarer_than(20), IsEmpty());
 }
 
 TEST_P(RandomWorlds, AreTheSameWhetherOrNotTheySleep) {
@@ -131,11 +153,11 @@ TEST_P(RandomWorlds, AreTheSameWhetherOrNotTheySleep) {
     Inspected sleeper(pack);
     Inspected waker(pack);
     waker->sleep = false;
-    for (const RandomEdit& edit : random.factory(sleeper)) apply(edit, {&sleeper, &waker});
+    build(random, {&sleeper, &waker});
     for (int i = 0; i < 40; ++i) {
       run(1 + random.below(random.below(4) == 0 ? 150 : 4), {&sleeper, &waker});
       ASSERT_TRUE(are_twins(sleeper, waker, arena)) << script;
-      if (random.below(3) != 0) apply(random.any(sleeper), {&sleeper, &waker});
+      if (random.below(3) != 0) apply(random.any_or_revert(sleeper), {&sleeper, &waker});
     }
   }
 }
@@ -147,7 +169,13 @@ TEST_P(RandomWorlds, AreTheSameBuiltInAnyOrder) {
     Inspected second(pack);
     std::vector<RandomEdit> placements = random.factory(first);
     for (const RandomEdit& edit : placements) apply(edit, {&first});
+    const std::vector<RandomEdit> links = random.wiring(first);
+    for (const RandomEdit& edit : links) apply(edit, {&first});
+
+    // A link that comes before one of its ends is refused, and made in the second pass.
+    std::ranges::copy(links, std::back_inserter(placements));
     std::ranges::shuffle(placements, std::mt19937_64(seed));
+    std::ranges::reverse_copy(links, std::back_inserter(placements));
     for (const RandomEdit& edit : placements) run_batch(second, edit);
     for (int i = 0; i < 30; ++i) {
       run(1 + random.below(3), {&first, &second});
@@ -162,9 +190,9 @@ TEST_P(RandomWorlds, AreTheSameAfterARestartAtAnyTick) {
     RandomEdits random = begin(seed, {5, 2, 4});
     Inspected steady(pack);
     SavedWorld restarted(*pack);
-    for (const RandomEdit& edit : random.factory(steady)) apply(edit, {&steady, &*restarted});
+    build(random, {&steady, &*restarted});
     for (int i = 0; i < 100; ++i) {
-      apply(random.any(steady), {&steady, &*restarted});
+      apply(random.any_or_revert(steady), {&steady, &*restarted});
       restarted.commit();
       if (random.below(4) == 0) restarted.save();
       if (random.below(3) == 0) restarted.recover();
@@ -182,9 +210,9 @@ TEST_P(RandomWorlds, AreSavedAsOfOneMomentWhileTheyRunOn) {
     SavedWorld saved(seed % 2 == 0 ? *pack : *large_pack());
     arena = seed % 2 == 0 ? arena : Box{{-3, 0, -3}, {2, 1, 1}};
     RandomEdits edits(random.below(1'000'000), arena);
-    for (const RandomEdit& edit : edits.factory(*saved)) apply(edit, {&*saved});
+    build(edits, {&*saved});
     const auto go_on = [&] {
-      for (int i = 0; i < 3; ++i) apply(edits.any(*saved), {&*saved});
+      for (int i = 0; i < 3; ++i) apply(edits.any_or_revert(*saved), {&*saved});
       run(random.below(4), {&*saved});
     };
     for (int round = 0; round < 6; ++round) {
@@ -202,16 +230,25 @@ TEST_P(RandomWorlds, AreTheSameAfterAnUnloadAndAReload) {
   for (uint64_t seed = 0; seed < 60; ++seed) {
     RandomEdits random = begin(seed, {6, 2, 5});
     Inspected world(pack);
-    for (const RandomEdit& edit : random.factory(world)) apply(edit, {&world});
+    build(random, {&world});
     run(1 + random.below(20), {&world});
     const uint64_t before = hash(world);
     std::vector<ChunkPos> chunks = chunks_of(arena);
     std::ranges::shuffle(chunks, std::mt19937_64(seed));
-    for (const ChunkPos chunk : chunks) unload_chunks(world, {chunk});
-    ASSERT_THAT(check_world(world, arena), IsEmpty()) << script;
+    for (const ChunkPos chunk : chunks) {
+      unload_chunks(world, {chunk});
+      ASSERT_THAT(check_world(world, arena), IsEmpty()) << script;
+    }
     std::ranges::shuffle(chunks, std::mt19937_64(~seed));
-    load_chunks(world, chunks).value();
+    for (std::span rest = chunks; !rest.empty();) {
+      const std::span some = rest.first(1 + random.below(std::ssize(rest)));
+      load_chunks(world, some).value();
+      ASSERT_THAT(check_world(world, arena), IsEmpty()) << script;
+      rest = rest.subspan(some.size());
+    }
     ASSERT_EQ(hash(world), before) << script;
+    ASSERT_THAT(step_and_check_flows(world, arena, Against::rebuilt_problem, census), IsEmpty())
+        << script;
   }
 }
 
@@ -220,21 +257,23 @@ TEST_P(RandomWorlds, AreExplainedTrulyAndWithoutBeingChanged) {
     RandomEdits random = begin(seed, {4, 1, 4});
     Inspected asked(pack);
     Inspected unasked(pack);
-    for (const RandomEdit& edit : random.factory(asked)) apply(edit, {&asked, &unasked});
+    build(random, {&asked, &unasked});
     for (int i = 0; i < 30; ++i) {
       apply(random.any(asked), {&asked, &unasked});
-      std::map<Position, Cause> causes;
+      std::map<Position, Explanation> answers;
       for (const Position position : positions_in(arena)) {
-        if (const Result<Explanation> found = asked.why(position)) causes[position] = found->cause;
+        if (const Result<Explanation> found = asked.why(position)) answers[position] = *found;
       }
       run(1, {&asked, &unasked});
       ASSERT_TRUE(are_twins(asked, unasked, arena)) << script;
-      for (const auto& [position, cause] : causes) {
+      for (const auto& [position, answer] : answers) {
         // A storage's efficiency says nothing, and a converter that is off still empties its tanks.
         if (get(asked, position, "enabled") == "false") continue;
         if (asked->type(block_at(asked, position).type).kind == Kind::storage) continue;
-        ASSERT_EQ(cause == Cause::running, get(asked, position, "efficiency") == "1.000")
-            << to_string(position) << " is " << name_of(cause) << script;
+        // Of converters that take turns, it names the one that waits in this tick.
+        const Position slow = answer.cause == Cause::takes_turns ? answer.place : position;
+        ASSERT_EQ(answer.cause == Cause::running, get(asked, slow, "efficiency") == "1.000")
+            << to_string(position) << " is " << name_of(answer.cause) << script;
       }
     }
   }

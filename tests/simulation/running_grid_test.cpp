@@ -24,7 +24,9 @@ constexpr Box arena{{-9, 0, -4}, {8, 1, 4}};
 class RunningGrids : public testing::TestWithParam<int> {
  protected:
   void build(std::initializer_list<Inspected*> worlds) {
-    for (const RandomEdit& edit : random.grid(**worlds.begin())) apply(edit, worlds);
+    const Inspected& world = **worlds.begin();
+    for (const RandomEdit& edit : has_poles ? random.base(world) : random.grid(world))
+      apply(edit, worlds);
   }
 
   void apply(const RandomEdit& edit, std::initializer_list<Inspected*> worlds) {
@@ -39,8 +41,9 @@ class RunningGrids : public testing::TestWithParam<int> {
   }
 
   void edit(std::initializer_list<Inspected*> worlds) {
+    const Inspected& world = **worlds.begin();
     for (int64_t edits = random.below(4); edits > 0; --edits)
-      apply(random.on_grid(**worlds.begin()), worlds);
+      apply(has_poles ? random.on_base(world) : random.on_grid(world), worlds);
   }
 
   void run(Tick ticks, std::initializer_list<Inspected*> worlds) {
@@ -51,15 +54,17 @@ class RunningGrids : public testing::TestWithParam<int> {
   uint64_t seed = GetParam() + uint64_t{1000} * GTEST_FLAG_GET(random_seed);
   std::shared_ptr<const Content> pack =
       std::array{small_pack, large_pack, small_pack, extreme_pack}[seed % 4]();
+  bool has_poles = GetParam() >= 8;  // Otherwise rows of cable serve its machines.
   RandomEdits random{seed, arena};
   std::string script;  // What has been done, for `busbar run`.
 };
 
-INSTANTIATE_TEST_SUITE_P(, RunningGrids, testing::Range(0, 8));
+INSTANTIATE_TEST_SUITE_P(, RunningGrids, testing::Range(0, 12));
 
 TEST_P(RunningGrids, FlowAsIfBuiltFromScratch) {
   SavedWorld saved(*pack);
   build({&*saved});
+  Census census;
   for (int i = 0; i < 150; ++i) {
     (*saved)->sleep = seed % 3 != 0;
     edit({&*saved});
@@ -68,8 +73,10 @@ TEST_P(RunningGrids, FlowAsIfBuiltFromScratch) {
     if (random.below(30) == 0) saved.save();
     if (random.below(30) == 0) saved.recover();
     script += "tick step\n";
-    ASSERT_THAT(step_and_check_flows(*saved, arena, Against::rebuilt_problem), IsEmpty()) << script;
+    ASSERT_THAT(step_and_check_flows(*saved, arena, Against::rebuilt_problem, census), IsEmpty())
+        << script;
   }
+  EXPECT_TRUE(!has_poles || census.of("a pole serves a machine") > 1000);
 }
 
 TEST_P(RunningGrids, AreTheSameAsleepAsAwakeAndRestarted) {

@@ -12,12 +12,14 @@
 #include "server/simulation/chunks/digest.hpp"
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/content.hpp"
+#include "server/simulation/edit_grammar.hpp"
 #include "server/simulation/edits/adjusting.hpp"
 #include "server/simulation/grid/properties.hpp"
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/tick/tick.hpp"
 #include "server/storage/check.hpp"
 #include "server/storage/world_files.hpp"
+#include "tests/simulation/kit/census.hpp"
 #include "tests/simulation/kit/inspected.hpp"
 #include "tests/storage/kit/faulty_disk.hpp"
 #include "tests/storage/kit/files.hpp"
@@ -29,8 +31,9 @@ using testing::IsEmpty;
 
 // The hash, and what a save holds beyond it.
 std::string describe(const Inspected& world, const Receipts& receipts) {
-  std::string text = fmt::format("hash {:016x}, keep_loaded {}, {} receipts", hash(world),
-                                 world->options.keep_loaded, receipts.all().size());
+  std::string text = fmt::format("hash {:016x}, keep_loaded {}, restore_contents {}, {} receipts",
+                                 hash(world), world->options.keep_loaded,
+                                 world->options.restore_contents, receipts.all().size());
   for (const Balance& b : audit(world)) {
     text += fmt::format(", books {} {} {} {} {} {}", b.produced, b.inserted, b.consumed,
                         b.extracted, b.spilled, b.stored);
@@ -44,7 +47,7 @@ std::string describe(const Inspected& world, const Receipts& receipts) {
 
 class Lives {
  public:
-  explicit Lives(uint64_t seed) : random_(seed), disk_(seed) {}
+  Lives(uint64_t seed, Census& census) : random_(seed), disk_(seed), census_(census) {}
 
   void run() {
     files_.emplace(create_world_files(folder_.path, pack_).value());
@@ -120,7 +123,7 @@ class Lives {
     const std::vector chunk{chunk_of(position)};
     fetch(chunk);
     TRY(load_chunks(world, chunk));
-    switch (below(16)) {
+    switch (below(24)) {
       case 0:
       case 1:
       case 2: return pin(world, chunk);
@@ -130,8 +133,42 @@ class Lives {
       case 6:
       case 7: return set_at(position);
       case 8: return one_in(4) ? flip_keep_loaded() : answer();
+      case 9:
+      case 10:
+      case 11: return link_from(position);
+      case 12:
+        return command("move", fmt::format("{} {} {}", to_string(position),
+                                           to_string(position + Position{below(6), 1, 1}),
+                                           to_string(any_position())));
+      case 13:
+      case 14: return command(any_of({"undo", "undo", "redo"}));
+      case 15:
+        return one_in(3) ? flip(&WorldOptions::restore_contents)
+                         : command("rollback", fmt::format("* 1h {} 2", to_string(position)));
       default: return build_at(position);
     }
+  }
+
+  // As under a host, it has only the chunks that it asks for.
+  Result<> command(std::string_view name, const std::string& arguments = "") {
+    const Edit edit = parse_edit(fmt::format("{} {}", name, arguments)).value();
+    Editor editor{"ada", Trust::backend};
+    for (std::vector<ChunkPos> chunks;
+         !(chunks = world_->chunks_to_read(world_->chunks_for(editor, edit))).empty();)
+      fetch(chunks);
+    const Outcome outcome = TRY(world_->apply(editor, edit));
+    census_.count(name, outcome.blocks + outcome.links > 0);
+    return {};
+  }
+
+  Result<> link_from(Position position) {
+    const FarEnds far_ends = world_->links_at(position);
+    const auto ends = [&](Position other) { return to_string(position) + " " + to_string(other); };
+    if (!far_ends.empty() && one_in(2)) return command("unlink", ends(far_ends[0]));
+    const Position other = any_position();
+    for (const Position end : {position, other})
+      std::ignore = command("place", to_string(end) + any_of({" pylon", " substation"}));
+    return command("link", ends(other));
   }
 
   Result<> build_at(Position position) {
@@ -174,7 +211,12 @@ class Lives {
 
   Result<> flip_keep_loaded() {
     fetch(unloaded_chunks(*world_));
-    return set_options(*world_, {.keep_loaded = !world_->options().keep_loaded}, SIZE_MAX);
+    return flip(&WorldOptions::keep_loaded);
+  }
+
+  Result<> flip(bool WorldOptions::* option) {
+    TRY(apply_as_host(*world_, SetOption{option, !(world_->options().*option)}));
+    return {};
   }
 
   Result<> answer() {
@@ -257,6 +299,7 @@ class Lives {
   std::mt19937_64 random_;
   test::Scratch folder_;
   test::FaultyDisk disk_;
+  Census& census_;
   std::optional<WorldFiles> files_;
   std::optional<Inspected> world_;
   Receipts receipts_;
@@ -275,10 +318,12 @@ std::optional<uint64_t> number_in(const char* variable) {
 TEST(FaultyDisk, RecoversAStateAtOrAfterTheLastAcknowledgedBatch) {
   const std::optional<uint64_t> only = number_in("BUSBAR_SEED");
   const uint64_t end = only ? *only + 1 : number_in("BUSBAR_SEEDS").value_or(100);
+  Census census;
   for (uint64_t seed = only.value_or(0); seed < end && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("BUSBAR_SEED={}", seed));
-    EXPECT_NO_THROW(Lives(seed).run());
+    EXPECT_NO_THROW(Lives(seed, census).run());
   }
+  EXPECT_THAT(census.rarer_than(only ? 0 : 1), IsEmpty());
 }
 
 }  // namespace

@@ -118,10 +118,7 @@ void CheckedTopology::add(std::span<const Wire> wires, const std::set<Position>&
 }
 
 void CheckedTopology::remove(Position position) {
-  std::vector<Position> cut_ends;
-  for (const Face face : all_faces) {
-    if (baseline_.linked(position, face)) cut_ends.push_back(neighbour(position, face));
-  }
+  const std::set<Position> cut_ends = linked_to(position);
   check_survey({position}, std::array{Selection{brick_of(position), bit_of(position)}});
   begin_edit();
   blocks_.erase(position);
@@ -153,23 +150,33 @@ void CheckedTopology::remove(const std::set<Position>& positions) {
   end_edit();
 }
 
-void CheckedTopology::link(Position position, Face face) {
-  const bool merges = !baseline_.network_of(position).contains(neighbour(position, face));
+void CheckedTopology::link_to(Position position, auto far, Position other) {
+  const bool merges = !baseline_.network_of(position).contains(other);
   begin_edit();
-  baseline_.link(position, face);
-  topology_.link(position, face);
+  baseline_.link(position, far);
+  topology_.link(position, far);
   end_edit();
   EXPECT_EQ(events_, merges ? 1 : 0);
 }
 
-void CheckedTopology::cut(Position position, Face face) {
+void CheckedTopology::cut_from(Position position, auto far) {
   const size_t size = baseline_.network_of(position).size();
   begin_edit();
-  baseline_.cut(position, face);
-  topology_.cut(position, face);
+  baseline_.cut(position, far);
+  topology_.cut(position, far);
   end_edit();
   EXPECT_EQ(events_, baseline_.network_of(position).size() < size ? 1 : 0);
 }
+
+void CheckedTopology::link(Position position, Face face) {
+  link_to(position, face, neighbour(position, face));
+}
+
+void CheckedTopology::cut(Position position, Face face) { cut_from(position, face); }
+
+void CheckedTopology::link(Position a, Position b) { link_to(a, b, b); }
+
+void CheckedTopology::cut(Position a, Position b) { cut_from(a, b); }
 
 void CheckedTopology::set_mark(Position position, bool marked) {
   if (marked) {
@@ -180,15 +187,22 @@ void CheckedTopology::set_mark(Position position, bool marked) {
   topology_.set_mark(position, marked);
 }
 
+std::set<Position> CheckedTopology::linked_to(Position position) const {
+  std::set<Position> others = baseline_.far_ends(position);
+  for (const Face face : all_faces) {
+    if (baseline_.linked(position, face)) others.insert(neighbour(position, face));
+  }
+  return others;
+}
+
 void CheckedTopology::check_survey(const std::set<Position>& positions,
                                    std::span<const Selection> bricks) const {
   std::map<NetworkId, std::pair<uint64_t, std::set<Position>>> expected;
   for (const Position position : positions) {
     auto& [removed, cut_ends] = expected[*topology_.network_at(position)];
     ++removed;
-    for (const Face face : all_faces) {
-      const Position next = neighbour(position, face);
-      if (baseline_.linked(position, face) && !positions.contains(next)) cut_ends.insert(next);
+    for (const Position next : linked_to(position)) {
+      if (!positions.contains(next)) cut_ends.insert(next);
     }
   }
   const std::vector<Loss> losses = topology_.survey(bricks);

@@ -26,18 +26,25 @@ class CheckedTopology {
   void remove(const std::set<Position>& positions);
   void link(Position position, Face face);
   void cut(Position position, Face face);
+  void link(Position a, Position b);
+  void cut(Position a, Position b);
   void set_mark(Position position, bool marked);
 
   // Compares everything that can be asked.
   void check() const;
 
   [[nodiscard]] const std::set<Position>& blocks() const { return blocks_; }
+  [[nodiscard]] const baseline::Networks& expected() const { return baseline_; }
 
  private:
   Listeners listeners();
   void on_split(NetworkId survivor, NetworkId other);
   void begin_edit();
   void end_edit();
+  // `far` is a face, or the far end of a long link.
+  void link_to(Position position, auto far, Position other);
+  void cut_from(Position position, auto far);
+  [[nodiscard]] std::set<Position> linked_to(Position position) const;
   void check_survey(const std::set<Position>& positions, std::span<const Selection> bricks) const;
   void check_networks() const;
   void check_pieces() const;

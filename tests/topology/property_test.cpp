@@ -19,6 +19,8 @@ struct Arena {
   Position extent;
   uint32_t link_percent;
   int edits = 1000;
+  uint32_t long_percent = 0;  // Of the edits, those that make or cut a long link.
+  int32_t spacing = 1;        // Above 1, blocks stand that far apart along x and z.
 };
 
 void PrintTo(const Arena& arena, std::ostream* out) { *out << arena.name; }
@@ -38,35 +40,42 @@ class Player {
     topology_.check();
   }
 
+  // How many long links have been cut that split their network, and how many that did not.
+  [[nodiscard]] int bridges_cut() const { return bridges_cut_; }
+  [[nodiscard]] int loops_cut() const { return loops_cut_; }
+
  private:
   int32_t below(int32_t limit) { return static_cast<int32_t>(random_() % limit); }
   bool chance(uint32_t percent) { return random_() % 100 < percent; }
   [[nodiscard]] bool present(Position p) const { return topology_.blocks().contains(p); }
 
-  Position random_position() {
-    return arena_.low +
-           Position{below(arena_.extent.x), below(arena_.extent.y), below(arena_.extent.z)};
+  [[nodiscard]] Position place_of(Position cell) const {
+    return arena_.low + Position{cell.x * arena_.spacing, cell.y, cell.z * arena_.spacing};
+  }
+  Position random_cell() {
+    return {below(arena_.extent.x), below(arena_.extent.y), below(arena_.extent.z)};
   }
 
   [[nodiscard]] std::vector<Position> box(Position low, Position extent) const {
-    const Position end = arena_.low + arena_.extent;
+    const Position end = arena_.extent;
     std::vector<Position> places;
     for (int32_t x = low.x; x < std::min(low.x + extent.x, end.x); ++x) {
       for (int32_t y = low.y; y < std::min(low.y + extent.y, end.y); ++y) {
         for (int32_t z = low.z; z < std::min(low.z + extent.z, end.z); ++z) {
-          places.push_back({x, y, z});
+          places.push_back(place_of({x, y, z}));
         }
       }
     }
     return places;
   }
-  [[nodiscard]] std::vector<Position> whole_arena() const { return box(arena_.low, arena_.extent); }
+  [[nodiscard]] std::vector<Position> whole_arena() const { return box({}, arena_.extent); }
   std::vector<Position> random_box() {
-    return box(random_position(), {1 + below(20), 1 + below(6), 1 + below(10)});
+    return box(random_cell(), {1 + below(20), 1 + below(6), 1 + below(10)});
   }
 
   void random_edit() {
-    const Position position = random_position();
+    if (chance(arena_.long_percent)) return chance(70) ? make_long_link() : cut_long_link();
+    const Position position = place_of(random_cell());
     const Face face = all_faces[below(6)];
     const int32_t roll = below(100);
     if (roll < 8) return fill(random_box(), 95);
@@ -81,6 +90,30 @@ class Player {
     topology_.cut(position, face);
     if (chance(arena_.link_percent)) topology_.link(position, face);
     if (chance(10)) topology_.link(neighbour(position, face), opposite(face));
+  }
+
+  // Half are short, so that some lie within one brick, or beside a link by face.
+  void make_long_link() {
+    const Position cell = random_cell();
+    const Position a = place_of(cell);
+    const Position b =
+        place_of(chance(50) ? random_cell() : cell + Position{below(3), below(2), below(3) - 1});
+    if (a == b || !present(a) || !present(b)) return;
+    topology_.link(a, b);
+    if (chance(10)) topology_.link(b, a);
+    long_links_.emplace_back(a, b);
+  }
+
+  // The link may have gone already, by a cut or with a block.
+  void cut_long_link() {
+    if (long_links_.empty()) return;
+    auto [a, b] = long_links_.rbegin()[below(std::min<int32_t>(std::ssize(long_links_), 100))];
+    if (!present(a) || !present(b)) return;
+    if (chance(50)) std::swap(a, b);
+    const bool stood = topology_.expected().far_ends(a).contains(b);
+    topology_.cut(a, b);
+    if (stood) ++(topology_.expected().network_of(a).contains(b) ? loops_cut_ : bridges_cut_);
+    if (chance(50)) topology_.link(a, b);
   }
 
   void add(Position position) {
@@ -126,6 +159,9 @@ class Player {
   Arena arena_;
   std::mt19937 random_;
   CheckedTopology topology_;
+  std::vector<std::pair<Position, Position>> long_links_;  // All that were ever made.
+  int bridges_cut_ = 0;
+  int loops_cut_ = 0;
 };
 
 // `--gtest_random_seed=N` plays other games.
@@ -152,6 +188,33 @@ INSTANTIATE_TEST_SUITE_P(
                           50}),
     testing::PrintToStringParamName());
 
+class RandomLongLinks : public testing::TestWithParam<Arena> {};
+
+TEST_P(RandomLongLinks, AgreeWithTheBaseline) {
+  Player player(GetParam(), seed());
+  player.play();
+  EXPECT_GT(player.bridges_cut(), 0);
+  EXPECT_GT(player.loops_cut(), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Arenas, RandomLongLinks,
+    testing::Values(Arena{"one_brick", {4, 4, 4}, {4, 4, 4}, 25, 2000, 70},
+                    Arena{"sparse_cube", {-5, -5, -5}, {9, 9, 9}, 25, 2000, 70},
+                    Arena{"dense_plane", {-10, 0, -10}, {20, 1, 20}, 60, 2000, 60},
+                    Arena{"line", {-300, 3, 0}, {400, 1, 1}, 90, 2000, 60},
+                    Arena{"column", {15, -140, 7}, {2, 200, 1}, 70, 2000, 60},
+                    Arena{"poles", {-30, -1, -30}, {9, 2, 9}, 30, 3000, 92, 7},
+                    Arena{"pylons", {-400, 0, -400}, {14, 1, 10}, 0, 3000, 92, 61},
+                    Arena{"highest_corner",
+                          {max_horizontal - 600, max_y - 1, max_horizontal - 600},
+                          {7, 2, 7},
+                          30,
+                          3000,
+                          92,
+                          100}),
+    testing::PrintToStringParamName());
+
 TEST(RandomEditsAtCellBorders, AgreeWithTheBaselineAtEveryLevel) {
   for (int32_t sections = 1; sections < 1 << 22 && !HasFailure(); sections *= 2) {
     // The nearest border of cells that are this wide.
@@ -159,6 +222,8 @@ TEST(RandomEditsAtCellBorders, AgreeWithTheBaselineAtEveryLevel) {
     const int32_t border = 16 * (2 * offset < sections ? -offset : sections - offset);
     SCOPED_TRACE(border);
     Player({"", {border - 5, -1, border - 5}, {10, 2, 10}, 45, 60}, seed() + sections).play();
+    Player({"", {border - 20, -1, border - 20}, {5, 2, 5}, 45, 150, 85, 9}, seed() + sections)
+        .play();
   }
 }
 

@@ -7,6 +7,7 @@
 #include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/state/figures.hpp"
+#include "server/simulation/state/link_ends.hpp"
 
 namespace busbar {
 namespace {
@@ -16,6 +17,7 @@ struct Validator {
   std::vector<std::string> faults;
   absl::flat_hash_map<NetworkId, uint64_t> conduits_with_contacts;
   absl::flat_hash_map<CohortId, size_t> members;
+  size_t link_ends = 0;
 
   void expect(bool holds, Position place, std::string_view invariant) {
     if (!holds) faults.push_back(fmt::format("at {}: {}", to_string(place), invariant));
@@ -28,9 +30,16 @@ struct Validator {
     if (is_machine(kind) && body_at(world, position).low == position)
       expect(find_machine(world, position).has_value(), position,
              "a machine's block has a machine");
+    check_pole(position, block);
     if (!network) return;
     expect(world.networks[*network].type == block.type, position, "a network is of one type");
-    bool has_contact = false;
+    bool has_contact = is_working_pole(world.type(block.type), block);
+    for (const Position far_end : far_ends_of(world, position)) {
+      const LinkUse use = use_of(world, {position, far_end});
+      has_contact |= use == LinkUse::contact;
+      if (use == LinkUse::network)
+        expect(world.topology.network_at(far_end) == network, position, "long links join networks");
+    }
     for (WorkingBlocks read(world); const Face face : all_faces) {
       const Position there = neighbour(position, face);
       has_contact |= in_contact(*world.content, block, face, read(there));
@@ -40,13 +49,45 @@ struct Validator {
     conduits_with_contacts[*network] += has_contact;
   }
 
+  void check_pole(Position position, Block block) {
+    bool listed = false;
+    world.poles.for_each_covering({position, position}, [&](const Poles::Pole& pole) {
+      if (pole.position == position) listed = pole.type == block.type;
+    });
+    expect(listed == is_working_pole(world.type(block.type), block), position,
+           "just the working poles are listed");
+  }
+
+  void check_links(ChunkPos position, const Chunk& chunk) {
+    expect(!world.cut_links.contains(position), box_of(position).low,
+           "a loaded chunk lists no link that is cut");
+    for (const auto& [block, far_ends] : chunk.links) {
+      link_ends += far_ends.size();
+      const BlockType& type = world.type(block_at(world, block).type);
+      expect(chunk_of(block) == position && (type.kind == Kind::conduit || type.missing), block,
+             "a long link ends at a conduit of the chunk that lists it");
+      expect(!far_ends.empty() && far_ends.size() <= max_links, block,
+             "a block has 1 to 16 long links, or is not listed");
+      expect(std::ranges::adjacent_find(far_ends, std::greater_equal()) == far_ends.end(), block,
+             "far ends are in order, and each there once");
+      for (const Position far_end : far_ends) {
+        expect(far_end != block, block, "a long link leads elsewhere");
+        if (is_in_memory(world, chunk_of(far_end)) && !is_damaged(world, chunk_of(far_end)))
+          expect(std::ranges::count(far_ends_of(world, far_end), block) == 1, block,
+                 "both ends list a long link");
+      }
+    }
+  }
+
   void check_network(NetworkId id) {
     const Network& network = world.networks[id];
     const Position root = world.topology.root(id);
     const Wide pool = network.pool.at(world.tick);
     expect(pool >= 0 && pool <= pool_capacity(world, id), root, "a pool is within its capacity");
+    expect(network.unmet >= 0 && network.unmet <= network.activity.demand, root,
+           "no more is unmet than was asked for");
     expect(world.topology.mark_count(id) == conduits_with_contacts[id], root,
-           "just the conduits with a contact are marked");
+           "just the conduits with a contact, and the working poles, are marked");
     if (network.island == no_island) {
       expect(conduits_with_contacts[id] == 0 || !world.islands.stale.empty() ||
                  !world.islands.pending.empty() ||
@@ -129,6 +170,7 @@ std::vector<std::string> broken_invariants(const World& world) {
   for (const auto& [position, chunk] : world.chunks) {
     validator.expect(!world.unloaded.contains(position), box_of(position).low,
                      "a chunk is loaded or unloaded, not both");
+    validator.check_links(position, chunk);
     for (const SectionSlot& slot : chunk.sections) {
       slot.blocks->for_each_group(origin_of(position, slot), [&](Selection group, Block block) {
         for_each_position(group, [&](Position at) { validator.check_block(at, block); });
@@ -137,6 +179,10 @@ std::vector<std::string> broken_invariants(const World& world) {
   }
   validator.expect(validator.conduits_with_contacts.size() == world.network_count, {},
                    "each network has a block");
+  validator.expect(validator.link_ends == world.link_end_count, {},
+                   "the ends of long links are counted");
+  for (const LedgerEntry& account : world.ledger)
+    validator.expect(account.spilled >= 0, {}, "no more is given back than was spilled");
   for (NetworkId id = 0; id < world.networks.size(); ++id) {
     if (world.networks[id].serial != 0) validator.check_network(id);
   }

@@ -15,7 +15,8 @@ bool exists(const World& world, LongLink link) {
   return std::ranges::binary_search(far_ends_of(world, link.a), link.b);
 }
 
-// Those of the cut links whose ends are both carried the same way, where they arrive.
+// Those of the cut links whose ends are both carried the same way, where they arrive. An undo
+// names each link that it knows of, so it carries only those that others have made.
 LongLinks carried_links(const Patch& patch, const LongLinks& cut) {
   if (cut.empty() || patch.carried.empty()) return {};
   Region ends;
@@ -25,13 +26,13 @@ LongLinks carried_links(const Patch& patch, const LongLinks& cut) {
     for_each_position(ends.inside(carried.corners),
                       [&](Position end) { offsets[end] = carried.offset; });
   }
-  const absl::flat_hash_set<LongLink> unwanted(patch.unlinked.begin(), patch.unlinked.end());
+  absl::flat_hash_set<LongLink> named(patch.unlinked.begin(), patch.unlinked.end());
+  named.insert(patch.linked.begin(), patch.linked.end());
   LongLinks links;
   for (const LongLink link : cut) {
     const auto a = offsets.find(link.a);
     const auto b = offsets.find(link.b);
-    if (a != offsets.end() && b != offsets.end() && a->second == b->second &&
-        !unwanted.contains(link + a->second))
+    if (a != offsets.end() && b != offsets.end() && a->second == b->second && !named.contains(link))
       links.push_back(link + a->second);
   }
   return links;

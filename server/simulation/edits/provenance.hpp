@@ -9,6 +9,8 @@ namespace busbar {
 // time it has reached: where moves have taken them, or where a break spilled their contents.
 class Provenance {
  public:
+  explicit Provenance(bool restores_contents) : restores_contents_(restores_contents) {}
+
   // `free` is the entry's blocks that are being taken back, and `replaced` those of later entries.
   void go_back(const HistoryEntry& entry, const Region& free, const Region& replaced);
 
@@ -27,10 +29,20 @@ class Provenance {
   };
   using Traces = absl::InlinedVector<Trace, 1>;
 
-  // It may leave the traces of what was spilled.
-  Traces take(Selection corners, bool with_spills = true);
+  // Of pieces that an undo, a redo or a rollback built. They are the ones that an earlier entry
+  // broke.
+  struct Waiting {
+    const BlockSpec* spec = nullptr;
+    Trace trace;
+  };
 
+  Traces take(Selection corners);
+  // Gives the traces of the pieces that an entry broke, if they were built again later.
+  Traces take_waiting(Selection corners, const BlockSpec& spec);
+
+  bool restores_contents_;
   absl::flat_hash_map<Position, Traces> by_brick_;
+  absl::flat_hash_map<Position, std::vector<Waiting>> waiting_;  // By brick.
 };
 
 }  // namespace busbar

@@ -28,12 +28,7 @@ bool takes_back(const HistoryEntry& entry) {
   return entry.purpose == Purpose::undo || entry.purpose == Purpose::rollback;
 }
 
-// Budgets run down by themselves, so they do not count.
-bool is_built_alike(BlockSpec a, const BlockSpec& b) {
-  a.stays = b.stays;
-  a.settings.budget = b.settings.budget;
-  return a == b;
-}
+bool is_move(const HistoryEntry* entry) { return !details_of(*entry).carried.empty(); }
 
 // Those of some blocks that are now as they would be after a change from `before` to `after`.
 Region as_left_by(const World& world, const Placements& before, const Placements& after,
@@ -97,16 +92,16 @@ struct Claim {
 class Reverser {
  public:
   Reverser(const World& world, const Entries& entries, Region left_alone)
-      : world_(world), entries_(entries), links_(entries), settled_(std::move(left_alone)) {}
+      : world_(world),
+        entries_(entries),
+        provenance_(world.options.restore_contents),
+        links_(entries),
+        settled_(std::move(left_alone)) {}
 
   Reversal run(Box within) && {
     const std::vector<Claim> claims = read_history(within);
     for (const Selection& selection : settled_.selections()) reversal_.skipped.remove(selection);
-    for (const Claim& claim : claims) {
-      // Some blocks of a move may look as if they were back where they were.
-      if (details_of(*claim.entry).carried.empty() || is_settled(claim.free)) continue;
-      for (const Selection& selection : claim.free.selections()) settled_.remove(selection);
-    }
+    if (std::ranges::any_of(entries_, is_move)) unsettle_moves(claims);
     for (const Claim& claim : claims | std::views::reverse) restore(claim);
     if (world_.options.restore_contents) {
       for (const Selection& corners : rebuilt_.selections())
@@ -117,10 +112,22 @@ class Reverser {
   }
 
  private:
-  [[nodiscard]] bool is_settled(const Region& blocks) const {
-    return std::ranges::all_of(blocks.selections(), [&](Selection selection) {
-      return settled_.outside(selection).blocks == 0;
-    });
+  // Some blocks of a move may look as if they were back where they were. They are written all the
+  // same, and so is the rest of each other move and large machine that has a part in them.
+  void unsettle_moves(const std::vector<Claim>& claims) {
+    const auto unsettle_unless_whole = [&](const std::vector<Selection>& blocks) {
+      const auto is_settled = [&](Selection each) { return settled_.outside(each).blocks == 0; };
+      if (std::ranges::all_of(blocks, is_settled)) return;
+      for (const Selection& selection : blocks) settled_.remove(selection);
+    };
+    for (uint64_t size = 0; std::exchange(size, settled_.size()) != settled_.size();) {
+      for (const auto& [entry, free] : claims) {
+        if (is_move(entry)) unsettle_unless_whole(free.selections());
+        for_each_piece(entry->before, [&](Box piece, const BlockSpec& /*spec*/) {
+          if (piece.low != piece.high) unsettle_unless_whole(selections_of(piece));
+        });
+      }
+    }
   }
 
   std::vector<Claim> read_history(Box within) {
@@ -151,7 +158,9 @@ class Reverser {
   Claim claim(const HistoryEntry& entry, Box within) {
     for (const Selection& selection :
          as_left_by(world_, entry.before, entry.after, reverted_).selections()) {
-      for (Region* region : {&taken_, &reverted_, &reversal_.skipped}) region->remove(selection);
+      // Where moves take part, a block that a later entry changed may only look as if put back.
+      const Selection freed = (is_move(&entry) ? claimed_ : moved_).outside(selection);
+      for (Region* region : {&taken_, &reverted_, &reversal_.skipped}) region->remove(freed);
     }
     Claim claim{&entry};
     Region lost;
@@ -164,16 +173,28 @@ class Reverser {
     reversal_.skipped.add(lost.selections());
 
     // A move is taken back whole or not at all.
-    if (!details_of(entry).carried.empty() &&
-        (lost.size() > 0 || !encloses(within, entry.bounds))) {
+    if (is_move(&entry) &&
+        (lost.size() > 0 || !encloses(within, entry.bounds) || !is_intact(claim))) {
       for (Region* region : {&taken_, &reversal_.skipped}) region->add(claim.free.selections());
       links_.respect(entry);
       return {&entry};
     }
     provenance_.go_back(entry, claim.free, replaced_);
     links_.take_back(entry, within);
+    claimed_.add(claim.free.selections());
+    if (is_move(&entry)) moved_.add(claim.free.selections());
     replaced_.add(replaced.selections());
     return claim;
+  }
+
+  // Whether the blocks that no later entry has claimed are as the entry left them. They need not
+  // be: the undo of the player's own later edit may have been skipped.
+  [[nodiscard]] bool is_intact(const Claim& claim) const {
+    Region blocks;
+    for (const Selection& selection : claim.free.selections())
+      blocks.add(claimed_.outside(selection));
+    return as_left_by(world_, claim.entry->before, claim.entry->after, blocks).size() ==
+           blocks.size();
   }
 
   // Tells the patch where a piece that it builds gets its contents from.
@@ -227,6 +248,8 @@ class Reverser {
   Region rebuilt_;   // The corners of the pieces that come back new.
   Region taken_;     // Blocks that others have changed since the entry that is being read.
   Region reverted_;  // Those of them whose last change took another back.
+  Region claimed_;   // Blocks of the entries that are being taken back.
+  Region moved_;     // Those of the moves among them.
   Region replaced_;  // Blocks of which more than a setting changed.
   Region settled_;
 };

@@ -71,6 +71,7 @@ void set_pole(World& world, Position position, bool working) {
   working ? world.poles.add({position, id, type.covers}) : world.poles.remove(position);
   for (const MachineId machine : machines_under(world, position, type))
     make_pending(world, machine);
+  if (working) wake_network(world, *world.topology.network_at(position));
 }
 
 // For a link that may have begun to work.

@@ -1,6 +1,7 @@
 // Measures edits together with their ticks, and prints one Markdown table.
 //
-//   tick_bench networks | grid | paces [FILTER]    only the rows whose name contains FILTER
+//   tick_bench networks | grid | paces | poles | chain [FILTER]    only the rows whose name
+//   contains FILTER
 
 #include <fmt/core.h>
 
@@ -14,7 +15,11 @@ int main(int argc, char** argv) {
   using namespace busbar::bench;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   const std::map<std::string_view, void (*)(std::string_view)> tables{
-      {"networks", print_networks_table}, {"grid", print_grid_table}, {"paces", print_paces_table}};
+      {"networks", print_networks_table},
+      {"grid", print_grid_table},
+      {"paces", print_paces_table},
+      {"poles", print_poles_table},
+      {"chain", print_chain_table}};
   const auto table = tables.find(argc > 1 ? argv[1] : "");
   if (table == tables.end()) {
     for (const auto& [name, print] : tables) fmt::print(stderr, "tick_bench {} [FILTER]\n", name);

@@ -15,10 +15,14 @@ constexpr std::string_view small_toml = R"(
 resources = { energy = {}, water = {} }
 [blocks]
 wire.conduit = { resource = "energy", buffer = 10, rate = 7 }
-cable.conduit = { resource = "energy", buffer = 333.333, rate = 40 }
+cable.conduit = { resource = "energy", buffer = 333.333, rate = 40, reach = 4 }
 tube.conduit = { resource = "energy", buffer = 0, rate = 2.5 }
 pipe.conduit = { resource = "water", buffer = 0, rate = 9 }
 tank.conduit = { resource = "water", buffer = 200, rate = 20 }
+pylon.conduit = { resource = "energy", buffer = 25, rate = 5, reach = 40 }
+pole.conduit = { resource = "energy", buffer = 3, rate = 6, reach = 5, covers = 1 }
+mast.conduit = { resource = "energy", buffer = 0, rate = 30, reach = 9, covers = 3 }
+hydrant.conduit = { resource = "water", buffer = 7, rate = 3.5, reach = 5, covers = 2 }
 source.produces = { energy = 11 }
 spring.produces = { water = 6 }
 sink.consumes = { energy = 7 }
@@ -29,6 +33,11 @@ pump = { consumes = { energy = 3 }, produces = { water = 10 }, priority = 1 }
 turbine = { consumes = { water = 4 }, produces = { energy = 5 } }
 transformer = { consumes = { energy = 10 }, produces = { energy = 9.5 } }
 washer.consumes = { energy = 2, water = 0.007 }
+flare = { consumes = { energy = 9 }, surplus = true }
+vent = { consumes = { water = 5 }, surplus = true }
+booster = { consumes = { energy = 4 }, produces = { energy = 6 }, tank = 2 }
+cooler = { consumes = { energy = 5, water = 1 }, produces = { energy = 5 }, tank = 3 }
+mill = { consumes = { water = 3 }, produces = { energy = 4.5 }, tank = 7 }
 stone = {}
 )";
 
@@ -36,10 +45,14 @@ constexpr std::string_view extreme_toml = R"(
 resources = { energy = {}, water = {} }
 [blocks]
 wire.conduit = { resource = "energy", buffer = 1e7, rate = 1e9 }
-cable.conduit = { resource = "energy", buffer = 9999999.999, rate = 999999999.999 }
+cable.conduit = { resource = "energy", buffer = 9999999.999, rate = 999999999.999, reach = 4 }
 tube.conduit = { resource = "energy", buffer = 0.001, rate = 0.001 }
 pipe.conduit = { resource = "water", buffer = 0, rate = 1e9 }
 tank.conduit = { resource = "water", buffer = 1e7, rate = 333333333.333 }
+pylon.conduit = { resource = "energy", buffer = 1e7, rate = 1e9, reach = 1024 }
+pole.conduit = { resource = "energy", buffer = 0.001, rate = 444444444.444, reach = 5, covers = 1 }
+mast.conduit = { resource = "energy", buffer = 0, rate = 1e9, reach = 1024, covers = 32 }
+hydrant.conduit = { resource = "water", buffer = 1e7, rate = 1e9, reach = 5, covers = 2 }
 source.produces = { energy = 1e9 }
 spring.produces = { water = 1e9 }
 sink.consumes = { energy = 1e9 }
@@ -50,6 +63,11 @@ pump = { consumes = { energy = 0.001 }, produces = { water = 1e9 }, priority = 1
 turbine = { consumes = { water = 1e9 }, produces = { energy = 999999999.999 } }
 transformer = { consumes = { energy = 1e9 }, produces = { energy = 1e9 }, priority = -1000 }
 washer.consumes = { energy = 1e9, water = 0.007 }
+flare = { consumes = { energy = 1e9 }, surplus = true }
+vent = { consumes = { water = 1e9 }, surplus = true, priority = 1000 }
+booster = { consumes = { energy = 999999999.999 }, produces = { energy = 1e9 }, tank = 2 }
+cooler = { consumes = { energy = 1e9, water = 0.001 }, produces = { energy = 1e9 }, tank = 3 }
+mill = { consumes = { water = 1e9 }, produces = { energy = 1e9 }, tank = 1000 }
 stone = {}
 )";
 

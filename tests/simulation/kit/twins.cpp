@@ -19,8 +19,8 @@ std::vector<std::string> gauges(const Inspected& world, Box arena) {
   for (const Position position : positions_in(arena)) {
     if (const std::optional<NetworkId> id = world->topology.network_at(position)) {
       const auto [supply, demand, flow] = world->networks[*id].activity;
-      lines.push_back(fmt::format("{}: supply {} demand {} flow {}", to_string(position), supply,
-                                  demand, flow));
+      lines.push_back(fmt::format("{}: supply {} demand {} flow {} unmet {}", to_string(position),
+                                  supply, demand, flow, world->networks[*id].unmet));
     } else if (const std::optional<MachineId> found = find_machine(world, position)) {
       const Machine machine = with_figures(world, *found);
       for (const Port& port : machine.ports) {
@@ -38,8 +38,8 @@ std::vector<std::string> gauges(const Inspected& world, Box arena) {
 
 }  // namespace
 
-SavedWorld::SavedWorld(const Content& pack)
-    : files_(storage::create_world_files({}, pack).value()) {
+SavedWorld::SavedWorld(const Content& pack, Reading reading)
+    : files_(storage::create_world_files({}, pack).value()), reading_(reading) {
   recover();
 }
 
@@ -70,11 +70,21 @@ void SavedWorld::recover() {
   fetch_unloaded();
 }
 
+Result<Outcome> SavedWorld::apply(Editor editor, const Edit& edit) {
+  // A chunk that has been read may tell of others that the edit needs.
+  while (fetch(world_->chunks_to_read(world_->chunks_for(editor, edit)))) continue;
+  return world_->apply(editor, edit);
+}
+
 void SavedWorld::fetch_unloaded() {
-  for (const ChunkPos chunk : unloaded_chunks(*world_)) {
-    if (is_in_memory(*world_, chunk)) continue;
+  if (reading_ == Reading::ahead) fetch(unloaded_chunks(*world_));
+}
+
+bool SavedWorld::fetch(std::vector<ChunkPos> chunks) {
+  std::erase_if(chunks, [&](ChunkPos chunk) { return is_in_memory(*world_, chunk); });
+  for (const ChunkPos chunk : chunks)
     deliver(*world_, chunk, files_.save.read_chunk(world_->content(), chunk));
-  }
+  return !chunks.empty();
 }
 
 testing::AssertionResult are_twins(const Inspected& a, const Inspected& b, Box arena) {

@@ -12,9 +12,14 @@ namespace busbar {
 // A world with its files, in memory.
 class SavedWorld {
  public:
-  explicit SavedWorld(const Content& pack);
+  // When its unloaded chunks are read back into memory.
+  enum class Reading : uint8_t { ahead, on_demand };
+
+  explicit SavedWorld(const Content& pack, Reading reading = Reading::ahead);
 
   Inspected& operator*() { return *world_; }
+  // Like a host, it first reads the chunks that the edit asks for.
+  Result<Outcome> apply(Editor editor, const Edit& edit);
   void commit();
   void save();
   // Saves this moment with whole pools, and calls `meanwhile` between the slices.
@@ -24,8 +29,11 @@ class SavedWorld {
 
  private:
   void fetch_unloaded();
+  // Tells whether any had to be read.
+  bool fetch(std::vector<ChunkPos> chunks);
 
   storage::WorldFiles files_;
+  Reading reading_;
   std::optional<Inspected> world_;
 };
 
