@@ -25,7 +25,11 @@ endfunction()
 
 # The client library, which is all that a project gets that includes this one.
 find_package(Threads REQUIRED)
-find_package(Boost 1.74 REQUIRED)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(Boost 1.81 REQUIRED)
+else()
+  find_package(Boost 1.74 REQUIRED)
+endif()
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(absl REQUIRED)
@@ -62,7 +66,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 set(fast_allocator $<$<CONFIG:Release>:mimalloc>)
 
 add_library(busbar_toml STATIC common/toml_field.cpp)
-target_link_libraries(busbar_toml PUBLIC busbar_common absl::flat_hash_set tomlplusplus::tomlplusplus)
+target_link_libraries(busbar_toml PUBLIC busbar_common tomlplusplus::tomlplusplus)
 
 add_subdirectory(client-test/web)
 add_subdirectory(server)

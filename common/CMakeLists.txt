@@ -1,5 +1,5 @@
-add_library(busbar_common STATIC amount.cpp arguments.cpp text.cpp)
-target_link_libraries(busbar_common PUBLIC absl::hash absl::strings fmt::fmt PRIVATE Boost::headers)
+add_library(busbar_common STATIC amount.cpp arguments.cpp read_file.cpp text.cpp)
+target_link_libraries(busbar_common PUBLIC absl::hash absl::strings fmt::fmt Boost::headers)
 target_include_directories(busbar_common PUBLIC ${PROJECT_SOURCE_DIR})
 
 # Apart from the rest, so that the simulation needs no Protobuf.

@@ -10,8 +10,8 @@
 namespace busbar {
 
 inline constexpr int32_t max_horizontal = 30'000'000;
-inline constexpr int32_t min_y = -2048;
-inline constexpr int32_t max_y = 2047;
+inline constexpr int32_t min_y = -32'768;
+inline constexpr int32_t max_y = 32'767;
 
 // Ordered by x, then y, then z. Wherever the rules go "by position", this is the order.
 struct Position {

@@ -1,13 +1,10 @@
 #include "common/text.hpp"
 
-#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
-#include <cerrno>
 #include <charconv>
-#include <fstream>
 #include <system_error>
 
 namespace busbar {
@@ -15,8 +12,14 @@ namespace {
 
 constexpr size_t max_quoted_length = 60;
 
+// A game may have set a locale, and that must have no say.
+constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+
 bool is_name(std::string_view name, size_t max_length, std::string_view signs) {
-  const auto allowed = [&](char c) { return absl::ascii_isalnum(c) || signs.contains(c); };
+  const auto allowed = [&](char c) {
+    return (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || (c >= '0' && c <= '9') ||
+           signs.contains(c);
+  };
   return !name.empty() && name.size() <= max_length && std::ranges::all_of(name, allowed);
 }
 
@@ -72,9 +75,10 @@ std::string escape_if(std::string_view text, bool (*is_escaped)(uint32_t)) {
 Result<int64_t> parse_integer(std::string_view text, std::string_view what, int64_t min,
                               int64_t max) {
   const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
+  const char* const last = text.data() + text.size();
   int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin() + (has_plus ? 1 : 0), text.end(), value);
-  if (error != std::errc{} || end != text.end() || value < min || value > max) {
+  const auto [end, error] = std::from_chars(text.data() + (has_plus ? 1 : 0), last, value);
+  if (error != std::errc{} || end != last || value < min || value > max) {
     return invalid(fmt::format("{} must be a whole number from {} to {}, not {}", what, min, max,
                                quote(text)));
   }
@@ -129,28 +133,13 @@ std::string to_string(Position p) { return fmt::format("{} {} {}", p.x, p.y, p.z
 std::string to_string(ChunkPos c) { return fmt::format("{} {}", c.x, c.z); }
 
 bool same_word(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, absl::ascii_tolower, absl::ascii_tolower);
+  return std::ranges::equal(a, b, {}, ascii_lower, ascii_lower);
 }
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  absl::AsciiStrToLower(&lower);
+  std::ranges::transform(lower, lower.begin(), ascii_lower);
   return lower;
-}
-
-Result<std::string> read_file(const std::string& path, size_t max_bytes) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text(max_bytes + 1, '\0');
-  file.read(text.data(), std::ssize(text));
-  if (!file.is_open() || file.bad()) {
-    return fail(ErrorCode::not_found,
-                fmt::format("{}: {}", path, std::generic_category().message(errno)));
-  }
-  text.resize(file.gcount());
-  if (text.size() > max_bytes) {
-    return fail(ErrorCode::too_large, fmt::format("{}: larger than {} bytes", path, max_bytes));
-  }
-  return text;
 }
 
 Result<size_t> parse_word(std::string_view text, std::string_view what,

@@ -1,10 +1,10 @@
 #include "common/toml_field.hpp"
 
-#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "common/hash_map.hpp"
 #include "common/text.hpp"
 
 namespace busbar {
@@ -45,7 +45,7 @@ Result<std::vector<TomlField>> TomlField::fields(const std::vector<std::string_v
     return a.node->source().begin < b.node->source().begin;
   });
 
-  absl::flat_hash_set<std::string_view> seen;
+  HashSet<std::string_view> seen;
   for (const TomlField& field : all) {
     if (!known.empty()) TRY(field.locate(find_name("key", field.key, known)));
     if (!seen.insert(field.key).second) {

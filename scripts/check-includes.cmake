@@ -14,7 +14,7 @@ set(folders
   server/cluster server/app server client-test)
 # These hold only data, which the folders beside them read.
 set(for_everyone server/net/config.hpp server/cluster/config.hpp client-test/web/assets.hpp)
-set(not_for_the_simulation "^(busbar/|google/|boost/asio|SQLite|sqlite|spdlog|thread|mutex|fstream|filesystem)")
+set(not_for_the_simulation "^(absl/|busbar/|google/|boost/asio|SQLite|sqlite|spdlog|thread|mutex|fstream|filesystem)")
 
 function(find_rank path out)
   while(NOT path IN_LIST folders AND NOT path STREQUAL "")

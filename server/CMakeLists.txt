@@ -18,8 +18,7 @@ function(busbar_library_of_folders name)
   target_link_libraries(busbar_${name} PUBLIC ${ARGN})
 endfunction()
 
-busbar_library_of_folders(simulation busbar_toml absl::btree absl::flat_hash_map absl::inlined_vector
-  Boost::headers PkgConfig::xxhash)
+busbar_library_of_folders(simulation busbar_toml PkgConfig::xxhash)
 
 busbar_embed(busbar_simulation default_pack server/simulation/content/default_pack.toml)
 # The topology, the solver and the grammar are units of their own, for programs that need no more.
@@ -43,7 +42,7 @@ add_dependencies(busbar_simulation check_includes)
 
 busbar_library(codec codec busbar_simulation busbar_wire absl::strings busbar_save_format zstd::libzstd_shared)
 busbar_library(world_commands console/world busbar_codec nlohmann_json::nlohmann_json)
-busbar_library(storage storage busbar_codec SQLiteCpp SQLite::SQLite3)
+busbar_library(storage storage busbar_codec absl::btree absl::flat_hash_map SQLiteCpp SQLite::SQLite3)
 busbar_embed(busbar_storage save_migrations migrations/save/*.sql)
 busbar_embed(busbar_storage journal_migrations migrations/journal/*.sql)
 busbar_embed(busbar_storage account_migrations migrations/accounts/*.sql)

@@ -7,6 +7,7 @@
 #include "server/codec/header.hpp"
 #include "server/codec/placements.hpp"
 #include "server/codec/trigger.hpp"
+#include "server/codec/view.hpp"
 
 namespace busbar::codec {
 namespace {
@@ -95,6 +96,15 @@ void encode_change(const TriggersPaused& change, SavedEffect& out) {
   out.set_triggers_paused(change.paused);
 }
 
+void encode_change(const Drive& drive, SavedEffect& out) {
+  v1::Drive& message = *out.mutable_drive();
+  for (const auto& [position, figure, value] : drive.inputs) {
+    for (const auto axis : axes) message.add_positions(position.*axis);
+    message.add_figures(static_cast<v1::Drive::Figure>(figure));
+    message.add_values(value);
+  }
+}
+
 template <typename Id, typename Items>
 Result<Id> decode_index(uint32_t index, const Items& items) {
   if (index >= items.size()) return malformed("it names a type or a resource that the save lacks");
@@ -168,6 +178,7 @@ Result<Effect> decode_change(const Content& content, const SavedEffect& effect) 
     case SavedEffect::kCommandRan: return CommandRan{effect.command_ran(), effect.command_index()};
     case SavedEffect::kTriggersPaused:
       return TriggersPaused{effect.actor(), effect.triggers_paused()};
+    case SavedEffect::kDrive: return TRY(decode_drive(effect.drive()));
     case SavedEffect::kReceipt:
     case SavedEffect::CHANGE_NOT_SET: break;
   }

@@ -9,16 +9,18 @@
 namespace busbar::codec {
 namespace {
 
-constexpr uint32_t chunk_volume = (max_y - min_y + 1) * 256;
+// The place 0 has this y. Lower places are negative, and are stored in two's complement.
+constexpr int32_t y_of_first_place = -2048;
 
 uint32_t place_of(Position p) {
-  return static_cast<uint32_t>((p.y - min_y) << 8 | (p.x & 15) << 4 | (p.z & 15));
+  return static_cast<uint32_t>((p.y - y_of_first_place) << 8 | (p.x & 15) << 4 | (p.z & 15));
 }
 
 Result<Position> position_of(ChunkPos chunk, uint32_t place) {
-  if (place >= chunk_volume) return malformed("it names a place outside its chunk");
   const auto bits = static_cast<int32_t>(place);
-  return Position{chunk.x * 16 + (bits >> 4 & 15), (bits >> 8) + min_y, chunk.z * 16 + (bits & 15)};
+  const int32_t y = (bits >> 8) + y_of_first_place;
+  if (y < min_y || y > max_y) return malformed("it names a place outside its chunk");
+  return Position{chunk.x * 16 + (bits >> 4 & 15), y, chunk.z * 16 + (bits & 15)};
 }
 
 Result<std::vector<Block>> decode_palette(const Content& content,
@@ -185,16 +187,27 @@ void encode_settings(const MachineSettings& settings, save::v1::MachineSettings&
   out.set_load(static_cast<uint32_t>(settings.load));
   out.set_priority(settings.priority);
   if (settings.budget) out.set_budget(*settings.budget);
+  if (settings.pace) out.set_pace(*settings.pace);
+  if (settings.capacity) out.set_capacity(*settings.capacity);
+  if (settings.charge_rate) out.set_charge_rate(*settings.charge_rate);
+  if (settings.discharge_rate) out.set_discharge_rate(*settings.discharge_rate);
 }
 
 Result<MachineSettings> decode_settings(const save::v1::MachineSettings& message) {
   if (message.load() > max_load || message.budget() > max_budget ||
+      message.capacity() > max_capacity ||
+      std::max({message.pace(), message.charge_rate(), message.discharge_rate()}) > max_rate ||
       message.priority() < -max_priority || message.priority() > max_priority) {
     return malformed("a machine's settings are out of bounds");
   }
   MachineSettings settings{static_cast<int32_t>(message.load()),
                            static_cast<int16_t>(message.priority())};
   if (message.has_budget()) settings.budget = static_cast<Amount>(message.budget());
+  if (message.has_pace()) settings.pace = static_cast<Amount>(message.pace());
+  if (message.has_capacity()) settings.capacity = static_cast<Amount>(message.capacity());
+  if (message.has_charge_rate()) settings.charge_rate = static_cast<Amount>(message.charge_rate());
+  if (message.has_discharge_rate())
+    settings.discharge_rate = static_cast<Amount>(message.discharge_rate());
   return settings;
 }
 

@@ -16,12 +16,15 @@ Result<PortType> decode_port(const v1::BlockType::Port& port, size_t resources) 
   const bool conducts = port.use() == v1::BlockType::Port::USE_CONDUCTS;
   if (port.use() < v1::BlockType::Port::USE_CONDUCTS ||
       port.use() > v1::BlockType::Port::USE_STORES || port.resource() >= resources ||
-      port.rate() > max_rate ||
+      std::max(port.rate(), port.discharge_rate()) > max_rate ||
       std::cmp_greater(port.capacity(), conducts ? max_buffer : max_capacity)) {
     return malformed("a type's port is out of bounds");
   }
   return PortType{static_cast<Use>(port.use()), static_cast<ResourceId>(port.resource()),
-                  static_cast<Amount>(port.rate()), static_cast<Amount>(port.capacity())};
+                  static_cast<Amount>(port.rate()), static_cast<Amount>(port.capacity()),
+                  port.has_discharge_rate()
+                      ? OptionalAmount(static_cast<Amount>(port.discharge_rate()))
+                      : std::nullopt};
 }
 
 Result<BlockType> decode_type(const v1::BlockType& message, size_t resources) {
@@ -48,7 +51,7 @@ Result<BlockType> decode_type(const v1::BlockType& message, size_t resources) {
 }
 
 Result<Content> decode_content(const v1::Content& message) {
-  Content content{.types = {}};
+  Content content{.types = {}, .direct_contacts = !message.no_direct_contacts()};
   for (const v1::Resource& resource : message.resources()) {
     content.resources.push_back({resource.name(), resource.unit()});
   }

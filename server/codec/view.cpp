@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include <absl/container/flat_hash_set.h>
+#include "common/hash_map.hpp"
 
 namespace busbar::codec {
 
@@ -16,6 +16,7 @@ void encode_extent(Extent extent, v1::Position& out) {
 }
 
 void encode_content(const Content& content, v1::Content& out) {
+  out.set_no_direct_contacts(!content.direct_contacts);
   for (const Resource& resource : content.resources) {
     v1::Resource& message = *out.add_resources();
     message.set_name(resource.name);
@@ -39,6 +40,7 @@ void encode_content(const Content& content, v1::Content& out) {
       entry.set_resource(port.resource);
       entry.set_rate(port.rate);
       entry.set_capacity(port.capacity);
+      if (port.discharge_rate) entry.set_discharge_rate(*port.discharge_rate);
     }
   }
 }
@@ -53,7 +55,7 @@ void encode_link_ends(const Simulation& world, Position conduit, v1::LinkedCondu
 }
 
 void encode_blocks(const Content& content, const Section* section, v1::Section::Blocks& out) {
-  absl::flat_hash_map<uint32_t, uint32_t> palette;
+  HashMap<uint32_t, uint32_t> palette;
   const auto add_run = [&](Block block, uint32_t length) {
     const auto [entry, is_new] =
         palette.try_emplace(std::bit_cast<uint32_t>(block), palette.size());
@@ -79,6 +81,23 @@ void encode_blocks(const Content& content, const Section* section, v1::Section::
   add_run(current, section_volume - start);
 }
 
+Result<Drive> decode_drive(const v1::Drive& message) {
+  const int count = message.values_size();
+  if (message.positions_size() != 3 * count || message.figures_size() != count)
+    return invalid("a drive needs three coordinates and a figure for each of its values");
+  Drive drive;
+  drive.inputs.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    if (!v1::Drive::Figure_IsValid(message.figures(i)))
+      return fail(ErrorCode::unsupported, "unknown figure");
+    drive.inputs.push_back(
+        {{message.positions(3 * i), message.positions(3 * i + 1), message.positions(3 * i + 2)},
+         static_cast<Figure>(message.figures(i)),
+         message.values(i)});
+  }
+  return drive;
+}
+
 void encode_labels(std::span<const Label> labels, v1::Section::Labels& out) {
   for (const Label& label : labels) {
     out.add_indices(label.index);
@@ -97,6 +116,9 @@ void encode_machine(const Simulation& world, Position place, v1::Machine& out) {
   out.set_efficiency(static_cast<uint32_t>(machine.efficiency));
   out.set_load(machine.settings.load);
   out.set_priority(machine.settings.priority);
+  if (machine.settings.pace) out.set_pace(*machine.settings.pace);
+  if (machine.settings.charge_rate) out.set_charge_rate(*machine.settings.charge_rate);
+  if (machine.settings.discharge_rate) out.set_discharge_rate(*machine.settings.discharge_rate);
   for (int i = 0; const auto& [flow, level, capacity] : machine.ports) {
     v1::Machine::Port& port = *out.mutable_ports(i++);
     port.set_flow(flow);
@@ -126,7 +148,7 @@ void encode_snapshot(const Simulation& world, ChunkPos chunk, v1::Snapshot& out)
   v1::Chunk& message = *out.mutable_chunk();
   encode(chunk, *message.mutable_position());
 
-  absl::flat_hash_set<NetworkId> networks;
+  HashSet<NetworkId> networks;
   for (const SectionSlot& slot : world.chunk(chunk).sections) {
     v1::Section& section = *message.add_sections();
     section.set_y(slot.y >> 4);

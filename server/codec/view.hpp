@@ -16,6 +16,8 @@ void encode_content(const Content& content, v1::Content& out);
 void encode_blocks(const Content& content, const Section* section, v1::Section::Blocks& out);
 void encode_block(const Content& content, Block block, v1::Block& out);
 void encode_link_ends(const Simulation& world, Position conduit, v1::LinkedConduit& out);
+// The simulation checks the values.
+Result<Drive> decode_drive(const v1::Drive& message);
 void encode_labels(std::span<const Label> labels, v1::Section::Labels& out);
 // Of a large machine whose lowest corner is not loaded, it tells only the body.
 void encode_machine(const Simulation& world, Position place, v1::Machine& out);

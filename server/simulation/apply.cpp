@@ -8,6 +8,7 @@
 #include "server/simulation/edits/adjusting.hpp"
 #include "server/simulation/edits/block_edits.hpp"
 #include "server/simulation/edits/blueprints.hpp"
+#include "server/simulation/edits/driving.hpp"
 #include "server/simulation/edits/growth.hpp"
 #include "server/simulation/edits/plan.hpp"
 #include "server/simulation/simulation.hpp"
@@ -24,11 +25,16 @@ constexpr bool is_one_of = (std::is_same_v<Kind, Listed> || ...);
 template <typename Kind>
 constexpr bool is_for_players =
     is_one_of<Kind, Build, SetProperty, Transfer, Copy, Scale, ImportBlueprint, RemoveBlueprint,
-              AddTrigger, RemoveTrigger, LoadBlock>;
+              AddTrigger, RemoveTrigger, LoadBlock, Drive>;
 
 Result<> run(World& world, Editor& editor, const Scale& scale) {
   TRY(check_trusted(editor, "scale"));
   return set_scale(world, TRY(find_type(*world.content, scale.type)), scale.factor);
+}
+
+Result<Outcome> run(World& world, Editor& editor, const Drive& inputs) {
+  TRY(check_trusted(editor, "drive"));
+  return drive(world, inputs);
 }
 
 Result<Outcome> run(World& world, Editor& editor, const ImportBlueprint& import) {
@@ -106,6 +112,10 @@ Result<> run(World& world, Editor& editor, const Effect& effect) {
           [&](const BlueprintKept& kept) {
             file_blueprint(world, kept);
             return Result<>();
+          },
+          [&](const Drive& inputs) -> Result<> {
+            TRY(drive(world, inputs));
+            return {};
           },
           [&](const TriggerImage& trigger) { return add_trigger(world, trigger); },
           [&](const TriggerRemoved& removed) { return remove_trigger(world, removed.key); },

@@ -47,6 +47,23 @@ struct Transferred {
   std::string builder;  // Whom the history names for it, if anybody.
 };
 
+// What a game can set for many machines at once. The numbers are those of the protocol.
+enum class Figure : uint8_t { pace, budget, capacity, charge_rate, discharge_rate, stored };
+
+struct DriveInput {
+  static constexpr Amount none = -1;
+
+  Position position;
+  Figure figure = Figure::pace;
+  Amount value = none;
+};
+
+// It is no step of undo, and leaves no history. An input is skipped unless a loaded machine that
+// has its figure is there, since a player may just have broken it.
+struct Drive {
+  std::vector<DriveInput> inputs;
+};
+
 struct Scaled {
   TypeId type = air;
   Amount factor = 0;
@@ -83,7 +100,7 @@ struct TriggersPaused {
 
 using Effect =
     std::variant<Patched, StateSet, Transferred, Scaled, ChunksChanged, WorldOptions, BlueprintKept,
-                 TriggerImage, TriggerRemoved, CommandRan, TriggersPaused>;
+                 TriggerImage, TriggerRemoved, CommandRan, TriggersPaused, Drive>;
 
 // One run of the start phase that did something, or a step of the clock that was asked for.
 struct Batch {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
-
+#include <map>
 #include <memory>
 #include <ranges>
 #include <string>
@@ -42,7 +41,7 @@ inline size_t saved_bytes(const Blueprint& blueprint) {
          40 * blueprint.links.size();
 }
 
-using Blueprints = absl::btree_map<OwnedName, std::shared_ptr<const Blueprint>>;
+using Blueprints = std::map<OwnedName, std::shared_ptr<const Blueprint>>;
 
 // The entries of one owner, in a map by `OwnedName`.
 template <typename Map>

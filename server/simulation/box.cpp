@@ -28,9 +28,10 @@ Result<Box> box_between(Position a, Position b) {
   TRY(check_inside_world(a));
   TRY(check_inside_world(b));
   const Box box{lower_of(a, b), higher_of(a, b)};
-  if (volume_of(box) > max_box_blocks) {
-    return fail(ErrorCode::too_large, fmt::format("a box of {} blocks is over the limit of {}",
-                                                  volume_of(box), max_box_blocks));
+  const auto [x, y, z] = size_of(box);
+  if (const Wide volume = Wide{x} * y * z; volume > max_box_blocks) {
+    return fail(ErrorCode::too_large,
+                fmt::format("a box of {} blocks is over the limit of {}", volume, max_box_blocks));
   }
   return box;
 }

@@ -2,12 +2,11 @@
 
 // A chunk apart from any running world, as it is saved and as it waits to be loaded.
 
-#include <absl/container/flat_hash_map.h>
-
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/patch.hpp"
 #include "server/simulation/section.hpp"
 
@@ -28,7 +27,7 @@ constexpr Position origin_of(ChunkPos chunk, const SectionSlot& slot) {
 }
 
 // For each block of a large machine, the box of them all.
-using Bodies = absl::flat_hash_map<Position, Box>;
+using Bodies = HashMap<Position, Box>;
 
 // Those that reach into a chunk, in order.
 std::vector<Box> distinct_bodies(ChunkPos chunk, const Bodies& bodies);
@@ -75,7 +74,7 @@ struct UnloadedChunk {
   std::optional<Error> damage;  // Why it could not be read, if so.
 };
 
-using UnloadedChunks = absl::flat_hash_map<ChunkPos, UnloadedChunk>;
+using UnloadedChunks = HashMap<ChunkPos, UnloadedChunk>;
 
 std::string damage_report(ChunkPos chunk, std::string_view cause);
 

@@ -10,6 +10,7 @@
 #include "common/amount.hpp"
 #include "common/block.hpp"
 #include "common/error.hpp"
+#include "common/optional_amount.hpp"
 #include "server/simulation/box.hpp"
 
 namespace busbar {
@@ -35,7 +36,8 @@ struct PortType {
   Use use = Use::conducts;
   ResourceId resource = 0;
   Amount rate = 0;
-  Amount capacity = 0;  // A conduit's buffer or a storage's capacity.
+  Amount capacity = 0;            // A conduit's buffer or a storage's capacity.
+  OptionalAmount discharge_rate;  // Of a storage that gives at another rate than it takes.
 
   friend bool operator==(const PortType&, const PortType&) = default;
 };
@@ -63,10 +65,15 @@ inline constexpr Amount max_rate = 1'000'000'000 * unit;
 inline constexpr Amount max_buffer = 10'000'000 * unit;
 inline constexpr Amount max_capacity = 1'000'000'000'000'000 * unit;
 
+inline constexpr size_t max_resources = 1024;
+inline constexpr size_t max_types = 16384;
+inline constexpr size_t max_aliases = 16;
+
 // Names are in lower case.
 struct Content {
   std::vector<Resource> resources;
   std::vector<BlockType> types{{.name = "air"}};
+  bool direct_contacts = true;  // Otherwise machines have contacts only with conduits.
 
   friend bool operator==(const Content&, const Content&) = default;
 };
@@ -87,6 +94,11 @@ std::optional<size_t> find_port(const BlockType& type, Use use, ResourceId resou
 // The resource that is named, if the type handles it, or else its only one.
 Result<ResourceId> choose_resource(const Content& content, const BlockType& type,
                                    std::string_view name);
+
+// Only such a storage can have a capacity and rates of its own.
+inline bool is_simple_storage(const BlockType& type) {
+  return type.kind == Kind::storage && type.ports.size() == 1;
+}
 
 // Whether both are conduits, and of one resource.
 inline bool conduct_alike(const BlockType& a, const BlockType& b) {

@@ -138,7 +138,9 @@ struct SetOption {
 // An effect is the edit that a replay makes.
 using Edit =
     std::variant<Build, SetProperty, Transfer, Copy, Scale, ImportBlueprint, RemoveBlueprint,
-                 AddTrigger, RemoveTrigger, LoadBlock, ChangeChunks, SetOption, Effect>;
+                 AddTrigger, RemoveTrigger, LoadBlock, ChangeChunks, SetOption, Drive, Effect>;
+
+inline constexpr size_t max_skipped_named = 16;
 
 struct Outcome {
   uint64_t blocks = 0;  // Changed, moved or copied.

@@ -11,8 +11,14 @@
 
 namespace busbar {
 
-// The numbers are those of the save format.
-enum class Purpose : uint8_t { edit, undo, redo, trigger, rollback, extract };
+// The numbers are those of the save format. The edits of a game that links the library are in no
+// history and no journal.
+enum class Purpose : uint8_t { edit, undo, redo, trigger, rollback, extract, game };
+
+// Whether it takes no other edit back.
+constexpr bool builds_anew(Purpose purpose) {
+  return purpose == Purpose::edit || purpose == Purpose::trigger || purpose == Purpose::game;
+}
 
 inline constexpr std::array<std::string_view, 6> purpose_names{"edit",    "undo",     "redo",
                                                                "trigger", "rollback", "extract"};

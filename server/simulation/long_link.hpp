@@ -1,12 +1,11 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "common/position.hpp"
+#include "common/small_vector.hpp"
 
 namespace busbar {
 
@@ -22,9 +21,8 @@ struct LongLink {
   friend constexpr LongLink operator+(LongLink link, Position offset) {
     return {link.a + offset, link.b + offset};
   }
-  template <typename H>
-  friend H AbslHashValue(H state, const LongLink& link) {
-    return H::combine(std::move(state), link.a, link.b);
+  friend constexpr size_t hash_value(LongLink link) {
+    return 31 * hash_value(link.a) + hash_value(link.b);
   }
 };
 
@@ -34,10 +32,10 @@ constexpr LongLink link_between(Position a, Position b) { return {std::min(a, b)
 using LongLinks = std::vector<LongLink>;
 
 // In order.
-using FarEnds = absl::InlinedVector<Position, 2>;
+using FarEnds = SmallVector<Position, 2>;
 
 // For each block of a chunk that has long links, where they lead.
-using LinkEnds = absl::flat_hash_map<Position, FarEnds>;
+using LinkEnds = HashMap<Position, FarEnds>;
 
 // Both tell whether they changed anything.
 bool add_end(LinkEnds& ends, Position block, Position far_end);

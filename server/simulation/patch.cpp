@@ -5,6 +5,13 @@
 
 namespace busbar {
 
+MachineSettings fit_to(const BlockType& type, MachineSettings settings) {
+  if (!counts_amounts(type.kind)) settings.budget = settings.pace = std::nullopt;
+  if (!is_simple_storage(type))
+    settings.capacity = settings.charge_rate = settings.discharge_rate = std::nullopt;
+  return settings;
+}
+
 void append(Placements& placements, const Placement& placement) {
   if (placement.corners.blocks == 0) return;
   for (Placement& earlier : placements | std::views::reverse) {

@@ -19,10 +19,18 @@ inline constexpr Amount max_budget = 1'000'000'000'000'000 * unit;
 struct MachineSettings {
   int32_t load = unit;
   int16_t priority = 0;
-  std::optional<Amount> budget;
+  OptionalAmount budget;
+  // These take the place of its type's figures. The pace takes that of the load too.
+  OptionalAmount pace;
+  OptionalAmount capacity;
+  OptionalAmount charge_rate;
+  OptionalAmount discharge_rate;
 
   friend bool operator==(const MachineSettings&, const MachineSettings&) = default;
 };
+
+// Without those that a machine of that type cannot have.
+MachineSettings fit_to(const BlockType& type, MachineSettings settings);
 
 // What a block, or a large machine, is built as.
 struct BlockSpec {
@@ -105,8 +113,8 @@ void append(Placements& placements, const Placement& placement);
 Placements compact(Placements placements);
 
 // What was in one brick comes to lie in up to eight.
-absl::InlinedVector<Selection, 8> map_positions(Selection selection, const auto& map) {
-  absl::InlinedVector<Selection, 8> parts;
+SmallVector<Selection, 8> map_positions(Selection selection, const auto& map) {
+  SmallVector<Selection, 8> parts;
   for_each_position(selection, [&](Position position) {
     const auto [brick, block] = selection_of(map(position));
     auto part = std::ranges::find(parts, brick, &Selection::brick);
@@ -116,7 +124,7 @@ absl::InlinedVector<Selection, 8> map_positions(Selection selection, const auto&
   return parts;
 }
 
-inline absl::InlinedVector<Selection, 8> shifted(Selection selection, Position offset) {
+inline SmallVector<Selection, 8> shifted(Selection selection, Position offset) {
   return map_positions(selection, [&](Position position) { return position + offset; });
 }
 

@@ -117,7 +117,7 @@ MachineStatus Simulation::machine(Position position) const {
       body_of(machine), machine.type, {}, settings_of(machine, tick()), machine.efficiency};
   for (size_t i = 0; const Port& port : machine.ports)
     status.ports.push_back({port.flow, port.level, capacity_of(*world_, machine, i++)});
-  if (const std::optional<Amount> budget = status.settings.budget) {
+  if (const OptionalAmount budget = status.settings.budget) {
     const Level& total = machine.ports[0].level;
     status.budget = {*budget + total.at(tick()) - total.amount, -total.rate, total.since};
   }

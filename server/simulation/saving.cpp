@@ -73,7 +73,7 @@ WorldImage complete_image(Capture capture) {
   image.header.loaded = distinct(std::move(image.header.loaded));
   std::ranges::sort(image.header.pins);
 
-  absl::btree_map<ChunkPos, ChunkImage> chunks;
+  std::map<ChunkPos, ChunkImage> chunks;
   for (ChunkImage& chunk : capture.chunks) chunks[chunk.position] = std::move(chunk);
   for (; !capture.machines.empty(); capture.machines.pop_front()) {
     const MachineImage& machine = capture.machines.front();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/simulation/chunks/images.hpp"
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/grid/cohorts.hpp"
 #include "server/simulation/grid/networks.hpp"
@@ -23,10 +24,24 @@ Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
+void Simulation::extend_content(std::shared_ptr<const Content> content) {
+  World& world = *world_;
+  assert(content->types.size() >= world.scales.size() &&
+         content->resources.size() >= world.ledger.size());
+  world.scales.resize(content->types.size(), unit);
+  world.last_scales.resize(content->types.size(), unit);
+  world.ever_placed.resize(content->types.size());
+  world.ledger.resize(content->resources.size());
+  world.content = std::move(content);
+}
+
+void Simulation::stop_recording() { world_->is_recording = false; }
+
 // Whoever moves the clock on comes through here: the server, `tick step` and a replay.
 bool Simulation::advance(Tick last, Profile* profile) {
   World& world = *world_;
   if (world.tick >= std::min(last, max_tick)) return false;
+  if (!world.is_recording) keep_only_changed_machines(world);
   end_tick(world, profile);
   if (test_triggers(world, profile)) return true;
   const auto& alarms = world.triggers.alarms;
@@ -73,6 +88,30 @@ std::vector<ChunkPos> Simulation::chunks_to_read(std::vector<ChunkPos> chunks) c
 
 void Simulation::deliver(ChunkPos chunk, Result<ChunkImage> image) {
   busbar::deliver(*world_, chunk, std::move(image));
+}
+
+std::shared_ptr<const ChunkImage> Simulation::chunk_image(ChunkPos chunk) const {
+  if (const auto unloaded = world_->unloaded.find(chunk); unloaded != world_->unloaded.end())
+    return unloaded->second.image;
+  std::vector<ChunkImage> images;
+  if (world_->chunks.contains(chunk)) images = images_of(*world_, {&chunk, 1});
+  return std::make_shared<const ChunkImage>(images.empty() ? ChunkImage{chunk}
+                                                           : std::move(images[0]));
+}
+
+const ChunkSummary& Simulation::chunk_summary(ChunkPos chunk) const {
+  return world_->unloaded.at(chunk).summary;
+}
+
+void Simulation::drop_chunk_image(ChunkPos chunk) {
+  const auto unloaded = world_->unloaded.find(chunk);
+  if (unloaded == world_->unloaded.end()) return;
+  unloaded->second = {std::move(unloaded->second.summary)};
+  if (unloaded->second.summary.digest == 0) world_->unloaded.erase(unloaded);
+}
+
+void Simulation::replace_chunk(ChunkImage image) {
+  busbar::replace_chunk(*world_, std::move(image));
 }
 
 void Simulation::unload_unused(std::span<const ChunkPos> released,

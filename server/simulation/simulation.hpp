@@ -32,6 +32,12 @@ class Simulation {
   Simulation& operator=(Simulation&& other) noexcept;
   ~Simulation();
 
+  // The content must be the one that it has, with more types and resources at the end.
+  void extend_content(std::shared_ptr<const Content> content);
+  // For a caller that has no journal and no viewers. Batches are then empty, and the changes last
+  // only until the next tick, but for `changed_flows`.
+  void stop_recording();
+
   // Editing. An edit happens wholly, or fails and changes nothing.
 
   // The edit history shows this time for the edits that follow.
@@ -119,6 +125,10 @@ class Simulation {
   // As `machines_in` gives them, but only those that changed. One may be listed twice.
   [[nodiscard]] std::vector<Position> changed_machines(
       const std::function<bool(ChunkPos)>& in_chunk) const;
+  // Appends those of the machines whose flows may have changed, in no order.
+  void changed_flows(std::vector<MachineFlow>& flows) const;
+  // The same for all loaded machines.
+  void all_flows(std::vector<MachineFlow>& flows) const;
   void clear_changes();
   // While nobody wants events, none is made.
   void want_events(bool wanted);
@@ -135,6 +145,16 @@ class Simulation {
   // Of these and of those that their large machines may reach into, the ones that are `on_disk`.
   [[nodiscard]] std::vector<ChunkPos> chunks_to_read(std::vector<ChunkPos> chunks) const;
   void deliver(ChunkPos chunk, Result<ChunkImage> image);
+  // For a game that saves by chunk. The image is null while the chunk is `on_disk`. That of a
+  // loaded chunk has its part of each pool, as if it alone were to unload.
+  [[nodiscard]] std::shared_ptr<const ChunkImage> chunk_image(ChunkPos chunk) const;
+  // Of an unloaded chunk that holds something.
+  [[nodiscard]] const ChunkSummary& chunk_summary(ChunkPos chunk) const;
+  // An unloaded chunk is `on_disk` from now on, unless it is empty.
+  void drop_chunk_image(ChunkPos chunk);
+  // Leaves the chunk unloaded, with that image. If that differs from what was there, the ledger
+  // counts the old contents as extracted and the new ones as inserted. No journal can repeat it.
+  void replace_chunk(ChunkImage image);
   // Unloads those of `released`, and of the chunks that this batch has loaded or unpinned, that no
   // pin holds, nor `keep_loaded`, nor the caller.
   void unload_unused(std::span<const ChunkPos> released = {},

@@ -2,13 +2,12 @@
 
 // The answers to a simulation's questions.
 
-#include <absl/container/inlined_vector.h>
-
 #include <chrono>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "common/small_vector.hpp"
 #include "server/simulation/chunk_image.hpp"
 #include "server/simulation/history.hpp"
 #include "server/simulation/trigger.hpp"
@@ -33,10 +32,17 @@ struct MachineStatus {
 
   Box body;
   TypeId type = air;
-  absl::InlinedVector<Port, 2> ports;  // Empty while its lowest corner is not loaded.
+  SmallVector<Port, 2> ports;  // Empty while its lowest corner is not loaded.
   MachineSettings settings;
   Amount efficiency = 0;
   std::optional<Level> budget;
+};
+
+// What a machine gave of one resource in the last tick, less what it took.
+struct MachineFlow {
+  Position position;  // Of its lowest corner.
+  ResourceId resource = 0;
+  Amount flow = 0;
 };
 
 struct TriggerStatus {
@@ -126,7 +132,7 @@ struct IslandCost {
 };
 
 // Units of work by player. The empty name has what no player caused.
-using WorkByPlayer = absl::flat_hash_map<std::string, uint64_t>;
+using WorkByPlayer = HashMap<std::string, uint64_t>;
 
 // Where the time of a tick went, by the caller's clock.
 struct Profile {

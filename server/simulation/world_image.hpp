@@ -26,7 +26,7 @@ struct Passed {
   Amount out = 0;
 };
 
-using PassedAmounts = absl::btree_map<std::pair<Position, ResourceId>, Passed>;
+using PassedAmounts = std::map<std::pair<Position, ResourceId>, Passed>;
 
 // What stands of one builder's work in one chunk. A large machine is one block here.
 struct Built {

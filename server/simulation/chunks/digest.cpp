@@ -29,7 +29,8 @@ enum class Tag : uint8_t {
   command,
   paused,
   link,
-  restore_contents
+  restore_contents,
+  own_figures
 };
 
 uint64_t hash_of(std::string_view name) { return XXH3_64bits(name.data(), name.size()); }
@@ -68,6 +69,9 @@ ChunkSummary summarize(const Content& content, const ChunkImage& chunk) {
   for (const auto& [position, settings, total] : chunk.machines) {
     summary.digest += record(Tag::machine, position, Amount{settings.load}, settings.priority,
                              settings.budget.value_or(-1), total);
+    const std::array own{settings.pace.value_or(-1), settings.capacity.value_or(-1),
+                         settings.charge_rate.value_or(-1), settings.discharge_rate.value_or(-1)};
+    if (std::ranges::max(own) >= 0) summary.digest += record(Tag::own_figures, position, own);
   }
   for (const auto& [position, use, resource, amount] : chunk.holdings) {
     summary.digest +=
@@ -98,7 +102,7 @@ uint64_t hash(const World& world) {
   }
   for (const std::string& owner : world.triggers.paused_owners)
     digest += record(Tag::paused, hash_of(owner));
-  for (size_t turn = 0; const FiredCommand& command : world.triggers.commands) {
+  for (uint64_t turn = 0; const FiredCommand& command : world.triggers.commands) {
     digest += record(Tag::command, turn++, hash_of(command.text));
   }
   for (const ChunkImage& chunk : images_of(world, loaded_chunks(world))) {

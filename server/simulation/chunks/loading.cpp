@@ -31,13 +31,8 @@ void restore_machine(World& world, const MachineImage& image) {
   if (type.missing) world.chunks.at(chunk_of(image.position)).dormant_machines.push_back(image);
   if (!is_machine(type.kind) || body_at(world, image.position).low != image.position) return;
   Machine& machine = world.machines[machine_at(world, image.position)];
-  MachineSettings settings = image.settings;
-  if (holds_amounts(type.kind)) {
-    settings.budget.reset();
-  } else {
-    machine.ports[0].level.set(world.tick, image.total);
-  }
-  configure(machine, settings, world.tick);
+  if (counts_amounts(type.kind)) machine.ports[0].level.set(world.tick, image.total);
+  configure(machine, fit_to(type, image.settings), world.tick);
 }
 
 // The pack may have changed since it was put away: what no longer fits is spilled.
@@ -63,15 +58,17 @@ void load_blocks(World& world, ChunkPos position, std::vector<Holding>& holdings
   chunk.capture_mark = world.saving.mark;
   world.released.push_back(position);
   announce(world, EventType::chunk_loaded, position);
-  const auto unloaded = world.unloaded.extract(position);
-  if (!unloaded) return;
+  const auto unloaded = world.unloaded.find(position);
+  if (unloaded == world.unloaded.end()) return;
+  const std::shared_ptr<const ChunkImage> kept = std::move(unloaded->second.image);
+  world.unloaded.erase(unloaded);
 
-  const ChunkImage& image = *unloaded.mapped().image;
+  const ChunkImage& image = *kept;
   chunk.sections = image.sections;
   world.section_bytes += estimated_bytes(chunk.sections);
   chunk.bodies = image.bodies;
   // The pack may have made a conduit of a large machine.
-  absl::erase_if(chunk.bodies, [&](const auto& entry) {
+  erase_if(chunk.bodies, [&](const auto& entry) {
     return world.type(block_at(world, entry.first).type).kind == Kind::conduit;
   });
   chunk.ever_filled = true;
@@ -192,6 +189,25 @@ void unload_released(World& world, const std::function<bool(ChunkPos)>& is_held)
   std::erase_if(world.released,
                 [&](ChunkPos chunk) { return stays(world, chunk) || (is_held && is_held(chunk)); });
   unload_chunks(world, std::exchange(world.released, {}));
+}
+
+void replace_chunk(World& world, ChunkImage image) {
+  const ChunkPos position = image.position;
+  unload_chunks(world, {position});
+  const UnloadedChunk old = world.unloaded[position];
+  if (old.image) {
+    for (const auto [block, far_end] : list_ends(old.image->links)) {
+      const auto kept = image.links.find(block);
+      if (kept == image.links.end() || std::ranges::count(kept->second, far_end) == 0)
+        erase_link(world, {block, far_end});
+    }
+  }
+  keep_unloaded(world, std::move(image));
+  const ChunkSummary& summary = world.unloaded.at(position).summary;
+  if (summary.digest == old.summary.digest) return;
+  for (const auto& [resource, amount] : old.summary.stored)
+    world.ledger[resource].extracted += amount;
+  for (const auto& [resource, amount] : summary.stored) world.ledger[resource].inserted += amount;
 }
 
 void discard_chunk(World& world, ChunkPos chunk) {

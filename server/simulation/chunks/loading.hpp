@@ -34,6 +34,10 @@ void unload_chunks(World& world, std::vector<ChunkPos> chunks);
 // Unloads the released chunks, but for those that a pin, `keep_loaded` or the caller holds.
 void unload_released(World& world, const std::function<bool(ChunkPos)>& is_held = {});
 
+// Leaves the chunk unloaded, with that image. If it differs from what was there, the ledger counts
+// the old contents as extracted and the new ones as inserted.
+void replace_chunk(World& world, ChunkImage image);
+
 // Gives up an unloaded chunk: it is empty from now on, and what it held is spilled.
 void discard_chunk(World& world, ChunkPos chunk);
 // The same, but only if it is damaged. It must be in memory. A pin gets it back, empty.

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <span>
 
 #include "common/text.hpp"
 #include "common/toml_field.hpp"
@@ -10,10 +12,6 @@
 
 namespace busbar {
 namespace {
-
-constexpr size_t max_resources = 1024;
-constexpr size_t max_types = 16384;
-constexpr size_t max_aliases = 16;
 
 constexpr std::string_view default_pack =
 #include "default_pack.inc"
@@ -65,12 +63,26 @@ Result<> read_conduit(const Content& content, const TomlField& table, BlockType&
   return {};
 }
 
+// `rate` stands for whichever of the other two is not given.
+Result<> read_storage(const TomlField& table, PortType& port) {
+  const std::vector<TomlField> fields =
+      TRY(record(table, {"capacity"}, {"rate", "charge_rate", "discharge_rate"}));
+  port.capacity = TRY(fields[0].amount(max_capacity));
+  std::map<std::string, Amount> rates;
+  for (const TomlField& field : std::span(fields).subspan(1))
+    rates[field.key] = TRY(field.amount(max_rate));
+  if (!rates.contains("rate") && rates.size() < 2)
+    return table.refuse(fmt::format("{} needs 'rate'", table.key));
+  for (const char* key : {"charge_rate", "discharge_rate"}) rates.emplace(key, rates["rate"]);
+  port.rate = rates["charge_rate"];
+  if (rates["discharge_rate"] != port.rate) port.discharge_rate = rates["discharge_rate"];
+  return {};
+}
+
 Result<PortType> read_entry(const Content& content, Use use, const TomlField& entry) {
   PortType port{.use = use, .resource = TRY(entry.locate(find_resource(content, entry.key)))};
   if (use == Use::stores) {
-    const std::vector<TomlField> fields = TRY(record(entry, {"capacity", "rate"}));
-    port.capacity = TRY(fields[0].amount(max_capacity));
-    port.rate = TRY(fields[1].amount(max_rate));
+    TRY(read_storage(entry, port));
   } else {
     port.rate = TRY(entry.amount(max_rate));
   }
@@ -149,12 +161,17 @@ Result<std::vector<TomlField>> entries(const std::vector<TomlField>& tables, std
 Result<Content> parse_content(std::string_view toml, std::string_view file) {
   const toml::table root = TRY(parse_toml(toml, file));
   const std::vector<TomlField> tables =
-      TRY(TomlField{.node = &root}.fields({"resources", "blocks"}));
+      TRY(TomlField{.node = &root}.fields({"resources", "blocks", "rules"}));
   Content content;
+  if (const auto rules = std::ranges::find(tables, "rules", &TomlField::key);
+      rules != tables.end()) {
+    for (const TomlField& field : TRY(rules->fields({"direct_contacts"})))
+      content.direct_contacts = TRY(field.flag());
+  }
   for (const TomlField& table : TRY(entries(tables, "resources", max_resources))) {
     content.resources.push_back(TRY(read_resource(table)));
   }
-  absl::flat_hash_map<std::string, std::string> owners{{"air", "air"}};
+  HashMap<std::string, std::string> owners{{"air", "air"}};
   for (const TomlField& table : TRY(entries(tables, "blocks", max_types))) {
     const BlockType& type = content.types.emplace_back(TRY(read_type(content, table)));
     std::vector<std::string> names = type.aliases;

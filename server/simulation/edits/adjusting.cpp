@@ -6,7 +6,6 @@
 
 #include "server/simulation/edits/building.hpp"
 #include "server/simulation/grid/parties.hpp"
-#include "server/simulation/grid/reservoir.hpp"
 #include "server/simulation/grid/structure.hpp"
 #include "server/simulation/state/bodies.hpp"
 #include "server/simulation/state/survey.hpp"
@@ -14,13 +13,6 @@
 
 namespace busbar {
 namespace {
-
-void move_by_hand(World& world, Position position, const Reservoir& reservoir, Wide change) {
-  exchange(world, reservoir, change);
-  if (change != 0 && world.type(block_at(world, position).type).kind == Kind::storage) {
-    raise_if_at_end(world, world.machines[reservoir.machine], reservoir.resource, change);
-  }
-}
 
 void enter_extraction(World& world, Position position, const std::string& builder) {
   const Selection block = selection_of(position);
@@ -35,6 +27,14 @@ void enter_extraction(World& world, Position position, const std::string& builde
 }
 
 }  // namespace
+
+void move_by_hand(World& world, const Reservoir& reservoir, Wide change) {
+  exchange(world, reservoir, change);
+  if (change == 0 || reservoir.network) return;
+  const Machine& machine = world.machines[reservoir.machine];
+  if (world.type(machine.type).kind == Kind::storage)
+    raise_if_at_end(world, machine, reservoir.resource, change);
+}
 
 Result<> set_state(World& world, const Editor& editor, const StateSet& change) {
   const auto& [position, state] = change;
@@ -62,7 +62,7 @@ Result<> set_state(World& world, const Editor& editor, const StateSet& change) {
   world.record(change);
   for (const auto& [resource, amount] : state.stored) {
     const Reservoir reservoir = reservoir_at(world, position, resource);
-    move_by_hand(world, position, reservoir, amount - level_of(world, reservoir));
+    move_by_hand(world, reservoir, amount - level_of(world, reservoir));
   }
   reconfigure(world, position, state);
   return {};
@@ -78,9 +78,9 @@ Result<Amount> transfer(World& world, const Transfer& request, const std::string
   }
   const ResourceId resource = TRY(choose_resource(*world.content, type, request.resource));
   const Reservoir reservoir = reservoir_at(world, request.position, resource);
-  const Amount rate = std::ranges::find(type.ports, resource, &PortType::resource)->rate;
-
   const bool inward = request.direction == Transfer::Direction::insert;
+  const Amount rate = rate_of(*std::ranges::find(type.ports, resource, &PortType::resource),
+                              state_at(world, request.position).settings, !inward);
   const auto direction = inward ? &Passed::in : &Passed::out;
   const Position corner = body_at(world, request.position).low;
   const auto passed = world.passed.find({corner, resource});
@@ -91,7 +91,7 @@ Result<Amount> transfer(World& world, const Transfer& request, const std::string
       static_cast<Amount>(std::max<Wide>(0, std::min<Wide>({request.amount, rate_left, possible})));
   if (moved > 0 && !request.simulate) {
     world.passed[{corner, resource}].*direction += moved;
-    move_by_hand(world, corner, reservoir, inward ? moved : -moved);
+    move_by_hand(world, reservoir, inward ? moved : -moved);
     world.record(Transferred{request.position, resource, inward ? moved : -moved, builder});
     if (!builder.empty()) enter_extraction(world, corner, builder);
   }

@@ -4,9 +4,12 @@
 
 #include "server/simulation/edit.hpp"
 #include "server/simulation/editor.hpp"
-#include "server/simulation/state/world.hpp"
+#include "server/simulation/grid/reservoir.hpp"
 
 namespace busbar {
+
+// Books a change of a level that does not come from the flow, and raises its event.
+void move_by_hand(World& world, const Reservoir& reservoir, Wide change);
 
 // The state must be of the block's type, and its `stored` is a conduit's whole pool.
 Result<> set_state(World& world, const Editor& editor, const StateSet& change);

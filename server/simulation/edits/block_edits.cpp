@@ -14,8 +14,6 @@
 namespace busbar {
 namespace {
 
-constexpr size_t max_skipped_named = 16;
-
 Outcome outcome_of(const Plan& plan, const Impact& impact) {
   Outcome outcome{.blocks = plan.moved > 0 ? plan.moved : impact.changed.size(),
                   .links = impact.links.size(),

@@ -41,8 +41,7 @@ BlockSpec turn(const BlockSpec& old, TypeId id, const BlockType& type, Turning t
   for (const Face face : all_faces) spec.block.set_mode(turn(face, turning), old.block.mode(face));
   if (!is_machine(type.kind)) return spec;
   spec.block.facing = turn(Face{old.block.facing}, turning);
-  spec.settings = old.settings;
-  if (!counts_amounts(type.kind)) spec.settings.budget.reset();
+  spec.settings = fit_to(type, old.settings);
   return spec;
 }
 

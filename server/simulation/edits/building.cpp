@@ -182,13 +182,15 @@ Result<> check_state(const World& world, const BlockState& state, uint64_t block
     return invalid(fmt::format("{} has no property budget", type.name));
   }
 
+  if (is_machine(type.kind) && fit_to(type, state.settings) != state.settings)
+    return invalid(fmt::format("{} cannot have those settings", type.name));
   for (const auto& [resource, amount] : state.stored) {
     if (counts_amounts(type.kind) ||
         std::ranges::count(type.ports, resource, &PortType::resource) == 0) {
       return invalid(fmt::format("{} cannot store that", type.name));
     }
     const Wide capacity =
-        blocks * capacity_for(type, resource, state.settings.load, world.scales[state.block.type]);
+        blocks * capacity_for(type, resource, state.settings, world.scales[state.block.type]);
     if (amount > capacity) {
       return invalid(fmt::format("stored {} is over the capacity of {}", format_amount(amount),
                                  format_amount(capacity)));
@@ -295,7 +297,7 @@ void write_patch(World& world, Patched patched, const Impact& impact) {
   if (world.options.keep_loaded)
     std::ranges::copy(impact.chunks, std::back_inserter(world.released));
   count_for_builders(world, entry, by_builder);
-  world.history.add(std::move(entry));
+  if (purpose != Purpose::game) world.history.add(std::move(entry));
   world.record(std::move(patched));
 }
 

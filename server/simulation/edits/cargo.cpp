@@ -39,7 +39,7 @@ class ContentsReader {
 
  private:
   void add_pools(Selection conduits, std::vector<Contents>& contents) const {
-    absl::InlinedVector<std::pair<NetworkId, Bitboard>, 4> networks;
+    SmallVector<std::pair<NetworkId, Bitboard>, 4> networks;
     for_each_position(conduits, [&](Position position) {
       const NetworkId id = *world_.topology.network_at(position);
       auto found = std::ranges::find(networks, id, &std::pair<NetworkId, Bitboard>::first);
@@ -63,7 +63,7 @@ class ContentsReader {
 
   const World& world_;
   BlockReader blocks_;
-  absl::flat_hash_map<NetworkId, Division> divisions_;
+  HashMap<NetworkId, Division> divisions_;
 };
 
 void give_back(World& world, const Contents& contents, Position offset) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
-
+#include <map>
 #include <span>
 
 #include "server/simulation/state/world.hpp"
@@ -27,8 +26,8 @@ class LinkReversal {
   Region ends_;
   Box bounds_;
   // By link, or by a block as a link to itself: the others' changes, less those that were undone.
-  absl::flat_hash_map<LongLink, int64_t> changes_;
-  absl::btree_map<LongLink, bool> was_linked_;
+  HashMap<LongLink, int64_t> changes_;
+  std::map<LongLink, bool> was_linked_;
 };
 
 }  // namespace busbar

@@ -1,10 +1,10 @@
 #include "server/simulation/edits/linking.hpp"
 
-#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include <cmath>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/state/link_ends.hpp"
 #include "server/simulation/state/survey.hpp"
 
@@ -21,12 +21,12 @@ LongLinks carried_links(const Patch& patch, const LongLinks& cut) {
   if (cut.empty() || patch.carried.empty()) return {};
   Region ends;
   for (const auto& [a, b] : cut) ends.add(std::array{selection_of(a), selection_of(b)});
-  absl::flat_hash_map<Position, Position> offsets;
+  HashMap<Position, Position> offsets;
   for (const Carried& carried : patch.carried) {
     for_each_position(ends.inside(carried.corners),
                       [&](Position end) { offsets[end] = carried.offset; });
   }
-  absl::flat_hash_set<LongLink> named(patch.unlinked.begin(), patch.unlinked.end());
+  HashSet<LongLink> named(patch.unlinked.begin(), patch.unlinked.end());
   named.insert(patch.linked.begin(), patch.linked.end());
   LongLinks links;
   for (const LongLink link : cut) {
@@ -119,7 +119,7 @@ class Ends {
   }
 
   const World& world_;
-  absl::flat_hash_map<Position, TypeId> types_;
+  HashMap<Position, TypeId> types_;
   LinkEnds links_;
 };
 
@@ -146,12 +146,12 @@ Result<LinkChanges> plan_links(const World& world, const Patch& patch, const Reg
 
   Ends ends(world, patch, broken, changes.cut, {&carried, &patch.linked});
   for (const LongLinks* links : {&carried, &patch.linked}) {
-    const bool are_new =
-        links == &patch.linked && (purpose == Purpose::edit || purpose == Purpose::trigger);
+    const bool are_new = links == &patch.linked && builds_anew(purpose);
     for (const LongLink link : *links) {
       if (ends.has(link)) continue;
       const Result<> added = ends.add(link, are_new);
       if (added) changes.made.push_back(link);
+      if (added && links == &carried) ++changes.carried;
       if (are_new) TRY(added);
     }
   }

@@ -10,8 +10,9 @@ namespace busbar {
 struct LinkChanges {
   LongLinks cut;  // In order. One that is made again is in both.
   LongLinks made;
+  size_t carried = 0;  // So many are in both lists because a move takes them along.
 
-  [[nodiscard]] size_t size() const { return cut.size() + made.size(); }
+  [[nodiscard]] size_t size() const { return cut.size() + made.size() - carried; }
 };
 
 // The chunks that must be loaded for the links that a patch names.

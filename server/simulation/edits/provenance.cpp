@@ -60,11 +60,10 @@ void Provenance::go_back(const HistoryEntry& entry, const Region& free, const Re
       resumed.emplace_back(corners.brick, trace);
   }
 
-  const bool builds_new = entry.purpose == Purpose::edit || entry.purpose == Purpose::trigger;
   for (const auto& [corners, spec] : entry.after) {
     if (spec.stays) continue;
     Traces traces = take(free.inside(corners));
-    if (builds_new) continue;
+    if (builds_anew(entry.purpose)) continue;
     if (restores_contents_)
       traces.push_back({arrivals.outside(replaced.outside(free.inside(corners))).blocks});
     for (const Trace& trace : traces) waiting_[corners.brick].push_back({&spec, trace});

@@ -27,7 +27,7 @@ class Provenance {
     const Contents* spilled = nullptr;  // Null if they still stand.
     uint64_t entry = 0;                 // The one that spilled it.
   };
-  using Traces = absl::InlinedVector<Trace, 1>;
+  using Traces = SmallVector<Trace, 1>;
 
   // Of pieces that an undo, a redo or a rollback built. They are the ones that an earlier entry
   // broke.
@@ -41,8 +41,8 @@ class Provenance {
   Traces take_waiting(Selection corners, const BlockSpec& spec);
 
   bool restores_contents_;
-  absl::flat_hash_map<Position, Traces> by_brick_;
-  absl::flat_hash_map<Position, std::vector<Waiting>> waiting_;  // By brick.
+  HashMap<Position, Traces> by_brick_;
+  HashMap<Position, std::vector<Waiting>> waiting_;  // By brick.
 };
 
 }  // namespace busbar

@@ -67,7 +67,7 @@ Route find_route(const World& world, Position from, Position to, Box bounds,
   const auto is_free = [&](Position position) { return peek(world, position).type == air; };
   using Candidate = std::tuple<int64_t, int64_t, Position>;  // Cost in all, and cost to come.
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> frontier;
-  absl::flat_hash_map<Position, Visit> visits{{from, {0, from}}};
+  HashMap<Position, Visit> visits{{from, {0, from}}};
   frontier.emplace(least_cost(from, to), least_cost(from, to), from);
 
   uint64_t searched = 0;

@@ -37,8 +37,7 @@ CohortKey mixed_key(const CohortKey& key) {
 }
 
 Amount pace_now(const World& world, const Machine& machine) {
-  return pace_of(world.type(machine.type).ports[0], machine.settings.load,
-                 world.scales[machine.type]);
+  return pace_of(world.type(machine.type).ports[0], machine.settings, world.scales[machine.type]);
 }
 
 CohortKey uniform_key(CohortKey key, const MixedMembers::Member& member) {
@@ -72,6 +71,7 @@ void leave(World& world, MachineId id) {
   std::visit([&](auto& members) { members.erase(machine.position); }, cohort.members);
   if (cohort.size() == 0) world.networks[cohort.network].untidy = true;
   machine.standing = Standing::idle;
+  machine.solved_pace = std::nullopt;
 }
 
 // `progress` is where the cohort's count for it stands now.
@@ -104,12 +104,12 @@ void join_uniform(World& world, CohortId cohort_id, MachineId id) {
 void join_mixed(World& world, CohortId id, std::span<const Newcomer> newcomers) {
   Cohort& cohort = world.islands.cohorts[id];
   before_change(world, id, cohort);
-  absl::InlinedVector<MixedMembers::Member, 32> members;
+  SmallVector<MixedMembers::Member, 32> members;
   members.reserve(newcomers.size());
   for (const auto& [network, key, position, machine, is_common] : newcomers) {
     MixedMembers::Member& member = members.emplace_back(MixedMembers::Member{position, machine});
     member.contacts = key.kind == Kind::producer ? key.contacts_out : key.contacts_in;
-    const Amount pace = pace_of(world.type(key.type).ports[0], key.load, world.scales[key.type]);
+    const Amount pace = pace_now(world, world.machines[machine]);
     cohort.paces += pace;
     member.weight = std::min(pace, reach_of(world, network, member.contacts));
     member.load = key.load;
@@ -150,14 +150,15 @@ void take_out_common(World& world, CohortId id, std::vector<Newcomer>& newcomers
   const auto pack = [](const CohortKey& key) {
     return std::tuple(key.type, key.load, key.contacts_in, key.contacts_out);
   };
-  absl::flat_hash_map<decltype(pack({})), size_t> counts;
+  HashMap<decltype(pack({})), size_t> counts;
   bool any = false;
   for (const MixedMembers::Member& member : std::get<MixedMembers>(cohort.members).slots()) {
-    if (member.type != air) any |= ++counts[pack(uniform_key(cohort.key, member))] >= least;
+    if (member.type != air && member.load != own_pace)
+      any |= ++counts[pack(uniform_key(cohort.key, member))] >= least;
   }
   if (any)
     take_out(world, id, newcomers,
-             [&](const CohortKey& key) { return counts.at(pack(key)) >= least; });
+             [&](const CohortKey& key) { return counts[pack(key)] >= least; });
 }
 
 void drop_empty_cohorts(World& world, Network& network) {
@@ -169,7 +170,7 @@ void drop_empty_cohorts(World& world, Network& network) {
   network.cohorts.erase(kept.begin(), kept.end());
 }
 
-using Groupings = absl::InlinedVector<std::pair<Grouping, CohortId>, 8>;
+using Groupings = SmallVector<std::pair<Grouping, CohortId>, 8>;
 
 // The network's cohorts in order. Of those that are alike, all but the largest are emptied.
 Groupings merge_alike(World& world, const Network& network, std::vector<Newcomer>& newcomers) {
@@ -197,7 +198,7 @@ void join_all(World& world, NetworkId network, Groupings& groupings,
     auto* found = std::ranges::lower_bound(groupings, grouping, {}, &Groupings::value_type::first);
     if (found != groupings.end() && found->first == grouping) return found->second;
     if (!create) return std::nullopt;
-    return groupings.emplace(found, grouping, create_cohort(world, network, grouping.first))
+    return groupings.insert(found, {grouping, create_cohort(world, network, grouping.first)})
         ->second;
   };
   std::ranges::sort(newcomers, {}, [](const Newcomer& each) {
@@ -234,8 +235,9 @@ Wide sum_of_paces(const World& world, const Cohort& cohort) {
 
 Amount weight_of(const World& world, const Cohort& uniform, bool giving) {
   const CohortKey& key = uniform.key;
-  return std::min(pace_of(world.type(key.type).ports[0], key.load, world.scales[key.type]),
-                  reach_of(world, uniform.network, giving ? key.contacts_out : key.contacts_in));
+  return std::min(
+      pace_of(world.type(key.type).ports[0], {.load = key.load}, world.scales[key.type], giving),
+      reach_of(world, uniform.network, giving ? key.contacts_out : key.contacts_in));
 }
 
 UniformMembers::Range levels_of(const World& world, const Cohort& storages) {
@@ -260,6 +262,30 @@ void make_pending(World& world, MachineId id) {
   islands.pending.push_back(id);
 }
 
+bool change_pace_in_place(World& world, MachineId id, Amount pace) {
+  Machine& machine = world.machines[id];
+  if (machine.standing != Standing::member || !machine.settings.pace) return false;
+  if (machine.settings.pace == pace) return true;
+  Cohort& cohort = world.islands.cohorts[machine.slot];
+  if (machine.touches_machines) {
+    const auto& members = std::get<MixedMembers>(cohort.members);
+    const auto contacts =
+        members.slots()[members.index_of(machine.position, machine.member_hint)].contacts;
+    if (pace > reach_of(world, cohort.network, contacts)) return false;
+  }
+  before_change(world, machine);
+  if (!machine.solved_pace) {
+    machine.solved_pace = machine.settings.pace;
+    if (cohort.repaced.empty()) wake_network(world, cohort.network);
+    cohort.repaced.push_back(id);
+  }
+  cohort.paces -= pace_now(world, machine);
+  machine.settings.pace = pace;
+  cohort.paces += pace_now(world, machine);
+  note_machine(world, id);
+  return true;
+}
+
 void make_machines_pending(World& world, NetworkId id) {
   Network& network = world.networks[id];
   std::vector<MachineId> machines = std::exchange(network.individuals, {});
@@ -278,9 +304,9 @@ Newcomer transfer(World& world, MachineId id, NetworkId network) {
   const Cohort& cohort = world.islands.cohorts[machine.slot];
   CohortKey key = cohort.key;
   if (key.type == air) {
-    key = uniform_key(key, {.load = static_cast<uint64_t>(machine.settings.load),
-                            .type = machine.type,
-                            .contacts = 1});
+    key = uniform_key(
+        key,
+        {.load = static_cast<uint64_t>(load_key_of(machine)), .type = machine.type, .contacts = 1});
   }
   wake_network(world, cohort.network);
   leave(world, id);

@@ -15,6 +15,10 @@ void make_pending(World& world, MachineId id);
 // The same for all machines of a network.
 void make_machines_pending(World& world, NetworkId id);
 
+// Gives a member that has a pace of its own another, which counts from its cohort's next solve. It
+// does nothing, and says so, for any other machine, or if the pace could change its standing.
+bool change_pace_in_place(World& world, MachineId id, Amount pace);
+
 struct Newcomer {
   NetworkId network = 0;
   CohortKey key;  // That of a uniform cohort.
@@ -31,6 +35,16 @@ Newcomer transfer(World& world, MachineId id, NetworkId network);
 
 // Moves storages to new cohorts, one for each level, in which the solver knows their exact limits.
 void separate_by_level(World& world, CohortId id, std::vector<UniformMembers::Member> storages);
+
+// Such a machine joins no cohort.
+inline bool has_own_limits(const MachineSettings& settings) {
+  return settings.budget || settings.capacity || settings.charge_rate || settings.discharge_rate;
+}
+
+// The load by which a machine is grouped.
+inline int32_t load_key_of(const Machine& machine) {
+  return machine.settings.pace ? own_pace : machine.settings.load;
+}
 
 // The most that a member's contacts carry in one direction.
 Amount reach_of(const World& world, NetworkId network, uint8_t contacts);

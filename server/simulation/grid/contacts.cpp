@@ -81,6 +81,9 @@ Junction junction_at(const World& world, Position position) {
 bool in_contact(const Content& content, Block block, Face face, Block other) {
   const BlockType& type = content.types[block.type];
   if (other.type == air || (type.kind == Kind::conduit && linked(block, face, other))) return false;
+  if (!content.direct_contacts && is_machine(type.kind) &&
+      is_machine(content.types[other.type].kind))
+    return false;
   const bool outward = passes(block, face, other);
   const bool inward = passes(other, opposite(face), block);
   for (const PortType& ours : type.ports) {

@@ -1,6 +1,6 @@
 #include "server/simulation/grid/feedback.hpp"
 
-#include <absl/container/flat_hash_set.h>
+#include "common/hash_map.hpp"
 
 namespace busbar {
 namespace {
@@ -22,7 +22,7 @@ Feedback feedback_of(const World& world, const Individual& individual) {
       passed_input(world.type(world.machines[individual.machine].type));
   if (!input) return {};
   const auto peer_of = [](const Touch& touch) { return std::pair(touch.with_network, touch.peer); };
-  absl::flat_hash_set<std::pair<bool, uint32_t>> feeding;
+  HashSet<std::pair<bool, uint32_t>> feeding;
   for (const Touch& touch : individual.touches) {
     if (touch.party == input) feeding.insert(peer_of(touch));
   }

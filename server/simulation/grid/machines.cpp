@@ -69,8 +69,7 @@ void add_to_port(World& world, MachineId id, size_t port, Wide change) {
 }
 
 Amount capacity_of(const World& world, const Machine& machine, size_t port) {
-  return capacity_of(world.type(machine.type), port, machine.settings.load,
-                     world.scales[machine.type]);
+  return capacity_of(world.type(machine.type), port, machine.settings, world.scales[machine.type]);
 }
 
 void append_holdings(const World& world, MachineId id, std::vector<Holding>& holdings) {

@@ -120,7 +120,7 @@ void add_to_pool(World& world, NetworkId id, Wide change) {
 }
 
 void share_out(World& world, Division division, std::span<const Position> cut_ends) {
-  absl::flat_hash_set<NetworkId> served;
+  HashSet<NetworkId> served;
   for (const Position cut_end : cut_ends) {
     const NetworkId id = *world.topology.network_at(cut_end);
     if (!served.insert(id).second) continue;
@@ -130,7 +130,7 @@ void share_out(World& world, Division division, std::span<const Position> cut_en
 }
 
 std::vector<Holding> pool_parts(const World& world, std::span<const ChunkPos> chunks) {
-  absl::flat_hash_map<NetworkId, Division> divisions;
+  HashMap<NetworkId, Division> divisions;
   std::vector<Holding> parts;
   for (const ChunkPos chunk : chunks) {
     for (const SectionSlot& slot : world.chunks.at(chunk).sections) {

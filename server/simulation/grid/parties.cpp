@@ -50,9 +50,10 @@ void offer(const World& world, const Machine& machine, std::span<flow::Party> pa
     flow::Party& party = parties[i];
     PartyOwner& owner = owners[i];
     const bool takes_part = owner.has_contact && !machine.feeds_itself;
-    owner.pace = takes_part ? pace_of(type.ports[port], machine.settings.load, scale) : 0;
-    owner.headroom = owner.pace;
     party.role = role_of(type, i);
+    owner.pace =
+        takes_part ? pace_of(type.ports[port], machine.settings, scale, gives(party.role)) : 0;
+    owner.headroom = owner.pace;
     party.priority = machine.settings.priority;
     if (has_drifting_limits(world, machine)) {
       const Headroom room =
@@ -121,7 +122,7 @@ void set_flows(World& world, MachineId id, std::span<const Wide> amounts) {
     efficiency = conversion.efficiency;
   } else {
     set_port(world, id, 0, flow_of(0), moved(0));
-    const Amount pace = pace_of(type.ports[0], machine.settings.load, scale);
+    const Amount pace = pace_of(type.ports[0], machine.settings, scale);
     efficiency = pace > 0 ? moved(0) * unit / pace : 0;
   }
   assert(efficiency >= 0 && efficiency <= unit);

@@ -31,7 +31,7 @@ void offer(const World& world, const Machine& machine, Island& island);
 // Tells the islands that have machines of the type.
 void scale_changed(World& world, TypeId type);
 
-// Its load, priority, budget or scale changed.
+// Its settings or its scale changed.
 void renew_offer(World& world, MachineId id);
 
 // Sets its flows, from this tick on, to what its parties move.

@@ -39,6 +39,7 @@ struct Target {
   BlockState& state;
   const BlockType& type;
   ResourceId resource = 0;
+  std::string_view name;
 };
 
 using KindSet = unsigned;
@@ -97,10 +98,7 @@ Value get_satisfaction(const Subject& s) {
   return Decimal{satisfaction_of(network.activity, network.unmet)};
 }
 
-Value get_budget(const Subject& s) {
-  const std::optional<Amount> budget = budget_of(s.machine(), s.tick);
-  return budget ? Value{Decimal{*budget}} : Value{"none"};
-}
+Value or_none(OptionalAmount amount) { return amount ? Value{Decimal{*amount}} : Value{"none"}; }
 
 Result<> set_stored(const Target& t, std::string_view text) {
   const Wide amount = TRY(parse_decimal(text, "stored"));
@@ -110,11 +108,25 @@ Result<> set_stored(const Target& t, std::string_view text) {
   return {};
 }
 
-Result<> set_budget(const Target& t, std::string_view text) {
-  t.state.settings.budget.reset();
+template <bool giving>
+Value get_rate(const Subject& s) {
+  const BlockType& type = s.world.type(s.block.type);
+  const PortType& port = type.ports[*find_port(type, Use::stores, s.resource)];
+  return Decimal{rate_of(port, s.machine().settings, giving)};
+}
+
+template <auto setting, Amount max>
+Result<> set_or_clear(const Target& t, std::string_view text) {
+  t.state.settings.*setting = std::nullopt;
   if (same_word(text, "none")) return {};
-  t.state.settings.budget = static_cast<Amount>(TRY(parse_within(text, "budget", max_budget)));
+  t.state.settings.*setting = static_cast<Amount>(TRY(parse_within(text, t.name, max)));
   return {};
+}
+
+template <auto setting, Amount max>
+Result<> set_for_storage(const Target& t, std::string_view text) {
+  if (is_simple_storage(t.type)) return set_or_clear<setting, max>(t, text);
+  return invalid(fmt::format("{} can be set only for a storage of one resource", t.name));
 }
 
 Result<> set_load(const Target& t, std::string_view text) {
@@ -176,7 +188,17 @@ constexpr std::array properties{
     set_stored},
   Property{"capacity", "The most that the pool, the storage or the converter's tanks can hold.",
     reservoirs, ValueType::number, by_resource,
-    [](const Subject& s) -> Value { return Decimal{s.capacity()}; }},
+    [](const Subject& s) -> Value { return Decimal{s.capacity()}; },
+    set_for_storage<&MachineSettings::capacity, max_capacity>, Trust::backend,
+    copy_of<&MachineSettings::capacity>},
+  Property{"charge_rate", "The most that the storage takes in a tick.",
+    only(Kind::storage), ValueType::number, by_resource, get_rate<false>,
+    set_for_storage<&MachineSettings::charge_rate, max_rate>, Trust::backend,
+    copy_of<&MachineSettings::charge_rate>},
+  Property{"discharge_rate", "The most that the storage gives in a tick.",
+    only(Kind::storage), ValueType::number, by_resource, get_rate<true>,
+    set_for_storage<&MachineSettings::discharge_rate, max_rate>, Trust::backend,
+    copy_of<&MachineSettings::discharge_rate>},
   Property{"fill", "The stored amount as a fraction of the capacity, from 0 to 1.",
     reservoirs, ValueType::number, by_resource, get_fill},
   Property{"supply", "What the producers that touch the network offered in the last tick.",
@@ -200,7 +222,14 @@ constexpr std::array properties{
     [](const Subject& s) -> Value { return Decimal{s.machine().ports[0].level.at(s.tick)}; }},
   Property{"budget", "What the machine may still make or use before it stops, or none.",
     counters, ValueType::number_or_none, single,
-    get_budget, set_budget, Trust::backend, copy_of<&MachineSettings::budget>},
+    [](const Subject& s) { return or_none(budget_of(s.machine(), s.tick)); },
+    set_or_clear<&MachineSettings::budget, max_budget>, Trust::backend,
+    copy_of<&MachineSettings::budget>},
+  Property{"pace", "The amount that takes the place of the machine's rate and load, or none.",
+    counters, ValueType::number_or_none, single,
+    [](const Subject& s) { return or_none(s.machine().settings.pace); },
+    set_or_clear<&MachineSettings::pace, max_rate>, Trust::backend,
+    copy_of<&MachineSettings::pace>},
   Property{"load", "The factor by which the machine's rates are multiplied.",
     machines, ValueType::number, single,
     [](const Subject& s) -> Value { return Decimal{s.machine().settings.load}; },
@@ -300,7 +329,7 @@ Result<> set_property(const Content& content, BlockState& state, std::string_vie
   const BlockType& type = content.types[state.block.type];
   const auto [property, resource] = TRY(resolve(content, type, name));
   if (property->set == nullptr) return invalid(fmt::format("{} cannot be set", property->name));
-  return property->set({state, type, resource}, text);
+  return property->set({state, type, resource, property->name}, text);
 }
 
 std::vector<PropertyHelp> property_help() {

@@ -28,14 +28,15 @@ Wide level_at(const World& world, const Reservoir& reservoir, Tick tick) {
 Wide capacity_of(const World& world, const Reservoir& reservoir) {
   if (reservoir.network) return pool_capacity(world, *reservoir.network);
   const Machine& machine = world.machines[reservoir.machine];
-  return capacity_for(world.type(machine.type), reservoir.resource, machine.settings.load,
+  return capacity_for(world.type(machine.type), reservoir.resource, machine.settings,
                       world.scales[machine.type]);
 }
 
-Wide capacity_for(const BlockType& type, ResourceId resource, Amount load, Amount scale) {
+Wide capacity_for(const BlockType& type, ResourceId resource, const MachineSettings& settings,
+                  Amount scale) {
   Wide capacity = 0;
   for (size_t port = 0; port < type.ports.size(); ++port) {
-    if (type.ports[port].resource == resource) capacity += capacity_of(type, port, load, scale);
+    if (type.ports[port].resource == resource) capacity += capacity_of(type, port, settings, scale);
   }
   return capacity;
 }
@@ -69,8 +70,8 @@ Wide put_back(World& world, const Holding& holding) {
   if (!holds_amounts(type.kind) || body_at(world, holding.position).low != holding.position)
     return 0;
   const MachineId id = machine_at(world, holding.position);
-  const Wide room =
-      type.ports[*port].capacity - with_figures(world, id).ports[*port].level.at(world.tick);
+  const Machine machine = with_figures(world, id);
+  const Wide room = capacity_of(world, machine, *port) - machine.ports[*port].level.at(world.tick);
   // A converter's tank keeps what a lowered pace has left in it.
   const Wide kept = type.kind == Kind::converter ? holding.amount : std::min(holding.amount, room);
   add_to_port(world, id, *port, kept);

@@ -25,7 +25,8 @@ inline Wide level_of(const World& world, const Reservoir& reservoir) {
 Wide capacity_of(const World& world, const Reservoir& reservoir);
 
 // What one block of the type holds.
-Wide capacity_for(const BlockType& type, ResourceId resource, Amount load, Amount scale);
+Wide capacity_for(const BlockType& type, ResourceId resource, const MachineSettings& settings,
+                  Amount scale);
 
 // The level must stay within the capacity. Of two tanks for one resource, the input fills first.
 // The caller books the change in the ledger.

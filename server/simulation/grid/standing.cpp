@@ -42,6 +42,7 @@ class Placer {
     for (size_t slot = 0; slot < islands_.pending.size(); ++slot) {
       if (!is_pending(slot)) continue;
       const MachineId id = islands_.pending[slot];
+      world_.machines[id].touches_machines = wirings_[slot].touches_machines;
       if (can_join(world_.machines[id], wirings_[slot])) {
         world_.machines[id].one_contact =
             wirings_[slot].contacts == 1 && !wirings_[slot].touches_machines;
@@ -93,12 +94,12 @@ class Placer {
     if (wiring.is_individual) return wiring;
 
     // No scale is above 1, so this holds at any.
-    const Amount pace = pace_of(port, machine.settings.load, unit);
-    const auto carries = [&](uint32_t contacts) {
-      return reach_of(world_, wiring.network, contacts) >= pace;
+    const auto carries = [&](uint32_t contacts, bool giving) {
+      return reach_of(world_, wiring.network, contacts) >=
+             pace_of(port, machine.settings, unit, giving);
     };
-    wiring.carries_pace = (port.use == Use::produces || carries(wiring.contacts_in)) &&
-                          (port.use == Use::consumes || carries(wiring.contacts_out));
+    wiring.carries_pace = (port.use == Use::produces || carries(wiring.contacts_in, false)) &&
+                          (port.use == Use::consumes || carries(wiring.contacts_out, true));
     return wiring;
   }
 
@@ -142,7 +143,7 @@ class Placer {
   }
 
   [[nodiscard]] static bool can_join(const Machine& machine, const Wiring& wiring) {
-    return !wiring.is_individual && !machine.settings.budget && !machine.ever_watched;
+    return !wiring.is_individual && !machine.ever_watched && !has_own_limits(machine.settings);
   }
 
   [[nodiscard]] Newcomer newcomer_of(MachineId id, const Wiring& wiring) const {
@@ -155,7 +156,7 @@ class Placer {
                         machine.type,
                         static_cast<uint8_t>(wiring.contacts_in),
                         static_cast<uint8_t>(wiring.contacts_out),
-                        kind == Kind::storage ? 0 : machine.settings.load};
+                        kind == Kind::storage ? 0 : load_key_of(machine)};
     return {wiring.network, key, machine.position, id};
   }
 

@@ -143,21 +143,35 @@ void reshape(World& world, Position position, Block block) {
   });
 }
 
-void change_settings(World& world, MachineId id, const MachineSettings& settings) {
-  Machine& machine = world.machines[id];
-  if (settings == settings_of(machine, world.tick)) return;
-  // A load decides which direct contacts count, and a budget whether it can join a cohort.
-  const bool keeps_standing =
-      machine.standing == Standing::individual &&
-      settings.budget.has_value() == machine.settings.budget.has_value() &&
-      (settings.load == machine.settings.load || world.type(machine.type).kind == Kind::converter);
-  if (!keeps_standing) make_pending(world, id);
-  before_change(world, machine);
-  configure(machine, settings, world.tick);
-  renew_offer(world, id);
+// Its pace decides which direct contacts count, and a figure of its own whether it can join a
+// cohort.
+bool keeps_standing(const World& world, const Machine& machine, const MachineSettings& settings) {
+  const auto paces = [](const MachineSettings& each) {
+    return std::tie(each.load, each.pace, each.charge_rate, each.discharge_rate);
+  };
+  return machine.standing == Standing::individual &&
+         has_own_limits(settings) == has_own_limits(machine.settings) &&
+         (paces(settings) == paces(machine.settings) || !machine.touches_machines ||
+          world.type(machine.type).kind == Kind::converter);
 }
 
 }  // namespace
+
+void change_settings(World& world, MachineId id, const MachineSettings& settings) {
+  Machine& machine = world.machines[id];
+  if (settings == settings_of(machine, world.tick)) return;
+  if (!keeps_standing(world, machine, settings)) make_pending(world, id);
+  before_change(world, machine);
+  configure(machine, settings, world.tick);
+  if (const BlockType& type = world.type(machine.type); is_simple_storage(type)) {
+    const Wide excess = machine.ports[0].level.at(world.tick) - capacity_of(world, machine, 0);
+    if (excess > 0) {
+      add_to_port(world, id, 0, -excess);
+      world.ledger[type.ports[0].resource].spilled += excess;
+    }
+  }
+  renew_offer(world, id);
+}
 
 void attach(World& world, std::span<const Selection> blocks) {
   const Layout layout = layout_of(world, blocks);

@@ -24,6 +24,9 @@ Detached detach(World& world, std::span<const Selection> blocks);
 void add_link(World& world, LongLink link);
 void remove_link(World& world, LongLink link);
 
+// What a lowered capacity cannot hold is spilled.
+void change_settings(World& world, MachineId id, const MachineSettings& settings);
+
 // Changes the faces, the switch and the settings of a block that stays, and of all its body.
 void reconfigure(World& world, Position position, const BlockState& state);
 

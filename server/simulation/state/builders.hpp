@@ -1,11 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/inlined_vector.h>
-
 #include <string>
 #include <vector>
 
+#include "common/hash_map.hpp"
+#include "common/small_vector.hpp"
 #include "server/simulation/world_image.hpp"
 
 namespace busbar {
@@ -32,8 +31,8 @@ class Builders {
   [[nodiscard]] std::vector<Built> all() const;
 
  private:
-  absl::flat_hash_map<ChunkPos, absl::InlinedVector<Built, 1>> by_chunk_;
-  absl::flat_hash_map<std::string, Total> totals_;
+  HashMap<ChunkPos, SmallVector<Built, 1>> by_chunk_;
+  HashMap<std::string, Total> totals_;
 };
 
 // The pieces that a placement builds. They all count for the chunk of its brick.

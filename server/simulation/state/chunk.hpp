@@ -1,9 +1,8 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/chunk_image.hpp"
 #include "server/simulation/state/machine.hpp"
 
@@ -16,8 +15,8 @@ inline Box body_in(const Bodies& bodies, Position position) {
 
 // A loaded chunk.
 struct Chunk {
-  std::vector<SectionSlot> sections;                  // By y. None is empty.
-  absl::flat_hash_map<Position, MachineId> machines;  // By their lowest corners.
+  std::vector<SectionSlot> sections;      // By y. None is empty.
+  HashMap<Position, MachineId> machines;  // By their lowest corners.
   Bodies bodies;
   LinkEnds links;
   // What its blocks of missing types had, kept for when those return.

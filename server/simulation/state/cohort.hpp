@@ -8,6 +8,9 @@ namespace busbar {
 
 using CohortId = uint32_t;
 
+// Stands for the load of a machine that has a pace of its own. Such machines are never uniform.
+inline constexpr int32_t own_pace = max_load + 1;
+
 // What the members of a cohort have in common.
 struct CohortKey {
   Kind kind = Kind::inert;  // Inert in a free slot.
@@ -37,14 +40,17 @@ struct Cohort {
       first_changed;  // While it is listed, those from here and before `end_of_changed` changed.
   Position end_of_changed;
   bool rescaled = false;  // The scale of one of its types has changed since its last solve.
+  std::vector<MachineId> repaced;  // Their own paces have changed since its last solve.
   std::variant<MixedMembers, UniformMembers> members;
 
   [[nodiscard]] size_t size() const {
     return std::visit([](const auto& each) { return each.size(); }, members);
   }
 
-  [[nodiscard]] Level progress(Position position) const {
-    return std::visit([&](const auto& each) { return each.progress(position); }, members);
+  [[nodiscard]] Level progress(Position position, uint32_t hint = 0) const {
+    if (const auto* mixed = std::get_if<MixedMembers>(&members))
+      return mixed->progress(position, hint);
+    return std::get<UniformMembers>(members).progress(position);
   }
 
   // It must not be empty.

@@ -1,8 +1,7 @@
 #include "server/simulation/state/edit_history.hpp"
 
-#include <absl/container/btree_map.h>
-
 #include <cassert>
+#include <map>
 
 namespace busbar {
 namespace {
@@ -120,7 +119,7 @@ const HistoryEntry* EditHistory::find(uint64_t number) const {
 
 // A save may be reading a closed page, so that is replaced by a copy.
 void EditHistory::note_refunds(std::span<const Refund> refunds) {
-  absl::btree_map<uint64_t, EditDetails> changed;
+  std::map<uint64_t, EditDetails> changed;
   for (const Refund& refund : refunds) {
     const HistoryEntry* entry = find(refund.entry);
     if (entry == nullptr) continue;

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/functional/function_ref.h>
-
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <ranges>
 #include <string>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/history.hpp"
 #include "server/simulation/state/region.hpp"
 
@@ -70,7 +69,7 @@ class EditHistory {
   void enter(const HistoryEntry& entry);
   // Oldest first, until the player has only `goal` placements. `pick` sees everybody's entries.
   void forget(Player& player, size_t goal, Forgotten why,
-              absl::FunctionRef<bool(const HistoryEntry&)> pick);
+              const std::function<bool(const HistoryEntry&)>& pick);
   [[nodiscard]] const HistoryEntry* find(uint64_t number) const;
 
   HistoryPages pages_;
@@ -79,7 +78,7 @@ class EditHistory {
   size_t open_placements_ = 0;
   uint64_t last_number_ = 0;
   int64_t trimmed_until_ = INT64_MAX;  // The time of the last entry that was trimmed, if known.
-  absl::flat_hash_map<std::string, Player> players_;
+  HashMap<std::string, Player> players_;
 };
 
 // What an entry counts towards the limits of the history.

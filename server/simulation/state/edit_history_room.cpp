@@ -1,9 +1,8 @@
 // The part of the edit history that holds one player to a limit, at no cost to the others.
 
-#include <absl/container/flat_hash_set.h>
-
 #include <array>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/state/edit_history.hpp"
 
 namespace busbar {
@@ -57,7 +56,7 @@ class Repeats {
   Region replaced_;
   Region adjusted_;
   Region extracted_;
-  absl::flat_hash_set<LongLink> links_;
+  HashSet<LongLink> links_;
 };
 
 // The last of a page's forgotten steps, and of its other forgotten entries, stay as marks. So do
@@ -103,7 +102,7 @@ bool EditHistory::make_room(const std::string& player, size_t max_placements,
 }
 
 void EditHistory::forget(Player& player, size_t goal, Forgotten why,
-                         absl::FunctionRef<bool(const HistoryEntry&)> pick) {
+                         const std::function<bool(const HistoryEntry&)>& pick) {
   pages();
   uint64_t last_step = 0;
   for (auto& page : pages_) {

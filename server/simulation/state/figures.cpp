@@ -4,7 +4,7 @@ namespace busbar {
 
 void read_figures(const World& world, const Cohort& cohort, Machine& member) {
   Port& port = member.ports[0];
-  Level level = cohort.progress(member.position);
+  Level level = cohort.progress(member.position, member.member_hint);
   level.amount += port.level.amount;
   if (member.just_joined) return port.level.set(world.tick, level.at(world.tick));
 
@@ -12,9 +12,18 @@ void read_figures(const World& world, const Cohort& cohort, Machine& member) {
   const auto rate = static_cast<Amount>(level.rate);
   port = {level, kind == Kind::producer ? rate : -rate, kind == Kind::storage ? 0 : rate};
   if (kind == Kind::storage) return;
-  const Amount pace = pace_of(world.type(member.type).ports[0], member.settings.load,
-                              world.last_scales[member.type]);
+  MachineSettings settings = member.settings;
+  if (member.solved_pace) settings.pace = member.solved_pace;
+  const Amount pace =
+      pace_of(world.type(member.type).ports[0], settings, world.last_scales[member.type]);
   member.efficiency = static_cast<int16_t>(pace > 0 ? rate * unit / pace : 0);
+}
+
+Amount flow_of_member(const World& world, const Machine& member) {
+  if (member.just_joined) return member.ports[0].flow;
+  const Cohort& cohort = world.islands.cohorts[member.slot];
+  const auto rate = static_cast<Amount>(cohort.progress(member.position, member.member_hint).rate);
+  return cohort.key.kind == Kind::producer ? rate : -rate;
 }
 
 Machine with_figures(const World& world, MachineId id) {

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <absl/container/btree_set.h>
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <limits>
+#include <set>
 #include <utility>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/flow/solver.hpp"
 #include "server/simulation/state/cohort.hpp"
 #include "server/simulation/state/network_history.hpp"
@@ -34,7 +33,7 @@ struct Touch {
 // A machine that is in no cohort: a converter, one between networks or with a direct contact that
 // counts, or one that has a budget or is read by a trigger.
 struct Individual {
-  absl::InlinedVector<Touch, 2> touches;
+  SmallVector<Touch, 2> touches;
   MachineId machine = 0;
   NetworkId served_by = no_network;  // The one network that it touches, if that can carry its pace.
   IslandId island = no_island;
@@ -52,7 +51,7 @@ struct Junction {
   };
 
   NetworkId network = 0;
-  absl::InlinedVector<Contact, 1> contacts;
+  SmallVector<Contact, 1> contacts;
 
   friend bool operator==(const Junction&, const Junction&) = default;
 };
@@ -73,7 +72,7 @@ struct PartyOwner {
 // It lists things by position, so it is the same however the world was built. An individual has one
 // party for each port, in a row; a storage's port has two, charging and then discharging.
 struct Island {
-  absl::InlinedVector<NetworkId, 2> networks;  // They are the first nodes of its problem.
+  SmallVector<NetworkId, 2> networks;  // They are the first nodes of its problem.
   Tick wake_at = never;
   uint32_t node_count = 0;
   bool awake = false;
@@ -93,11 +92,11 @@ struct Islands {
   Slab<Island> all;
   Slab<Cohort> cohorts;
   Slab<Individual> individuals;
-  absl::flat_hash_map<Position, Junction> junctions;
+  HashMap<Position, Junction> junctions;
   size_t min_uniform = 64;  // So many mixed members that are alike get a cohort of their own.
 
   std::vector<IslandId> awake;
-  absl::btree_set<std::pair<Tick, IslandId>> alarms;
+  std::set<std::pair<Tick, IslandId>> alarms;
 
   // What the next tick has to bring up to date. A slot that these list may be free by then.
   std::vector<MachineId> pending;

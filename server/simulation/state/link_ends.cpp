@@ -31,13 +31,14 @@ void erase_loaded_end(World& world, Chunk& chunk, Position block, Position far_e
   note_end(world, block);
 }
 
-// That is so only if the far end's chunk was damaged and has been reset.
+// That is so only if the far end's chunk has been reset or replaced. One that the world does not
+// know may yet be brought by a game that saves by chunk.
 bool has_lost_far_end(const World& world, LongLink link) {
   const ChunkPos there = chunk_of(link.b);
   if (const auto chunk = world.chunks.find(there); chunk != world.chunks.end())
     return !lists(chunk->second.links, link.b, link.a);
   const auto unloaded = world.unloaded.find(there);
-  return unloaded == world.unloaded.end() || unloaded->second.summary.digest == 0;
+  return unloaded != world.unloaded.end() && unloaded->second.summary.digest == 0;
 }
 
 }  // namespace

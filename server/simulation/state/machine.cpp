@@ -4,7 +4,7 @@
 
 namespace busbar {
 
-std::optional<Amount> budget_of(const Machine& machine, Tick now) {
+OptionalAmount budget_of(const Machine& machine, Tick now) {
   if (!machine.settings.budget) return std::nullopt;
   return static_cast<Amount>(machine.last_total -
                              static_cast<uint64_t>(machine.ports[0].level.at(now)));
@@ -34,9 +34,10 @@ Amount pace_of(const PortType& port, Amount load, Amount scale) {
       std::min<Wide>(Wide{port.rate} * load * scale / (Wide{unit} * unit), max_rate));
 }
 
-Amount capacity_of(const BlockType& type, size_t port, Amount load, Amount scale) {
-  return type.kind == Kind::converter ? pace_of(type.ports[port], load, scale) * type.tank
-                                      : type.ports[port].capacity;
+Amount capacity_of(const BlockType& type, size_t port, const MachineSettings& settings,
+                   Amount scale) {
+  return type.kind == Kind::converter ? pace_of(type.ports[port], settings.load, scale) * type.tank
+                                      : settings.capacity.value_or(type.ports[port].capacity);
 }
 
 Conversion convert(const Machine& machine, const BlockType& type, Amount scale, Tick now) {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
-
 #include <cstdint>
 #include <limits>
 #include <optional>
 
+#include "common/small_vector.hpp"
 #include "server/simulation/chunk_image.hpp"
 
 namespace busbar {
@@ -30,13 +29,15 @@ enum class Standing : uint8_t {
 
 // Read a member's ports and efficiency through `with_figures`, since its cohort keeps them.
 struct Machine {
-  absl::InlinedVector<Port, 1> ports;  // As its type's.
-  MachineSettings settings;  // The budget is as it was set; `budget_of` tells what is left.
-  uint64_t last_total = 0;   // The low 64 bits of the total at which its budget runs out.
+  SmallVector<Port, 1> ports;  // As its type's.
+  MachineSettings settings;    // The budget is as it was set; `budget_of` tells what is left.
+  uint64_t last_total = 0;     // The low 64 bits of the total at which its budget runs out.
+  OptionalAmount solved_pace;  // A member's own pace in its last solve, if that has changed since.
   Position position;
-  uint32_t slot = 0;      // Its index among the pending, its cohort, or its `Individual`.
-  uint32_t noted_in = 0;  // The serial of the last change set that lists it.
-  TypeId type = air;      // Air in a free slot.
+  uint32_t slot = 0;         // Its index among the pending, its cohort, or its `Individual`.
+  uint32_t member_hint = 0;  // Where it last stood among mixed members.
+  uint32_t noted_in = 0;     // The serial of the last change set that lists it.
+  TypeId type = air;         // Air in a free slot.
   int16_t efficiency = 0;
   Extent extent;
   Standing standing = Standing::idle;
@@ -45,13 +46,14 @@ struct Machine {
   bool ever_watched : 1 = false;  // Then it joins no cohort, which could not tell of its changes.
   bool just_joined : 1 = false;   // Its own flow and efficiency hold until its cohort is solved.
   bool one_contact : 1 = false;   // A member that has no contact but one, with a conduit.
+  bool touches_machines : 1 = false;
   bool capture_mark : 1 = false;
   bool feeds_itself : 1 = false;  // A converter that stands still, as all would go in a circle.
 };
 
 constexpr Box body_of(const Machine& machine) { return box_at(machine.position, machine.extent); }
 
-std::optional<Amount> budget_of(const Machine& machine, Tick now);
+OptionalAmount budget_of(const Machine& machine, Tick now);
 MachineSettings settings_of(const Machine& machine, Tick now);
 void configure(Machine& machine, const MachineSettings& settings, Tick now);
 
@@ -66,16 +68,34 @@ void for_each_holding(const BlockType& type, const Machine& machine, Tick now, a
   }
 }
 
+// For a storage, both give its type's rate of charging.
 Amount pace_of(const PortType& port, Amount load, Amount scale);
+inline Amount pace_of(const PortType& port, const MachineSettings& settings, Amount scale) {
+  if (!settings.pace) return pace_of(port, settings.load, scale);
+  return scale == unit ? *settings.pace : *settings.pace * scale / unit;
+}
+
+// The most that a storage, or a contact of a conduit, moves that way in a tick.
+inline Amount rate_of(const PortType& port, const MachineSettings& settings, bool giving) {
+  return giving ? settings.discharge_rate.value_or(port.discharge_rate.value_or(port.rate))
+                : settings.charge_rate.value_or(port.rate);
+}
+
+// The most that the port of any machine tries to move that way.
+inline Amount pace_of(const PortType& port, const MachineSettings& settings, Amount scale,
+                      bool giving) {
+  return port.use == Use::stores ? rate_of(port, settings, giving) : pace_of(port, settings, scale);
+}
 
 // What one block's port can hold. A converter's tank holds a number of paces.
-Amount capacity_of(const BlockType& type, size_t port, Amount load, Amount scale);
+Amount capacity_of(const BlockType& type, size_t port, const MachineSettings& settings,
+                   Amount scale);
 
 // One run of a converter.
 struct Conversion {
   Amount efficiency = 0;
-  absl::InlinedVector<Amount, 4> worked;  // By port.
-  std::optional<size_t> slowed_by;        // The port whose tank allows the least.
+  SmallVector<Amount, 4> worked;    // By port.
+  std::optional<size_t> slowed_by;  // The port whose tank allows the least.
 };
 
 Conversion convert(const Machine& machine, const BlockType& type, Amount scale, Tick now);

@@ -9,13 +9,9 @@ size_t MixedMembers::index_of(Position position) const {
   return std::ranges::lower_bound(members_, position, {}, &Member::position) - members_.begin();
 }
 
-Level MixedMembers::progress(Position position) const {
-  return progress_of(members_[index_of(position)]);
-}
-
 void MixedMembers::merge(std::span<const Member> newcomers) {
   const auto has_left = [](const Member& member) { return member.type == air; };
-  absl::InlinedVector<const Member*, 32> without_slot;
+  SmallVector<const Member*, 32> without_slot;
   for (const Member& member : newcomers) {
     weight_ += member.weight;
     const size_t index = left_ > 0 ? index_of(member.position) : members_.size();

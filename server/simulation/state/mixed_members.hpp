@@ -26,7 +26,7 @@ class MixedMembers {
     uint64_t type : 16 = air;  // Air marks one that has left.
     uint64_t contacts : 8 = 0;
   };
-  static_assert(max_rate < Amount{1} << 40 && max_load < 1 << 20);
+  static_assert(max_rate < Amount{1} << 40 && max_load + 1 < 1 << 20);
 
   // What the members move: nothing, their weights, or their shares.
   enum class Mode : uint8_t { nothing, in_full, shared };
@@ -36,7 +36,25 @@ class MixedMembers {
   [[nodiscard]] Wide weight() const { return weight_; }
   [[nodiscard]] const std::vector<Member>& slots() const { return members_; }
   // What the member has moved, as a level. Only its changes mean anything.
-  [[nodiscard]] Level progress(Position position) const;
+  [[nodiscard]] Level progress(Position position, uint32_t hint) const {
+    return progress_of(members_[index_of(position, hint)]);
+  }
+  // The hint is where it was before, which saves the search unless several have joined since.
+  [[nodiscard]] uint32_t index_of(Position position, uint32_t hint) const {
+    for (const uint32_t index : {hint, hint + 1}) {
+      if (index < members_.size() && members_[index].position == position) return index;
+    }
+    return static_cast<uint32_t>(index_of(position));
+  }
+
+  // Calls `visit(position, rate)` for those from `first` on and before `end`.
+  void for_each_rate(Position first, Position end, const auto& visit) const {
+    const size_t last = index_of(end);
+    for (size_t index = index_of(first); index < last; ++index) {
+      const Member& member = members_[index];
+      if (member.type != air) visit(member.position, amount_of(member));
+    }
+  }
 
   // The newcomers must be in order, and have moved nothing. It calls
   // `on_joined(machine, progress)` for each.
@@ -56,6 +74,15 @@ class MixedMembers {
       sum += member.weight;
     }
     weight_ = sum;
+  }
+
+  // The same for one member, with no pass over the others.
+  void set_weight(Tick now, uint32_t index, Amount weight) {
+    Member& member = members_[index];
+    const Amount change = weight - static_cast<Amount>(member.weight);
+    if (mode_ == Mode::in_full) member.moved -= Wide{change} * (now - since_);
+    member.weight = weight;
+    weight_ += change;
   }
 
   // Takes on the shares of that level, without odd thousandths, and appends the indices of the

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <array>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/content.hpp"
 
 namespace busbar {
@@ -43,8 +42,8 @@ class Poles {
   }
 
  private:
-  absl::flat_hash_map<Position, std::vector<Pole>> by_section_;  // Each by position.
-  std::array<uint32_t, max_covers + 1> counts_{};                // By `covers`.
+  HashMap<Position, std::vector<Pole>> by_section_;  // Each by position.
+  std::array<uint32_t, max_covers + 1> counts_{};    // By `covers`.
   uint8_t widest_ = 0;
 };
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <bit>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/patch.hpp"
 
 namespace busbar {
@@ -58,7 +57,7 @@ class Region {
   [[nodiscard]] std::optional<Box> bounds() const;
 
  private:
-  absl::flat_hash_map<Position, Bitboard> bricks_;
+  HashMap<Position, Bitboard> bricks_;
   uint64_t size_ = 0;
 };
 

@@ -61,6 +61,20 @@ void note_members(World& world, CohortId id, Position first, Position end) {
   cohort.end_of_changed = end;
 }
 
+void keep_only_changed_machines(World& world) {
+  ChangeSet& changes = world.changes;
+  static_cast<Changes&>(changes) = {};
+  changes.bodies.clear();
+  // A slot is listed again each time that it is used again.
+  const auto thin_out = [](std::vector<uint32_t>& ids, size_t slots) {
+    if (ids.size() <= 2 * slots) return;
+    std::ranges::sort(ids);
+    ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  };
+  thin_out(changes.machines, world.machines.slots());
+  thin_out(changes.cohorts, world.islands.cohorts.slots());
+}
+
 Tick next_due(const World& world) {
   const Islands& islands = world.islands;
   if (!islands.awake.empty() || !islands.pending.empty() || !islands.stale.empty() ||

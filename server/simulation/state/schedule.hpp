@@ -23,6 +23,9 @@ void invalidate_island(Islands& islands, IslandId id);
 void note_machine(World& world, MachineId id);
 void note_members(World& world, CohortId id, Position first = before_all, Position end = after_all);
 
+// Keeps the changes small for a caller that reads only flows, and may never do that.
+void keep_only_changed_machines(World& world);
+
 // The first tick count at which the end phase has something to do.
 Tick next_due(const World& world);
 

@@ -2,11 +2,9 @@
 
 // Triggers as a running world holds them. The folder triggers/ reads and tests them.
 
-#include <absl/container/btree_map.h>
-#include <absl/container/btree_set.h>
-
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -80,9 +78,9 @@ struct Trigger {
 // A trigger is tested only when what it watches changes, or when a level is due to pass a bound.
 struct Triggers {
   Slab<Trigger> all;
-  absl::btree_map<OwnedName, TriggerId> by_name;
-  absl::btree_set<std::pair<Watched, TriggerId>> watchers;
-  absl::btree_set<std::pair<Tick, TriggerId>> alarms;
+  std::map<OwnedName, TriggerId> by_name;
+  std::set<std::pair<Watched, TriggerId>> watchers;
+  std::set<std::pair<Tick, TriggerId>> alarms;
   std::vector<TriggerId> notified;
   std::deque<FiredCommand> commands;
   std::set<std::string> paused_owners;

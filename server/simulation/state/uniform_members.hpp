@@ -65,6 +65,13 @@ class UniformMembers {
     }
   }
 
+  // The same with `visit(position, rate)`, for how their levels change in a tick.
+  void for_each_rate(Position first, Position end, const auto& visit) const {
+    for_each(first, end, [&](const Member& member) {
+      visit(member.position, rate_.each + (member.position < rate_.boundary ? rate_.odd : 0));
+    });
+  }
+
  private:
   struct Page {
     std::vector<Member> members;  // By position, and never empty.
@@ -81,7 +88,7 @@ class UniformMembers {
   void settle(Tick now);
 
   Wide common_ = 0;  // At `since_`.
-  absl::InlinedVector<Page, 1> pages_;
+  SmallVector<Page, 1> pages_;
   Tick since_ = 0;
   Rate rate_;
   uint32_t size_ = 0;

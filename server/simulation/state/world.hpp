@@ -5,13 +5,11 @@
 // Nothing in it is updated each tick. Every amount that moves is a `Level`, and only an island
 // whose flows may have changed is looked at.
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
-
 #include <cstdint>
 #include <memory>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/event.hpp"
 #include "server/simulation/state/builders.hpp"
 #include "server/simulation/state/chunk.hpp"
@@ -88,7 +86,7 @@ struct Saving {
   std::optional<Capture> capture;  // While a save is being taken.
   size_t chunks_left = 0;
   MachineId machines_left = 0;
-  absl::flat_hash_map<CohortId, Cohort> cohorts;  // Those that have changed, as they were.
+  HashMap<CohortId, Cohort> cohorts;  // Those that have changed, as they were.
   bool mark = false;  // Chunks and machines with the other mark have yet to be captured.
 };
 
@@ -117,14 +115,14 @@ struct World {
   uint64_t last_batch = 0;
   Builders builders;
   // Links that were cut while the chunk of `a` was not loaded. It drops them when it next loads.
-  absl::flat_hash_map<ChunkPos, LongLinks> cut_links;
+  HashMap<ChunkPos, LongLinks> cut_links;
 
   // The blocks.
-  absl::flat_hash_map<ChunkPos, Chunk> chunks;
+  HashMap<ChunkPos, Chunk> chunks;
   size_t section_bytes = 0;   // Of the loaded chunks, by estimate.
   size_t link_end_count = 0;  // Likewise.
   UnloadedChunks unloaded;
-  absl::flat_hash_set<ChunkPos> pins;
+  HashSet<ChunkPos> pins;
   std::vector<ChunkPos> released;  // They unload after this batch, unless something holds them.
   std::vector<ChunkPos> misread;   // Their `damage` is forgotten after this batch.
   EditHistory history;
@@ -141,15 +139,18 @@ struct World {
   Causes causes;
   std::vector<Amount> last_scales;  // As they were in the last tick.
   uint32_t rules = rules_version;
-  bool sleep = true;                // Off only to show that it changes nothing.
+  bool sleep = true;  // Off only to show that it changes nothing.
 
   // What the caller has yet to take.
+  bool is_recording = true;
   Batch batch;
   ChangeSet changes;
   Events events;
 
   [[nodiscard]] const BlockType& type(TypeId id) const { return content->types[id]; }
-  void record(Effect effect) { batch.effects.push_back(std::move(effect)); }
+  void record(Effect effect) {
+    if (is_recording) batch.effects.push_back(std::move(effect));
+  }
 
   // Calls `make` for an event, if anybody listens.
   template <typename Make>

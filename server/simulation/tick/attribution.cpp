@@ -61,7 +61,7 @@ void attribute(World& world, const std::string& player) {
 
 void count_solves(const World& world, WorkByPlayer& work) {
   if (world.causes.all.empty()) return;
-  absl::flat_hash_map<IslandId, const std::string*> caused_by;
+  HashMap<IslandId, const std::string*> caused_by;
   for (const auto& [player, networks, machines] : world.causes.all) {
     work[player] += machines.size();
     for (const NetworkId id : networks) caused_by.try_emplace(world.networks[id].island, &player);

@@ -19,13 +19,33 @@ void reweigh(World& world, Cohort& cohort, MixedMembers& members) {
   members.reweigh(world.tick, [&](const MixedMembers::Member& member) {
     const auto& [type, load, contacts] = last;
     if (const decltype(last) next{member.type, member.load, member.contacts};
-        std::exchange(last, next) != next) {
-      pace = pace_of(world.type(type).ports[0], load, world.scales[type]);
+        std::exchange(last, next) != next || load == own_pace) {
+      const PortType& port = world.type(type).ports[0];
+      pace = load == own_pace
+                 ? pace_of(port, world.machines[member.machine].settings, world.scales[type])
+                 : pace_of(port, load, world.scales[type]);
       weight = std::min(pace, reach_of(world, cohort.network, contacts));
     }
     cohort.paces += pace;
     return weight;
   });
+}
+
+// Some that it lists may have left it since.
+void take_on_paces(World& world, CohortId id, Cohort& cohort, MixedMembers& members) {
+  const Amount rate = world.type(world.networks[cohort.network].type).ports[0].rate;
+  for (const MachineId each : cohort.repaced) {
+    Machine& machine = world.machines[each];
+    if (!machine.solved_pace || machine.slot != id) continue;
+    machine.solved_pace = std::nullopt;
+    machine.member_hint = members.index_of(machine.position, machine.member_hint);
+    const Amount pace =
+        pace_of(world.type(machine.type).ports[0], machine.settings, world.scales[machine.type]);
+    const auto contacts = static_cast<Amount>(members.slots()[machine.member_hint].contacts);
+    members.set_weight(world.tick, machine.member_hint, std::min(pace, contacts * rate));
+    note_machine(world, each);
+  }
+  cohort.repaced.clear();
 }
 
 Amount capacity_of(const World& world, const Cohort& storages) {
@@ -44,6 +64,10 @@ CohortParty::CohortParty(World& world, CohortId id, flow::PartyRole role, flow::
       before_change(world, id, cohort);
       reweigh(world, cohort, *mixed);
     }
+  }
+  if (!cohort.repaced.empty()) {
+    before_change(world, id, cohort);
+    take_on_paces(world, id, cohort, *mixed);
   }
   party.role = role;
   party.priority = cohort.key.priority;

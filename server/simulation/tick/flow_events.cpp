@@ -1,5 +1,6 @@
 #include "server/simulation/tick/flow_events.hpp"
 
+#include "server/simulation/grid/machines.hpp"
 #include "server/simulation/grid/networks.hpp"
 #include "server/simulation/state/figures.hpp"
 
@@ -67,7 +68,7 @@ void raise_level_events(World& world) {
 void raise_if_at_end(World& world, const Machine& storage, ResourceId resource, Wide change) {
   const BlockType& type = world.type(storage.type);
   const size_t port = *find_port(type, Use::stores, resource);
-  const Wide end = change > 0 ? type.ports[port].capacity : 0;
+  const Wide end = change > 0 ? capacity_of(world, storage, port) : 0;
   if (change == 0 || storage.ports[port].level.at(world.tick) != end) return;
   world.raise([&] {
     return Event{change > 0 ? EventType::storage_full : EventType::storage_empty,

@@ -112,8 +112,7 @@ Explanation explain_converter(const Case& c, size_t port) {
 std::optional<size_t> lagging_port(const Case& c) {
   if (c.type.kind == Kind::storage) return std::nullopt;
   if (c.type.kind == Kind::converter) return slowest_port(c.world, c.machine);
-  const Amount pace =
-      pace_of(c.type.ports[0], c.machine.settings.load, c.world.scales[c.machine.type]);
+  const Amount pace = pace_of(c.type.ports[0], c.machine.settings, c.world.scales[c.machine.type]);
   if (c.flow.solution.parties[c.listing.first_party_of(c.machine)] == pace) return std::nullopt;
   return 0;
 }
@@ -169,8 +168,11 @@ Result<Explanation> Simulation::why(Position position) {
   const Amount scale = world.scales[block.type];
   if (!block.enabled) return Explanation{Cause::off, "it is off", position};
   if (std::ranges::all_of(type.ports, [&](const PortType& port) {
-        return pace_of(port, machine.settings.load, scale) == 0;
+        return pace_of(port, machine.settings, scale, false) == 0 &&
+               pace_of(port, machine.settings, scale, true) == 0;
       })) {
+    if (machine.settings.pace == 0)
+      return Explanation{Cause::off, "it is off: its pace is 0", position};
     return Explanation{Cause::off,
                        fmt::format("it is off: its pace is 0, at a load of {} and a scale of {}",
                                    format_amount(machine.settings.load), format_amount(scale)),

@@ -3,16 +3,15 @@
 // Where the blocks and links are. A hash table finds a section, which holds only those of its 64
 // bricks that have blocks, side by side and in order. A brick holds bitboards.
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/inlined_vector.h>
-
 #include <array>
 #include <cassert>
 #include <memory>
 #include <utility>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "common/position.hpp"
+#include "common/small_vector.hpp"
 #include "server/simulation/topology/bitboard.hpp"
 #include "server/simulation/topology/hierarchy.hpp"
 #include "server/simulation/topology/tally.hpp"
@@ -28,7 +27,7 @@ struct Leaf {
 struct Brick {
   Links links{};
   Bitboard marks = 0;
-  absl::InlinedVector<Leaf, 1> leaves;
+  SmallVector<Leaf, 1> leaves;
 };
 
 // The leaf of a brick that holds `block`, if any.
@@ -103,7 +102,7 @@ class Grid {
   [[nodiscard]] std::vector<Position> sections() const;
 
  private:
-  using Table = absl::flat_hash_map<PackedPosition, Section>;
+  using Table = HashMap<PackedBrick, Section>;
 
   // A table that grows moves all that it holds. Many small ones keep that pause short.
   static constexpr size_t table_count = 64;

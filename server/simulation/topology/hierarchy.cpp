@@ -27,10 +27,8 @@ bool remove_half_edge(Node& node, NodeId to, uint32_t weight) {
 
 }  // namespace
 
-NodeId Hierarchy::create_leaf(PackedPosition brick, const Tally& tally) {
-  const NodeId leaf = create_node(label_flag | no_label, tally);
-  nodes_[leaf].brick = brick;
-  return leaf;
+NodeId Hierarchy::create_leaf(const Tally& tally) {
+  return create_node(label_flag | no_label, tally);
 }
 
 void Hierarchy::destroy_leaf(NodeId leaf) {
@@ -116,7 +114,6 @@ bool Hierarchy::disconnect(NodeId a, NodeId b) {
 
 NodeId Hierarchy::divide(NodeId leaf, const Tally& tally, std::span<const Handover> handovers) {
   const NodeId part = create_sibling(leaf, tally);
-  nodes_[part].brick = nodes_[leaf].brick;
   for (const auto [neighbour, shared] : handovers) {
     if (shared) {
       for (NodeId a = part, b = neighbour; a != b; a = parent(a), b = parent(b)) add_edge(a, b, 1);

@@ -12,14 +12,13 @@
 // So a lost edge needs a search only among the children of one node, and the level above hears of
 // it only if they have really come apart.
 
-#include <absl/container/inlined_vector.h>
-
 #include <array>
 #include <cassert>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "common/small_vector.hpp"
 #include "server/simulation/topology/pool.hpp"
 #include "server/simulation/topology/tally.hpp"
 
@@ -40,13 +39,12 @@ struct Edge {
 
 // What a node has besides its `Stem`, in one cache line.
 struct alignas(64) Node {
-  absl::InlinedVector<Edge, 3> edges;
+  SmallVector<Edge, 3> edges;
   NodeId first_child = no_node;
   NodeId next_sibling = no_node;
   NodeId previous_sibling = no_node;
   uint32_t marks = 0;
-  PackedPosition mark_sum = 0;
-  PackedPosition brick = 0;  // Only in a leaf.
+  PositionSum mark_sum;
 
   [[nodiscard]] bool is_leaf() const { return first_child == no_node; }
 };
@@ -68,7 +66,7 @@ struct Handover {
 class Hierarchy {
  public:
   // A leaf that is a network of its own, with `no_label`.
-  NodeId create_leaf(PackedPosition brick, const Tally& tally);
+  NodeId create_leaf(const Tally& tally);
   // The leaf must have no edges.
   void destroy_leaf(NodeId leaf);
   // Adds `change` to the tallies of a node and its ancestors, and returns their top.

@@ -46,7 +46,7 @@ void add_group(State& state, const Addition& addition, Brick& brick, Bitboard gr
   Leaf* leaf = fuse_leaves(state, brick, spread(group, brick.links) & ~group);
   Label label = no_label;
   if (leaf == nullptr) {
-    const NodeId node = state.hierarchy.create_leaf(pack(addition.brick), tally);
+    const NodeId node = state.hierarchy.create_leaf(tally);
     leaf = &brick.leaves.emplace_back(Leaf{group, node});
   } else {
     leaf->blocks |= group;

@@ -49,7 +49,7 @@ void drop_link(State& state, LinkEnd end) {
 void add_long_link(State& state, Position a, Position b) {
   assert(a != b);
   if (find_end(state, a, b) != nullptr) return;
-  const NodeId node = state.hierarchy.create_leaf(0, {});
+  const NodeId node = state.hierarchy.create_leaf({});
   state.link_ends[pack(brick_of(a))].push_back({a, b, node});
   state.link_ends[pack(brick_of(b))].push_back({b, a, node});
 

@@ -24,7 +24,7 @@ class PagedArray {
   }
 
  private:
-  static constexpr uint32_t page_size = 1024;
+  static constexpr uint32_t page_size = 256;  // A small world has a page of each kind.
   using Page = std::array<T, page_size>;
 
   std::vector<std::unique_ptr<Page>> pages_;

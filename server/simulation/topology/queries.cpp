@@ -1,9 +1,8 @@
 // The questions whose answer is a list.
 
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/topology/state.hpp"
 #include "server/simulation/topology/topology.hpp"
 
@@ -13,9 +12,9 @@ namespace {
 void collect_marks(const State& state, NodeId id, std::vector<Position>& marks) {
   const Node& node = state.hierarchy[id];
   if (node.marks == 1) {
-    marks.push_back(unpack(node.mark_sum));
+    marks.push_back(node.mark_sum.mean(1));
   } else if (node.is_leaf()) {
-    const Position corner = unpack(node.brick);
+    const Position corner = brick_of(node.mark_sum.mean(node.marks));
     const Brick& brick = *state.grid.find(corner);
     const Bitboard blocks = std::ranges::find(brick.leaves, id, &Leaf::node)->blocks;
     for_each_position(corner, blocks & brick.marks, [&](Position mark) { marks.push_back(mark); });
@@ -31,7 +30,7 @@ void collect_marks(const State& state, NodeId id, std::vector<Position>& marks) 
 }
 
 // The blocks that a removal takes, by brick.
-using Doomed = absl::flat_hash_map<Position, Bitboard>;
+using Doomed = HashMap<Position, Bitboard>;
 
 void list_cut_ends(const State& state, Position corner, const Brick& brick, Bitboard blocks,
                    const Doomed& doomed, std::vector<Position>& cut_ends) {
@@ -92,7 +91,7 @@ std::vector<Piece> Topology::pieces(Position section) const {
     NodeId leaf = no_node;
     auto operator<=>(const Occurrence&) const = default;
   };
-  absl::InlinedVector<Occurrence, 64> occurrences;
+  SmallVector<Occurrence, 64> occurrences;
   // Their leaves lie all over the heap, and this way the cache misses overlap.
   state_->grid.for_each_brick(section, [](Position /*corner*/, const Brick& brick) {
     __builtin_prefetch(brick.leaves.data());

@@ -20,7 +20,10 @@ inline constexpr int lowest_long_rank = 2;
 constexpr int promotion_of(Position end) {
   constexpr int log2_promotion_odds = 3;
   constexpr uint64_t golden_ratio = 0x9E37'79B9'7F4A'7C15;
-  const uint64_t mixed = pack(end) * golden_ratio;
+  const uint64_t bits = static_cast<uint64_t>(end.x) << 38U |
+                        (static_cast<uint64_t>(end.y) & 0xFFFU) << 26U |
+                        (static_cast<uint64_t>(end.z) & 0x3FF'FFFFU);
+  const uint64_t mixed = bits * golden_ratio;
   const uint64_t lot = (mixed ^ mixed >> 32U) * golden_ratio;
   return std::countl_one(lot) / log2_promotion_odds;
 }

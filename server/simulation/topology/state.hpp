@@ -61,7 +61,7 @@ struct State {
   Hierarchy hierarchy;
   Pool<Network> networks;
   Listeners listeners;
-  absl::flat_hash_map<PackedPosition, absl::InlinedVector<LinkEnd, 1>> link_ends;  // By brick.
+  HashMap<PackedBrick, SmallVector<LinkEnd, 1>> link_ends;  // By brick.
 
   // Empty between edits, and kept to save allocations.
   Damage damage;

@@ -61,7 +61,7 @@ void Topology::set_mark(Position position, bool marked) {
   if (((brick.marks & block) != 0) == marked) return;
   brick.marks ^= block;
 
-  const Tally mark{.marks = 1, .mark_sum = pack(position)};
+  const Tally mark{.marks = 1, .mark_sum = PositionSum::of(position)};
   const Tally change = marked ? mark : -mark;
   const NodeId top = state_->hierarchy.adjust(find_leaf(brick, block)->node, change);
   state_->networks[state_->hierarchy.label(top)].adjust(change);

@@ -35,7 +35,6 @@ struct Validator {
       require(leaf.blocks != 0 && (leaf.blocks & present) == 0, "a leaf is empty or overlaps");
       require(flood(lowest_bit(leaf.blocks), brick.links, all, all) == leaf.blocks,
               "a leaf is not one connected set");
-      require(state.hierarchy[leaf.node].brick == pack(corner), "a leaf names the wrong brick");
       present |= leaf.blocks;
 
       Expected& expected = leaves[leaf.node];

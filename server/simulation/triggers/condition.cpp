@@ -1,10 +1,9 @@
 #include "server/simulation/triggers/condition.hpp"
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 #include <compare>
 
+#include "common/small_vector.hpp"
 #include "server/simulation/grid/properties.hpp"
 
 namespace busbar {
@@ -49,7 +48,7 @@ Result<Evaluation> compare(const World& world, const Comparison& comparison, Tic
 
 Result<Evaluation> evaluate(const World& world, const Condition& condition, Tick look_ahead) {
   using enum Condition::Step;
-  absl::InlinedVector<bool, 8> stack;
+  SmallVector<bool, 8> stack;
   Tick lasts_until = never;
   auto comparison = condition.comparisons.begin();
   for (const Condition::Step step : condition.steps) {
