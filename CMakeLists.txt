@@ -68,6 +68,7 @@ set(fast_allocator $<$<CONFIG:Release>:mimalloc>)
 add_library(busbar_toml STATIC common/toml_field.cpp)
 target_link_libraries(busbar_toml PUBLIC busbar_common tomlplusplus::tomlplusplus)
 
+add_subdirectory(sdk/typescript)
 add_subdirectory(client-test/web)
 add_subdirectory(server)
 add_subdirectory(client-test)

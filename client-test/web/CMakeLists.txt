@@ -11,7 +11,8 @@ add_custom_command(OUTPUT node_modules/.package-lock.json
   COMMENT "Installing the browser client's packages" VERBATIM)
 
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS
-  public/* src/* style/* ${PROJECT_SOURCE_DIR}/proto/busbar/v1/*.proto)
+  public/* src/* style/* ${PROJECT_SOURCE_DIR}/proto/busbar/v1/*.proto
+  ${PROJECT_SOURCE_DIR}/sdk/typescript/generate.js ${PROJECT_SOURCE_DIR}/sdk/typescript/src/client/*)
 add_custom_command(OUTPUT generated/assets.cpp
   COMMAND ${CMAKE_COMMAND} -E env PROTOC=$<TARGET_FILE:protobuf::protoc>
     ${NODE_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/build.js .

@@ -1,14 +1,14 @@
 // Usage: node build.js FOLDER, where FOLDER holds node_modules.
 // Writes into FOLDER/generated the protocol's types, and assets.cpp with the bundled page.
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { generateProtocol } from "../../sdk/typescript/generate.js";
+
 const source = dirname(fileURLToPath(import.meta.url));
 const folder = resolve(process.argv[2]);
-const modules = join(folder, "node_modules");
 const generated = join(folder, "generated");
 
 const contentTypes = {
@@ -18,23 +18,17 @@ const contentTypes = {
   ".svg": "image/svg+xml",
 };
 
-function generateTypes() {
-  const protos = join(source, "../../proto");
-  execFileSync(process.env.PROTOC ?? "protoc", [
-    `--plugin=${join(modules, ".bin/protoc-gen-es")}`,
-    `--es_out=target=ts:${generated}`,
-    `--proto_path=${protos}`,
-    ...readdirSync(join(protos, "busbar/v1")).map((name) => `busbar/v1/${name}`),
-  ]);
-}
-
 function bundle() {
   const esbuild = createRequire(join(folder, "package.json"))("esbuild");
   return esbuild.buildSync({
     absWorkingDir: folder,
     entryPoints: { app: join(source, "src/main.ts"), style: join(source, "style/main.css") },
     // An alias is looked up in the working folder, and not beside the file that imports it.
-    alias: { busbar: "./generated/busbar", "@bufbuild/protobuf": "@bufbuild/protobuf" },
+    alias: {
+      busbar: join(source, "../../sdk/typescript/src/client/index.ts"),
+      "busbar/protocol": "./generated/protocol.ts",
+      "@bufbuild/protobuf": "@bufbuild/protobuf",
+    },
     tsconfigRaw: {},
     bundle: true,
     minify: true,
@@ -57,8 +51,7 @@ function assetLiteral({ path, contents }) {
   return `{"/${basename(path)}", "${contentTypes[extname(path)]}", {"${body}", ${contents.length}}}`;
 }
 
-mkdirSync(generated, { recursive: true });
-generateTypes();
+generateProtocol(folder);
 writeFileSync(
   join(generated, "assets.cpp"),
   `#include "web/assets.hpp"

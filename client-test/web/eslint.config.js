@@ -1,5 +1,7 @@
 import typescript from "typescript-eslint";
 
+import { rules } from "../../sdk/typescript/eslint.rules.js";
+
 export default [
   { ignores: ["generated", "test-results", "*.js"] },
   ...typescript.configs.strictTypeChecked,
@@ -7,7 +9,7 @@ export default [
   {
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
-      eqeqeq: "error",
+      ...rules,
       // What players type must stay text.
       "no-restricted-properties": [
         "error",
@@ -15,9 +17,6 @@ export default [
         { property: "outerHTML" },
         { property: "insertAdjacentHTML" },
       ],
-      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
-      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
-      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
 ];

@@ -6,6 +6,7 @@ import { defineConfig } from "@playwright/test";
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 
 export default defineConfig({
+  tsconfig: "tsconfig.json",
   forbidOnly: true,
   workers: 1,
   reporter: "list",

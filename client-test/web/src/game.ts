@@ -1,27 +1,22 @@
 import {
-  Area_Shape as Shape,
-  type EditResult,
-  Error_Code as Code,
-  Role,
-} from "busbar/v1/protocol_pb";
+  BusbarError,
+  type Client,
+  type EditFields,
+  type Mirror,
+  type Point,
+  type RequestFields,
+  type RequestKind,
+  type ResultOf,
+} from "busbar";
+import { Area_Shape as Shape, type EditResult, Error_Code as Code, Role } from "busbar/protocol";
 
 import { Bottlenecks } from "./net/bottlenecks";
-import {
-  Connection,
-  type Edit,
-  type Login,
-  type Request,
-  type Result,
-  type Status,
-  type View,
-} from "./net/connection";
 import { Feed } from "./net/feed";
 import { type Gesture, type Hand, type Plan, planOf } from "./tools/plan";
 import { Previewer } from "./tools/previewer";
-import { sentence } from "./ui/text";
+import { messageOf, sentence } from "./ui/text";
 import { Camera } from "./view/camera";
-import { add, median, type Point } from "./world/geometry";
-import { Mirror } from "./world/mirror";
+import { add, median } from "./world/geometry";
 import { isStarved } from "./world/readings";
 
 export const overlays = ["blocks", "network", "load", "efficiency"] as const;
@@ -30,6 +25,12 @@ export type Overlay = (typeof overlays)[number];
 export interface Notice {
   readonly text: string;
   readonly isError: boolean;
+}
+
+export interface Login {
+  readonly name: string;
+  readonly token: string;
+  readonly world: string;
 }
 
 /** What a reload of the page keeps. */
@@ -45,15 +46,11 @@ const arrivalOffset = { x: 96, y: -80 };
 
 /** All that the page shows. Whoever changes it calls `changed`, and the page is drawn again. */
 export class Game {
-  readonly mirror = new Mirror();
+  readonly mirror: Mirror;
   readonly camera = new Camera();
   readonly feed = new Feed();
-  readonly connection: Connection;
-  readonly bottlenecks = new Bottlenecks((request) => this.ask(request));
-  readonly previewer = new Previewer(
-    (request) => this.ask(request),
-    () => this.changed(),
-  );
+  readonly bottlenecks = new Bottlenecks((position) => this.query("why", { position }));
+  readonly previewer: Previewer;
   readonly hand: Hand = {
     tool: "inspect",
     shape: Shape.ROUTE,
@@ -68,31 +65,34 @@ export class Game {
   notice: Notice | undefined;
   /** Whether the first chunks are there, and the camera has settled. */
   hasArrived = false;
+  /** Each join may bring another content pack. */
+  joins = 1;
   onChange: (() => void) | undefined;
   private askedView = "";
 
-  constructor(url: string, { login, camera }: Session, onStatus: (status: Status) => void) {
-    Object.assign(this.camera, camera);
-    this.connection = new Connection(url, login, {
-      firstView: (maxRadius) => this.noteView(this.camera.view(maxRadius)),
-      onMessage: (message) => {
-        this.mirror.apply(message);
-        this.feed.apply(message);
-        this.changed();
-      },
-      onStatus: (status) => {
-        if (status.state === "online") {
-          void this.ask({ case: "subscribe", value: { filters: [{}] } });
-          if (!this.hasArrived) void this.arrive(!camera);
-        }
-        onStatus(status);
-        this.changed();
-      },
+  constructor(
+    readonly client: Client,
+    readonly session: Session,
+  ) {
+    this.mirror = client.mirror;
+    this.previewer = new Previewer(client, () => this.changed());
+    Object.assign(this.camera, session.camera);
+    client.on("message", (message) => {
+      this.feed.apply(message);
+      this.changed();
+    });
+    client.on("status", ({ state }) => {
+      if (state === "online") this.joins++;
+      this.changed();
     });
   }
 
   get role(): Role {
-    return this.connection.welcome?.role ?? Role.SPECTATOR;
+    return this.client.welcome.role;
+  }
+
+  get isOnline(): boolean {
+    return this.client.status.state === "online";
   }
 
   get plan(): Plan | undefined {
@@ -103,15 +103,36 @@ export class Game {
     this.onChange?.();
   }
 
-  ask(request: Request): Promise<Result> {
-    return this.connection.ask(request);
+  /** For what the page asks by itself, and will ask again. It gives nothing if that fails. */
+  async query<Kind extends RequestKind>(
+    kind: Kind,
+    fields: RequestFields<Kind>,
+  ): Promise<ResultOf<Kind> | undefined> {
+    return this.isOnline ? this.client.request(kind, fields).catch(() => undefined) : undefined;
   }
 
-  /** Tells the player if it fails, and then gives nothing. */
-  async edit(...edits: Edit[]): Promise<Partial<EditResult> | undefined> {
-    const result = await this.connection.edit(...edits);
-    if (result.error) this.complain(result.error.message);
-    return result.error ? undefined : result;
+  /** For what the player asks for. It tells them if that fails, and then gives nothing. */
+  async attempt<T>(action: Promise<T>): Promise<T | undefined> {
+    try {
+      return await action;
+    } catch (error) {
+      this.complain(messageOf(error));
+      return undefined;
+    }
+  }
+
+  /** They run in one tick. It rejects with the first error, or else gives the last result. */
+  async apply(...edits: EditFields[]): Promise<EditResult | undefined> {
+    // A builder reaches only what is in view, and an edit may wait long for the server.
+    void this.followCamera();
+    const { results } = await this.client.request("edits", { edits });
+    const error = results.find((result) => result.error)?.error;
+    if (error) throw new BusbarError(error.code, error.message, { position: error.position });
+    return results.at(-1);
+  }
+
+  edit(...edits: EditFields[]): Promise<EditResult | undefined> {
+    return this.attempt(this.apply(...edits));
   }
 
   hold(change: Partial<Hand>): void {
@@ -138,14 +159,14 @@ export class Game {
   }
 
   /** Waits for the chunks around the camera, and turns it on what is built there. */
-  private async arrive(mayMove: boolean): Promise<void> {
+  async arrive(): Promise<void> {
     const { camera, mirror } = this;
-    this.askedView = "";
+    void this.attempt(this.client.request("subscribe", { filters: [{}] }));
     await this.followCamera();
     const low = add(camera.middle(), { x: -nearBlocks, y: 0, z: -nearBlocks });
     const high = add(camera.middle(), { x: nearBlocks, y: 0, z: nearBlocks });
-    const built = mirror.cellsIn({ low, high }, camera.y).map(({ at }) => at);
-    if (mayMove && built.length > 0) {
+    const built = mirror.cellsIn({ low, high }).map(({ at }) => at);
+    if (!this.session.camera && built.length > 0) {
       camera.lookAt(median(built));
       camera.pan(arrivalOffset);
     }
@@ -157,24 +178,22 @@ export class Game {
   keepUp(): void {
     void this.followCamera();
     const { camera, mirror } = this;
-    const { tick } = mirror;
-    const starved = mirror.cellsIn(camera.visible(), camera.y).filter((c) => isStarved(c, tick));
+    const tick = mirror.estimatedTick;
+    const starved = mirror.cellsIn(camera.visible()).filter((c) => isStarved(c, tick));
     void this.bottlenecks.survey(starved.map(({ at }) => at));
     this.changed();
   }
 
   private async followCamera(): Promise<void> {
-    const view = this.camera.view(this.connection.welcome?.maxViewRadius ?? 0);
+    const view = this.camera.view(this.client.welcome.maxViewRadius);
     if (JSON.stringify(view) === this.askedView) return;
-    const result = await this.ask({ case: "view", value: this.noteView(view) });
-    if (result.case !== "error") return;
-    if (result.value.code === Code.BUSY) this.askedView = "";
-    else this.complain(result.value.message);
-  }
-
-  private noteView(view: View): View {
     this.askedView = JSON.stringify(view);
-    return view;
+    try {
+      await this.client.request("view", view);
+    } catch (error) {
+      if (error instanceof BusbarError && error.code === Code.BUSY) this.askedView = "";
+      else this.complain(messageOf(error));
+    }
   }
 
   private show(notice: Notice): void {

@@ -1,7 +1,9 @@
-import { Game, type Session } from "./game";
-import type { Login } from "./net/connection";
+import { type Client, connect } from "busbar";
+
+import { Game, type Login, type Session } from "./game";
 import { loginScreen } from "./ui/login";
 import { showGame } from "./ui/screen";
+import { messageOf } from "./ui/text";
 
 // The name is kept for the next visit. The rest, with the token, lasts as long as the tab.
 const nameKey = "busbar.name";
@@ -9,24 +11,32 @@ const sessionKey = "busbar.session";
 
 function askToJoin(last: Login, refusal?: string): void {
   sessionStorage.removeItem(sessionKey);
-  document.body.replaceChildren(loginScreen(last, refusal, (login) => play({ login })));
+  document.body.replaceChildren(loginScreen(last, refusal, (login) => void play({ login })));
   document.querySelector("input")?.focus();
 }
 
-function play(session: Session): void {
+async function play(session: Session): Promise<void> {
   const { login } = session;
   const url = new URL("ws", location.href);
   url.protocol = url.protocol.replace("http", "ws");
+  let client: Client;
+  try {
+    client = await connect({ ...login, url: url.href, reconnectTimeoutMs: Infinity });
+  } catch (error) {
+    askToJoin(login, messageOf(error));
+    return;
+  }
   const playing = new AbortController();
   const leave = (refusal?: string): void => {
+    if (playing.signal.aborted) return;
     playing.abort();
-    game.connection.close();
+    client.close();
     askToJoin(login, refusal);
   };
-  const game = new Game(url.href, session, (status) => {
-    if (status.state === "refused") leave(status.reason);
-    if (status.state === "online") localStorage.setItem(nameKey, login.name);
+  client.on("status", (status) => {
+    if (status.state === "closed") leave(status.reason.message);
   });
+  const game = new Game(client, session);
   const remember = (): void =>
     sessionStorage.setItem(sessionKey, JSON.stringify({ login, camera: game.camera }));
   window.addEventListener("pagehide", remember, { signal: playing.signal });
@@ -35,11 +45,13 @@ function play(session: Session): void {
     onLeave: () => leave(),
     stop: playing.signal,
   });
+  localStorage.setItem(nameKey, login.name);
+  await game.arrive();
 }
 
 const saved = sessionStorage.getItem(sessionKey);
 if (saved) {
-  play(JSON.parse(saved) as Session);
+  void play(JSON.parse(saved) as Session);
 } else {
   const name = localStorage.getItem(nameKey) ?? `player${Math.floor(Math.random() * 900) + 100}`;
   askToJoin({ name, token: "", world: "" });

@@ -1,7 +1,7 @@
-import { Why_Cause as Cause } from "busbar/v1/protocol_pb";
+import type { Point } from "busbar";
+import { type Why, Why_Cause as Cause } from "busbar/protocol";
 
-import { formatPoint, type Point } from "../world/geometry";
-import type { Request, Result } from "./connection";
+import { formatPoint } from "../world/geometry";
 
 const freshMs = 4000;
 const questionsPerSurvey = 3;
@@ -13,7 +13,7 @@ const questionsPerSurvey = 3;
 export class Bottlenecks {
   private findings = new Map<string, { at: Point; askedAt: number; contact?: Point }>();
 
-  constructor(private readonly ask: (request: Request) => Promise<Result>) {}
+  constructor(private readonly ask: (position: Point) => Promise<Why | undefined>) {}
 
   /** A conduit at each full contact. */
   contacts(): Iterable<Point> {
@@ -35,9 +35,9 @@ export class Bottlenecks {
       .slice(0, questionsPerSurvey);
     for (const finding of due) {
       finding.askedAt = performance.now();
-      const result = await this.ask({ case: "why", value: { position: finding.at } });
-      if (result.case !== "why") continue;
-      const { cause, position } = result.value;
+      const why = await this.ask(finding.at);
+      if (!why) continue;
+      const { cause, position } = why;
       finding.contact = cause === Cause.CONTACT_FULL ? position : undefined;
     }
   }

@@ -1,7 +1,7 @@
-import type { Event, ServerMessage } from "busbar/v1/protocol_pb";
+import type { Point } from "busbar";
+import type { Event, ServerMessage } from "busbar/protocol";
 
 import { titleOf } from "../world/content";
-import type { Point } from "../world/geometry";
 
 export type Topic = "chat" | "alerts" | "triggers" | "building" | "server";
 

@@ -1,4 +1,4 @@
-import type { Blueprints_Blueprint as Blueprint } from "busbar/v1/protocol_pb";
+import type { Blueprints_Blueprint as Blueprint } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { holdBlueprint } from "../tools/actions";
@@ -29,15 +29,12 @@ export function blueprintsPanel(game: Game): Panel {
   let blueprints: Blueprint[] = [];
 
   async function poll(): Promise<void> {
-    const result = await game.ask({ case: "blueprints", value: {} });
-    if (result.case === "blueprints") blueprints = result.value.blueprints;
+    blueprints = (await game.query("blueprints", {}))?.blueprints ?? blueprints;
     game.changed();
   }
 
   async function textOf(name: string): Promise<string | undefined> {
-    const result = await game.ask({ case: "blueprints", value: { name } });
-    if (result.case === "error") game.complain(result.value.message);
-    return result.case === "blueprints" ? result.value.blueprints[0]?.text : undefined;
+    return (await game.attempt(game.client.request("blueprints", { name })))?.blueprints[0]?.text;
   }
 
   async function share(name: string): Promise<void> {

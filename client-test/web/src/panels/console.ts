@@ -1,6 +1,7 @@
 import type { Game } from "../game";
 import { div, element, form, submitButton, textField } from "../ui/dom";
 import type { Panel } from "../ui/panel-stack";
+import { messageOf } from "../ui/text";
 import { clamp } from "../world/geometry";
 
 const keptEntries = 400;
@@ -22,9 +23,12 @@ export function consolePanel(game: Game): Panel {
     recalled = history.push(line);
     const entry = log.appendChild(div("", div("command", `> ${line}`)));
     if (log.childElementCount > keptEntries) log.firstChild?.remove();
-    const result = await game.ask({ case: "command", value: { line } });
-    if (result.case === "command") entry.append(div("", result.value.text));
-    if (result.case === "error") entry.append(div("error", result.value.message));
+    entry.append(
+      await game.client.request("command", { line }).then(
+        ({ text }) => div("", text),
+        (error: unknown) => div("error", messageOf(error)),
+      ),
+    );
     log.scrollTop = log.scrollHeight;
   }
 

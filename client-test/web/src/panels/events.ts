@@ -49,9 +49,8 @@ export function eventsPanel(game: Game): Panel {
 
   async function say(): Promise<void> {
     if (message.value.trim() === "") return;
-    const result = await game.ask({ case: "say", value: { text: message.value } });
-    if (result.case === "error") game.complain(result.value.message);
-    else message.value = "";
+    const said = game.client.request("say", { text: message.value });
+    await game.attempt(said.then(() => (message.value = "")));
   }
 
   function refresh(): void {

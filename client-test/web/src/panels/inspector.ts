@@ -1,4 +1,5 @@
-import { type Changes_Change as Change, type Why, Why_Cause as Cause } from "busbar/v1/protocol_pb";
+import type { Cell, Point } from "busbar";
+import { type Changes_Change as Change, type Why, Why_Cause as Cause } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { type Child, div, element, render } from "../ui/dom";
@@ -7,8 +8,7 @@ import { placeLink } from "../ui/place-link";
 import { row, showReadout } from "../ui/readout";
 import { sentence } from "../ui/text";
 import { Kind, titleOf } from "../world/content";
-import { formatPoint, type Point, same } from "../world/geometry";
-import type { Cell } from "../world/mirror";
+import { formatPoint, same } from "../world/geometry";
 import { showLinks, showPoles } from "./links";
 import { NetworkCharts } from "./network-charts";
 import { showSettings } from "./settings";
@@ -51,14 +51,14 @@ export function inspectorPanel(game: Game): Panel {
     const cell = at && game.mirror.cellAt(at);
     if (!cell) return;
     const [why, changes] = await Promise.all([
-      cell.machine && game.ask({ case: "why", value: { position: at } }),
-      game.ask({ case: "changes", value: { position: at } }),
+      cell.machine && game.query("why", { position: at }),
+      game.query("changes", { position: at }),
       charts.poll(),
     ]);
     answers = {
       at,
-      why: why?.case === "why" ? why.value : undefined,
-      changes: changes.case === "changes" ? changes.value.changes.slice(0, shownChanges) : [],
+      why,
+      changes: changes?.changes.slice(0, shownChanges) ?? [],
     };
   }
 

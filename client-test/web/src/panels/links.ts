@@ -1,12 +1,12 @@
-import { Role } from "busbar/v1/protocol_pb";
+import type { Cell, Mirror, Point } from "busbar";
+import { Role } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { formatLength } from "../tools/linking";
 import { div, element, iconButton, render, span } from "../ui/dom";
 import { placeLink } from "../ui/place-link";
 import { titleOf } from "../world/content";
-import { formatPoint, type Point } from "../world/geometry";
-import type { Cell, Mirror } from "../world/mirror";
+import { formatPoint } from "../world/geometry";
 import { linkWorks, polesServing } from "../world/poles";
 
 function describeLink(mirror: Mirror, at: Point, end: Point): string {

@@ -1,13 +1,16 @@
-import { type History_Sample as Sample, HistoryQuery_Step as Step } from "busbar/v1/protocol_pb";
-import type { Machine_Port as Store } from "busbar/v1/world_pb";
+import { amountOf, type Cell } from "busbar";
+import {
+  type History_Sample as Sample,
+  HistoryQuery_Step as Step,
+  type Machine_Port as Store,
+} from "busbar/protocol";
 
 import type { Game } from "../game";
 import { button, div, element, render, setPressed, span } from "../ui/dom";
 import { drawChart } from "../view/chart";
 import { colours } from "../view/pen";
-import { amountOf, shortAmount } from "../world/amounts";
+import { shortAmount } from "../world/amounts";
 import { resourceName, titleOf, unitOf } from "../world/content";
-import type { Cell } from "../world/mirror";
 import { conduitsAt, gaugesOf } from "../world/readings";
 import { heldBy, levelsAt, storesOn } from "../world/stores";
 
@@ -64,13 +67,10 @@ export class NetworkCharts {
   async poll(): Promise<void> {
     const [conduit] = this.conduits();
     if (!conduit) return;
-    const result = await this.game.ask({
-      case: "history",
-      value: { position: conduit.at, step: this.step },
-    });
+    const history = await this.game.query("history", { position: conduit.at, step: this.step });
     const { mirror } = this.game;
     const network = conduit.network?.id;
-    const samples = result.case === "history" ? result.value.samples : [];
+    const samples = history?.samples ?? [];
     const stores = storesOn(mirror, conduit);
     const ticks = samples.map(({ tick }) => tick);
     const levels = levelsAt(stores, ticks, this.historyOf(network).levels);
@@ -79,7 +79,7 @@ export class NetworkCharts {
   }
 
   refresh(): void {
-    const { content, tick } = this.game.mirror;
+    const { content, estimatedTick: tick } = this.game.mirror;
     const [conduit, all] = this.conduits();
     const [gauge] = conduit ? gaugesOf(conduit, tick) : [];
     const network = conduit?.network;

@@ -1,6 +1,7 @@
+import type { Point } from "busbar";
+
 import type { Game } from "../game";
 import { button, element } from "../ui/dom";
-import type { Point } from "../world/geometry";
 
 /** The one property that a condition cannot compare. */
 const incomparable = "root";
@@ -15,8 +16,7 @@ export class PropertyPicker {
   ) {}
 
   async offer(position: Point): Promise<void> {
-    const result = await this.game.ask({ case: "block", value: { position } });
-    const properties = result.case === "block" ? result.value.properties : [];
+    const { properties = [] } = (await this.game.query("block", { position })) ?? {};
     this.root.replaceChildren(
       ...properties
         .filter(({ name }) => name !== incomparable)

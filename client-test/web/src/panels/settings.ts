@@ -1,13 +1,12 @@
-import { Role } from "busbar/v1/protocol_pb";
-import { Face } from "busbar/v1/world_pb";
+import { type Cell, levelAt } from "busbar";
+import { Face, Role } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { faceModes, modeName, setting } from "../tools/plan";
 import { choice, div, element, labelled, render, textField } from "../ui/dom";
-import { levelAt, plainAmount } from "../world/amounts";
+import { plainAmount } from "../world/amounts";
 import { Kind, titleOf } from "../world/content";
 import { faceNames } from "../world/geometry";
-import type { Cell } from "../world/mirror";
 
 interface Setting {
   readonly name: string;
@@ -58,7 +57,7 @@ function controlFor(
 
 /** The settable properties of a cell. The control with the focus is left as the player has it. */
 export function showSettings(parent: HTMLElement, game: Game, cell: Cell): void {
-  const settings = settingsOf(cell, game.mirror.tick);
+  const settings = settingsOf(cell, game.mirror.estimatedTick);
   render(parent, [cell.at, cell.type.name, game.role], () => [
     settings.length > 0 && element("h3", {}, "Settings"),
     div("settings", ...settings.map((each) => controlFor(game, cell, each))),

@@ -1,7 +1,7 @@
-import type { EditResult, Triggers_Trigger as Trigger } from "busbar/v1/protocol_pb";
+import type { EditFields, Point } from "busbar";
+import type { Triggers_Trigger as Trigger } from "busbar/protocol";
 
 import type { Game } from "../game";
-import type { Edit } from "../net/connection";
 import { joinClauses, keywords, splitClauses } from "../tools/clauses";
 import {
   div,
@@ -16,8 +16,8 @@ import {
   textField,
 } from "../ui/dom";
 import type { Panel } from "../ui/panel-stack";
-import { counted, sentence } from "../ui/text";
-import { formatPoint, type Point } from "../world/geometry";
+import { counted, messageOf, sentence } from "../ui/text";
+import { formatPoint } from "../world/geometry";
 import { PropertyPicker } from "./property-picker";
 
 const states: Partial<Record<string, string>> = { fired: "not armed" };
@@ -28,23 +28,19 @@ const tips = [
   "It can do setblock, fill, place, paste, move, link, unlink, set, insert, extract or say.",
 ];
 
-function addition(name: string, text: string): Edit {
+function addition(name: string, text: string): EditFields {
   return { edit: { case: "addTrigger", value: { name, text } } };
 }
 
-function removal(name: string): Edit {
+function removal(name: string): EditFields {
   return { edit: { case: "removeTrigger", value: { name } } };
 }
 
 /** The text is first tried under a passing name, so that a mistake leaves the old trigger be. */
-async function replace(
-  { connection }: Game,
-  name: string,
-  text: string,
-): Promise<Partial<EditResult>> {
+async function replace(game: Game, name: string, text: string): Promise<void> {
   const draft = `draft-${Date.now()}`;
-  const trial = await connection.edit(addition(draft, text), removal(draft));
-  return trial.error ? trial : connection.edit(removal(name), addition(name, text));
+  await game.apply(addition(draft, text), removal(draft));
+  await game.apply(removal(name), addition(name, text));
 }
 
 export function triggersPanel(game: Game): Panel {
@@ -64,8 +60,7 @@ export function triggersPanel(game: Game): Panel {
     field.onfocus = () => (lastField = field);
 
   async function poll(): Promise<void> {
-    const result = await game.ask({ case: "triggers", value: {} });
-    if (result.case === "triggers") triggers = result.value.triggers;
+    triggers = (await game.query("triggers", {}))?.triggers ?? triggers;
     game.changed();
   }
 
@@ -86,13 +81,13 @@ export function triggersPanel(game: Game): Panel {
       do: fields.do.value,
     };
     const [key, text] = [name.value.trim(), joinClauses(clauses)];
-    const { error } = await (isTaken()
-      ? replace(game, key, text)
-      : game.connection.edit(addition(key, text)));
-    setText(problem, sentence(error?.message ?? ""));
-    if (!error) {
+    try {
+      await (isTaken() ? replace(game, key, text) : game.apply(addition(key, text)));
+      setText(problem, "");
       editor.reset();
       properties.clear();
+    } catch (error) {
+      setText(problem, sentence(messageOf(error)));
     }
     await poll();
   }

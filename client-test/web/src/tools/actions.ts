@@ -1,9 +1,10 @@
 // Edits that have more to them than being sent.
+import type { Box, EditFields } from "busbar";
+
 import type { Game } from "../game";
-import type { Edit } from "../net/connection";
 import { counted, countedChanges } from "../ui/text";
 import { Kind } from "../world/content";
-import { type Box, formatPoint, sizeOf } from "../world/geometry";
+import { formatPoint, sizeOf } from "../world/geometry";
 import { cutOut } from "./moving";
 import { clipboardName, type Hand, type Plan, type Tool } from "./plan";
 
@@ -27,12 +28,12 @@ export function holdBlueprint(game: Game, blueprint: Hand["blueprint"]): void {
 
 /** Tells the player if it is. */
 function isEmpty(game: Game, box: Box, verb: string): boolean {
-  if (game.mirror.cellsWithin(box).length > 0) return false;
+  if (game.mirror.cellsIn(box).length > 0) return false;
   game.complain(`there is nothing to ${verb} there`);
   return true;
 }
 
-async function copy(game: Game, edit: Edit, box: Box): Promise<void> {
+async function copy(game: Game, edit: EditFields, box: Box): Promise<void> {
   const result = !isEmpty(game, box, "copy") && (await game.edit(edit));
   if (!result) return;
   game.tell(`Copied ${countedChanges(result)}`);
@@ -44,10 +45,10 @@ function cut(game: Game, box: Box): void {
 }
 
 /** After a refusal the selection stays in the hand, for another try. */
-async function move(game: Game, edit: Edit): Promise<void> {
+async function move(game: Game, edit: EditFields): Promise<void> {
   const result = await game.edit(edit);
   if (!result) return;
-  game.tell(`Moved ${counted(result.changed ?? 0, "block")}`);
+  game.tell(`Moved ${counted(result.changed, "block")}`);
   game.hold({ cut: undefined });
 }
 
@@ -64,10 +65,10 @@ export async function stepHistory(game: Game, step: "undo" | "redo"): Promise<vo
   const result = await game.edit({ edit: { case: step, value: {} } });
   if (!result) return;
   const done = `${step === "undo" ? "Undid" : "Redid"} ${countedChanges(result)}`;
-  const first = result.skippedAt?.[0];
+  const first = result.skippedAt[0];
   game.tell(
     first
-      ? `${done}, and left ${result.skipped ?? 0} that others have changed, as at ${formatPoint(first)}`
+      ? `${done}, and left ${result.skipped} that others have changed, as at ${formatPoint(first)}`
       : done,
   );
 }

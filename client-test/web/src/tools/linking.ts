@@ -1,9 +1,9 @@
 // Plans that make or cut long links.
-import type { BlockType } from "busbar/v1/world_pb";
+import type { Mirror, Point } from "busbar";
+import type { BlockType } from "busbar/protocol";
 
 import { isPole, titleOf } from "../world/content";
-import { boxBetween, distance, formatPoint, type Point, same } from "../world/geometry";
-import type { Mirror } from "../world/mirror";
+import { boxBetween, distance, formatPoint, same } from "../world/geometry";
 import { canLink, nearestToLink } from "../world/poles";
 import type { Gesture, Plan } from "./plan";
 

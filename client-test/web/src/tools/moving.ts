@@ -1,6 +1,8 @@
 // Cuts a selection, and plans its move. The world stays as it is until the move is made.
-import { add, type Box, boxAround, type Point, same, sizeOf, subtract } from "../world/geometry";
-import { bodyOf, type Mirror } from "../world/mirror";
+import type { Box, Mirror, Point } from "busbar";
+
+import { bodyOf } from "../world/cells";
+import { add, boxAround, same, sizeOf, subtract } from "../world/geometry";
 import type { Plan } from "./plan";
 
 export interface Cut {
@@ -11,7 +13,7 @@ export interface Cut {
 
 /** The server would grow the box likewise, and the ghost must show what will move. */
 function withWholeMachines(mirror: Mirror, box: Box): Box {
-  const whole = mirror.cellsWithin(box).map(bodyOf).reduce(boxAround, box);
+  const whole = mirror.cellsIn(box).map(bodyOf).reduce(boxAround, box);
   return same(sizeOf(whole), sizeOf(box)) ? box : withWholeMachines(mirror, whole);
 }
 

@@ -1,20 +1,15 @@
 // What the active tool would do with a gesture.
-import { Area_Shape as Shape, Edit_Paste_Mirror as Flip } from "busbar/v1/protocol_pb";
-import { type BlockType, FaceMode } from "busbar/v1/world_pb";
-
-import type { Edit } from "../net/connection";
-import { isMachine, isPole, Kind } from "../world/content";
+import type { Box, Cell, EditFields, Mirror, Point } from "busbar";
 import {
-  add,
-  type Box,
-  boxBetween,
-  type FaceName,
-  nearestIn,
-  type Point,
-  same,
-  sideAfter,
-} from "../world/geometry";
-import { bodyOf, type Cell, type Mirror } from "../world/mirror";
+  Area_Shape as Shape,
+  type BlockType,
+  Edit_Paste_Mirror as Flip,
+  FaceMode,
+} from "busbar/protocol";
+
+import { bodyOf } from "../world/cells";
+import { isMachine, isPole, Kind } from "../world/content";
+import { add, boxBetween, type FaceName, nearestIn, same, sideAfter } from "../world/geometry";
 import { takesLinks } from "../world/poles";
 import { planFirstLink, planLink } from "./linking";
 import { type Cut, planMove } from "./moving";
@@ -47,9 +42,9 @@ export interface Gesture {
 
 export interface Plan {
   readonly box: Box;
-  readonly edit?: Edit;
+  readonly edit?: EditFields;
   /** It is sent in one request with `edit`. */
-  readonly followUp?: Edit;
+  readonly followUp?: EditFields;
   /** The ends of the long link that it would make or cut. */
   readonly wire?: readonly [Point, Point];
   /** For the player to read beside the pointer. */
@@ -63,7 +58,7 @@ export function modeName(mode: FaceMode): string {
   return FaceMode[mode].toLowerCase();
 }
 
-export function setting(position: Point, name: string, value: string): Edit {
+export function setting(position: Point, name: string, value: string): EditFields {
   return { position, edit: { case: "set", value: { name, value } } };
 }
 

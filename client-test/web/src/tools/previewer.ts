@@ -1,7 +1,8 @@
 import { create } from "@bufbuild/protobuf";
-import { type Preview, PreviewSchema } from "busbar/v1/protocol_pb";
+import type { Client, EditFields } from "busbar";
+import { type Preview, PreviewSchema } from "busbar/protocol";
 
-import type { Edit, Request, Result } from "../net/connection";
+import { messageOf } from "../ui/text";
 
 const previewed: readonly unknown[] = ["place", "remove", "paste", "move", "link", "unlink"];
 
@@ -11,27 +12,27 @@ export class Previewer {
   private waiting = false;
 
   constructor(
-    private readonly ask: (request: Request) => Promise<Result>,
+    private readonly client: Client,
     private readonly onAnswer: () => void,
   ) {}
 
   /** While the pointer moves, it answers for an earlier edit. `revision` is that of the blocks. */
-  latest(edit: Edit | undefined, revision: number): Preview | undefined {
+  latest(edit: EditFields | undefined, revision: number): Preview | undefined {
     if (!edit || !previewed.includes(edit.edit?.case)) {
       this.answer = undefined;
       return undefined;
     }
     const question = JSON.stringify([edit, revision]);
-    if (!this.waiting && this.answer?.question !== question) void this.fetch(question, edit);
+    const mayAsk = !this.waiting && this.client.status.state === "online";
+    if (mayAsk && this.answer?.question !== question) void this.fetch(question, edit);
     return this.answer?.kind === edit.edit?.case ? this.answer?.preview : undefined;
   }
 
-  private async fetch(question: string, edit: Edit): Promise<void> {
+  private async fetch(question: string, edit: EditFields): Promise<void> {
     this.waiting = true;
-    const result = await this.ask({ case: "preview", value: { edit } });
-    const error = result.case === "error" ? result.value : undefined;
-    const preview =
-      result.case === "preview" ? result.value : create(PreviewSchema, { result: { error } });
+    const preview = await this.client.request("preview", { edit }).catch((error: unknown) => {
+      return create(PreviewSchema, { result: { error: { message: messageOf(error) } } });
+    });
     this.answer = { question, kind: edit.edit?.case, preview };
     this.waiting = false;
     this.onAnswer();

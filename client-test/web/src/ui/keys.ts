@@ -1,4 +1,4 @@
-import { Role } from "busbar/v1/protocol_pb";
+import { Role } from "busbar/protocol";
 
 import { type Game, overlays } from "../game";
 import type { Panels } from "../panels/all";

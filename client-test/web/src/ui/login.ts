@@ -1,4 +1,4 @@
-import type { Login } from "../net/connection";
+import type { Login } from "../game";
 import { div, element, form, labelled, submitButton, textField } from "./dom";
 import { sentence } from "./text";
 

@@ -1,4 +1,5 @@
-import type { Preview } from "busbar/v1/protocol_pb";
+import type { Point } from "busbar";
+import type { Preview } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { carryOut } from "../tools/actions";
@@ -7,7 +8,7 @@ import type { Pixel } from "../view/camera";
 import { drawGhost } from "../view/ghost";
 import { freshPen } from "../view/pen";
 import { drawScene } from "../view/scene";
-import { type Point, same, sizeOf } from "../world/geometry";
+import { same, sizeOf } from "../world/geometry";
 import { div, element, render, type Widget } from "./dom";
 import { showReadout } from "./readout";
 import { counted, countedChanges, sentence } from "./text";

@@ -1,4 +1,4 @@
-import type { BlockType } from "busbar/v1/world_pb";
+import type { BlockType } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { portrait } from "../view/sprites";
@@ -9,9 +9,9 @@ import {
   div,
   element,
   render,
+  setPressed,
   span,
   textField,
-  setPressed,
   type Widget,
 } from "./dom";
 
@@ -84,7 +84,7 @@ export function palette(game: Game): Widget {
 
   function refresh(): void {
     const held = game.hand.tool === "place" ? game.hand.type : undefined;
-    render(list, [search.value, game.mirror.joins], entries);
+    render(list, [search.value, game.joins], entries);
     for (const each of list.querySelectorAll("button")) setPressed(each, each.name === held?.name);
     render(details, (hovered ?? held)?.name, () => describe(hovered ?? held));
   }

@@ -1,4 +1,5 @@
-import type { Point } from "../world/geometry";
+import type { Point } from "busbar";
+
 import { button, div, element, iconButton, type Widget } from "./dom";
 
 export interface Panel {

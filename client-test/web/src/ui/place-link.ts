@@ -1,5 +1,7 @@
+import type { Point } from "busbar";
+
 import type { Game } from "../game";
-import { formatPoint, type Point } from "../world/geometry";
+import { formatPoint } from "../world/geometry";
 import { element } from "./dom";
 
 /** A position that takes the camera there. */

@@ -1,11 +1,11 @@
 // A cell's figures, as the tooltip and the side panel both show them.
-import type { Network } from "busbar/v1/world_pb";
+import { amountOf, type Cell, type Mirror } from "busbar";
+import type { Network } from "busbar/protocol";
 
 import { portrait } from "../view/sprites";
-import { amountOf, formatAmount, formatPercent, ratio } from "../world/amounts";
+import { formatAmount, formatPercent, ratio } from "../world/amounts";
 import { Kind, type Port, resourceName, titleOf, unitOf, Use } from "../world/content";
 import { formatPoint } from "../world/geometry";
-import type { Cell, Mirror } from "../world/mirror";
 import { maxLinks, takesLinks } from "../world/poles";
 import { efficiencyOf, gaugesOf, isStarved, satisfactionOf } from "../world/readings";
 import { div, element, render, span } from "./dom";
@@ -33,7 +33,7 @@ function networkRows(network: Network, unit: string): Row[] {
 }
 
 function rowsOf(mirror: Mirror, cell: Cell): Row[] {
-  const { content, tick } = mirror;
+  const { content, estimatedTick: tick } = mirror;
   const { network, machine, type } = cell;
   const rows = gaugesOf(cell, tick).flatMap(({ port, flow, level, capacity }): Row[] => {
     const unit = unitOf(content, port);
@@ -72,7 +72,11 @@ export function row({ name, value, fraction }: Row): HTMLElement {
 export function showReadout(parent: Element, mirror: Mirror, cell: Cell): void {
   const { at, type, block } = cell;
   const rows = rowsOf(mirror, cell);
-  const state = block.disabled ? "Off" : isStarved(cell, mirror.tick) ? "Starved" : undefined;
+  const state = block.disabled
+    ? "Off"
+    : isStarved(cell, mirror.estimatedTick)
+      ? "Starved"
+      : undefined;
   render(parent, [type.name, at, state, rows], () => [
     div(
       "heading",

@@ -1,6 +1,6 @@
 import type { Game } from "../game";
 import { makePanels } from "../panels/all";
-import { div, element, render, type Widget } from "./dom";
+import { div, element, render, setText, type Widget } from "./dom";
 import { keyHandler } from "./keys";
 import { MapView } from "./map";
 import { navigator } from "./navigator";
@@ -11,6 +11,8 @@ import { topbar } from "./topbar";
 
 const keepUpMs = 250;
 const pollMs = 1000;
+/** A move of the world that takes longer shows as a reconnection. */
+const quietMoveMs = 2000;
 const tickerMs = 10_000;
 const tickerLines = 4;
 
@@ -25,14 +27,16 @@ function ticker(game: Game): Widget {
   return { root, refresh };
 }
 
-function connectionBanner({ connection }: Game): Widget {
+function connectionBanner({ client }: Game): Widget {
   const root = element("div.card.banner", { role: "alert" });
+  let lastOnlineAt = 0;
   function refresh(): void {
-    const { status } = connection;
-    root.hidden = status.state === "online";
-    render(root, status, () => [
-      "reason" in status ? `Reconnecting: ${status.reason}` : "Connecting",
-    ]);
+    const { status } = client;
+    if (status.state === "online") lastOnlineAt = performance.now();
+    const isBrief =
+      status.state === "redirecting" && performance.now() - lastOnlineAt < quietMoveMs;
+    root.hidden = status.state === "online" || isBrief;
+    if (status.state !== "online") setText(root, `Reconnecting: ${status.reason.message}`);
   }
   return { root, refresh };
 }
@@ -47,7 +51,8 @@ function animate(game: Game, stack: PanelStack, widgets: Widget[], stop: AbortSi
     });
   };
   const whileShown = (action: () => unknown) => () => {
-    if (!document.hidden && game.connection.status.state === "online") action();
+    if (!document.hidden && game.isOnline) action();
+    else game.changed();
   };
   const timers = [
     setInterval(

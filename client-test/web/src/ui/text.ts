@@ -1,4 +1,4 @@
-import type { EditResult } from "busbar/v1/protocol_pb";
+import type { EditResult } from "busbar/protocol";
 
 /** The server's messages start in lower case. */
 export function sentence(text: string): string {
@@ -10,8 +10,12 @@ export function counted(count: bigint | number, noun: string): string {
 }
 
 /** "3 blocks", "1 link" or "3 blocks and 1 link". */
-export function countedChanges({ changed = 0n, links = 0n }: Partial<EditResult>): string {
+export function countedChanges({ changed, links }: EditResult): string {
   const blocks = counted(changed, "block");
   if (links === 0n) return blocks;
   return changed === 0n ? counted(links, "link") : `${blocks} and ${counted(links, "link")}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,4 @@
-import { Area_Shape as Shape } from "busbar/v1/protocol_pb";
+import { Area_Shape as Shape } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { pickTool, stepHistory, turn } from "../tools/actions";

@@ -1,4 +1,4 @@
-import { Role } from "busbar/v1/protocol_pb";
+import { Role } from "busbar/protocol";
 
 import { type Game, overlays } from "../game";
 import type { Panels } from "../panels/all";
@@ -32,10 +32,10 @@ export function topbar(game: Game, stack: PanelStack, panels: Panels, onLeave: (
   });
 
   function refresh(): void {
-    const { mirror, connection, role } = game;
-    const clock = `tick ${mirror.tick.toLocaleString("en")}${mirror.frozen ? ", frozen" : ""}`;
-    setText(place, connection.status.state === "online" ? `${mirror.world} · ${clock}` : "");
-    render(player, role, () => [connection.login.name, span("muted", Role[role].toLowerCase())]);
+    const { mirror, session, role } = game;
+    const clock = `tick ${mirror.estimatedTick.toLocaleString("en")}${mirror.frozen ? ", frozen" : ""}`;
+    setText(place, game.isOnline ? `${mirror.world} · ${clock}` : "");
+    render(player, role, () => [session.login.name, span("muted", Role[role].toLowerCase())]);
     for (const { overlay, control } of overlayButtons)
       setPressed(control, overlay === game.overlay);
     for (const { panel, control } of panelButtons) {

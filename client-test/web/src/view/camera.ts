@@ -1,5 +1,6 @@
-import type { View } from "../net/connection";
-import { type Box, clamp, nearestIn, type Point, worldBounds } from "../world/geometry";
+import { type Box, type Point, type RequestFields, worldBounds } from "busbar";
+
+import { clamp, nearestIn } from "../world/geometry";
 
 export const defaultZoom = 32;
 const minZoom = 6;
@@ -68,7 +69,7 @@ export class Camera {
   }
 
   /** The chunks to ask for: those on screen, and some around them for the minimap. */
-  view(maxRadius: number): View {
+  view(maxRadius: number): RequestFields<"view"> {
     const reach = Math.max(this.width, this.height) / 2 / this.zoom;
     return {
       centre: { x: this.middle().x >> 4, z: this.middle().z >> 4 },

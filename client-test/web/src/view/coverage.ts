@@ -1,9 +1,9 @@
 // Draws the areas that poles cover.
-import type { BlockType } from "busbar/v1/world_pb";
+import type { BlockType } from "busbar/protocol";
 
 import type { Game } from "../game";
+import { bodyOf, cellsAtHeight } from "../world/cells";
 import { formatPoint, overlap } from "../world/geometry";
-import { bodyOf } from "../world/mirror";
 import { areaOf, canServe, covers, type Pole, polesCovering } from "../world/poles";
 import { looksOf } from "./glyphs";
 import { colours, faded, fill, outline, type Pen } from "./pen";
@@ -15,7 +15,7 @@ export function drawCoverage(pen: Pen, { camera, mirror }: Game, pole: Pole): vo
   const { colour } = looksOf(mirror.content, pole.type);
   faded(pen, 0.12, () => fill(pen, colour, camera.rectangleOf(area)));
   faded(pen, 0.5, () => outline(pen, colour, camera.rectangleOf(area)));
-  const served = mirror.cellsIn(area, camera.y).filter((cell) => covers(pole, cell));
+  const served = cellsAtHeight(mirror, area, camera.y).filter((cell) => covers(pole, cell));
   const bodies = new Map(served.map(bodyOf).map((body) => [formatPoint(body.low), body]));
   for (const body of bodies.values()) outline(pen, colours.text, camera.rectangleOf(body));
 }

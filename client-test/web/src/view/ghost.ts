@@ -1,20 +1,17 @@
 // Draws what the active tool would do.
 import { create } from "@bufbuild/protobuf";
-import type { Preview } from "busbar/v1/protocol_pb";
-import { type Block, BlockSchema } from "busbar/v1/world_pb";
+import { type Box, type Point, withOneWayFaces } from "busbar";
+import { type Block, BlockSchema, type Preview } from "busbar/protocol";
 
 import type { Game } from "../game";
 import type { Plan } from "../tools/plan";
 import { Kind } from "../world/content";
-import { withOneWayFaces } from "../world/faces";
 import {
   beside,
-  type Box,
   type FaceName,
   faces,
   formatPoint,
   origin,
-  type Point,
   same,
   sideAfter,
   sides,

@@ -1,5 +1,5 @@
 // A pack has no pictures, so a type's looks come from its name and its properties.
-import type { BlockType, Content } from "busbar/v1/world_pb";
+import type { BlockType, Content } from "busbar/protocol";
 
 import { isPole, Kind, resourceName, Use } from "../world/content";
 

@@ -1,10 +1,10 @@
 // How each overlay colours a cell, and the figure that says the same without colour.
-import type { Network } from "busbar/v1/world_pb";
+import { amountOf, type Cell } from "busbar";
+import type { Network } from "busbar/protocol";
 
 import type { Overlay } from "../game";
-import { amountOf, formatPercent, plainAmount } from "../world/amounts";
+import { formatPercent, plainAmount } from "../world/amounts";
 import { Kind } from "../world/content";
-import type { Cell } from "../world/mirror";
 import { efficiencyOf, fillOf, loadOf } from "../world/readings";
 import { distinctColour } from "./glyphs";
 import { colours } from "./pen";

@@ -1,8 +1,10 @@
 // Draws the map: the part of the world that is on the screen, and nothing else.
+import type { Box, Cell, Point } from "busbar";
+
 import type { Game } from "../game";
+import { bodyOf, cellsAtHeight } from "../world/cells";
 import { Kind } from "../world/content";
-import { add, beside, type Box, faceNames, formatPoint, type Point } from "../world/geometry";
-import { bodyOf, type Cell } from "../world/mirror";
+import { add, beside, faceNames, formatPoint } from "../world/geometry";
 import { connects, fillOf, isStarved } from "../world/readings";
 import type { Camera, Rectangle } from "./camera";
 import { drawCoverage } from "./coverage";
@@ -42,7 +44,7 @@ function drawGround(pen: Pen, { camera, mirror }: Game): void {
   if (camera.zoom >= detailZoom) drawGrid(pen, camera, 1, colours.grid);
   for (let x = low.x >> 4; x <= high.x >> 4; x++) {
     for (let z = low.z >> 4; z <= high.z >> 4; z++) {
-      if (mirror.hasChunk({ x, z })) continue;
+      if (mirror.revisionOf({ x, z }) !== undefined) continue;
       const corner = { x: x * 16, y: 0, z: z * 16 };
       const chunk = { low: corner, high: add(corner, { x: 15, y: 0, z: 15 }) };
       fill(pen, colours.unloaded, camera.rectangleOf(chunk));
@@ -53,14 +55,14 @@ function drawGround(pen: Pen, { camera, mirror }: Game): void {
 
 /** What shows of one height, with each large machine once, and conduits first. */
 function itemsAt({ camera, mirror, overlay }: Game, y: number): Item[] {
-  const { tick } = mirror;
+  const tick = mirror.estimatedTick;
   const bodies = new Set<string>();
   const isFirstOf = ({ low }: Box): boolean => bodies.size < bodies.add(formatPoint(low)).size;
   const shows = ({ x, z }: Point): boolean =>
     y === camera.y || !mirror.blockAt({ x, y: camera.y, z });
   const shownFaces = camera.zoom >= detailZoom ? faceNames : (["east", "south"] as const);
-  const items = mirror
-    .cellsIn(camera.visible(), y, shows)
+  const items = cellsAtHeight(mirror, camera.visible(), y)
+    .filter(({ at }) => shows(at))
     .filter((cell) => !cell.machine?.body || isFirstOf(bodyOf(cell)))
     .map((cell) => {
       const { type, block } = cell;
@@ -155,7 +157,7 @@ export function drawScene(pen: Pen, game: Game): void {
   drawCut(pen, game);
   drawSelection(pen, game, items);
   if (camera.zoom >= detailZoom) drawFigures(pen, items, camera.zoom);
-  const { tick } = mirror;
+  const tick = mirror.estimatedTick;
   for (const { cell, area } of items) {
     if (isStarved(cell, tick)) markStarved(pen, area, camera.zoom);
   }

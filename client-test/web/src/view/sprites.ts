@@ -1,5 +1,5 @@
 // Draws one block or machine. Lengths here are in blocks, from the middle of it.
-import { type Block, type BlockType, type Content, FaceMode } from "busbar/v1/world_pb";
+import { type Block, type BlockType, type Content, FaceMode } from "busbar/protocol";
 
 import { isMachine, isPole, Kind } from "../world/content";
 import { type FaceName, faces, sides } from "../world/geometry";

@@ -1,6 +1,8 @@
 // Draws long links, as wires that hang between their ends.
+import type { Point } from "busbar";
+
 import type { Game } from "../game";
-import { boxBetween, clamp, grown, overlap, type Point } from "../world/geometry";
+import { boxBetween, clamp, grown, overlap } from "../world/geometry";
 import { linkWorks } from "../world/poles";
 import type { Camera, Pixel } from "./camera";
 import { looksOf } from "./glyphs";
@@ -50,7 +52,7 @@ export function drawWire(pen: Pen, camera: Camera, wire: Wire, a: Point, b: Poin
 /** Those that cross the screen at or beside the camera's height, wherever their ends are. */
 export function drawWires(pen: Pen, { camera, mirror, overlay }: Game): void {
   const sight = grown(camera.visible(), 1);
-  const { tick } = mirror;
+  const tick = mirror.estimatedTick;
   for (const [a, b] of mirror.links()) {
     if (!overlap(sight, boxBetween(a, b))) continue;
     // A link between two networks carries nothing while either is idle.

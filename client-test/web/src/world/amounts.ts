@@ -1,17 +1,4 @@
 // Amounts are exact counts of thousandths. They become numbers only to be drawn.
-import type { Level, Total } from "busbar/v1/world_pb";
-
-export function amountOf(total: Total | undefined): bigint {
-  return total ? total.high * 10n ** 18n + total.low : 0n;
-}
-
-/** The tick may be an estimate, so the value is kept between 0 and the capacity. */
-export function levelAt(level: Level | undefined, tick: bigint, capacity?: bigint): bigint {
-  if (!level) return 0n;
-  const value = amountOf(level.amount) + amountOf(level.rate) * (tick - level.tick);
-  if (value < 0n) return 0n;
-  return capacity !== undefined && value > capacity ? capacity : value;
-}
 
 export function ratio(part: bigint, whole: bigint): number {
   return whole === 0n ? 0 : Number(part) / Number(whole);

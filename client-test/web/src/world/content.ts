@@ -1,10 +1,10 @@
 import {
   type BlockType,
-  type BlockType_Port as Port,
   BlockType_Kind as Kind,
+  type BlockType_Port as Port,
   BlockType_Port_Use as Use,
   type Content,
-} from "busbar/v1/world_pb";
+} from "busbar/protocol";
 
 import { formatAmount } from "./amounts";
 

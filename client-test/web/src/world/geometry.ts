@@ -1,22 +1,7 @@
-import { Face } from "busbar/v1/world_pb";
-
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
-}
-
-/** Both corners belong to it. */
-export interface Box {
-  readonly low: Point;
-  readonly high: Point;
-}
+import { type Box, type Point, worldBounds } from "busbar";
+import { Face } from "busbar/protocol";
 
 export const origin: Point = { x: 0, y: 0, z: 0 };
-export const worldBounds: Box = {
-  low: { x: -30_000_000, y: -2048, z: -30_000_000 },
-  high: { x: 30_000_000, y: 2047, z: 30_000_000 },
-};
 
 /** The faces by the names of their properties. */
 export const faces = {

@@ -1,9 +1,10 @@
 // Which machines a pole serves, and which poles it can link to.
-import type { BlockType } from "busbar/v1/world_pb";
+import type { Box, Cell, Mirror, Point } from "busbar";
+import type { BlockType } from "busbar/protocol";
 
-import { isMachine, Use } from "./content";
-import { type Box, distance, grown, overlap, type Point, same } from "./geometry";
-import { bodyOf, type Cell, type Mirror } from "./mirror";
+import { bodyOf } from "./cells";
+import { isMachine, isPole, Use } from "./content";
+import { distance, grown, overlap, same } from "./geometry";
 
 export const maxLinks = 16;
 const maxCovers = 32;
@@ -35,7 +36,7 @@ export function covers(pole: Pole, machine: Cell): boolean {
 /** The enabled poles whose areas reach into a box. */
 export function polesCovering(mirror: Mirror, box: Box): Cell[] {
   return mirror
-    .polesIn(grown(box, maxCovers))
+    .cellsIn(grown(box, maxCovers), isPole)
     .filter((pole) => pole.type.covers > 0 && !pole.block.disabled && overlap(areaOf(pole), box));
 }
 
@@ -61,7 +62,7 @@ export function canLink({ at, type }: Pole, other: Cell): boolean {
 export function nearestToLink(mirror: Mirror, pole: Pole): Cell | undefined {
   const { at, type } = pole;
   return mirror
-    .polesIn(grown({ low: at, high: at }, type.reach))
+    .cellsIn(grown({ low: at, high: at }, type.reach), isPole)
     .filter((other) => canLink(pole, other))
     .sort((a, b) => distance(at, a.at) - distance(at, b.at))[0];
 }

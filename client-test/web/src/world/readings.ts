@@ -1,11 +1,12 @@
 // What the state of a cell means, for the map, the tooltip and the side panel.
-import type { Network } from "busbar/v1/world_pb";
+import { amountOf, type Cell, levelAt, type Mirror } from "busbar";
+import type { Network } from "busbar/protocol";
 
-import { amountOf, levelAt, ratio } from "./amounts";
+import { ratio } from "./amounts";
+import { bodyOf } from "./cells";
 import { Kind, type Port, Use } from "./content";
 import { mayGive, mayTake } from "./faces";
 import { beside, type FaceName, faceNames, faces, pointsIn } from "./geometry";
-import { bodyOf, type Cell, type Mirror } from "./mirror";
 import { polesServing } from "./poles";
 
 /** One resource of a machine, or a conduit's whole network. */

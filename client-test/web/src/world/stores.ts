@@ -1,9 +1,10 @@
 // The storage machines on a network. The server's history has only the pool, so theirs is kept here.
-import type { Machine_Port as Store } from "busbar/v1/world_pb";
+import { type Cell, levelAt, type Mirror, worldBounds } from "busbar";
+import type { Machine_Port as Store } from "busbar/protocol";
 
-import { levelAt } from "./amounts";
+import { bodyOf } from "./cells";
 import { Kind } from "./content";
-import type { Cell, Mirror } from "./mirror";
+import { formatPoint } from "./geometry";
 import { conduitsAt } from "./readings";
 
 /** A level stands in for so many ticks before it was sent, which bridges the time between polls. */
@@ -12,7 +13,8 @@ const graceTicks = 40n;
 /** Those in view that have a contact with the conduit's network. */
 export function storesOn(mirror: Mirror, { type, network }: Cell): Store[] {
   const stores: Store[] = [];
-  for (const cell of mirror.machinesOf(Kind.STORAGE)) {
+  const cells = mirror.cellsIn(worldBounds, ({ kind }) => kind === Kind.STORAGE);
+  for (const cell of new Map(cells.map((each) => [formatPoint(bodyOf(each).low), each])).values()) {
     const port = cell.type.ports.findIndex(({ resource }) => resource === type.ports[0]?.resource);
     const store = cell.machine?.ports[port];
     if (store && conduitsAt(mirror, cell).some((each) => each.network?.id === network?.id))

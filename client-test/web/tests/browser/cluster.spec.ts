@@ -1,32 +1,14 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-
 import { expect } from "@playwright/test";
 
+import { etcdUrl, startEtcd } from "../../../../sdk/typescript/tests/etcd";
+import { Server } from "../../../../sdk/typescript/tests/server";
 import { test as base } from "./fixtures";
-import { Server } from "./server";
-
-// etcd cannot tell which free port it took, so each process has a loopback address of its own.
-const id = process.pid;
-const address = `127.${64 + (id >> 16)}.${(id >> 8) & 255}.${id & 255}`;
-const etcdUrl = `http://${address}:23790`;
 
 const test = base.extend<{ other: Server }>({
   serverFlags: async ({}, use, info) => {
-    const etcd = spawn(
-      "etcd",
-      [
-        `--data-dir=${info.outputPath("etcd")}`,
-        `--listen-client-urls=${etcdUrl}`,
-        `--advertise-client-urls=${etcdUrl}`,
-        `--listen-peer-urls=http://${address}:23800`,
-      ],
-      { stdio: "ignore" },
-    );
-    await once(etcd, "spawn");
+    const etcd = await startEtcd(info.outputPath("etcd"));
     await use(["--etcd", etcdUrl, "--node", "first"]);
-    etcd.kill("SIGKILL");
-    await once(etcd, "close");
+    await etcd.stop();
   },
 
   other: async ({ server }, use, info) => {

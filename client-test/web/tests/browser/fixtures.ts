@@ -1,7 +1,7 @@
-import { test as base, expect } from "@playwright/test";
+import { expect, test as base } from "@playwright/test";
 
+import { Server } from "../../../../sdk/typescript/tests/server";
 import { Player } from "./player";
-import { Server } from "./server";
 
 interface Fixtures {
   serverFlags: string[];

@@ -1,8 +1,8 @@
 import { create, toBinary } from "@bufbuild/protobuf";
 import { expect } from "@playwright/test";
-import { Error_Code as Code, ServerMessageSchema } from "busbar/v1/protocol_pb";
+import { Error_Code as Code, ServerMessageSchema } from "busbar/protocol";
 
-import { frame } from "../../src/net/framing";
+import { frame } from "../../../../sdk/typescript/src/client/framing";
 import { test } from "./fixtures";
 
 test("a player named <script> stays text, and so does what players say", async ({

@@ -1,8 +1,6 @@
-import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
-import { LevelSchema } from "busbar/v1/world_pb";
 
-import { formatAmount, formatPercent, levelAt, plainAmount } from "../../src/world/amounts";
+import { formatAmount, formatPercent, plainAmount } from "../../src/world/amounts";
 
 test("amounts are written exactly", () => {
   const amounts = [0n, 1n, -500n, 10_000n, 1_200_050n];
@@ -13,15 +11,4 @@ test("amounts are written exactly", () => {
 
 test("a percentage is not rounded to all or to nothing", () => {
   expect([0, 0.001, 0.5, 0.999, 1].map(formatPercent)).toEqual(["0%", "<1%", "50%", "99%", "100%"]);
-});
-
-test("a level moves exactly past 64 bits, and stays within its bounds", () => {
-  const level = create(LevelSchema, {
-    amount: { high: 20n, low: 7n },
-    rate: { low: -3n },
-    tick: 10n,
-  });
-  expect(levelAt(level, 12n)).toBe(20n * 10n ** 18n + 1n);
-  expect(levelAt(level, 12n, 99n)).toBe(99n);
-  expect(levelAt(level, 10n ** 19n)).toBe(0n);
 });

@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
-import { BlockTypeSchema } from "busbar/v1/world_pb";
+import { BlockTypeSchema } from "busbar/protocol";
 
 import { answersTo, titleOf } from "../../src/world/content";
 

@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
-import { ServerMessageSchema } from "busbar/v1/protocol_pb";
+import { ServerMessageSchema } from "busbar/protocol";
 
 import { Feed } from "../../src/net/feed";
 

@@ -1,6 +1,7 @@
 import { expect, test } from "@playwright/test";
+import type { Point } from "busbar";
 
-import { formatPoint, type Point } from "../../src/world/geometry";
+import { formatPoint } from "../../src/world/geometry";
 import { linkWorks, maxLinks, nearestToLink } from "../../src/world/poles";
 import { conduitsAt } from "../../src/world/readings";
 import { spot, Yard } from "./yard";

@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
-import { Face, FaceMode, NetworkSchema } from "busbar/v1/world_pb";
+import { Face, FaceMode, NetworkSchema } from "busbar/protocol";
 
 import { connects, isStarved, satisfactionOf } from "../../src/world/readings";
 import { type Settings, spot, Yard } from "./yard";
@@ -43,4 +43,22 @@ test("a converter with large tanks is starved only below one pace", () => {
 test("satisfaction is what was got over what was asked, and whole if nothing was", () => {
   const short = create(NetworkSchema, { demand: { low: 800n }, unmet: { low: 300n } });
   expect([short, create(NetworkSchema)].map(satisfactionOf)).toEqual([0.625, 1]);
+});
+
+test("a conduit reaches only to what could pass its resource", () => {
+  const neighbours: [string, Settings][] = [
+    ["lamp", {}],
+    ["lamp", { north: FaceMode.IN }],
+    ["lamp", { north: FaceMode.OUT }],
+    ["lamp", { disabled: true }],
+    ["aqueduct", {}],
+    ["air", {}],
+  ];
+  const reached = neighbours.map(([name, settings]) => {
+    const yard = new Yard();
+    yard.put("wire", spot(0));
+    yard.put(name, spot(0, 1), settings);
+    return connects(yard.mirror, yard.cell(spot(0)), "south");
+  });
+  expect(reached).toEqual([true, true, false, false, false, false]);
 });

@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
-import { Machine_PortSchema } from "busbar/v1/world_pb";
+import { Machine_PortSchema } from "busbar/protocol";
 
 import { levelsAt } from "../../src/world/stores";
 

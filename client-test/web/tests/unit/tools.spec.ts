@@ -1,14 +1,13 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
-import { Area_Shape as Shape } from "busbar/v1/protocol_pb";
-import { BlockTypeSchema, FaceMode } from "busbar/v1/world_pb";
+import { Mirror, type Point } from "busbar";
+import { Area_Shape as Shape, BlockTypeSchema, FaceMode } from "busbar/protocol";
 
 import { joinClauses, splitClauses } from "../../src/tools/clauses";
 import { cutOut } from "../../src/tools/moving";
 import { type Hand, type Plan, planOf, setting, sideNear } from "../../src/tools/plan";
 import { Kind } from "../../src/world/content";
-import { boxBetween, origin, type Point } from "../../src/world/geometry";
-import { Mirror } from "../../src/world/mirror";
+import { boxBetween, origin } from "../../src/world/geometry";
 import { spot, Yard } from "./yard";
 
 const hand: Hand = {

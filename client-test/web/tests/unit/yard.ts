@@ -1,10 +1,15 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { ServerMessageSchema } from "busbar/v1/protocol_pb";
-import type { BlockSchema, BlockType, ChunkSchema, MachineSchema } from "busbar/v1/world_pb";
+import { type Cell, Mirror, type Point } from "busbar";
+import {
+  type BlockSchema,
+  type BlockType,
+  type ChunkSchema,
+  type MachineSchema,
+  ServerMessageSchema,
+} from "busbar/protocol";
 
 import { Kind, Use } from "../../src/world/content";
-import { type Point, pointsIn } from "../../src/world/geometry";
-import { type Cell, Mirror } from "../../src/world/mirror";
+import { pointsIn } from "../../src/world/geometry";
 
 type Fields<Schema extends typeof BlockSchema | typeof ChunkSchema | typeof MachineSchema> = Omit<
   MessageInitShape<Schema>,

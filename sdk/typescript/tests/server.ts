@@ -12,7 +12,9 @@ interface Answer {
 
 /** A real server on free loopback ports, with its console. */
 export class Server {
+  /** Of the page. */
   url = "";
+  port = 0;
   private process: ChildProcessWithoutNullStreams | undefined;
   private answers: AsyncIterator<string> | undefined;
 
@@ -21,26 +23,36 @@ export class Server {
     private readonly flags: string[],
   ) {}
 
-  /** A second start takes the HTTP port of the first. */
+  get tcpUrl(): string {
+    return `tcp://127.0.0.1:${this.port}`;
+  }
+
+  /** A second start takes the ports of the first. */
   async start(): Promise<void> {
-    const httpPort = this.url ? new URL(this.url).port : "0";
-    const flags = ["--json", "--data", this.data, "--port", "0", "--http-port", httpPort];
+    const ports = [
+      "--port",
+      String(this.port),
+      "--http-port",
+      this.url ? new URL(this.url).port : "0",
+    ];
+    const flags = ["--json", "--data", this.data, ...ports];
     const child = (this.process = spawn(program, ["serve", ...flags, ...this.flags]));
     this.answers = createInterface(child.stdout)[Symbol.asyncIterator]();
     this.url = await new Promise((resolve, reject) => {
       let log = "";
       createInterface(child.stderr).on("line", (line) => {
         log += `${line}\n`;
-        const url = /http:\/\/[\d.:]+\/?/.exec(line)?.[0];
+        this.port ||= Number(/listening on [\d.]+:(\d+)/.exec(line)?.[1] ?? 0);
+        const url = /https?:\/\/[\d.:]+\/?/.exec(line)?.[0];
         if (url) resolve(url);
       });
       child.on("error", reject).on("close", () => reject(new Error(`the server ended:\n${log}`)));
     });
   }
 
-  async stop(): Promise<void> {
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
     const child = this.process;
-    if (child?.kill()) await once(child, "close");
+    if (child?.kill(signal)) await once(child, "close");
   }
 
   /** Gives the value of the last line. */

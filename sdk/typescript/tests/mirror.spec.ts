@@ -1,11 +1,16 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
-import { ServerMessageSchema } from "busbar/v1/protocol_pb";
-import { type ChunkSchema, Face, FaceMode } from "busbar/v1/world_pb";
+import {
+  BlockType_Kind as Kind,
+  BlockType_Port_Use as Use,
+  type ChunkSchema,
+  Face,
+  FaceMode,
+  LevelSchema,
+  ServerMessageSchema,
+} from "busbar/protocol";
 
-import { Kind, Use } from "../../src/world/content";
-import { type Cell, Mirror } from "../../src/world/mirror";
-import { connects, isStarved } from "../../src/world/readings";
+import { type Cell, levelAt, Mirror, worldBounds } from "../src/client/index.js";
 
 type Message = MessageInitShape<typeof ServerMessageSchema>["message"];
 type Chunk = MessageInitShape<typeof ChunkSchema>;
@@ -50,7 +55,7 @@ function wiredMirror(): Mirror {
 }
 
 function row(mirror: Mirror): Cell[] {
-  return mirror.cellsIn({ low: { x: -16, y: 0, z: 0 }, high: { x: -16, y: 0, z: 15 } }, -16);
+  return mirror.cellsIn({ low: { x: -16, y: -16, z: 0 }, high: { x: -16, y: -16, z: 15 } });
 }
 
 test("a label names all that is linked to it, and no further than a closed face", () => {
@@ -93,7 +98,11 @@ test("a dropped chunk and a join each take the networks along", () => {
   ] satisfies Message[]) {
     const mirror = wiredMirror();
     apply(mirror, message);
-    expect([row(mirror), mirror.networks.size, mirror.hasChunk(position)]).toEqual([[], 0, false]);
+    expect([row(mirror), mirror.networks.size, mirror.revisionOf(position)]).toEqual([
+      [],
+      0,
+      undefined,
+    ]);
   }
 });
 
@@ -107,7 +116,7 @@ test("a machine is at all blocks of its body, and goes with them", () => {
   });
   expect(
     row(mirror)
-      .filter((cell) => isStarved(cell, 0n))
+      .filter((cell) => cell.machine?.load === 1000)
       .map(({ at }) => at.z),
   ).toEqual([5, 6]);
 
@@ -115,20 +124,48 @@ test("a machine is at all blocks of its body, and goes with them", () => {
   expect(mirror.cellAt(body.high)).toMatchObject({ type: { name: "pipe" }, machine: undefined });
 });
 
-test("a conduit reaches only to what could pass its resource", () => {
-  const neighbours = [
-    lamp,
-    { ...lamp, north: FaceMode.IN },
-    { ...lamp, north: FaceMode.OUT },
-    { ...lamp, disabled: true },
-    pipe,
-    air,
-  ];
-  const reached = neighbours.map((block) => {
-    const mirror = wiredMirror();
-    change(mirror, { sections: [{ y: -1, changes: [{ index: 5, block }] }] });
-    const last = row(mirror)[4];
-    return last && connects(mirror, last, "south");
+test("cells are found by their type, in a box of any size", () => {
+  const mirror = wiredMirror();
+  change(mirror, {
+    sections: [{ y: -1, changes: [7, 9].map((index) => ({ index, block: pipe })) }],
   });
-  expect(reached).toEqual([true, true, false, false, false, false]);
+  const pipesIn = (high: typeof worldBounds.high): number[] =>
+    mirror.cellsIn({ ...worldBounds, high }, ({ name }) => name === "pipe").map(({ at }) => at.z);
+  expect(pipesIn(worldBounds.high)).toEqual([7, 9]);
+  expect(pipesIn({ x: -16, y: -16, z: 8 })).toEqual([7]);
+  expect(mirror.cellsIn(worldBounds)).toHaveLength(7);
+});
+
+test("a machine's change is one of its chunk, but not one of the blocks", () => {
+  const mirror = wiredMirror();
+  const [blocks, chunk = Infinity] = [mirror.revision, mirror.revisionOf(position)];
+  change(mirror, { machines: [{ position: { x: -16, y: -16, z: 5 } }] });
+  expect(mirror.revision).toBe(blocks);
+  expect(mirror.revisionOf(position)).toBeGreaterThan(chunk);
+});
+
+test("replies and events bring the tick forward, and never back", () => {
+  const mirror = wiredMirror();
+  const ticks = (
+    [
+      { case: "reply", value: { tick: 5n } },
+      { case: "events", value: { events: [{ tick: 8n }] } },
+      { case: "reply", value: { tick: 7n } },
+    ] satisfies Message[]
+  ).map((message) => {
+    apply(mirror, message);
+    return mirror.tick;
+  });
+  expect(ticks).toEqual([5n, 8n, 8n]);
+});
+
+test("a level moves exactly past 64 bits, and stays within its bounds", () => {
+  const level = create(LevelSchema, {
+    amount: { high: 20n, low: 7n },
+    rate: { low: -3n },
+    tick: 10n,
+  });
+  expect(levelAt(level, 12n)).toBe(20n * 10n ** 18n + 1n);
+  expect(levelAt(level, 12n, 99n)).toBe(99n);
+  expect(levelAt(level, 10n ** 19n)).toBe(0n);
 });

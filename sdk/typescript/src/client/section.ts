@@ -1,16 +1,18 @@
-import type { Block, LinkedConduit, Machine, Section as Change } from "busbar/v1/world_pb";
+import type { Block, LinkedConduit, Machine, Section as Change } from "busbar/protocol";
 
-import { joins, withOneWayFaces } from "./faces";
-import { add, beside, type Box, faceNames, origin, type Point, pointsIn } from "./geometry";
+import { areLinked, withOneWayFaces } from "./faces.js";
+import { type Box, origin, type Point } from "./geometry.js";
 
 const air = 0;
 const volume = 16 * 16 * 16;
+const noFarEnds: readonly Point[] = [];
 
-/** One height of a section, and where it has blocks. */
-export interface Layer {
-  readonly box: Box;
-  readonly points: readonly Point[];
-}
+/** Each axis by the lowest of its four bits in an index, with the faces towards less and more. */
+const axes = [
+  [8, "west", "east"],
+  [4, "down", "up"],
+  [0, "north", "south"],
+] as const;
 
 function solid(sent: Block | undefined): Block | undefined {
   return sent && sent.type !== air ? withOneWayFaces(sent) : undefined;
@@ -20,25 +22,20 @@ function indexOf({ x, y, z }: Point): number {
   return (x & 15) * 256 + (y & 15) * 16 + (z & 15);
 }
 
-function offsetOf(index: number): Point {
-  return { x: index >> 8, y: (index >> 4) & 15, z: index & 15 };
-}
-
 /** A cube of 16 blocks a side. It takes positions of the world. */
 export class Section {
+  readonly box: Box;
   labels = new Map<number, bigint>();
   private blocks = new Array<Block | undefined>(volume);
   private readonly machines = new Map<number, Machine>();
   private readonly links = new Map<number, LinkedConduit>();
-  // These three are worked out when first asked for, and again after a change.
-  private readonly layers = new Map<number, Layer>();
+  // These two are worked out when first asked for, and again after a change.
   private networks: Map<number, bigint> | undefined;
-  private poles: Point[] | undefined;
+  private indicesByType: Map<number, number[]> | undefined;
 
-  constructor(
-    private readonly low: Point,
-    private readonly isPole: (block: Block) => boolean,
-  ) {}
+  constructor(low: Point) {
+    this.box = { low, high: { x: low.x + 15, y: low.y + 15, z: low.z + 15 } };
+  }
 
   blockAt(at: Point): Block | undefined {
     return this.blocks[indexOf(at)];
@@ -48,26 +45,12 @@ export class Section {
     return this.machines.get(indexOf(at));
   }
 
-  allMachines(): Iterable<Machine> {
-    return this.machines.values();
-  }
-
   farEndsAt(at: Point): readonly Point[] {
-    return this.links.get(indexOf(at))?.farEnds ?? [];
+    return this.links.get(indexOf(at))?.farEnds ?? noFarEnds;
   }
 
   allLinks(): Iterable<LinkedConduit> {
     return this.links.values();
-  }
-
-  allPoles(): readonly Point[] {
-    if (!this.poles) {
-      const poles: Point[] = (this.poles = []);
-      this.blocks.forEach((block, index) => {
-        if (block && this.isPole(block)) poles.push(add(this.low, offsetOf(index)));
-      });
-    }
-    return this.poles;
   }
 
   networkAt(at: Point): bigint | undefined {
@@ -75,15 +58,14 @@ export class Section {
     return this.networks.get(indexOf(at));
   }
 
-  layer(y: number): Layer {
-    let layer = this.layers.get(y);
-    if (!layer) {
-      const low = { ...this.low, y };
-      const box = { low, high: add(low, { x: 15, y: 0, z: 15 }) };
-      layer = { box, points: [...pointsIn(box)].filter((at) => this.blockAt(at)) };
-      this.layers.set(y, layer);
+  /** It takes no time for the blocks of other types. */
+  *pointsOf(isWanted: (type: number) => boolean): Generator<Point> {
+    const { x, y, z } = this.box.low;
+    this.indicesByType ??= this.sortByType();
+    for (const [type, indices] of this.indicesByType) {
+      if (!isWanted(type)) continue;
+      for (const i of indices) yield { x: x + (i >> 8), y: y + ((i >> 4) & 15), z: z + (i & 15) };
     }
-    return layer;
   }
 
   apply({ blocks, changes, labels, labelChanges }: Change): void {
@@ -100,8 +82,7 @@ export class Section {
       if (network) this.labels.set(index, network);
       else this.labels.delete(index);
     });
-    this.layers.clear();
-    this.networks = this.poles = undefined;
+    this.networks = this.indicesByType = undefined;
   }
 
   setMachine(at: Point, machine: Machine): void {
@@ -125,17 +106,30 @@ export class Section {
     }
   }
 
-  /** Gives each label to all conduits that are joined to its block by faces within the section. */
+  private sortByType(): Map<number, number[]> {
+    const byType = new Map<number, number[]>();
+    this.blocks.forEach((block, index) => {
+      if (!block) return;
+      const indices = byType.get(block.type) ?? [];
+      byType.set(block.type, indices);
+      indices.push(index);
+    });
+    return byType;
+  }
+
+  /** Gives each label to all conduits that are linked to its block by faces within the section. */
   private spreadLabels(): Map<number, bigint> {
     const networks = new Map(this.labels);
     // A map's iterator also visits what is added meanwhile, which makes this a flood fill.
     for (const [index, network] of networks) {
-      const at = offsetOf(index);
       const block = this.blocks[index];
-      for (const face of faceNames) {
-        const next = beside(at, face);
-        const other = (next.x | next.y | next.z) >> 4 === 0 ? this.blockAt(next) : undefined;
-        if (block && other && joins(block, face, other)) networks.set(indexOf(next), network);
+      if (!block) continue;
+      for (const [shift, less, more] of axes) {
+        const [offset, step] = [(index >> shift) & 15, 1 << shift];
+        const before = offset > 0 && this.blocks[index - step];
+        const after = offset < 15 && this.blocks[index + step];
+        if (before && areLinked(block, less, before, more)) networks.set(index - step, network);
+        if (after && areLinked(block, more, after, less)) networks.set(index + step, network);
       }
     }
     return networks;

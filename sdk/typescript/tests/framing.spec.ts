@@ -1,6 +1,6 @@
 import { expect, test } from "@playwright/test";
 
-import { frame, FrameReader } from "../../src/net/framing";
+import { frame, FrameReader } from "../src/client/framing.js";
 
 test("a frame starts with its length, big-endian", () => {
   expect([...frame(new Uint8Array(258)).slice(0, 4)]).toEqual([0, 0, 1, 2]);

@@ -1,5 +1,5 @@
-// A WebSocket carries the same stream as TCP: each message behind its length, in pieces of any size.
-const headerBytes = 4;
+// Each message travels behind its length, in a stream that arrives in pieces of any size.
+export const headerBytes = 4;
 
 function joined(pieces: Uint8Array[], length: number): Uint8Array {
   const whole = new Uint8Array(length);
