@@ -5,7 +5,7 @@ WORKDIR /src
 COPY scripts/install-packages scripts/
 RUN scripts/install-packages build deb
 COPY . .
-RUN scripts/package
+RUN scripts/package deb
 
 FROM debian:12-slim
 RUN --mount=from=build,source=/src/build/release,target=/release \
