@@ -31,7 +31,7 @@ using Random = std::minstd_rand;
 
 inline bool chance(Random& random, uint32_t percent) { return random() % 100 < percent; }
 
-inline constexpr uint32_t max_crowd = (max_y + 1) / 2;
+inline constexpr uint32_t max_crowd = 1024;
 
 // The names of the block types that bots build with, all of one resource. A machine that the
 // content lacks is empty.

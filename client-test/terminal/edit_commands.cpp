@@ -71,7 +71,7 @@ std::string report_build(const Build& build, const v1::EditResult& result, std::
   const std::string links =
       fmt::format(" {} link{}\n", result.links(), result.links() == 1 ? "" : "s");
   if (std::holds_alternative<SetLink>(build)) return std::string(verb) + links;
-  // A move cuts and makes each link that it carries, so its count would mislead.
+  // A move counts the links that it carries together with those that it cuts.
   if (result.links() == 0 || std::holds_alternative<Move>(build)) return report(verb, result);
   return report(verb, result) + std::string(verb_for_links) + links;
 }

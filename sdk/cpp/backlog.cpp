@@ -19,7 +19,7 @@ bool names_a_place(const v1::Subscribe& subscription) {
 }  // namespace
 
 size_t weight_of(const v1::Request& request) {
-  const bool is_known = request.request_case() <= v1::Request::kCommand;
+  const bool is_known = request.request_case() <= v1::Request::kStep;
   const bool is_heavy = request.has_view() || request.has_chunk() || request.has_why();
   return is_known && !is_heavy ? 1 : heavy_request_weight;
 }

@@ -12,14 +12,14 @@ namespace busbar::client {
 // No less than the server counts for it. A kind that is newer than this function counts as heavy.
 size_t weight_of(const v1::Request& request);
 
-// What another node would have to be sent: the requests that have no reply yet, and before them
+// What a new connection would have to be sent: the requests that have no reply yet, and before them
 // those that gave the client its world, view and subscription.
 class Backlog {
  public:
   struct Entry {
     v1::ClientMessage message;
     Connection::ReplyHandler on_reply;
-    bool restores = false;  // The user has had its reply, from another node.
+    bool restores = false;  // The user has had its reply, on an earlier connection.
 
     [[nodiscard]] const v1::Request& request() const { return message.request(); }
     // Otherwise the server answers it at once, with or without a world.

@@ -46,6 +46,12 @@ std::string describe(const Machine& machine, Tick tick) {
                                  format_amount(machine.efficiency), format_amount(machine.load),
                                  machine.priority, describe(machine.total, tick),
                                  machine.budget ? describe(*machine.budget, tick) : "none");
+  const auto add_figure = [&](std::string_view name, std::optional<Amount> figure) {
+    if (figure) text += fmt::format(", {} {}", name, format_amount(*figure));
+  };
+  add_figure("pace", machine.pace);
+  add_figure("charge rate", machine.charge_rate);
+  add_figure("discharge rate", machine.discharge_rate);
   for (const Machine::Port& port : machine.ports) {
     text += fmt::format("; flow {}, stored {} of {}", format_amount(port.flow),
                         describe(port.stored, tick), format_amount(port.capacity));

@@ -27,6 +27,7 @@ v1::ClientMessage hello_of(const Login& login) {
   message.mutable_hello()->set_name(login.name);
   message.mutable_hello()->set_token(login.token);
   message.mutable_hello()->set_client_id(id);
+  message.mutable_hello()->set_full_height(true);
   return message;
 }
 
@@ -42,7 +43,7 @@ struct Connection::State : std::enable_shared_from_this<State> {
   State(boost::asio::io_context& context, Login to, Listener tell)
       : io(context), login(std::move(to)), listener(std::move(tell)) {}
 
-  // From a redirect until all that it delayed is answered.
+  // From a redirect or a break until all that it delayed is answered.
   struct Move {
     Search search;
     bool has_served = false;  // A world has answered the user, so the search was a success.
@@ -148,9 +149,11 @@ struct Connection::State : std::enable_shared_from_this<State> {
     if (farewell.has_redirect() && reason.code == ErrorCode::unavailable) {
       TRY(check_redirect(farewell.redirect()));
       follow(farewell.redirect());
-    } else {
-      if (!move || !may_pass(reason)) announce(message);
+    } else if (may_pass(reason) && (move || (login.waits_for_restart && may_reconnect()))) {
       lose(reason);
+    } else {
+      announce(message);
+      close(reason);
     }
     return {};
   }
@@ -216,21 +219,31 @@ struct Connection::State : std::enable_shared_from_this<State> {
 
   void follow(const v1::Redirect& redirect) {
     const bool is_new = !move || move->has_served;
-    if (is_new) {
-      move = Move{Search(login)};
-      keep_time();
-    }
+    if (is_new) begin_search(login.redirect_patience);
     attempt(move->search.after_redirect(redirect));
     if (is_new && listener.on_redirect) listener.on_redirect(redirect);
+  }
+
+  void begin_search(std::chrono::milliseconds patience) {
+    move = Move{Search(login, patience)};
+    keep_time();
+  }
+
+  // A server that never said welcome is more likely a wrong address than one that will be back.
+  [[nodiscard]] bool may_reconnect() const {
+    return welcome && login.reconnect_patience.count() > 0;
   }
 
   // The link has ended or is of no use, and what it was sent may have run.
   void lose(const Error& reason) {
     if (closed) return;
-    if (!move || !may_pass(reason)) return close(reason);
+    const bool is_new = !move;
+    if (!may_pass(reason) || (is_new && !may_reconnect())) return close(reason);
+    if (is_new) begin_search(login.reconnect_patience);
     const std::vector<Backlog::Entry> doubtful =
         visit.is_welcome ? backlog.take_unrepeatable() : std::vector<Backlog::Entry>();
     attempt(move->search.after_failure(reason));
+    if (is_new && listener.on_reconnect) listener.on_reconnect(reason);
     for (const Backlog::Entry& entry : doubtful) {
       refuse(entry, {ErrorCode::unavailable, "it may or may not have run: " + reason.message});
     }

@@ -26,13 +26,17 @@ struct Login {
   std::string ca_file;  // PEM certificates to trust for TLS, if not the system's.
   // How long to look for the world after a redirect.
   std::chrono::milliseconds redirect_patience = std::chrono::seconds(30);
+  // How long to try to get back after the connection broke. With zero it closes at once.
+  std::chrono::milliseconds reconnect_patience = std::chrono::seconds(30);
+  // Whether to try that also when the server said goodbye because it stops or unloads the world.
+  bool waits_for_restart = false;
 };
 
 // Any may be empty.
 struct Listener {
   // Each message, after the mirror has taken it and before a reply's handler runs. After a
-  // redirect that includes the new welcome and the replies that restore the world and the view,
-  // but not the redirect or anything else that ends an attempt.
+  // redirect or a break that includes the new welcome and the replies that restore the world and
+  // the view, but not the redirect or anything else that ends an attempt.
   std::function<void(const v1::ServerMessage&)> on_message;
   // Each event that a `request::subscribe` asked for.
   std::function<void(const v1::Event&)> on_event;
@@ -40,6 +44,8 @@ struct Listener {
   std::function<void(const Error&)> on_close;
   // When the connection sets out for another node: once, however many attempts that takes.
   std::function<void(const v1::Redirect&)> on_redirect;
+  // Likewise when it has broken and begins to reconnect, with the cause.
+  std::function<void(const Error&)> on_reconnect;
 };
 
 struct Traffic {
@@ -51,10 +57,10 @@ struct Traffic {
 // run that and make all calls; no handler runs inside `send`. It pings a server that would drop it
 // as idle.
 //
-// It follows a cluster's redirects, and stays open meanwhile: requests wait, and the world, view
-// and subscription are restored. Until then the mirror stands still at the last that the old node
-// sent. It then changes to the restored view in one step, so it is never seen half filled. Network
-// ids may change with that, as may the content if the nodes' packs differ. Events of the time
+// It follows a cluster's redirects and reconnects after a break, and stays open meanwhile: requests
+// wait or are sent again, and the world, view and subscription are restored. Until then the mirror
+// stands still. It then changes to the restored view in one step, so it is never seen half filled.
+// Network ids may change with that, as may the content if the packs differ. Events of the time
 // between are missed.
 class Connection {
  public:
@@ -76,7 +82,7 @@ class Connection {
 
   // Why it has ended, if it has.
   [[nodiscard]] const std::optional<Error>& closed() const;
-  // Once the server has accepted the hello. After a redirect, that of the latest node to do so.
+  // Once the server has accepted the hello. It is that of the latest server to do so.
   [[nodiscard]] const std::optional<v1::Welcome>& welcome() const;
   [[nodiscard]] const Mirror& mirror() const;
   [[nodiscard]] Traffic traffic() const;

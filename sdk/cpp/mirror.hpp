@@ -42,6 +42,10 @@ struct Machine {
   int32_t priority = 0;
   Level total;
   std::optional<Level> budget;
+  // Its own figures, where they take the place of its type's.
+  std::optional<Amount> pace;
+  std::optional<Amount> charge_rate;
+  std::optional<Amount> discharge_rate;
 };
 
 // One line for people to read about each thing that differs. Empty if nothing does.

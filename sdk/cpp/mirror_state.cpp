@@ -53,6 +53,9 @@ Machine decode_machine(const std::string& encoded) {
                   .priority = message.priority(),
                   .total = decode(message.total())};
   if (message.has_budget()) machine.budget = decode(message.budget());
+  if (message.has_pace()) machine.pace = message.pace();
+  if (message.has_charge_rate()) machine.charge_rate = message.charge_rate();
+  if (message.has_discharge_rate()) machine.discharge_rate = message.discharge_rate();
   for (const v1::Machine::Port& port : message.ports()) {
     machine.ports.push_back(
         {port.flow(), static_cast<Amount>(port.capacity()), decode(port.stored())});

@@ -188,6 +188,31 @@ v1::Edit remove_trigger(const std::string& name) {
   return out;
 }
 
+v1::Edit drive(const std::vector<Input>& inputs) {
+  v1::Edit out;
+  v1::Drive& message = *out.mutable_drive();
+  for (const auto& [position, figure, value] : inputs) {
+    for (const int32_t coordinate : {position.x, position.y, position.z})
+      message.add_positions(coordinate);
+    message.add_figures(figure);
+    message.add_values(value);
+  }
+  return out;
+}
+
+v1::Edit pin(const std::vector<ChunkPos>& chunks) {
+  v1::Edit out;
+  v1::Edit::Pin& message = *out.mutable_pin();
+  for (const ChunkPos chunk : chunks) encode(chunk, *message.add_chunks());
+  return out;
+}
+
+v1::Edit unpin(const std::vector<ChunkPos>& chunks) {
+  v1::Edit out;
+  *out.mutable_unpin() = pin(chunks).pin();
+  return out;
+}
+
 }  // namespace edit
 
 namespace filter {
@@ -299,6 +324,18 @@ v1::Request triggers() {
 v1::Request subscribe(const std::vector<v1::Subscribe::Filter>& filters) {
   v1::Request out;
   out.mutable_subscribe()->mutable_filters()->Assign(filters.begin(), filters.end());
+  return out;
+}
+
+v1::Request subscribe_to_flows(const std::vector<v1::Subscribe::Filter>& filters) {
+  v1::Request out = subscribe(filters);
+  out.mutable_subscribe()->set_flows(true);
+  return out;
+}
+
+v1::Request step(Tick until) {
+  v1::Request out;
+  out.mutable_step()->set_until(until);
   return out;
 }
 

@@ -87,6 +87,17 @@ v1::Edit rollback(const std::string& player, uint32_t seconds,
 v1::Edit add_trigger(const std::string& name, const std::string& text);
 v1::Edit remove_trigger(const std::string& name);
 
+// One figure of one machine. The value -1 gives it its type's own figure back.
+struct Input {
+  Position position;
+  v1::Drive::Figure figure = v1::Drive::FIGURE_PACE;
+  Amount value = 0;
+};
+// These three are for backends and admins.
+v1::Edit drive(const std::vector<Input>& inputs);
+v1::Edit pin(const std::vector<ChunkPos>& chunks);
+v1::Edit unpin(const std::vector<ChunkPos>& chunks);
+
 }  // namespace edit
 
 // An event passes if it has one of the names, or if there are none.
@@ -119,6 +130,10 @@ v1::Request blueprints(const std::string& name = "");
 v1::Request triggers();
 // Replaces the earlier filters.
 v1::Request subscribe(const std::vector<v1::Subscribe::Filter>& filters);
+// The same, and the client also gets `Flows`. It and `step` are for backends and admins.
+v1::Request subscribe_to_flows(const std::vector<v1::Subscribe::Filter>& filters = {});
+// Runs a frozen clock up to that tick.
+v1::Request step(Tick until);
 // A line of the console, for admins.
 v1::Request command(const std::string& line);
 

@@ -52,23 +52,27 @@ Search::Attempt Search::after_redirect(const v1::Redirect& redirect) {
 Search::Attempt Search::after_failure(const Error& failure) {
   // Home has often just been shut down, and then its failure tells nothing.
   const bool was_away = attempts_away_ > 0;
-  if (was_away) trouble_ = failure.message;
+  if (was_away || !lead_) trouble_ = failure.message;
   return plan(was_away);
 }
 
 Search::Attempt Search::plan(bool goes_home) {
-  Attempt attempt{home_, attempts_ == 0 ? milliseconds(0) : back_off(attempts_ - 1)};
-  if (!goes_home) {
-    attempt.login.host = lead_.host();
-    attempt.login.port = static_cast<uint16_t>(lead_.port());
+  // Only a first redirect is followed at once, or a server that keeps hanging up would be flooded.
+  const uint32_t retries = lead_ ? attempts_ : attempts_ + 1;
+  Attempt attempt{home_, retries == 0 ? milliseconds(0) : back_off(retries - 1)};
+  if (lead_ && !goes_home) {
+    attempt.login.host = lead_->host();
+    attempt.login.port = static_cast<uint16_t>(lead_->port());
+    ++attempts_away_;
+  } else {
+    attempts_away_ = 0;
   }
   ++attempts_;
-  attempts_away_ = goes_home ? 0 : attempts_away_ + 1;
   beats_of_attempt_ = 0;
   return attempt;
 }
 
-milliseconds Search::beat_interval() const { return home_.redirect_patience / beats_of_patience; }
+milliseconds Search::beat_interval() const { return patience_ / beats_of_patience; }
 
 void Search::beat() {
   ++beats_;
@@ -79,9 +83,10 @@ bool Search::is_attempt_overdue() const { return beats_of_attempt_ > max_beats_o
 bool Search::is_overdue() const { return beats_ >= beats_of_patience; }
 
 Error Search::defeat() const {
-  const std::chrono::duration<double> patience = home_.redirect_patience;
-  return {ErrorCode::unavailable, fmt::format("could not reach the world on node {} in {:g} s: {}",
-                                              quote(lead_.node()), patience.count(), trouble_)};
+  const std::chrono::duration<double> patience = patience_;
+  const std::string goal = lead_ ? "reach the world on node " + quote(lead_->node()) : "reconnect";
+  return {ErrorCode::unavailable,
+          fmt::format("could not {} in {:g} s: {}", goal, patience.count(), trouble_)};
 }
 
 }  // namespace busbar::client

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "sdk/cpp/connection.hpp"
@@ -18,9 +19,10 @@ class Search {
     std::chrono::milliseconds delay;
   };
 
-  explicit Search(Login home) : home_(std::move(home)) {}
+  Search(Login home, std::chrono::milliseconds patience)
+      : home_(std::move(home)), patience_(patience) {}
 
-  // Each ends an attempt, and plans the next. A search starts with a redirect.
+  // Each ends an attempt, and plans the next. Until there is a redirect, all attempts go home.
   Attempt after_redirect(const v1::Redirect& redirect);
   Attempt after_failure(const Error& failure);
 
@@ -35,7 +37,8 @@ class Search {
   Attempt plan(bool goes_home);
 
   Login home_;
-  v1::Redirect lead_;  // The latest.
+  std::chrono::milliseconds patience_;
+  std::optional<v1::Redirect> lead_;  // The latest.
   std::string trouble_ = "the nodes keep redirecting";
   uint32_t attempts_ = 0;
   uint32_t attempts_away_ = 0;  // Since the last at home.

@@ -98,6 +98,15 @@ Result<Drive> decode_drive(const v1::Drive& message) {
   return drive;
 }
 
+void encode_flows(std::span<const MachineFlow> flows, v1::Flows& out) {
+  for (const auto& [position, resource, flow] : flows) {
+    for (const int32_t coordinate : {position.x, position.y, position.z})
+      out.add_positions(coordinate);
+    out.add_resources(resource);
+    out.add_amounts(flow);
+  }
+}
+
 void encode_labels(std::span<const Label> labels, v1::Section::Labels& out) {
   for (const Label& label : labels) {
     out.add_indices(label.index);

@@ -18,6 +18,7 @@ void encode_block(const Content& content, Block block, v1::Block& out);
 void encode_link_ends(const Simulation& world, Position conduit, v1::LinkedConduit& out);
 // The simulation checks the values.
 Result<Drive> decode_drive(const v1::Drive& message);
+void encode_flows(std::span<const MachineFlow> flows, v1::Flows& out);
 void encode_labels(std::span<const Label> labels, v1::Section::Labels& out);
 // Of a large machine whose lowest corner is not loaded, it tells only the body.
 void encode_machine(const Simulation& world, Position place, v1::Machine& out);

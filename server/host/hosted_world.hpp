@@ -78,6 +78,9 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void freeze(bool frozen, Action done);
   // As fast as it can, and serving its queue meanwhile.
   void step(Tick ticks, Done<Tick> done);
+  // From a task: after this batch, steps a frozen clock up to that tick, and then runs the queue.
+  // It does nothing if another step is under way by then.
+  void step_soon(Tick last);
 
   // While saving is off, only a flush checkpoints the files and trims the journal.
   void save(bool flush, Done<> done);

@@ -162,6 +162,16 @@ void HostedWorld::step(Tick ticks, Done<Tick> done) {
   step_slice();
 }
 
+void HostedWorld::step_soon(Tick last) {
+  if (stepping_) return;
+  post([this, last] {
+    if (stepping_ || !frozen_ || world_->tick() >= last) return;
+    step(last - world_->tick(), [this](const Result<Tick>& reached) {
+      if (reached) run_soon();
+    });
+  });
+}
+
 void HostedWorld::step_slice() {
   if (state_ != State::running) return stepping_.reset();
   const Clock::time_point end = Clock::now() + tick_period;

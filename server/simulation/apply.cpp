@@ -25,7 +25,12 @@ constexpr bool is_one_of = (std::is_same_v<Kind, Listed> || ...);
 template <typename Kind>
 constexpr bool is_for_players =
     is_one_of<Kind, Build, SetProperty, Transfer, Copy, Scale, ImportBlueprint, RemoveBlueprint,
-              AddTrigger, RemoveTrigger, LoadBlock, Drive>;
+              AddTrigger, RemoveTrigger, LoadBlock, Drive, ChangeChunks>;
+
+Result<> check_is_host(const Editor& editor) {
+  if (editor.is_host()) return {};
+  return fail(ErrorCode::not_allowed, "only the server itself may do that");
+}
 
 Result<> run(World& world, Editor& editor, const Scale& scale) {
   TRY(check_trusted(editor, "scale"));
@@ -53,6 +58,8 @@ Result<> run(World& world, Editor& editor, const RemoveTrigger& remove) {
 
 Result<> run(World& world, Editor& editor, const ChangeChunks& change) {
   using Action = ChangeChunks::Action;
+  if (change.action != Action::pin && change.action != Action::unpin) TRY(check_is_host(editor));
+  TRY(check_trusted(editor, change.action == Action::unpin ? "unpin" : "pin"));
   const size_t max_loaded = editor.limits.loaded_chunks;
   if (change.action == Action::load || change.action == Action::pin)
     TRY(check_room_to_load(world, editor, change.chunks));
@@ -143,8 +150,7 @@ Result<Outcome> Simulation::apply(Editor& editor, const Edit& edit) {
   if (editor.is_trusted()) editor.allowance = {};
   return std::visit(
       [&]<typename Kind>(const Kind& each) -> Result<Outcome> {
-        if (!is_for_players<Kind> && !editor.is_host())
-          return fail(ErrorCode::not_allowed, "only the server itself may do that");
+        if (!is_for_players<Kind>) TRY(check_is_host(editor));
         return as_outcome(run(*world_, editor, each));
       },
       edit);

@@ -193,7 +193,7 @@ TEST_F(Console, AFailedCommandSaysWhyAndChangesNothing) {
       {"setblock 99 0 0", "usage: setblock X Y Z TYPE"},
       {"hash now", "usage: hash"},
       {"tick", "usage: tick query|freeze"},
-      {"setblock 99 2048 0 wire", "Y must be a whole number from -2048 to 2047"},
+      {"setblock 99 32768 0 wire", "Y must be a whole number from -32768 to 32767"},
       {"setblock 30000001 0 0 wire", "X must be"},
       {"setblock 99 0 0 gold", "unknown block type 'gold'"},
       {"setblock 99 0 0 wire stored", "expected PROPERTY=VALUE"},
@@ -239,7 +239,8 @@ TEST_F(Console, PinsEveryChunkOfAnEditUpToTheLimit) {
 
 TEST_F(Console, KeepLoadedHoldsAllChunksThatHaveBlocks) {
   run({"fill 0 0 0 31 0 0 wire", "chunk unpin all", "save-all", "world option keep_loaded true"});
-  EXPECT_EQ(value("world option keep_loaded"), R"({"keep_loaded":true,"backends_only":false})");
+  EXPECT_EQ(value("world option keep_loaded"),
+            R"({"keep_loaded":true,"backends_only":false,"restore_contents":false})");
   EXPECT_EQ(value("get 0 0 0 size"), "32");
   EXPECT_EQ(value("get 999 0 0 block"), R"("air")");
   run({"fill 16 0 0 31 0 0 air", "chunk unpin all"});

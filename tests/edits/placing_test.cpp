@@ -63,7 +63,7 @@ TEST_F(Placing, ARefusalNamesThePlaceAndTheReason) {
   run("place 3 0 0 stone");
   EXPECT_THAT(refusal("place line 0 0 0 9 0 0 wire"), is_refused(occupied, Position{3, 0, 0}));
   EXPECT_THAT(refusal("place 1 0 -1 station"), is_refused(occupied, Position{3, 0, 0}));
-  EXPECT_THAT(refusal("place 0 2047 0 press"), is_refused(outside_world, Position{0, 2048, 1}));
+  EXPECT_THAT(refusal("place 0 32767 0 press"), is_refused(outside_world, Position{0, 32768, 1}));
   EXPECT_THAT(refusal("place box 0 1 0 10 1 10 wire", builder),
               is_refused(too_large, Position{10, 1, 10}));
   EXPECT_EQ(refusal("place 15 0 0 station", builder).position.value_or(Position()).x, 17);

@@ -1,6 +1,5 @@
-# Each script is one test. Those in pool/, flow/ and driven/ run on content.toml, those in mechanics/
-# on the
-# pack beside them, and the others on the built-in pack.
+# Each script is one test. Those in pool/, flow/ and driven/ run on content.toml, those in
+# mechanics/ on the pack beside them, and the others on the built-in pack.
 function(busbar_scenario name root script)
   if(script MATCHES "^(pool|flow|driven)/")
     set(pack --content ${root}/content.toml)

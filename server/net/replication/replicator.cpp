@@ -1,9 +1,12 @@
 #include "server/net/replication/replicator.hpp"
 
+#include <absl/container/btree_map.h>
+
 #include <algorithm>
 #include <array>
 
 #include "common/framing.hpp"
+#include "server/net/replication/legacy_height.hpp"
 
 namespace busbar::net {
 
@@ -88,6 +91,13 @@ void Replicator::remove(host::Views& views, ViewerId id) {
   next_.by_viewer.erase(id);
   with_unsent_.erase(id);
   behind_.erase(id);
+  of_legacy_height_.erase(id);
+}
+
+void Replicator::encode_snapshot(const Simulation& world, ViewerId id, ChunkPos chunk,
+                                 v1::Snapshot& out) const {
+  codec::encode_snapshot(world, chunk, out);
+  if (of_legacy_height_.contains(id)) clip_to_legacy_height(*out.mutable_chunk());
 }
 
 void Replicator::make_due(ViewerId id, ChunkPos chunk, bool has_older) {
@@ -171,12 +181,14 @@ Replicator::ChunkChanges Replicator::gather(const Simulation& world,
   return changes;
 }
 
-void Replicator::tell_viewers(ChunkPos chunk, Publication::PartId fields) {
+void Replicator::tell_viewers(ChunkPos chunk, Publication::PartId fields,
+                              Publication::PartId legacy_fields) {
   for (const ViewerId viewer : watched_.at(chunk)) {
     if (!behind_.empty() && behind_.contains(viewer)) {
       missed_.emplace_back(viewer, chunk);
     } else {
-      next_.add_to_delta(viewer, fields);
+      const bool is_clipped = legacy_fields != fields && of_legacy_height_.contains(viewer);
+      next_.add_to_delta(viewer, is_clipped ? legacy_fields : fields);
     }
   }
 }
@@ -211,7 +223,10 @@ void Replicator::tell_chunk(const Simulation& world, ChunkPos chunk, const Chunk
   }
   if (!sent_whole.empty()) {
     for (const Position place : world.machines_in(chunk)) {
-      if (sent_whole.contains(section_of(place).y)) machines.push_back(place);
+      // A large machine that is clipped from below is in the lowest section that is left.
+      const int32_t y = section_of(place).y;
+      if (sent_whole.contains(y) || sent_whole.contains(std::max(y, legacy_min_y)))
+        machines.push_back(place);
     }
   }
   for (const Position place : each_once(std::move(machines)))
@@ -221,7 +236,9 @@ void Replicator::tell_chunk(const Simulation& world, ChunkPos chunk, const Chunk
   if (message.sections().empty() && message.machines().empty() && message.links().empty()) return;
 
   encode(chunk, *message.mutable_position());
-  tell_viewers(chunk, next_.add(part.SerializeAsString()));
+  const Publication::PartId fields = next_.add(part.SerializeAsString());
+  const bool is_clipped = !of_legacy_height_.empty() && clip_to_legacy_height(message);
+  tell_viewers(chunk, fields, is_clipped ? next_.add(part.SerializeAsString()) : fields);
 }
 
 void Replicator::tell_networks(const Simulation& world, News& news, const NetworkLineage& lineage) {
@@ -236,7 +253,7 @@ void Replicator::tell_networks(const Simulation& world, News& news, const Networ
     codec::encode_network(world.network(id), message);
     lineage.describe(message);
     const Publication::PartId fields = next_.add(part.SerializeAsString());
-    const auto tell = [&](ChunkPos chunk) { tell_viewers(chunk, fields); };
+    const auto tell = [&](ChunkPos chunk) { tell_viewers(chunk, fields, fields); };
     if (item.changed) {
       for (const auto& [section, count] : *labels_.showing(serial)) tell(chunk_of(section));
     } else {
@@ -260,10 +277,11 @@ void Replicator::take_turns(const Simulation& world, ViewerId id, Snapshots& sna
       viewer.unloaded.push_back(chunk);
       continue;
     }
-    const auto [snapshot, is_new] = snapshots.try_emplace(chunk);
+    const auto [snapshot, is_new] =
+        snapshots.try_emplace(std::pair(chunk, of_legacy_height_.contains(id)));
     if (is_new) {
       Scratch<v1::ServerMessage> scratch;
-      codec::encode_snapshot(world, chunk, *scratch.message.mutable_snapshot());
+      encode_snapshot(world, id, chunk, *scratch.message.mutable_snapshot());
       snapshot->second = next_.add({});
       append_frame(next_.parts.back(), scratch.message);
     }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "server/codec/view.hpp"
 #include "server/host/task_queue.hpp"
 #include "server/host/views.hpp"
 #include "server/net/replication/label_index.hpp"
@@ -31,6 +32,12 @@ class Replicator {
   void remove(host::Views& views, ViewerId id);
   [[nodiscard]] bool sees(ViewerId id, ChunkPos chunk) const;
   [[nodiscard]] std::optional<Box> view_of(ViewerId id) const;
+
+  // Until it is removed, the viewer is sent only what `clip_to_legacy_height` leaves.
+  void keep_to_legacy_height(ViewerId id) { of_legacy_height_.insert(id); }
+  // A loaded chunk, as that viewer is sent it.
+  void encode_snapshot(const Simulation& world, ViewerId id, ChunkPos chunk,
+                       v1::Snapshot& out) const;
 
   void set_unread(ViewerId id, size_t bytes);
   [[nodiscard]] bool is_behind(ViewerId id) const { return behind_.contains(id); }
@@ -60,10 +67,11 @@ class Replicator {
   using ChunkChanges = absl::flat_hash_map<ChunkPos, ChunkChange>;
   using News = absl::flat_hash_map<NetworkId, NetworkNews>;
 
-  using Snapshots = absl::flat_hash_map<ChunkPos, Publication::PartId>;
+  // By chunk, and by whether they are of the legacy height.
+  using Snapshots = absl::flat_hash_map<std::pair<ChunkPos, bool>, Publication::PartId>;
 
   void make_due(ViewerId id, ChunkPos chunk, bool has_older);
-  void tell_viewers(ChunkPos chunk, Publication::PartId fields);
+  void tell_viewers(ChunkPos chunk, Publication::PartId fields, Publication::PartId legacy_fields);
   void take_turns(const Simulation& world, ViewerId id, Snapshots& snapshots);
   void watch(const Simulation& world, ViewerId id, ChunkPos chunk);
   void unwatch(ViewerId id, ChunkPos chunk);
@@ -77,6 +85,7 @@ class Replicator {
 
   absl::flat_hash_map<ViewerId, Viewer> viewers_;
   absl::flat_hash_set<ViewerId> with_unsent_;
+  absl::flat_hash_set<ViewerId> of_legacy_height_;
   absl::flat_hash_map<ChunkPos, std::vector<ViewerId>> watched_;  // Those who have the chunk.
   size_t window_bytes_;
   absl::flat_hash_set<ViewerId> behind_;

@@ -1,5 +1,7 @@
 // The requests that edit, and those that preview an edit.
 
+#include <fmt/core.h>
+
 #include "common/text.hpp"
 #include "server/codec/blueprint.hpp"
 #include "server/codec/placements.hpp"
@@ -9,6 +11,7 @@ namespace busbar::net {
 namespace {
 
 constexpr int max_preview_cells = 4096;
+constexpr int max_pinned_at_once = 4096;
 
 // An import may unpack to a tick's worth of blocks, so it takes that part of an allowance.
 constexpr uint64_t imports_a_tick = 4;
@@ -38,6 +41,22 @@ Result<Edit> decode_move(Position from, const v1::Edit::Move& move) {
   if (!move.has_to() || !move.has_destination())
     return invalid("a move needs its other corner, `to`, and a `destination`");
   return Move{from, decode(move.to()), decode(move.destination())};
+}
+
+Result<Edit> decode_pin(const v1::Edit::Pin& pin, ChangeChunks::Action action) {
+  if (pin.chunks_size() > max_pinned_at_once) {
+    return fail(ErrorCode::too_large,
+                fmt::format("one edit pins or unpins at most {} chunks", max_pinned_at_once));
+  }
+  std::vector<ChunkPos> chunks;
+  for (const v1::ChunkPosition& each : pin.chunks()) {
+    const ChunkPos chunk = chunks.emplace_back(decode(each));
+    if (!inside_world(chunk)) {
+      return fail(ErrorCode::outside_world,
+                  fmt::format("chunk {} is outside the world", to_string(chunk)));
+    }
+  }
+  return ChangeChunks{action, distinct(std::move(chunks))};
 }
 
 Result<Edit> decode_edit(const Player& player, const v1::Edit& edit) {
@@ -81,6 +100,9 @@ Result<Edit> decode_edit(const Player& player, const v1::Edit& edit) {
     case v1::Edit::kLink: return decode_link(position, edit.link(), true);
     case v1::Edit::kUnlink: return decode_link(position, edit.unlink(), false);
     case v1::Edit::kMove: return decode_move(position, edit.move());
+    case v1::Edit::kDrive: return TRY(codec::decode_drive(edit.drive()));
+    case v1::Edit::kPin: return decode_pin(edit.pin(), ChangeChunks::Action::pin);
+    case v1::Edit::kUnpin: return decode_pin(edit.unpin(), ChangeChunks::Action::unpin);
     case v1::Edit::kUndo: return Revert{Purpose::undo};
     case v1::Edit::kRedo: return Revert{Purpose::redo};
     case v1::Edit::kSet: return SetProperty{position, edit.set().name(), edit.set().value()};

@@ -11,6 +11,9 @@
 namespace busbar::net {
 namespace {
 
+// Nothing stops a step, so it is at most an hour of the world's time.
+constexpr uint64_t max_ticks_a_step = uint64_t{3600} * ticks_per_second;
+
 std::vector<ChunkPos> chunks_of(const v1::View& view) {
   std::vector<ChunkPos> chunks;
   const ChunkPos centre = decode(view.centre());
@@ -54,6 +57,7 @@ Result<> set_view(Caller& c, const v1::Request& request, v1::Reply& /*reply*/) {
   for (const ChunkPos chunk : chunks) {
     if (!c.replicator.sees(c.player.id, chunk)) c.effort += effort_of_chunk(c.world, chunk);
   }
+  if (!c.player.full_height) c.replicator.keep_to_legacy_height(c.player.id);
   c.replicator.set_view(c.hosted.views(), c.player.id, chunks);
   TRY(c.world.apply(server, ChangeChunks{.chunks = chunks}));
   return {};
@@ -166,6 +170,11 @@ Result<> subscribe(Caller& c, const v1::Request& request, v1::Reply& /*reply*/) 
   return c.subscribers.subscribe(c, request.subscribe());
 }
 
+// The world's service holds it back until the clock has got there.
+Result<> finish_step(Caller& c, const v1::Request& request, v1::Reply& /*reply*/) {
+  return check_step(c.hosted, request.step());
+}
+
 using host::Role;
 
 constexpr size_t light = 1;
@@ -204,10 +213,12 @@ constexpr auto kinds = std::to_array<RequestKind>({
   {v1::Request::kTriggers, "triggers", "Lists the player's triggers.",
    Role::spectator, light, by_effort, nullptr, query_triggers},
   {v1::Request::kSubscribe, "subscribe",
-   "Replaces the filters that choose which events the client gets.",
+   "Chooses which events the client gets, and whether it gets flows.",
    Role::spectator, light, by_size, nullptr, subscribe},
   {v1::Request::kCommand, "command", "Runs a console command in the client's world, for an admin.",
    Role::admin},
+  {v1::Request::kStep, "step", "Runs a frozen clock up to a tick, for a backend.",
+   Role::backend, light, by_size, nullptr, finish_step},
 });
 // clang-format on
 
@@ -226,6 +237,15 @@ Result<> check_role(const RequestKind& kind, Role role) {
   if (kind.role == Role::builder) return host::check_may_edit({}, role);
   return fail(ErrorCode::not_allowed,
               fmt::format("only {}s may run {}s", name_of(kind.role), kind.name));
+}
+
+Result<> check_step(host::HostedWorld& hosted, const v1::Step& step) {
+  const auto now = static_cast<uint64_t>(hosted.world().tick());
+  if (step.until() <= now) return {};
+  if (!hosted.frozen()) return invalid("only a frozen clock can be stepped");
+  const uint64_t last = std::min<uint64_t>(now + max_ticks_a_step, max_tick);
+  if (step.until() <= last) return {};
+  return fail(ErrorCode::too_large, fmt::format("a step can go as far as tick {}", last));
 }
 
 }  // namespace busbar::net

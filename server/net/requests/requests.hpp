@@ -15,6 +15,7 @@ struct Player {
   std::string client;  // Its name and its client id, or empty if it gave no id.
   host::Role role = host::Role::spectator;
   bool guest = true;  // It gave no token.
+  bool full_height = true;
 };
 
 class Subscribers;
@@ -63,6 +64,9 @@ std::span<const RequestKind> request_kinds();
 Result<const RequestKind*> kind_of(const v1::Request& request);
 
 Result<> check_role(const RequestKind& kind, host::Role role);
+
+// Whether the world's clock can be stepped to there, or is past it.
+Result<> check_step(host::HostedWorld& hosted, const v1::Step& step);
 
 // Whether what becomes of the request is kept, for the case that it is sent again.
 inline bool needs_receipt(const Player& player, const v1::Request& request) {

@@ -43,6 +43,20 @@ Result<std::map<Topic, Names>> read_filters(const Editor& editor, const v1::Subs
   return filters;
 }
 
+// Empty if there is nothing to tell.
+std::string frame_of_flows(const Simulation& world, bool complete) {
+  std::vector<MachineFlow> flows;
+  complete ? world.all_flows(flows) : world.changed_flows(flows);
+  if (flows.empty() && !complete) return {};
+  v1::ServerMessage message;
+  message.mutable_flows()->set_tick(world.tick());
+  message.mutable_flows()->set_complete(complete);
+  codec::encode_flows(flows, *message.mutable_flows());
+  std::string frame;
+  append_frame(frame, message);
+  return frame;
+}
+
 }  // namespace
 
 Result<> Subscribers::subscribe(const Caller& c, const v1::Subscribe& request) {
@@ -50,9 +64,11 @@ Result<> Subscribers::subscribe(const Caller& c, const v1::Subscribe& request) {
   const Player& player = c.player;
   const Editor editor = TRY(c.editor());
   std::map<Topic, Names> filters = TRY(read_filters(editor, request));
+  if (request.flows()) TRY(check_trusted(editor, "flows"));
   remove(bus, player.id);
-  if (filters.empty()) return {};
-  Subscriber& subscriber = subscribers_[player.id] = {player};
+  if (filters.empty() && !request.flows()) return {};
+  Subscriber& subscriber =
+      subscribers_[player.id] = {.player = player, .wants_flows = request.flows()};
   for (auto& [topic, names] : filters) {
     subscriber.subscriptions.push_back(bus.subscribe(
         topic, [this, &subscriber, topic = topic, names = std::move(names)](const Event& event) {
@@ -97,13 +113,30 @@ void Subscribers::hear(Subscriber& subscriber, const Event& event) {
   }
 }
 
-std::vector<std::pair<ViewerId, std::string>> Subscribers::take_frames(uint64_t lost) {
+std::string Subscribers::take_flows(const Simulation& world, Subscriber& subscriber,
+                                    std::optional<std::string>& changed) {
+  const bool must_miss =
+      subscriber.player.role < host::Role::backend || replicator_.is_behind(subscriber.player.id);
+  const bool has_missed = std::exchange(subscriber.lacks_flows, must_miss);
+  if (must_miss) return {};
+  if (has_missed) return frame_of_flows(world, /*complete=*/true);
+  if (!changed) changed = frame_of_flows(world, /*complete=*/false);
+  return *changed;
+}
+
+std::vector<std::pair<ViewerId, std::string>> Subscribers::take_frames(const Simulation& world,
+                                                                       uint64_t lost) {
   std::vector<std::pair<ViewerId, std::string>> frames;
+  std::optional<std::string> changed_flows;
   for (auto& [id, subscriber] : subscribers_) {
-    if (std::exchange(subscriber.last, nullptr) == nullptr && lost == 0) continue;
-    v1::Events& heard = *subscriber.heard.mutable_events();
-    heard.set_dropped(heard.dropped() + lost);
-    append_frame(frames.emplace_back(id, "").second, std::exchange(subscriber.heard, {}));
+    std::string own = subscriber.wants_flows ? take_flows(world, subscriber, changed_flows) : "";
+    if (std::exchange(subscriber.last, nullptr) != nullptr ||
+        (lost > 0 && !subscriber.subscriptions.empty())) {
+      v1::Events& heard = *subscriber.heard.mutable_events();
+      heard.set_dropped(heard.dropped() + lost);
+      append_frame(own, std::exchange(subscriber.heard, {}));
+    }
+    if (!own.empty()) frames.emplace_back(id, std::move(own));
   }
   return frames;
 }

@@ -99,9 +99,12 @@ Result<> Gateway::greet(Connection& connection, const v1::Hello& hello) {
   }
 
   connection.player = {
-      connection.player.id, hello.name(),
-      hello.client_id().empty() ? "" : lower_case(hello.name()) + " " + hello.client_id(), role,
-      hello.token().empty()};
+      connection.player.id,
+      hello.name(),
+      hello.client_id().empty() ? "" : lower_case(hello.name()) + " " + hello.client_id(),
+      role,
+      hello.token().empty(),
+      hello.full_height()};
   connection.state = State::lobby;
   connection.reader.set_limit(admission_.settings().max_frame_bytes);
   log_.info("{} connected from {}, as {}", hello.name(), connection.peer.address, name_of(role));

@@ -88,7 +88,10 @@ void WorldService::enqueue(const std::shared_ptr<const Player>& player, Pending 
     uint64_t& highest = highest_queued_[player->client];
     highest = std::max(highest, pending->request.number());
   }
-  task.waits = [this, player] { return !hung_up_.contains(player->id) && is_over_share(*player); };
+  task.waits = [this, player, pending] {
+    if (hung_up_.contains(player->id)) return false;
+    return is_over_share(*player) || step_towards(*player, *pending);
+  };
   task.run = [this, player, pending](Simulation& world) {
     if (const auto queued = highest_queued_.find(player->client);
         queued != highest_queued_.end() && queued->second == pending->request.number()) {
@@ -104,6 +107,16 @@ void WorldService::enqueue(const std::shared_ptr<const Player>& player, Pending 
 bool WorldService::is_over_share(const Player& player) {
   return player.role < host::Role::backend &&
          hosted_->workload().must_wait(lower_case(player.name));
+}
+
+// Starts the clock if the request is a step that has yet to be made, and tells whether it is.
+bool WorldService::step_towards(const Player& player, const Pending& pending) {
+  const v1::Step& step = pending.request.step();
+  if (std::cmp_less_equal(step.until(), hosted_->world().tick()) ||
+      !check_role(*pending.kind, player.role) || !check_step(*hosted_, step))
+    return false;
+  hosted_->step_soon(static_cast<Tick>(step.until()));
+  return true;
 }
 
 void WorldService::answer(const Player& player, const Pending& pending) {
@@ -224,7 +237,7 @@ void WorldService::mail_replies(const Simulation& world, Outbox& outbox) {
     v1::Reply& reply = *answered.message.mutable_reply();
     reply.set_tick(world.tick());
     if (answered.chunk && world.chunk(*answered.chunk).loaded) {
-      codec::encode_snapshot(world, *answered.chunk, *reply.mutable_chunk());
+      replicator_.encode_snapshot(world, id, *answered.chunk, *reply.mutable_chunk());
       if (replicator_.is_due(id, *answered.chunk)) {
         v1::ServerMessage same_moment;
         *same_moment.mutable_snapshot() = reply.chunk();
@@ -247,7 +260,7 @@ host::Action WorldService::publish(Simulation& world, uint64_t lost_events) {
 
   outbox.views = replicator_.publish(world);
   outbox.mail.reserve(answered_.size());
-  for (const auto& [id, frames] : subscribers_.take_frames(lost_events))
+  for (const auto& [id, frames] : subscribers_.take_frames(world, lost_events))
     outbox.mail[id].frames += frames;
   if (const std::string chat = std::exchange(chat_, {}); !chat.empty()) {
     for (const auto& [id, name] : names_) outbox.mail[id].frames += chat;

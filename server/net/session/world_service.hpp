@@ -85,6 +85,7 @@ class WorldService : public std::enable_shared_from_this<WorldService> {
 
   void enqueue(const std::shared_ptr<const Player>& player, Pending given);
   bool is_over_share(const Player& player);
+  bool step_towards(const Player& player, const Pending& pending);
   void answer(const Player& player, const Pending& pending);
   Result<> run_once(Caller& caller, const Pending& pending, v1::Reply& reply);
   void mail_replies(const Simulation& world, Outbox& outbox);
