@@ -7,7 +7,7 @@ set(folders
   server/simulation server/simulation/topology server/simulation/flow server/simulation/content
   server/simulation/state server/simulation/grid server/simulation/tick server/simulation/chunks
   server/simulation/edits server/simulation/triggers
-  server/codec server/console/world server/storage server/host server/console
+  server/format server/codec server/console/world server/storage server/host server/console
   server/net/transport server/net/replication server/net/requests server/net/session
   server/net/admin server/net
   server/cluster/etcd server/cluster/membership server/cluster/ownership server/cluster/migration
@@ -15,6 +15,7 @@ set(folders
 # These hold only data, which the folders beside them read.
 set(for_everyone server/net/config.hpp server/cluster/config.hpp client-test/web/assets.hpp)
 set(not_for_the_simulation "^(absl/|busbar/|google/|boost/asio|SQLite|sqlite|spdlog|thread|mutex|fstream|filesystem)")
+set(not_for_games "${not_for_the_simulation}|^(zstd|sdk/|common/wire|common/framing)")
 
 function(find_rank path out)
   while(NOT path IN_LIST folders AND NOT path STREQUAL "")
@@ -44,6 +45,8 @@ foreach(file ${files})
     elseif(NOT file MATCHES "^server/simulation/")
       if(header MATCHES "^server/simulation/.*/")
         message(SEND_ERROR "${file} includes ${header}, which is private to the simulation")
+      elseif(file MATCHES "^server/format/" AND header MATCHES "${not_for_games}")
+        message(SEND_ERROR "${file} includes ${header}, which the library for games lacks")
       endif()
     elseif(header MATCHES "${not_for_the_simulation}" OR header MATCHES "^(sdk|common/wire)")
       message(SEND_ERROR "${file} includes ${header}, but the simulation has no input or output")

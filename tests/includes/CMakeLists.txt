@@ -15,6 +15,7 @@ busbar_include_test(later_folder "after" simulation/grid/a.cpp server/simulation
 busbar_include_test(public_header_looks_inside "after"
   simulation/a.hpp server/simulation/state/world.hpp)
 busbar_include_test(threads "output" simulation/tick/a.cpp thread)
+busbar_include_test(compression "games" format/a.cpp zstd.h)
 busbar_include_test(circle "circle"
   simulation/grid/a.cpp server/simulation/grid/b.hpp
   simulation/grid/b.cpp server/simulation/grid/a.hpp)
