@@ -55,16 +55,7 @@ std::optional<Result<std::string>> LineReader::next() {
   }
   if (wakeup_.closed()) return std::nullopt;
   after_return_ = byte == '\r';
-
-  if (line.size() > max_line_bytes) {
-    return fail(ErrorCode::too_large,
-                fmt::format("the line is longer than {} bytes", max_line_bytes));
-  }
-  if (line.contains('\0'))
-    return invalid("the line is not text in UTF-8; was the file saved as UTF-16?");
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
-  return line;
+  return std::string(TRY(text_of_line(line)));
 }
 
 }  // namespace busbar::console

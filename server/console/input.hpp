@@ -6,11 +6,9 @@
 #include <optional>
 #include <string>
 
-#include "common/error.hpp"
+#include "server/console/world/line.hpp"
 
 namespace busbar::console {
-
-inline constexpr size_t max_line_bytes = size_t{1} << 20;
 
 // Lets other threads, and signal handlers, wake one that waits for input.
 class Wakeup {

@@ -8,8 +8,6 @@
 namespace busbar::console {
 namespace {
 
-std::string_view first_word(std::string_view name) { return name.substr(0, name.find(' ')); }
-
 // What can stand for a word of a usage.
 std::vector<std::string> choices_for(const Session& session, std::string_view slot) {
   slot = slot.substr(slot.starts_with('[') ? 1 : 0);
@@ -43,14 +41,13 @@ std::vector<std::string> choices_for(const Session& session, std::string_view sl
 }  // namespace
 
 Registry::Registry() {
-  add({"help", "[COMMAND...]", "lists the commands, or those that start so",
-       [this](Session&, Arguments& arguments) { return help(arguments.word()); }});
+  add(help_command(commands_));
   const auto add_all = [this](const WorldCommands& group) {
     for (const auto& [name, usage, help, run] : group) add({name, usage, help, run});
   };
   add_all(block_commands());
   add_all(library_commands());
-  add_watch_commands(*this);
+  add_all(watch_commands());
   add_all(chunk_commands());
   add_clock_commands(*this);
   add_all(network_commands());
@@ -65,18 +62,6 @@ std::optional<Result<Answer>> Registry::execute(Session& session, std::string_vi
   if (!std::exchange(session.missed_world, false) || session.forwarded) return answer;
   const Result<host::WorldLocation> place = session.host.directory().locate(session.world);
   return place && place->elsewhere ? forward_(*place, line) : answer;
-}
-
-Result<Answer> Registry::help(std::string_view topic) const {
-  Answer answer{Json::array()};
-  Words known;
-  for (const Command& command : commands_) {
-    known.push_back(first_word(command.name));
-    if (!topic.empty() && !same_word(topic, known.back())) continue;
-    answer.value.push_back({{"command", synopsis(command)}, {"does", command.help}});
-  }
-  if (answer.value.empty()) return unknown("command", topic, known);
-  return answer;
 }
 
 std::vector<std::string> Registry::complete(const Session& session, std::string_view line) const {

@@ -31,14 +31,11 @@ class Registry {
                                                   std::string_view line) const;
 
  private:
-  [[nodiscard]] Result<Answer> help(std::string_view topic) const;
-
   std::vector<Command> commands_;
   Forward forward_;
 };
 
 // The commands that need a server.
-void add_watch_commands(Registry& registry);
 void add_clock_commands(Registry& registry);
 void add_host_commands(Registry& registry);
 void add_account_commands(Registry& registry);

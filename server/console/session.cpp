@@ -1,5 +1,7 @@
 #include "server/console/session.hpp"
 
+#include "server/codec/blueprint.hpp"
+
 namespace busbar::console {
 namespace {
 
@@ -43,6 +45,33 @@ Result<Answer> Session::change(const Edit& edit, const Work& work) {
     hosted.enqueue(console_sender, {needs, std::move(run)});
     hosted.run_soon();
   });
+}
+
+Result<> Session::watch(const Watch& watch) {
+  if (forwarded) return invalid("only the console of the world's own node can watch");
+  if (!notify) return invalid("only the server's own console can watch; a client subscribes");
+  const auto subscribe = [&](host::HostedWorld& hosted, host::Done<Answer> done) {
+    const SubscriptionId id =
+        hosted.bus().subscribe(watch.topic, [&hosted, watch, show = notify](const Event& event) {
+          if (watch.wants(event))
+            hosted.answer([show, answer = event_answer(event)] { show(answer); });
+        });
+    watches.emplace_back(nullptr, [weak = hosted.weak_from_this(), id](void* /*none*/) {
+      if (const auto watched = weak.lock())
+        watched->post([&self = *watched, id] { self.bus().unsubscribe(id); });
+    });
+    done(Answer());
+  };
+  TRY(on_strand(subscribe));
+  return {};
+}
+
+Result<std::string> Session::to_text(const Blueprint& blueprint) const {
+  return codec::export_blueprint(blueprint);
+}
+
+Result<Blueprint> Session::from_text(std::string_view text) const {
+  return codec::import_blueprint(text);
 }
 
 }  // namespace busbar::console

@@ -21,6 +21,10 @@ struct Session final : WorldAccess {
   Result<Answer> change(const Edit& edit, const Work& work) override;
   [[nodiscard]] Editor editor() const override { return host_editor(host.settings()); }
   [[nodiscard]] uint32_t viewers(ChunkPos chunk) const override { return views_->count(chunk); }
+  Result<> watch(const Watch& watch) override;
+  void unwatch() override { watches.clear(); }
+  [[nodiscard]] Result<std::string> to_text(const Blueprint& blueprint) const override;
+  [[nodiscard]] Result<Blueprint> from_text(std::string_view text) const override;
 
   host::Host& host;
   std::string world;  // Empty for the default.

@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "server/host/config.hpp"
-#include "server/host/event_bus.hpp"
 #include "server/host/executor.hpp"
 #include "server/host/persister.hpp"
 #include "server/host/task_queue.hpp"
 #include "server/host/tick_meter.hpp"
 #include "server/host/trigger_runner.hpp"
 #include "server/host/views.hpp"
+#include "server/simulation/event_bus.hpp"
 
 namespace busbar::host {
 

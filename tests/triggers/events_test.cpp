@@ -1,4 +1,4 @@
-#include "server/host/event_bus.hpp"
+#include "server/simulation/event_bus.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,10 +8,6 @@
 
 namespace busbar {
 namespace {
-
-using host::EventBus;
-using host::SubscriptionId;
-using host::Topic;
 
 using testing::ElementsAre;
 using testing::IsEmpty;

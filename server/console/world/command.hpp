@@ -2,17 +2,15 @@
 
 // The commands on one world. They reach it through a `WorldAccess`, and so need no server.
 
-#include <nlohmann/json.hpp>
-
 #include <functional>
 #include <vector>
 
 #include "common/arguments.hpp"
+#include "server/console/world/json.hpp"
+#include "server/simulation/event_bus.hpp"
 #include "server/simulation/simulation.hpp"
 
 namespace busbar::console {
-
-using Json = nlohmann::ordered_json;
 
 struct Answer {
   Json value;
@@ -27,6 +25,18 @@ std::string render_event_json(const Answer& event);
 
 // For people: rows become a table, and fields a list.
 std::string render_text(const Answer& answer);
+
+// The events of a topic that have one of the names, or all of them if there is no name.
+struct Watch {
+  Topic topic;
+  std::vector<std::string> names;
+
+  [[nodiscard]] bool wants(const Event& event) const {
+    return names.empty() || std::ranges::count(names, event.name()) > 0;
+  }
+};
+
+Answer event_answer(const Event& event);
 
 // How a command reaches its world. Each call returns when its work is done.
 class WorldAccess {
@@ -43,6 +53,14 @@ class WorldAccess {
   [[nodiscard]] virtual Editor editor() const { return {.trust = Trust::host}; }
   // How many views cover the chunk. Only a `Work` may ask.
   [[nodiscard]] virtual uint32_t viewers(ChunkPos /*chunk*/) const { return 0; }
+
+  // Shows those events from now on, until `unwatch` ends every watch.
+  virtual Result<> watch(const Watch& watch) = 0;
+  virtual void unwatch() = 0;
+
+  // Blueprint strings are compressed, so not every program can make and read them.
+  [[nodiscard]] virtual Result<std::string> to_text(const Blueprint& blueprint) const = 0;
+  [[nodiscard]] virtual Result<Blueprint> from_text(std::string_view text) const = 0;
 };
 
 template <typename Access>
@@ -58,6 +76,7 @@ using WorldCommands = std::vector<WorldCommand>;
 
 WorldCommands block_commands();
 WorldCommands library_commands();
+WorldCommands watch_commands();
 WorldCommands chunk_commands();
 WorldCommands network_commands();
 

@@ -22,6 +22,26 @@ std::string synopsis(const auto& command) {
                                : fmt::format("{} {}", command.name, command.usage);
 }
 
+inline std::string_view first_word(std::string_view name) { return name.substr(0, name.find(' ')); }
+
+// It lists the commands that the table has at the time, so the table must not move.
+template <typename Access>
+CommandOn<Access> help_command(const std::vector<CommandOn<Access>>& commands) {
+  const auto run = [&commands](Access& /*access*/, Arguments& arguments) -> Result<Answer> {
+    const std::string_view topic = arguments.word();
+    Answer answer{Json::array()};
+    Words known;
+    for (const CommandOn<Access>& command : commands) {
+      known.push_back(first_word(command.name));
+      if (!topic.empty() && !same_word(topic, known.back())) continue;
+      answer.value.push_back({{"command", synopsis(command)}, {"does", command.help}});
+    }
+    if (answer.value.empty()) return unknown("command", topic, known);
+    return answer;
+  };
+  return {"help", "[COMMAND...]", "lists the commands, or those that start so", run};
+}
+
 // The longest name that matches: "chunk unpin all" before "chunk unpin".
 template <typename Command>
 Result<const Command*> find_command(const std::vector<Command>& commands,

@@ -1,7 +1,6 @@
 // Commands on what a world keeps by name: blueprints and triggers.
 
 #include "common/text.hpp"
-#include "server/codec/blueprint.hpp"
 #include "server/console/world/command.hpp"
 
 namespace busbar::console {
@@ -27,12 +26,12 @@ Result<Answer> blueprint_export(WorldAccess& access, Arguments& arguments) {
     return Answer{};
   };
   TRY(access.look(find));
-  return Answer{codec::export_blueprint(*blueprint)};
+  return Answer{TRY(access.to_text(*blueprint))};
 }
 
 Result<Answer> blueprint_import(WorldAccess& access, Arguments& arguments) {
   ImportBlueprint edit{std::string(arguments.word())};
-  edit.blueprint = TRY(codec::import_blueprint(arguments.rest()));
+  edit.blueprint = TRY(access.from_text(arguments.rest()));
   return apply_edit(access, edit, [](auto& /*world*/, auto& /*edit*/, const Outcome& outcome) {
     return Answer{outcome.blocks, count_of_blocks(outcome.blocks) + " imported"};
   });

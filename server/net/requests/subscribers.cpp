@@ -8,8 +8,6 @@
 namespace busbar::net {
 namespace {
 
-using host::Topic;
-
 constexpr int max_filters = 64;
 constexpr int max_filter_names = 64;
 constexpr int max_events_a_tick = 4096;
@@ -60,7 +58,7 @@ std::string frame_of_flows(const Simulation& world, bool complete) {
 }  // namespace
 
 Result<> Subscribers::subscribe(const Caller& c, const v1::Subscribe& request) {
-  host::EventBus& bus = c.hosted.bus();
+  EventBus& bus = c.hosted.bus();
   const Player& player = c.player;
   const Editor editor = TRY(c.editor());
   std::map<Topic, Names> filters = TRY(read_filters(editor, request));
@@ -81,10 +79,10 @@ Result<> Subscribers::subscribe(const Caller& c, const v1::Subscribe& request) {
   return {};
 }
 
-void Subscribers::remove(host::EventBus& bus, ViewerId id) {
+void Subscribers::remove(EventBus& bus, ViewerId id) {
   const auto found = subscribers_.find(id);
   if (found == subscribers_.end()) return;
-  for (const host::SubscriptionId subscription : found->second.subscriptions)
+  for (const SubscriptionId subscription : found->second.subscriptions)
     bus.unsubscribe(subscription);
   subscribers_.erase(found);
 }

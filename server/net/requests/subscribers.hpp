@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "server/host/event_bus.hpp"
 #include "server/net/requests/requests.hpp"
+#include "server/simulation/event_bus.hpp"
 
 namespace busbar::net {
 
@@ -17,7 +17,7 @@ class Subscribers {
 
   // Replaces the player's filters.
   Result<> subscribe(const Caller& c, const v1::Subscribe& request);
-  void remove(host::EventBus& bus, ViewerId id);
+  void remove(EventBus& bus, ViewerId id);
   void set_role(ViewerId id, host::Role role);
 
   // The frames of each that has any. `lost` is how many events the world had no room for.
@@ -26,14 +26,14 @@ class Subscribers {
  private:
   struct Subscriber {
     Player player;
-    std::vector<host::SubscriptionId> subscriptions;
+    std::vector<SubscriptionId> subscriptions;
     v1::ServerMessage heard;
     const Event* last = nullptr;  // Several filters may pass one event.
     bool wants_flows = false;
     bool lacks_flows = true;  // It is new, or has missed some, so it is due all of them.
   };
 
-  [[nodiscard]] bool may_hear(const Player& player, host::Topic topic, const Event& event) const;
+  [[nodiscard]] bool may_hear(const Player& player, Topic topic, const Event& event) const;
   void hear(Subscriber& subscriber, const Event& event);
 
   // All subscribers share the frame of the changed flows, which the first of them encodes.

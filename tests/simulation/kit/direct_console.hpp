@@ -2,6 +2,7 @@
 
 // The console's commands on a world that has no server, and whose chunks are all in memory.
 
+#include "server/codec/blueprint.hpp"
 #include "server/console/world/dispatch.hpp"
 
 namespace busbar::console {
@@ -16,6 +17,16 @@ class DirectAccess final : public WorldAccess {
     Result<Answer> answer = work(world_);
     world_.unload_unused();
     return answer;
+  }
+
+  Result<> watch(const Watch& /*watch*/) override { return invalid("nobody listens"); }
+  void unwatch() override {}
+
+  [[nodiscard]] Result<std::string> to_text(const Blueprint& blueprint) const override {
+    return codec::export_blueprint(blueprint);
+  }
+  [[nodiscard]] Result<Blueprint> from_text(std::string_view text) const override {
+    return codec::import_blueprint(text);
   }
 
  private:

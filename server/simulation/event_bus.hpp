@@ -1,17 +1,16 @@
 #pragma once
 
-#include <absl/container/btree_set.h>
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
+#include "common/hash_map.hpp"
 #include "server/simulation/simulation.hpp"
 
-namespace busbar::host {
+namespace busbar {
 
 // A world's pool, which gets every event, or one source.
 struct Topic {
@@ -44,7 +43,7 @@ class EventBus {
     Topic topic;
     std::shared_ptr<const EventListener> listener;
   };
-  using ByNetwork = absl::flat_hash_map<NetworkId, std::vector<SubscriptionId>>;
+  using ByNetwork = HashMap<NetworkId, std::vector<SubscriptionId>>;
 
   // Those whose topics lie in first..last.
   [[nodiscard]] auto between(Topic first, Topic last) const;
@@ -52,10 +51,10 @@ class EventBus {
   const ByNetwork& by_network();
 
   Simulation& world_;
-  absl::flat_hash_map<SubscriptionId, Subscription> subscriptions_;
-  absl::btree_set<std::pair<Topic, SubscriptionId>> by_topic_;
+  HashMap<SubscriptionId, Subscription> subscriptions_;
+  std::set<std::pair<Topic, SubscriptionId>> by_topic_;
   std::optional<ByNetwork> by_network_;  // It lasts for one delivery at most.
   SubscriptionId last_id_ = 0;
 };
 
-}  // namespace busbar::host
+}  // namespace busbar

@@ -1,9 +1,9 @@
-#include "server/host/event_bus.hpp"
+#include "server/simulation/event_bus.hpp"
 
 #include <algorithm>
 #include <ranges>
 
-namespace busbar::host {
+namespace busbar {
 
 SubscriptionId EventBus::subscribe(Topic topic, EventListener listener) {
   subscriptions_[++last_id_] = {topic, std::make_shared<const EventListener>(std::move(listener))};
@@ -14,7 +14,10 @@ SubscriptionId EventBus::subscribe(Topic topic, EventListener listener) {
 }
 
 void EventBus::unsubscribe(SubscriptionId id) {
-  if (const auto found = subscriptions_.extract(id)) by_topic_.erase({found.mapped().topic, id});
+  if (const auto found = subscriptions_.find(id); found != subscriptions_.end()) {
+    by_topic_.erase({found->second.topic, id});
+    subscriptions_.erase(found);
+  }
   world_.want_events(has_listeners());
 }
 
@@ -73,4 +76,4 @@ uint64_t EventBus::deliver() {
   return events.dropped;
 }
 
-}  // namespace busbar::host
+}  // namespace busbar
