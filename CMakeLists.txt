@@ -71,6 +71,7 @@ target_link_libraries(busbar_toml PUBLIC busbar_common tomlplusplus::tomlplusplu
 add_subdirectory(sdk/typescript)
 add_subdirectory(client-test/web)
 add_subdirectory(server)
+add_subdirectory(sdk/c)
 add_subdirectory(client-test)
 add_subdirectory(scripts/packaging)
 if(BUSBAR_TESTS)

@@ -1,3 +1,6 @@
+// The library that games link may need no other, so toml++ is compiled here.
+#define TOML_IMPLEMENTATION
+
 #include "common/toml_field.hpp"
 
 #include <fmt/core.h>

@@ -7,7 +7,7 @@ set(folders
   server/simulation server/simulation/topology server/simulation/flow server/simulation/content
   server/simulation/state server/simulation/grid server/simulation/tick server/simulation/chunks
   server/simulation/edits server/simulation/triggers
-  server/format server/codec server/console/world server/storage server/host server/console
+  server/format server/codec server/console/world sdk/c server/storage server/host server/console
   server/net/transport server/net/replication server/net/requests server/net/session
   server/net/admin server/net
   server/cluster/etcd server/cluster/membership server/cluster/ownership server/cluster/migration

@@ -1,15 +1,4 @@
-# Makes NAME.inc for a target to include: the files that match, in order, as a list of strings.
-function(busbar_embed target name pattern)
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
-  foreach(file ${files})
-    file(READ ${file} text)
-    string(APPEND literals "${separator}R\"embedded(${text})embedded\"")
-    set(separator ",\n")
-  endforeach()
-  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "@literals@\n" @ONLY)
-  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
-endfunction()
+include(../scripts/embed.cmake)
 
 # The same as busbar_library, for a folder that has folders in it.
 function(busbar_library_of_folders name)
@@ -42,7 +31,7 @@ add_dependencies(busbar_simulation check_includes)
 
 busbar_library(format format busbar_simulation)
 busbar_library(codec codec busbar_simulation busbar_wire absl::strings busbar_save_format zstd::libzstd_shared)
-busbar_library(world_commands console/world busbar_codec nlohmann_json::nlohmann_json)
+busbar_library(world_commands console/world busbar_simulation nlohmann_json::nlohmann_json)
 busbar_library(storage storage busbar_codec absl::btree absl::flat_hash_map SQLiteCpp SQLite::SQLite3)
 busbar_embed(busbar_storage save_migrations migrations/save/*.sql)
 busbar_embed(busbar_storage journal_migrations migrations/journal/*.sql)

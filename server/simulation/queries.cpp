@@ -35,6 +35,14 @@ const Section* Simulation::section(Position position) const {
   return find_section(*world_, position);
 }
 
+Result<Block> Simulation::block(Position position) const {
+  TRY(check_inside_world(position));
+  TRY(check_in_memory(*world_, std::array{chunk_of(position)}));
+  return peek(*world_, position);
+}
+
+bool Simulation::was_ever_placed(TypeId type) const { return world_->ever_placed[type]; }
+
 Result<Value> Simulation::property(Position position, std::string_view name) const {
   return TRY(gauge(*world_, position, name))(tick());
 }

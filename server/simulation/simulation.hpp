@@ -32,7 +32,8 @@ class Simulation {
   Simulation& operator=(Simulation&& other) noexcept;
   ~Simulation();
 
-  // The content must be the one that it has, with more types and resources at the end.
+  // The content must be the one that it has, with more types and resources at the end. Only types
+  // that have never been placed may differ.
   void extend_content(std::shared_ptr<const Content> content);
   // For a caller that has no journal and no viewers. Batches are then empty, and the changes last
   // only until the next tick, but for `changed_flows`.
@@ -43,6 +44,11 @@ class Simulation {
   // The edit history shows this time for the edits that follow.
   void begin_batch(int64_t unix_seconds);
   Result<Outcome> apply(Editor& editor, const Edit& edit);
+  // A game's edits. They change only what differs, leave no history, and pin the chunks that they
+  // write to. A block that keeps its type and its box keeps its contents, settings and links too.
+  Result<> place_blocks(std::span<const std::pair<Position, Block>> corners);
+  // This builds no large machine. Its type keeps one that is there, and elsewhere counts as air.
+  Result<> set_section(Position origin, const Section& wanted);
   [[nodiscard]] Preview preview(Editor& editor, const Build& build) const;
   // The chunks that it looks at. They must not be `on_disk` when it is applied.
   [[nodiscard]] std::vector<ChunkPos> chunks_for(const Editor& editor, const Edit& edit) const;
@@ -83,6 +89,9 @@ class Simulation {
   [[nodiscard]] Result<Properties> properties(Position position) const;
   // Why a machine will not be at 100% in the coming tick. It changes no amount.
   Result<Explanation> why(Position position);
+  // It also answers for a chunk that is not loaded, unless that is `on_disk`.
+  [[nodiscard]] Result<Block> block(Position position) const;
+  [[nodiscard]] bool was_ever_placed(TypeId type) const;
   // Null if it is empty or not loaded.
   [[nodiscard]] const Section* section(Position position) const;
   // The lowest block of each machine in a loaded chunk, or of its part there.

@@ -202,6 +202,10 @@ void replace_chunk(World& world, ChunkImage image) {
         erase_link(world, {block, far_end});
     }
   }
+  for (const SectionSlot& slot : image.sections) {
+    slot.blocks->for_each_group(
+        {}, [&](Selection /*group*/, Block block) { world.ever_placed[block.type] = true; });
+  }
   keep_unloaded(world, std::move(image));
   const ChunkSummary& summary = world.unloaded.at(position).summary;
   if (summary.digest == old.summary.digest) return;

@@ -40,8 +40,9 @@ Result<> check_in_memory(const World& world, std::span<const ChunkPos> chunks) {
     const auto unloaded = world.unloaded.find(chunk);
     if (unloaded == world.unloaded.end() || unloaded->second.image) continue;
     const std::optional<Error>& damage = unloaded->second.damage;
-    return fail(ErrorCode::unavailable,
-                damage_report(chunk, damage ? damage->message : "try again"));
+    // A server reads it in the meantime, and a game has to restore it.
+    const char* const remedy = world.is_recording ? "try again" : "it is evicted";
+    return fail(ErrorCode::unavailable, damage_report(chunk, damage ? damage->message : remedy));
   }
   return {};
 }
