@@ -25,6 +25,7 @@ std::string name_of(uint32_t number) { return fmt::format("bot-{}", number + 1);
 client::Login login_of(const Options& options, uint32_t number) {
   client::Login login = options.login;
   if (login.name.empty()) login.name = name_of(number);
+  login.reconnect_patience = {};  // A load test must report each connection that breaks.
   return login;
 }
 

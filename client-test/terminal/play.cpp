@@ -20,6 +20,10 @@ std::string format_redirect(const v1::Redirect& redirect) {
   return fmt::format("Following the world to node {}.\n", printable(redirect.node()));
 }
 
+std::string format_break(const Error& cause) {
+  return fmt::format("Reconnecting: {}.\n", printable(cause.message));
+}
+
 bool wants_colour(const Input& input) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
   return input.interactive() && std::getenv("NO_COLOR") == nullptr;
@@ -63,7 +67,8 @@ Result<> play(const client::Login& login, const std::string& world) {
             if (message.has_chat()) input.print_above(format_chat(message.chat()));
             if (message.has_events()) input.print_above(list_events(message.events()));
           },
-      .on_redirect = [&](const v1::Redirect& to) { input.print_above(format_redirect(to)); }};
+      .on_redirect = [&](const v1::Redirect& to) { input.print_above(format_redirect(to)); },
+      .on_reconnect = [&](const Error& why) { input.print_above(format_break(why)); }};
   client::Client client = TRY(client::Client::connect(login, listener));
   Session session{std::move(client), input, wants_colour(input)};
   TRY(enter_world(session, world));

@@ -18,6 +18,7 @@ COMMANDS = {
     "sizing": ["server_bench", "sizing"],
     "large-world": ["server_bench", "large-world"],
     "durable": ["server_bench", "durable"],
+    "backend": ["server_bench", "backend"],
     "worlds": ["server_bench", "worlds"],
     "idle": ["server_bench", "idle"],
     "abuse": ["server_bench", "abuse"],

@@ -51,6 +51,14 @@ TARGETS = [
         "against 10,000 wires",
         "3",
     ),
+    Target(
+        "[A backend](#a-backend-that-drives) that drives 10^4 machines: ticks a second",
+        "backend",
+        "ticks a second",
+        "20",
+        at_least=True,
+        row="10000",
+    ),
     Target("[The worst edit](#topology) of the topology", "topology", "worst edit", "1 ms"),
     Target(
         "[5,000 players](#players): ticks a second",

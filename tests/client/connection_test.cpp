@@ -45,7 +45,7 @@ struct ConnectionTest : testing::Test {
   asio::io_context io;
   tcp::acceptor acceptor{io, {asio::ip::address_v4::loopback(), 0}};
   tcp::socket server{io};
-  Login login{.port = acceptor.local_endpoint().port(), .name = "tester"};
+  Login login{.port = acceptor.local_endpoint().port(), .name = "tester", .reconnect_patience = {}};
   std::vector<std::string> events;
   std::optional<Connection> connection;
 

@@ -65,6 +65,15 @@ class MockNode {
     hang_up();
   }
 
+  void dismiss(ErrorCode code) {
+    v1::ServerMessage message;
+    encode(Error{code, "goodbye"}, *message.mutable_disconnect());
+    say(message);
+    hang_up();
+  }
+
+  void stop_listening() { acceptor_.close(); }
+
   void say(const v1::ServerMessage& message) {
     std::string bytes;
     append_frame(bytes, message);

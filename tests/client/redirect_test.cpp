@@ -57,6 +57,58 @@ struct RedirectTest : testing::Test {
   }
 };
 
+struct ReconnectTest : RedirectTest {
+  ReconnectTest() {
+    listener.on_reconnect = [this](const Error&) { told.emplace_back("reconnecting"); };
+  }
+
+  void instead_of_the_next_reply(const std::function<void()>& action) {
+    home.on_request = [this, action, is_first = true](const v1::Request& request) mutable {
+      std::exchange(is_first, false) ? action() : home.serve(request);
+    };
+  }
+};
+
+TEST_F(ReconnectTest, ABreakRestoresTheViewAndRepeatsOnlyWhatIsSafe) {
+  settle();
+  instead_of_the_next_reply([&] { home.hang_up(); });
+  send(an_edit());
+  send(request::command("tick"));
+  await_replies();
+  EXPECT_THAT(home.heard, ElementsAre("3 edits", "1 join world", "2 view", "3 edits"));
+  EXPECT_THAT(told, ElementsAre("reconnecting", "4 failed", "3 done"));
+  EXPECT_EQ(home.hellos.at(1).client_id(), home.hellos.at(0).client_id());
+}
+
+TEST_F(ReconnectTest, AGoodbyeIsFinal) {
+  settle();
+  instead_of_the_next_reply([&] { home.dismiss(ErrorCode::unavailable); });
+  send(an_edit());
+  await_replies();
+  EXPECT_THAT(told, ElementsAre("closed: goodbye", "3 failed"));
+}
+
+TEST_F(ReconnectTest, OneThatWaitsForARestartComesBackUnlessItIsKicked) {
+  login.waits_for_restart = true;
+  settle();
+  for (const ErrorCode code : {ErrorCode::unavailable, ErrorCode::kicked}) {
+    instead_of_the_next_reply([&] { home.dismiss(code); });
+    send(an_edit());
+    await_replies();
+  }
+  EXPECT_THAT(told, ElementsAre("reconnecting", "3 done", "closed: goodbye", "4 failed"));
+}
+
+TEST_F(ReconnectTest, GivesUpWhenItsPatienceEnds) {
+  login.reconnect_patience = std::chrono::milliseconds(150);
+  settle();
+  home.stop_listening();
+  instead_of_the_next_reply([&] { home.hang_up(); });
+  send(an_edit());
+  await_replies();
+  EXPECT_THAT(told, ElementsAre("reconnecting", HasSubstr("could not reconnect in 0.15 s"), "3 failed"));
+}
+
 TEST_F(RedirectTest, AJoinTakesAllBehindItAlong) {
   settle();
   move_on_next_request();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <stdexcept>
@@ -15,7 +16,8 @@ std::vector<std::string> serve(const TemporaryFolder& data, const std::vector<st
   std::vector<std::string> words{"/usr/bin/env", "BUSBAR_RCON_PASSWORD=" + rcon_password};
   words.insert(words.end(), environment.begin(), environment.end());
   words.insert(words.end(), {program("busbar"), "serve"});
-  words.insert(words.end(), {"--data", data.path(), "--json", "--port", "0", "--http-port", "0"});
+  words.insert(words.end(), {"--data", data.path(), "--json", "--http-port", "0"});
+  if (std::ranges::count(flags, "--port") == 0) words.insert(words.end(), {"--port", "0"});
   if (!rcon_password.empty()) words.insert(words.end(), {"--rcon-port", "0"});
   words.insert(words.end(), flags.begin(), flags.end());
   return words;

@@ -7,6 +7,7 @@
 
 #include "common/framing.hpp"
 #include "sdk/cpp/mirror.hpp"
+#include "server/net/replication/legacy_height.hpp"
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/tick/tick.hpp"
 #include "tests/simulation/kit/random_edits.hpp"
@@ -18,6 +19,9 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::SizeIs;
+
+// It has not asked for the world's full height.
+constexpr ViewerId legacy_viewer = 3;
 
 // A world, its replicator, and viewers who keep mirrors.
 class Viewers {
@@ -33,6 +37,7 @@ class Viewers {
       viewers_[id].mirror.apply(welcome).value();
     }
     load_chunks(world, chunks).value();
+    if (id == legacy_viewer) replicator_.keep_to_legacy_height(id);
     replicator_.set_view(views_, id, chunks);
     viewers_[id].view = std::move(chunks);
   }
@@ -71,11 +76,24 @@ class Viewers {
       if (viewer.mirror.chunks() != viewer.view) all.emplace_back("the chunks are not the view's");
       for (const ChunkPos chunk : viewer.view) {
         v1::Snapshot fresh;
-        codec::encode_snapshot(world, chunk, fresh);
+        replicator_.encode_snapshot(world, id, chunk, fresh);
         std::ranges::move(viewer.mirror.compare(fresh), std::back_inserter(all));
       }
     }
     return all;
+  }
+
+  // Its viewers have each block of their views, with its machine, unless it is beyond their height.
+  void expect_blocks_by_height(Box arena) const {
+    for (const auto& [id, viewer] : viewers_) {
+      for (const Position at : positions_in(arena)) {
+        const bool is_sent = viewer.mirror.has_chunk(chunk_of(at)) &&
+                             (id != legacy_viewer || (at.y >= -2048 && at.y <= 2047));
+        const TypeId type = is_sent ? block_at(world, at).type : air;
+        ASSERT_EQ(viewer.mirror.block_at(at).type, type) << to_string(at);
+        ASSERT_EQ(viewer.mirror.machine_at(at).has_value(), is_machine(world->type(type).kind));
+      }
+    }
   }
 
   [[nodiscard]] uint64_t serial_at(Position position) const {
@@ -122,6 +140,7 @@ void expect_exact_mirrors(Box arena, uint64_t seeds, int publishes) {
       script += "# published\n";
       viewers.publish();
       ASSERT_THAT(viewers.differences(), IsEmpty()) << "seed " << seed << "\n" << script;
+      viewers.expect_blocks_by_height(arena);
     }
   }
 }
@@ -136,6 +155,21 @@ TEST(Replicator, KeepsMirrorsExactAlongLinesThatLeaveTheView) {
 
 TEST(Replicator, KeepsMirrorsExactUnderLargeFills) {
   expect_exact_mirrors({{-2, -1, -2}, {15, 5, 15}}, 4, 50);
+}
+
+TEST(Replicator, KeepsMirrorsExactAtTheEndsOfTheLegacyHeight) {
+  expect_exact_mirrors({{-2, legacy_max_y - 1, -2}, {1, legacy_max_y + 2, 1}}, 8, 100);
+  expect_exact_mirrors({{-2, legacy_min_y - 2, -2}, {1, legacy_min_y + 1, 1}}, 8, 100);
+}
+
+TEST(Replicator, SendsAClippedMachineAgainWithTheSectionThatIsLeftOfIt) {
+  Viewers viewers;
+  put(viewers.world, Position{0, legacy_min_y - 1, 0}, "press");
+  viewers.look(legacy_viewer, {{0, 0}});
+  viewers.publish();
+  put(viewers.world, Box{{0, legacy_min_y + 2, 0}, {15, legacy_min_y + 9, 15}}, "stone");
+  viewers.publish();
+  EXPECT_THAT(viewers.differences(), IsEmpty());
 }
 
 TEST(Replicator, SendsTheMachinesOfASectionThatItSendsWhole) {

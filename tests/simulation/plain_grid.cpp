@@ -92,6 +92,9 @@ class ContactList {
   void add(Position giver, Position taker, PlainContact::By by) {
     const std::vector<PortType>& ours = type_at(world_, giver).ports;
     const std::vector<PortType>& theirs = type_at(world_, taker).ports;
+    if (!world_->content->direct_contacts && type_at(world_, giver).kind != Kind::conduit &&
+        type_at(world_, taker).kind != Kind::conduit)
+      return;
     const auto bound = [](const PortType& port) {
       return port.use == Use::conducts ? port.rate : max_rate;
     };

@@ -131,6 +131,14 @@ TEST_P(RandomWorlds, SplitPoolsBySize) {
   }
 }
 
+TEST_P(RandomWorlds, FlowAsTheExactSolverSaysWithoutDirectContacts) {
+  pack = pack_without_direct_contacts();
+  for (uint64_t seed = 0; seed < 10 && !HasFailure(); ++seed) {
+    RandomEdits random = begin(seed, {4, 1, 3});
+    check_flows(random, 8, Against::exact_solver);
+  }
+}
+
 TEST_P(RandomWorlds, FlowAsTheExactSolverSays) {
   for (uint64_t seed = 0; seed < 40 && !HasFailure(); ++seed) {
     RandomEdits random = begin(seed, {4, seed % 5 == 0 ? 2 : 1, 3});

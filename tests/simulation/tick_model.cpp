@@ -106,8 +106,9 @@ void TickModel::add_machine(Position position) {
   const BlockType& type = type_at(world_, position);
   std::vector<Forecast>& ports = machines_[position];
   for (size_t i = 0; i < type.ports.size(); ++i) {
-    const Wide factor = Wide{machine.settings.load} * world_->scales[machine.type];
-    const auto pace = static_cast<Amount>(type.ports[i].rate * factor / unit / unit);
+    const Wide unscaled = machine.settings.pace ? Wide{*machine.settings.pace} * unit
+                                                : Wide{type.ports[i].rate} * machine.settings.load;
+    const auto pace = static_cast<Amount>(unscaled * world_->scales[machine.type] / unit / unit);
     ports.push_back({pace, machine.ports[i].level.at(world_.tick())});
   }
   if (type.kind == Kind::converter) run_converter(position, ports);
@@ -125,8 +126,11 @@ void TickModel::add_machine(Position position) {
     const PartyRole taker = type.surplus ? PartyRole::venting : PartyRole::consumer;
     const PartyRole role = kind.use == Use::produces ? PartyRole::producer : taker;
     if (type.kind == Kind::storage) {
-      add(PartyRole::charging, kind.rate, kind.capacity - port.level);
-      add(PartyRole::discharging, kind.rate, port.level);
+      const MachineSettings& own = machine.settings;
+      add(PartyRole::charging, own.charge_rate.value_or(kind.rate),
+          own.capacity.value_or(kind.capacity) - port.level);
+      add(PartyRole::discharging,
+          own.discharge_rate.value_or(kind.discharge_rate.value_or(kind.rate)), port.level);
     } else if (standing_still_.contains(position)) {
       add(role, port.pace, 0);
     } else if (type.kind == Kind::converter) {

@@ -1,7 +1,7 @@
 // Measures `busbar serve` on loopback, with its journal on, and prints one Markdown table.
 //
 //   server_bench players [SECONDS [BOTS]] | abuse [SECONDS]
-//   server_bench one-grid | sizing | large-world | durable | worlds | idle | line | move
+//   server_bench one-grid | sizing | large-world | durable | backend | worlds | idle | line | move
 
 #include <fmt/core.h>
 
@@ -28,6 +28,7 @@ int main(int argc, char** argv) {
       {"sizing", print_sizing_table},
       {"large-world", print_large_world_table},
       {"durable", print_durable_table},
+      {"backend", print_backend_table},
       {"worlds", print_worlds_table},
       {"line", print_line_table},
       {"move", print_move_table}};

@@ -18,6 +18,8 @@ void print_large_world_table();
 void print_abuse_table(uint32_t seconds);
 void print_idle_table();
 void print_durable_table();
+// A backend that sets every pace and reads every flow, in each tick.
+void print_backend_table();
 void print_worlds_table();
 void print_line_table();
 // In a cluster of three, with a real etcd.

@@ -72,9 +72,11 @@ Box RandomEdits::box() {
   return box_between(a, b).value();
 }
 
-std::string RandomEdits::part_of(Wide whole) {
-  return format_amount(whole * std::min<int64_t>(below(1200), 997) / 997);
+Amount RandomEdits::below_or_all(Wide whole) {
+  return static_cast<Amount>(whole * std::min<int64_t>(below(1200), 997) / 997);
 }
+
+std::string RandomEdits::part_of(Wide whole) { return format_amount(below_or_all(whole)); }
 
 std::pair<std::string, std::string> RandomEdits::setting(const Inspected& world, TypeId id) {
   const BlockType& type = world->type(id);
@@ -86,6 +88,11 @@ std::pair<std::string, std::string> RandomEdits::setting(const Inspected& world,
     case 3: return {"priority", std::to_string(below(3) - 1)};
     case 4: return {"load", part_of(unit)};
     default: break;
+  }
+  if (counts_amounts(type.kind) && below(2) == 0) return {"pace", part_of(port.rate)};
+  if (is_simple_storage(type) && below(3) == 0) {
+    if (below(2) == 0) return {"capacity", part_of(port.capacity)};
+    return {pick(std::array{"charge_rate", "discharge_rate"}), part_of(port.rate)};
   }
   if (!conducts && !holds_amounts(type.kind)) {
     return {"budget", below(5) == 0 ? "none" : part_of(Wide{port.rate} * 60)};
@@ -125,6 +132,28 @@ RandomEdit RandomEdits::change(const Inspected& world) {
   if (world->type(type).kind == Kind::inert) return placement(world, {where, where});
   const auto [property, value] = setting(world, type);
   return set_edit(where, property, value);
+}
+
+RandomEdit RandomEdits::drive(const Inspected& world) {
+  constexpr std::array names{"pace", "budget", "capacity", "charge_rate", "discharge_rate", "stored"};
+  const auto figure = below(2) == 0 ? Figure::pace : static_cast<Figure>(below(names.size()));
+  const int64_t percent = pick(std::array{3, 10, 90});
+  Drive drive;
+  std::string command = "# driven:";
+  for (const Position at : positions_in(arena_)) {
+    const BlockType& type = world->type(block_at(world, at).type);
+    if (type.ports.empty() || below(100) >= percent) continue;
+    const PortType& port = type.ports[0];
+    Wide most = std::min(port.rate * 2, max_rate);
+    if (figure == Figure::budget) most *= 30;
+    if (figure == Figure::capacity || figure == Figure::stored) most = port.capacity;
+    const bool clears = figure != Figure::stored && below(8) == 0;
+    const Amount value = clears ? DriveInput::none : below_or_all(most);
+    drive.inputs.push_back({at, figure, value});
+    command += fmt::format("\nset {} {} {}", to_string(at), names[std::to_underlying(figure)],
+                           clears ? "none" : format_amount(value));
+  }
+  return {command, [=](Inspected& target) { apply_as_host(target, drive).value(); }};
 }
 
 RandomEdit RandomEdits::exchange(const Inspected& world) {
@@ -211,7 +240,8 @@ RandomEdit RandomEdits::any(const Inspected& world) {
   const int64_t percent = below(100);
   if (percent < 28) return placement(world, box());
   if (percent < 37) return cut(world);
-  if (percent < 62) return change(world);
+  if (percent < 57) return change(world);
+  if (percent < 62) return drive(world);
   if (percent < 73) return command_edit(link(world));
   if (percent < 76) return move_within(world);
   if (percent < 87) return exchange(world);
@@ -316,7 +346,8 @@ std::vector<RandomEdit> RandomEdits::base(const Inspected& world) {
 RandomEdit RandomEdits::on_base(const Inspected& world) {
   const int64_t percent = below(100);
   if (percent < 30) return any_or_revert(world);
-  if (percent < 45) return change(world);
+  if (percent < 40) return change(world);
+  if (percent < 48) return drive(world);
   if (percent < 60) return command_edit(link(world));
   if (percent < 72) return command_edit(unlink(world));
   if (percent < 80) return pinning(true);
@@ -328,7 +359,8 @@ RandomEdit RandomEdits::on_base(const Inspected& world) {
 RandomEdit RandomEdits::on_grid(const Inspected& world) {
   const int64_t percent = below(100);
   if (percent < 35) return any_or_revert(world);
-  if (percent < 60) return change(world);
+  if (percent < 50) return change(world);
+  if (percent < 62) return drive(world);
   if (percent < 70) return rescale(world);
   if (percent < 80) return pinning(true);
   const Position where = position();

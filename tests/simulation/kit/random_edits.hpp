@@ -39,6 +39,8 @@ class RandomEdits {
   RandomEdit diode();
   // Fills that make the arena one grid: rows of cable, with runs of like machines side by side.
   std::vector<RandomEdit> grid(const Inspected& world);
+  // One figure of a game's for each of a few blocks, or for most. Those that lack it are skipped.
+  RandomEdit drive(const Inspected& world);
   // An edit that leaves such a grid mostly as it is.
   RandomEdit on_grid(const Inspected& world);
   // The same two for runs of machines that a mesh of linked poles serves.
@@ -61,6 +63,7 @@ class RandomEdits {
   Box box();
 
  private:
+  Amount below_or_all(Wide whole);
   std::string part_of(Wide whole);
   std::pair<std::string, std::string> setting(const Inspected& world, TypeId id);
 

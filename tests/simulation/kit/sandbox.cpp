@@ -28,6 +28,7 @@ spring.produces = { water = 6 }
 sink.consumes = { energy = 7 }
 drain.consumes = { water = 4 }
 cell.stores = { energy = { capacity = 300, rate = 6 } }
+coil.stores = { energy = { capacity = 70, charge_rate = 2.5, discharge_rate = 13 } }
 depot.stores = { energy = { capacity = 15, rate = 10 }, water = { capacity = 90, rate = 3 } }
 pump = { consumes = { energy = 3 }, produces = { water = 10 }, priority = 1 }
 turbine = { consumes = { water = 4 }, produces = { energy = 5 } }
@@ -58,6 +59,7 @@ spring.produces = { water = 1e9 }
 sink.consumes = { energy = 1e9 }
 drain.consumes = { water = 777777777.777 }
 cell.stores = { energy = { capacity = 1e15, rate = 1e9 } }
+coil.stores = { energy = { capacity = 1e11, charge_rate = 1e9, discharge_rate = 0.001 } }
 depot.stores = { energy = { capacity = 1e10, rate = 1e9 }, water = { capacity = 1e15, rate = 1 } }
 pump = { consumes = { energy = 0.001 }, produces = { water = 1e9 }, priority = 1000 }
 turbine = { consumes = { water = 1e9 }, produces = { energy = 999999999.999 } }
@@ -81,6 +83,12 @@ T must(Result<T> result) {
 
 std::shared_ptr<const Content> small_pack() {
   static const auto pack = std::make_shared<Content>(must(parse_content(small_toml, "small")));
+  return pack;
+}
+
+std::shared_ptr<const Content> pack_without_direct_contacts() {
+  static const auto pack = std::make_shared<Content>(must(
+      parse_content(std::string(small_toml) + "[rules]\ndirect_contacts = false", "no direct")));
   return pack;
 }
 

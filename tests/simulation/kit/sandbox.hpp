@@ -19,6 +19,8 @@ std::shared_ptr<const Content> small_pack();
 std::shared_ptr<const Content> extreme_pack();
 // The small one, with machines of several blocks.
 std::shared_ptr<const Content> large_pack();
+// The small one, in which machines need conduits.
+std::shared_ptr<const Content> pack_without_direct_contacts();
 
 // These four throw if they fail. `what` is "TYPE PROPERTY=VALUE...", and its chunks get pinned.
 void put(Inspected& world, Box box, std::string_view what);
