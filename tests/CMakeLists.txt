@@ -13,7 +13,7 @@ function(busbar_test name)
     PROPERTIES ${arg_PROPERTIES})
 endfunction()
 
-busbar_library(baseline baseline busbar_common)
+busbar_library(baseline baseline busbar_common absl::flat_hash_map absl::flat_hash_set)
 busbar_library(validator validator busbar_simulation)
 busbar_library(simulation_kit simulation/kit busbar_storage busbar_validator GTest::gtest)
 

@@ -106,7 +106,8 @@ TEST_F(ReconnectTest, GivesUpWhenItsPatienceEnds) {
   instead_of_the_next_reply([&] { home.hang_up(); });
   send(an_edit());
   await_replies();
-  EXPECT_THAT(told, ElementsAre("reconnecting", HasSubstr("could not reconnect in 0.15 s"), "3 failed"));
+  EXPECT_THAT(told,
+              ElementsAre("reconnecting", HasSubstr("could not reconnect in 0.15 s"), "3 failed"));
 }
 
 TEST_F(RedirectTest, AJoinTakesAllBehindItAlong) {
@@ -321,7 +322,7 @@ TEST(Search, TakesOnlyAddresses) {
 }
 
 TEST(Search, KeepsTlsAndBacksOffAndComesHome) {
-  Search search({.host = "home", .tls = true, .ca_file = "ca.pem"});
+  Search search({.host = "home", .tls = true, .ca_file = "ca.pem"}, std::chrono::seconds(30));
   std::vector<std::string> hosts;
   for (int i = 0; i < 5; ++i) {
     const Search::Attempt attempt = search.after_redirect(redirect_to("away", 1));

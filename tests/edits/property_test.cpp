@@ -65,7 +65,7 @@ class RandomPlant : public Workshop, public testing::WithParamInterface<int> {
   // A paste may set the budget of a machine that stays, and amounts are never undone.
   [[nodiscard]] Layout undoable_layout() const {
     Layout layout = layout_of(world, yard);
-    for (auto& [corner, spec] : layout.pieces) spec.settings.budget.reset();
+    for (auto& [corner, spec] : layout.pieces) spec.settings.budget = std::nullopt;
     return layout;
   }
 

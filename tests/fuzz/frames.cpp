@@ -29,7 +29,7 @@ void run_frame(net::Caller caller, std::string_view frame) {
   caller.hosted.views().unload_unused(world);
   world.advance(world.tick() + 1);
   caller.hosted.bus().deliver();
-  caller.subscribers.take_frames(0);
+  caller.subscribers.take_frames(world, 0);
   caller.replicator.publish(world);
   caller.hosted.allowances().renew();
   world.clear_changes();

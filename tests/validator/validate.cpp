@@ -15,8 +15,8 @@ namespace {
 struct Validator {
   const World& world;
   std::vector<std::string> faults;
-  absl::flat_hash_map<NetworkId, uint64_t> conduits_with_contacts;
-  absl::flat_hash_map<CohortId, size_t> members;
+  HashMap<NetworkId, uint64_t> conduits_with_contacts;
+  HashMap<CohortId, size_t> members;
   size_t link_ends = 0;
 
   void expect(bool holds, Position place, std::string_view invariant) {

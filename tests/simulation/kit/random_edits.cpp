@@ -98,7 +98,7 @@ std::pair<std::string, std::string> RandomEdits::setting(const Inspected& world,
     return {"budget", below(5) == 0 ? "none" : part_of(Wide{port.rate} * 60)};
   }
   return {"stored." + world->content->resources[port.resource].name,
-          part_of(capacity_for(type, port.resource, unit, world->scales[id]))};
+          part_of(capacity_for(type, port.resource, {}, world->scales[id]))};
 }
 
 RandomEdit RandomEdits::placement(const Inspected& world, Box where) {
@@ -135,7 +135,8 @@ RandomEdit RandomEdits::change(const Inspected& world) {
 }
 
 RandomEdit RandomEdits::drive(const Inspected& world) {
-  constexpr std::array names{"pace", "budget", "capacity", "charge_rate", "discharge_rate", "stored"};
+  constexpr std::array names{"pace",        "budget",         "capacity",
+                             "charge_rate", "discharge_rate", "stored"};
   const auto figure = below(2) == 0 ? Figure::pace : static_cast<Figure>(below(names.size()));
   const int64_t percent = pick(std::array{3, 10, 90});
   Drive drive;
