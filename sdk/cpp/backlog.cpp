@@ -127,7 +127,7 @@ void Backlog::remember(const v1::Request& request, const v1::Reply& reply) {
   }
 }
 
-void Backlog::rewind(v1::Role role) {
+void Backlog::rewind(v1::Role role, bool follows) {
   take_if([](const Entry& entry) { return entry.restores; });
   sent_up_to_ = 0;
   delayed_up_to_ = last_number_;
@@ -137,6 +137,7 @@ void Backlog::rewind(v1::Role role) {
       std::ranges::find_if(open_, [](const auto& each) { return each.second.is_for_world(); });
   // The client is leaving its world, which would only redirect it back.
   if (first != open_.end() && first->second.request().has_join()) return;
+  if (join_) join_->mutable_join()->set_follows(follows);
   restore(join_);
   // Such a player may subscribe only to places in view, but keeps them when the view moves on.
   if (role < v1::ROLE_BACKEND && subscription_ && names_a_place(subscription_->subscribe())) {

@@ -24,7 +24,7 @@ class Backlog {
     [[nodiscard]] const v1::Request& request() const { return message.request(); }
     // Otherwise the server answers it at once, with or without a world.
     [[nodiscard]] bool is_for_world() const {
-      return !request().has_ping() && !request().has_say();
+      return !request().has_ping() && !request().has_say() && !request().has_worlds();
     }
   };
 
@@ -51,7 +51,8 @@ class Backlog {
   [[nodiscard]] bool has_world() const { return join_.has_value(); }
 
   // For a new link: nothing counts as sent, and what must be restored comes first.
-  void rewind(v1::Role role);
+  // With `follows`, it was a redirect that ended the last one.
+  void rewind(v1::Role role, bool follows = false);
   [[nodiscard]] bool is_restoring() const { return restoring_ > 0; }
   // Whether all that was rewound or had to wait is answered.
   [[nodiscard]] bool has_caught_up() const;

@@ -46,6 +46,7 @@ struct Connection::State : std::enable_shared_from_this<State> {
   // From a redirect or a break until all that it delayed is answered.
   struct Move {
     Search search;
+    bool is_redirect = false;
     bool has_served = false;  // A world has answered the user, so the search was a success.
   };
 
@@ -121,8 +122,9 @@ struct Connection::State : std::enable_shared_from_this<State> {
       welcome = message.welcome();
       visit.is_welcome = true;
       ping_when_quiet();
-      if (move) backlog.rewind(welcome->role());
+      if (move) backlog.rewind(welcome->role(), move->is_redirect);
     }
+    if (message.has_role_change()) welcome = message.role_change();
     if (message.has_snapshot()) visit.has_new_chunks = true;
     if (message.has_reply()) {
       TRY(take_reply(message));
@@ -219,13 +221,13 @@ struct Connection::State : std::enable_shared_from_this<State> {
 
   void follow(const v1::Redirect& redirect) {
     const bool is_new = !move || move->has_served;
-    if (is_new) begin_search(login.redirect_patience);
+    if (is_new) begin_search(login.redirect_patience, /*is_redirect=*/true);
     attempt(move->search.after_redirect(redirect));
     if (is_new && listener.on_redirect) listener.on_redirect(redirect);
   }
 
-  void begin_search(std::chrono::milliseconds patience) {
-    move = Move{Search(login, patience)};
+  void begin_search(std::chrono::milliseconds patience, bool is_redirect) {
+    move = Move{Search(login, patience), is_redirect};
     keep_time();
   }
 
@@ -239,7 +241,7 @@ struct Connection::State : std::enable_shared_from_this<State> {
     if (closed) return;
     const bool is_new = !move;
     if (!may_pass(reason) || (is_new && !may_reconnect())) return close(reason);
-    if (is_new) begin_search(login.reconnect_patience);
+    if (is_new) begin_search(login.reconnect_patience, /*is_redirect=*/false);
     const std::vector<Backlog::Entry> doubtful =
         visit.is_welcome ? backlog.take_unrepeatable() : std::vector<Backlog::Entry>();
     attempt(move->search.after_failure(reason));

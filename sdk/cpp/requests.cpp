@@ -297,6 +297,18 @@ v1::Request history(Position position, v1::HistoryQuery::Step step) {
   return out;
 }
 
+v1::Request bottlenecks(uint32_t count) {
+  v1::Request request;
+  request.mutable_bottlenecks()->set_count(count);
+  return request;
+}
+
+v1::Request worlds() {
+  v1::Request request;
+  request.mutable_worlds();
+  return request;
+}
+
 v1::Request preview(v1::Edit edit) {
   v1::Request out;
   *out.mutable_preview()->mutable_edit() = std::move(edit);

@@ -122,6 +122,8 @@ v1::Request block(Position position, const std::string& property = "");
 v1::Request chunk(ChunkPos position);
 v1::Request why(Position position);
 v1::Request history(Position position, v1::HistoryQuery::Step step);
+v1::Request bottlenecks(uint32_t count = 0);
+v1::Request worlds();
 v1::Request preview(v1::Edit edit);
 // Who changed the block, and when.
 v1::Request changes(Position position);

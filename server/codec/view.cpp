@@ -203,7 +203,8 @@ void encode_event(const Event& event, v1::Event& out) {
   }
 }
 
-void encode_history(std::span<const Sample> samples, v1::History& out) {
+void encode_history(const NetworkStatus& network, std::span<const Sample> samples,
+                    v1::History& out) {
   for (const Sample& sample : samples) {
     v1::History::Sample& message = *out.add_samples();
     message.set_tick(sample.tick);
@@ -211,6 +212,23 @@ void encode_history(std::span<const Sample> samples, v1::History& out) {
     encode(sample.mean.demand, *message.mutable_demand());
     encode(sample.mean.flow, *message.mutable_flow());
     encode(sample.pool, *message.mutable_pool());
+    if (sample.stored != 0) encode(sample.stored, *message.mutable_stored());
+  }
+  out.set_formed_at(network.formed_at);
+  if (network.stores.capacity == 0) return;
+  encode(network.stores.level, *out.mutable_stored());
+  encode(network.stores.capacity, *out.mutable_storage_capacity());
+}
+
+void encode_bottlenecks(const Content& content, std::span<const Hindrance> worst,
+                        v1::Bottlenecks& out) {
+  for (const Hindrance& each : worst) {
+    v1::Bottlenecks::Bottleneck& message = *out.add_bottlenecks();
+    message.set_cause(static_cast<v1::Why::Cause>(each.cause));
+    encode(each.place, *message.mutable_position());
+    message.set_resource(content.resources[each.resource].name);
+    encode(each.cost, *message.mutable_cost());
+    if (each.machine) encode(*each.machine, *message.mutable_machine());
   }
 }
 

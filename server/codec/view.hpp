@@ -27,6 +27,9 @@ void encode_network(const NetworkStatus& network, v1::Network& out);
 void encode_snapshot(const Simulation& world, ChunkPos chunk, v1::Snapshot& out);
 void encode_why(const Content& content, const Explanation& why, v1::Why& out);
 void encode_event(const Event& event, v1::Event& out);
-void encode_history(std::span<const Sample> samples, v1::History& out);
+void encode_bottlenecks(const Content& content, std::span<const Hindrance> worst,
+                        v1::Bottlenecks& out);
+void encode_history(const NetworkStatus& network, std::span<const Sample> samples,
+                    v1::History& out);
 
 }  // namespace busbar::codec

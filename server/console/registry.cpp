@@ -51,6 +51,7 @@ Registry::Registry() {
   add_all(chunk_commands());
   add_clock_commands(*this);
   add_all(network_commands());
+  add_all(bottleneck_commands());
   add_host_commands(*this);
   add_account_commands(*this);
 }

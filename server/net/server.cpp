@@ -66,11 +66,15 @@ struct Server::State {
     });
   }
 
-  HttpResponse answer(const HttpRequest& request) {
-    // None is forgotten, since the pages of a node that has left are still open.
+  // None is forgotten, since the pages of a node that has left are still open.
+  void learn_node_urls() {
     for (const host::NodeAddress& node : host.directory().nodes()) {
       if (!node.url.empty()) site.node_urls.insert(node.url);
     }
+  }
+
+  HttpResponse answer(const HttpRequest& request) {
+    learn_node_urls();
     return respond(site, request);
   }
 
@@ -162,6 +166,7 @@ Result<Ports> Server::listen(std::function<void()> stop) {
   reactor.every(milliseconds(1000 / ticks_per_second), [this] {
     state_->gateway.beat();
     state_->rcon.keep_deadlines();
+    state_->learn_node_urls();
   });
 
   const Endpoint game = TRY(

@@ -28,6 +28,12 @@ constexpr Wide satisfaction_of(const Activity& activity, Wide unmet) {
   return activity.demand > 0 ? (activity.demand - unmet) * unit / activity.demand : unit;
 }
 
+// What the storage machines that touch a network hold together.
+struct Stores {
+  Level level;
+  Wide capacity = 0;
+};
+
 struct NetworkStatus {
   NetworkSerial serial = 0;
   TypeId type = air;
@@ -37,12 +43,15 @@ struct NetworkStatus {
   Wide capacity = 0;
   Activity activity;
   Wide unmet = 0;  // The part of the demand that the consumers did not get.
+  Stores stores;
+  Tick formed_at = 0;  // When it was built, loaded or split off.
 };
 
 struct Sample {
   Tick tick = 0;  // At the end of its step.
   Activity mean;
   Wide pool = 0;
+  Wide stored = 0;
 };
 
 inline constexpr std::array<std::string_view, 3> history_step_names{"second", "minute", "hour"};

@@ -164,11 +164,13 @@ NetworkStatus Simulation::network(NetworkId id) const {
           network.pool,
           pool_capacity(*world_, id),
           network.activity,
-          network.unmet};
+          network.unmet,
+          network.history.stores(),
+          network.history.formed_at()};
 }
 
 std::vector<Sample> Simulation::samples(NetworkId id, Tick step) const {
-  return world_->networks[id].history.samples(tick(), step);
+  return world_->networks[id].history.samples(tick(), step, world_->restored_at);
 }
 
 std::vector<Piece> Simulation::pieces(Position section) const {
@@ -201,6 +203,7 @@ std::vector<BlockChange> Simulation::changes_at(Position position) const {
     if (before != nullptr || after != nullptr) {
       change.before = type = before != nullptr ? before->block.type : air;
       change.after = after != nullptr ? after->block.type : air;
+      if (change.before == change.after) change.settings = changed_settings(*before, *after);
     } else if (change.linked.empty() && change.unlinked.empty()) {
       return true;
     }

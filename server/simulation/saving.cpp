@@ -106,7 +106,7 @@ Result<> Simulation::restore(const WorldHeader& header, const SavedHistory& hist
   World& world = *world_;
   assert(world.chunks.empty());
   world.options = header.options;
-  world.tick = header.tick;
+  world.tick = world.restored_at = header.tick;
   world.last_batch = header.last_batch;
   world.ever_placed = header.ever_placed;
   world.scales = header.scales;

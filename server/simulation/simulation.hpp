@@ -92,6 +92,8 @@ class Simulation {
   // It also answers for a chunk that is not loaded, unless that is `on_disk`.
   [[nodiscard]] Result<Block> block(Position position) const;
   [[nodiscard]] bool was_ever_placed(TypeId type) const;
+  // What cost the most in the last tick, in the area or anywhere. It solves nothing.
+  [[nodiscard]] Hindrances bottlenecks(std::optional<Box> area, size_t count) const;
   // Null if it is empty or not loaded.
   [[nodiscard]] const Section* section(Position position) const;
   // The lowest block of each machine in a loaded chunk, or of its part there.
@@ -108,7 +110,7 @@ class Simulation {
   // The serial of an id that is free is 0.
   [[nodiscard]] NetworkSerial serial_of(NetworkId id) const;
   [[nodiscard]] NetworkStatus network(NetworkId id) const;
-  // Oldest first. `step` is one of `history_steps`.
+  // Oldest first, and none from before `restore`. `step` is one of `history_steps`.
   [[nodiscard]] std::vector<Sample> samples(NetworkId id, Tick step) const;
   // Ordered by their lowest blocks.
   [[nodiscard]] std::vector<Piece> pieces(Position section) const;

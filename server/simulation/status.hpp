@@ -56,12 +56,20 @@ struct TriggerStatus {
   }
 };
 
+// The values are as `set` takes them.
+struct SettingChange {
+  std::string_view name;
+  std::string before;
+  std::string after;
+};
+
 struct BlockChange {
   const HistoryEntry* entry = nullptr;
   TypeId before = air;
   TypeId after = air;
   std::vector<Position> linked;  // The far ends of the long links that it gained, and lost.
   std::vector<Position> unlinked;
+  std::vector<SettingChange> settings;  // Only if its type stayed.
 };
 
 // The numbers are those of the protocol.
@@ -96,6 +104,21 @@ struct Explanation {
   std::optional<ResourceId> resource;
   Wide amount = 0;         // A tick: what is lacking or to spare, or what the full contact carries.
   size_t island_size = 1;  // The work that it took to find out follows this.
+};
+
+// A full contact or a shortage, for which consumers get less than they ask for.
+struct Hindrance {
+  Cause cause = Cause::shortage;
+  Position place;  // The contact, or the first of the machines that share the shortage.
+  std::optional<Position> machine;  // If the contact is a machine's own.
+  ResourceId resource = 0;
+  Wide cost = 0;           // The most that they would gain in a tick, if it were cured.
+  bool is_giving = false;  // That machine gives through the contact.
+};
+
+struct Hindrances {
+  std::vector<Hindrance> worst;  // By falling cost.
+  size_t steps = 0;              // The work that it took to find them.
 };
 
 // The ledger of one resource, and what the world holds of it.

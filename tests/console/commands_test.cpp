@@ -94,7 +94,8 @@ TEST_F(Console, ShowsNetworksTheirHistoryAndWhyAMachineIsSlow) {
   EXPECT_EQ(networks["largest"][0]["size"], 6);
   EXPECT_EQ(networks["busiest"][0]["root"].dump(), "[1,0,0]");
   EXPECT_EQ(execute("network 1 0 0 second")->value["history"][1].dump(),
-            R"({"tick":40,"supply":"100.000","demand":"120.000","flow":"100.000","pool":"0.000"})");
+            R"({"tick":40,"supply":"100.000","demand":"120.000","flow":"100.000",)"
+            R"("pool":"0.000","stored":"0.000"})");
   EXPECT_EQ(value("why 2 0 0"),
             R"({"cause":"shortage","message":"its island lacks 20.000 energy a tick",)"
             R"("position":[2,0,0],"resource":"energy","amount":"20.000"})");

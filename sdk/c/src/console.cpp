@@ -64,8 +64,8 @@ Result<Answer> tick_step(GameConsole& game, Arguments& arguments) {
 struct CommandTable {
   CommandTable() {
     using namespace console;
-    for (const auto group :
-         {block_commands, library_commands, watch_commands, chunk_commands, network_commands}) {
+    for (const auto group : {block_commands, library_commands, watch_commands, chunk_commands,
+                             network_commands, bottleneck_commands}) {
       for (const auto& [name, usage, help, run] : group()) rows.push_back({name, usage, help, run});
     }
     rows.insert(rows.end(), {{"tick query", "", "gives the tick number", tick_query},

@@ -122,7 +122,8 @@ Result<Answer> history_command(WorldAccess& access, Arguments& arguments) {
       for (const Position each : positions) items.push_back(to_json(each));
       return items;
     };
-    for (const auto& [entry, before, after, linked, unlinked] : world.changes_at(position)) {
+    for (const auto& [entry, before, after, linked, unlinked, settings] :
+         world.changes_at(position)) {
       changes.push_back({{"time", fmt::format("{:%FT%TZ}", fmt::gmtime(entry->unix_seconds))},
                          {"tick", entry->tick},
                          {"player", player_name(entry->player)},

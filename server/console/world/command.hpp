@@ -79,6 +79,7 @@ WorldCommands library_commands();
 WorldCommands watch_commands();
 WorldCommands chunk_commands();
 WorldCommands network_commands();
+WorldCommands bottleneck_commands();
 
 // Applies the edit, and words its outcome.
 using Report = std::function<Result<Answer>(Simulation&, const Edit&, const Outcome&)>;

@@ -62,7 +62,9 @@ Result<Answer> network_command(WorldAccess& access, Arguments& arguments) {
     if (!step) return Answer{std::move(value)};
     Json& history = value["history"] = Json::array();
     for (const Sample& sample : world.samples(id, *step)) {
-      add_activity(history.emplace_back(Json{{"tick", sample.tick}}), sample.mean, sample.pool);
+      Json& row = history.emplace_back(Json{{"tick", sample.tick}});
+      add_activity(row, sample.mean, sample.pool);
+      row["stored"] = format_amount(sample.stored);
     }
     return Answer{std::move(value)};
   });

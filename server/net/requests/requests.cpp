@@ -86,7 +86,8 @@ Result<> query_history(Caller& c, const v1::Request& request, v1::Reply& reply) 
     return fail(ErrorCode::unsupported, "unknown step");
   const Position position = TRY(reach(c, query));
   const NetworkId id = TRY(c.world.network_at(position));
-  codec::encode_history(c.world.samples(id, history_steps[query.step()]), *reply.mutable_history());
+  codec::encode_history(c.world.network(id), c.world.samples(id, history_steps[query.step()]),
+                        *reply.mutable_history());
   return {};
 }
 
@@ -95,6 +96,22 @@ Result<> query_why(Caller& c, const v1::Request& request, v1::Reply& reply) {
   const Explanation explanation = TRY(c.world.why(position));
   codec::encode_why(c.world.content(), explanation, *reply.mutable_why());
   c.effort += explanation.island_size;
+  return {};
+}
+
+Result<> query_bottlenecks(Caller& c, const v1::Request& request, v1::Reply& reply) {
+  constexpr uint32_t default_count = 10;
+  constexpr uint32_t max_count = 256;
+  constexpr size_t steps_an_effort = 16;
+  const uint32_t count = request.bottlenecks().count();
+  if (count > max_count)
+    return fail(ErrorCode::too_large, fmt::format("the count is at most {}", max_count));
+  v1::Bottlenecks& out = *reply.mutable_bottlenecks();
+  const std::optional<Box> view = c.replicator.view_of(c.player.id);
+  if (!view) return {};
+  const Hindrances found = c.world.bottlenecks(view, count > 0 ? count : default_count);
+  codec::encode_bottlenecks(c.world.content(), found.worst, out);
+  c.effort += found.worst.size() + found.steps / steps_an_effort;
   return {};
 }
 
@@ -116,7 +133,7 @@ Result<> query_changes(Caller& c, const v1::Request& request, v1::Reply& reply) 
   const Editor editor = TRY(c.editor());
   TRY(check_reach(editor, TRY(position_in(query))));
   c.effort += effort_of_history(c.world);
-  for (const auto& [entry, before, after, linked, unlinked] :
+  for (const auto& [entry, before, after, linked, unlinked, settings] :
        c.world.changes_at(decode(query.position()))) {
     v1::Changes::Change& change = *out.add_changes();
     change.set_player(entry->player);
@@ -127,6 +144,12 @@ Result<> query_changes(Caller& c, const v1::Request& request, v1::Reply& reply) 
     change.set_after(c.world.content().types[after].name);
     for (const Position far_end : linked) encode(far_end, *change.add_linked());
     for (const Position far_end : unlinked) encode(far_end, *change.add_unlinked());
+    for (const SettingChange& setting : settings) {
+      v1::Changes::Setting& message = *change.add_settings();
+      message.set_name(std::string(setting.name));
+      message.set_before(setting.before);
+      message.set_after(setting.after);
+    }
   }
   return {};
 }
@@ -188,6 +211,8 @@ constexpr auto kinds = std::to_array<RequestKind>({
    Role::spectator},
   {v1::Request::kJoin, "join", "Leaves the present world and enters the one that it names.",
    Role::spectator},
+  {v1::Request::kWorlds, "worlds", "Lists the worlds and a cluster's nodes, and is answered at once.",
+   Role::spectator},
   {v1::Request::kView, "view",
    "Replaces the client's view, and sends the chunks that are new to it.",
    Role::spectator, heavy, by_effort, chunks_for_view, set_view},
@@ -201,8 +226,12 @@ constexpr auto kinds = std::to_array<RequestKind>({
    Role::spectator, heavy, by_effort, nullptr, query_chunk},
   {v1::Request::kWhy, "why", "Tells why a machine is not running at its full pace.",
    Role::spectator, heavy, by_effort, chunk_of_block<&v1::Request::why>, query_why},
-  {v1::Request::kHistory, "history", "Gives a network's recent supply, demand, flow and pool.",
+  {v1::Request::kHistory, "history",
+   "Gives a network's recent supply, demand, flow, pool and storage.",
    Role::spectator, light, by_size, chunk_of_block<&v1::Request::history>, query_history},
+  {v1::Request::kBottlenecks, "bottlenecks",
+   "Lists the full contacts and shortages in view that cost the most.",
+   Role::spectator, light, by_effort, nullptr, query_bottlenecks},
   {v1::Request::kPreview, "preview", "Tells what an edit would do, without doing it.",
    Role::spectator, light, by_effort, chunks_for_preview, run_preview},
   {v1::Request::kChanges, "changes", "Tells who changed a block, and when.",

@@ -19,6 +19,16 @@ struct OpenWorld {
   v1::Clock clock;
 };
 
+// Allows one turn a second, and ten in a burst. The clock runs ahead of the time with each.
+inline bool take_turn(host::Clock::time_point& clock) {
+  constexpr std::chrono::seconds interval(1);
+  constexpr int burst = 10;
+  const host::Clock::time_point now = host::Clock::now();
+  if (clock >= now + burst * interval) return false;
+  clock = std::max(clock, now) + interval;
+  return true;
+}
+
 // One client, on the network thread.
 struct Connection {
   enum class State : uint8_t {
@@ -52,6 +62,7 @@ struct Connection {
   size_t unsent_if_stalled = 0;        // What would be waiting if it had read nothing since then.
   bool is_paced = false;               // Its world is waiting to hear how much it has yet to read.
   host::Clock::time_point chat_clock;  // Runs ahead of the time as it talks.
+  host::Clock::time_point listing_clock;  // Likewise, as it asks for the worlds.
 
   [[nodiscard]] Tick tick() const {
     return open_world ? static_cast<Tick>(open_world->clock.tick()) : 0;

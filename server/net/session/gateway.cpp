@@ -14,8 +14,6 @@ using State = Connection::State;
 
 constexpr size_t max_hello_bytes = 4096;
 constexpr size_t max_client_id_bytes = 32;
-constexpr seconds chat_interval(1);
-constexpr int chat_burst = 10;
 constexpr seconds keep_alive_interval(5);
 // Past this many allowances, a client's edits are refused without a look at its receipts.
 constexpr size_t max_refused_factor = 16;
@@ -123,6 +121,7 @@ Result<> Gateway::take_request(Connection& connection, v1::Request& request, siz
     send(connection, reply_to(request.number(), connection.tick()));
     return {};
   }
+  if (request.has_worlds()) return list_worlds(connection, request.number());
   const Player& player = connection.player;
   const Result<RequestCost> cost =
       admission_.weigh(request, bytes, player.role, connection.waiting);
@@ -144,10 +143,7 @@ Result<> Gateway::take_request(Connection& connection, v1::Request& request, siz
 }
 
 Result<> Gateway::chat(Connection& connection, std::string_view text) {
-  const Clock::time_point now = Clock::now();
-  if (connection.chat_clock >= now + chat_burst * chat_interval)
-    return fail(ErrorCode::busy, "you are talking too fast");
-  connection.chat_clock = std::max(connection.chat_clock, now) + chat_interval;
+  if (!take_turn(connection.chat_clock)) return fail(ErrorCode::busy, "you are talking too fast");
   return say(connection.player.name, text);
 }
 
@@ -322,7 +318,10 @@ void Gateway::readmit() {
     if (!connection.is_player()) continue;
     if (const Result<host::Role> role =
             admit(*roster, connection.credentials, admission_.guest_role(connection.peer))) {
-      connection.player.role = *role;
+      if (std::exchange(connection.player.role, *role) == *role) continue;
+      v1::ServerMessage message;
+      *message.mutable_role_change() = admission_.welcome(*role);
+      send(connection, message);
     } else {
       dismiss(connection, role.error());
     }

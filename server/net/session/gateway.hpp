@@ -64,6 +64,7 @@ class Gateway {
   Result<> greet(Connection& connection, const v1::Hello& hello);
   Result<> take_request(Connection& connection, v1::Request& request, size_t bytes);
   Result<> chat(Connection& connection, std::string_view text);
+  Result<> list_worlds(Connection& connection, uint64_t number);
   void pass_on(Connection& connection);
   bool begin_join(Connection& connection);
   void retry_joins();

@@ -11,7 +11,34 @@ using State = Connection::State;
 
 constexpr size_t max_join_wait_ticks = size_t{5} * ticks_per_second;
 
+v1::Redirect address_of(const host::NodeAddress& node) {
+  v1::Redirect address;
+  address.set_node(node.name);
+  address.set_host(node.host);
+  address.set_port(node.port);
+  address.set_url(node.url);
+  return address;
+}
+
 }  // namespace
+
+// The network thread answers it, and the list may be long, so a client cannot ask without pause.
+Result<> Gateway::list_worlds(Connection& connection, uint64_t number) {
+  if (!take_turn(connection.listing_clock))
+    return fail(ErrorCode::busy, "you are asking for the worlds too often");
+  const host::Directory& directory = host_.directory();
+  v1::ServerMessage message = reply_to(number, connection.tick());
+  v1::Worlds& out = *message.mutable_reply()->mutable_worlds();
+  for (const host::Listing& listing : directory.list()) {
+    v1::Worlds::World& world = *out.add_worlds();
+    world.set_name(listing.name);
+    world.set_open(listing.loaded && (!listing.owner || listing.owner->available));
+  }
+  out.set_default_world(directory.default_world());
+  for (const host::NodeAddress& node : directory.nodes()) *out.add_nodes() = address_of(node);
+  send(connection, message);
+  return {};
+}
 
 // Moves its held requests on, as far as a join or a command that has to wait.
 void Gateway::pass_on(Connection& connection) {
@@ -129,7 +156,8 @@ void Gateway::admit_joiners() {
     v1::ServerMessage reply = reply_to(connection.held.front().request.number(), connection.tick());
     *reply.mutable_reply()->mutable_joined() = *connection.open_world->welcome;
     connection.state = State::playing;
-    connection.open_world->service->enter(connection.player);
+    connection.open_world->service->enter(connection.player,
+                                          connection.held.front().request.join().follows());
     answer_held(connection, reply);
     if (connection.state == State::playing) send_clock(connection);
     pass_on(connection);
@@ -212,11 +240,7 @@ void Gateway::see_off(Connection& connection, const Error& farewell) {
 }
 
 void Gateway::redirect(Connection& connection, const host::WorldLocation& place) {
-  v1::Redirect to;
-  to.set_node(place.elsewhere->name);
-  to.set_host(place.elsewhere->host);
-  to.set_port(place.elsewhere->port);
-  to.set_url(place.elsewhere->url);
+  const v1::Redirect to = address_of(*place.elsewhere);
   dismiss(connection, absence(place), &to);
 }
 

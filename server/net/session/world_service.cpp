@@ -9,8 +9,11 @@ bool has_receipt(const Player& player, const Pending& pending) {
   return pending.refusal || needs_receipt(player, pending.request);
 }
 
-void raise_for_player(Simulation& world, EventType type, const std::string& name) {
-  world.raise({type, {}, {{"player", name}}});
+void raise_for_player(Simulation& world, EventType type, const std::string& name,
+                      bool follows = false) {
+  Event event{type, {}, {{"player", name}}};
+  if (follows) event.arguments.push_back({"follows", true});
+  world.raise(std::move(event));
 }
 
 }  // namespace
@@ -51,12 +54,13 @@ void WorldService::open() {
   });
 }
 
-void WorldService::enter(const Player& player) {
-  hosted_->post_for_tick([self = shared_from_this(), id = player.id, name = player.name] {
-    self->hosted_->enqueue(id, {.run = [service = self.get(), id, name](Simulation& world) {
+void WorldService::enter(const Player& player, bool follows) {
+  hosted_->post_for_tick([self = shared_from_this(), id = player.id, name = player.name, follows] {
+    self->hosted_->enqueue(id,
+                           {.run = [service = self.get(), id, name, follows](Simulation& world) {
                              service->names_[id] = name;
                              service->hosted_->set_has_players(true);
-                             raise_for_player(world, EventType::player_joined, name);
+                             raise_for_player(world, EventType::player_joined, name, follows);
                            }});
   });
 }

@@ -68,7 +68,8 @@ class WorldService : public std::enable_shared_from_this<WorldService> {
 
   // It answers with a welcome, or a farewell.
   void open();
-  void enter(const Player& player);
+  // With `follows`, the player says that they were in the world before it moved here.
+  void enter(const Player& player, bool follows);
   void submit(Player player, std::vector<Pending> requests);
   // After its requests so far. If it has hung up, those that would wait for its share are dropped.
   void leave(ViewerId id, bool hung_up);

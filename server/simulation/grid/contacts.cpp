@@ -198,4 +198,17 @@ void body_changed(World& world, Box body) {
   for_each_side(body, [&](Position outside, Face /*face*/) { contacts_changed(world, outside); });
 }
 
+Position own_contact(const World& world, const Machine& machine, ResourceId resource, bool giving) {
+  WorkingBlocks read(world);
+  std::optional<Position> first;
+  for_each_neighbour(world, read, body_of(machine), [&](const Neighbour& other) {
+    const BlockType& type = world.type(other.type);
+    if (!first && type.kind == Kind::conduit && type.ports[0].resource == resource &&
+        (giving ? other.outward : other.inward)) {
+      first = other.position;
+    }
+  });
+  return first.value_or(machine.position);
+}
+
 }  // namespace busbar

@@ -31,6 +31,9 @@ constexpr bool is_working_pole(const BlockType& type, Block block) {
 // The machines in the area of a pole, of the types that it serves, whether they are on or off.
 std::vector<MachineId> machines_under(const World& world, Position pole, const BlockType& type);
 
+// The first conduit through which a machine gives or takes the resource, or else its own position.
+Position own_contact(const World& world, const Machine& machine, ResourceId resource, bool giving);
+
 // A block with which a machine has a contact.
 struct Neighbour {
   Position position;

@@ -220,6 +220,7 @@ void break_up(World& world, IslandId id) {
     islands.individuals[machine.slot].island = no_island;
     islands.unassigned_machines.push_back(owner.machine);
   }
+  if (island.shortfalls != no_shortfalls) islands.stale_shortfalls.push_back(island.shortfalls);
   islands.alarms.erase({island.wake_at, id});
   islands.all.release(id);
 }

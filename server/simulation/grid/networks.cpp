@@ -12,6 +12,7 @@ void open_network(World& world, NetworkId id, TypeId type) {
   assert(world.networks[id].serial == 0 && world.type(type).kind == Kind::conduit);
   world.networks[id].serial = ++world.last_network_serial;
   world.networks[id].type = type;
+  world.networks[id].history = NetworkHistory(world.tick);
   ++world.network_count;
   note_network(world, id);
 }

@@ -53,6 +53,13 @@ constexpr KindSet machines = counters | only(Kind::storage) | only(Kind::convert
 constexpr bool single = false;
 constexpr bool by_resource = true;
 
+// Of a property that a block is built with.
+struct Setting {
+  Value (*read)(const BlockSpec&) = nullptr;
+  // For one of the `MachineSettings`, which blueprints and undo carry from block to block.
+  void (*copy)(const MachineSettings& from, MachineSettings& to) = nullptr;
+};
+
 struct Property {
   std::string_view name;
   std::string_view help;
@@ -63,13 +70,29 @@ struct Property {
   Result<> (*set)(const Target&, std::string_view text) = nullptr;
   // Who may set it. A row has to say so if builders may, since it could make resources.
   Trust trust = Trust::backend;
-  // For one of the `MachineSettings`, which blueprints and undo carry from block to block.
-  void (*copy)(const MachineSettings& from, MachineSettings& to) = nullptr;
+  Setting setting;
 };
 
-template <auto setting>
-void copy_of(const MachineSettings& from, MachineSettings& to) {
-  to.*setting = from.*setting;
+Value or_none(OptionalAmount amount) { return amount ? Value{Decimal{*amount}} : Value{"none"}; }
+
+Value value_of(OptionalAmount amount) { return or_none(amount); }
+Value value_of(int32_t load) { return Decimal{load}; }
+Value value_of(int16_t priority) { return int64_t{priority}; }
+
+template <auto member>
+constexpr Setting setting_in{
+    [](const BlockSpec& spec) { return value_of(spec.settings.*member); },
+    [](const MachineSettings& from, MachineSettings& to) { to.*member = from.*member; }};
+
+Value facing_of(const BlockSpec& spec) {
+  return std::string(face_names[index_of(spec.block.facing)]);
+}
+
+Value enabled_of(const BlockSpec& spec) { return bool{spec.block.enabled}; }
+
+template <Face face>
+Value mode_of(const BlockSpec& spec) {
+  return std::string(face_mode_names[static_cast<size_t>(spec.block.mode(face))]);
 }
 
 Result<Wide> parse_within(std::string_view text, std::string_view what, Wide max) {
@@ -97,8 +120,6 @@ Value get_satisfaction(const Subject& s) {
   const Network& network = s.world.networks[s.network()];
   return Decimal{satisfaction_of(network.activity, network.unmet)};
 }
-
-Value or_none(OptionalAmount amount) { return amount ? Value{Decimal{*amount}} : Value{"none"}; }
 
 Result<> set_stored(const Target& t, std::string_view text) {
   const Wide amount = TRY(parse_decimal(text, "stored"));
@@ -157,15 +178,14 @@ constexpr Property face_property() {
           conduits | machines,
           ValueType::face_mode,
           single,
-          [](const Subject& s) -> Value {
-            return std::string(face_mode_names[static_cast<size_t>(s.block.mode(face))]);
-          },
+          [](const Subject& s) { return mode_of<face>({s.block}); },
           [](const Target& t, std::string_view text) -> Result<> {
             t.state.block.set_mode(
                 face, static_cast<FaceMode>(TRY(parse_word(text, "a face", face_mode_names))));
             return {};
           },
-          Trust::builder};
+          Trust::builder,
+          {mode_of<face>}};
 }
 
 // clang-format off
@@ -190,15 +210,15 @@ constexpr std::array properties{
     reservoirs, ValueType::number, by_resource,
     [](const Subject& s) -> Value { return Decimal{s.capacity()}; },
     set_for_storage<&MachineSettings::capacity, max_capacity>, Trust::backend,
-    copy_of<&MachineSettings::capacity>},
+    setting_in<&MachineSettings::capacity>},
   Property{"charge_rate", "The most that the storage takes in a tick.",
     only(Kind::storage), ValueType::number, by_resource, get_rate<false>,
     set_for_storage<&MachineSettings::charge_rate, max_rate>, Trust::backend,
-    copy_of<&MachineSettings::charge_rate>},
+    setting_in<&MachineSettings::charge_rate>},
   Property{"discharge_rate", "The most that the storage gives in a tick.",
     only(Kind::storage), ValueType::number, by_resource, get_rate<true>,
     set_for_storage<&MachineSettings::discharge_rate, max_rate>, Trust::backend,
-    copy_of<&MachineSettings::discharge_rate>},
+    setting_in<&MachineSettings::discharge_rate>},
   Property{"fill", "The stored amount as a fraction of the capacity, from 0 to 1.",
     reservoirs, ValueType::number, by_resource, get_fill},
   Property{"supply", "What the producers that touch the network offered in the last tick.",
@@ -224,28 +244,28 @@ constexpr std::array properties{
     counters, ValueType::number_or_none, single,
     [](const Subject& s) { return or_none(budget_of(s.machine(), s.tick)); },
     set_or_clear<&MachineSettings::budget, max_budget>, Trust::backend,
-    copy_of<&MachineSettings::budget>},
+    setting_in<&MachineSettings::budget>},
   Property{"pace", "The amount that takes the place of the machine's rate and load, or none.",
     counters, ValueType::number_or_none, single,
     [](const Subject& s) { return or_none(s.machine().settings.pace); },
     set_or_clear<&MachineSettings::pace, max_rate>, Trust::backend,
-    copy_of<&MachineSettings::pace>},
+    setting_in<&MachineSettings::pace>},
   Property{"load", "The factor by which the machine's rates are multiplied.",
     machines, ValueType::number, single,
     [](const Subject& s) -> Value { return Decimal{s.machine().settings.load}; },
-    set_load, Trust::backend, copy_of<&MachineSettings::load>},
+    set_load, Trust::backend, setting_in<&MachineSettings::load>},
   Property{"priority", "The machine's rank in sharing, where higher numbers go first.",
     machines, ValueType::number, single,
     [](const Subject& s) -> Value { return int64_t{s.machine().settings.priority}; },
-    set_priority, Trust::builder, copy_of<&MachineSettings::priority>},
+    set_priority, Trust::builder, setting_in<&MachineSettings::priority>},
   Property{"facing", "The direction in which the machine is turned.",
     machines, ValueType::facing, single,
-    [](const Subject& s) -> Value { return std::string(face_names[index_of(s.block.facing)]); },
-    set_facing, Trust::builder},
+    [](const Subject& s) { return facing_of({s.block}); },
+    set_facing, Trust::builder, {facing_of}},
   Property{"enabled", "Whether the block is switched on.",
     conduits | machines, ValueType::flag, single,
-    [](const Subject& s) -> Value { return bool{s.block.enabled}; },
-    set_enabled, Trust::builder},
+    [](const Subject& s) { return enabled_of({s.block}); },
+    set_enabled, Trust::builder, {enabled_of}},
   face_property<Face::east>(), face_property<Face::west>(), face_property<Face::up>(),
   face_property<Face::down>(), face_property<Face::south>(), face_property<Face::north>(),
 };
@@ -332,6 +352,17 @@ Result<> set_property(const Content& content, BlockState& state, std::string_vie
   return property->set({state, type, resource, property->name}, text);
 }
 
+std::vector<SettingChange> changed_settings(const BlockSpec& before, const BlockSpec& after) {
+  std::vector<SettingChange> changes;
+  for (const Property& property : properties) {
+    const auto read = property.setting.read;
+    if (read == nullptr) continue;
+    SettingChange change{property.name, to_string(read(before)), to_string(read(after))};
+    if (change.before != change.after) changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
 std::vector<PropertyHelp> property_help() {
   std::vector<PropertyHelp> rows;
   rows.reserve(properties.size());
@@ -352,7 +383,7 @@ Result<> check_may_change(const Editor& editor, const MachineSettings& from,
   if (from == to) return {};
   for (const Property& property : properties | std::views::reverse) {
     MachineSettings changed = from;
-    if (property.copy != nullptr) property.copy(to, changed);
+    if (property.setting.copy != nullptr) property.setting.copy(to, changed);
     if (changed != from) TRY(check_may_set(editor, property.name));
   }
   return {};
@@ -363,7 +394,8 @@ MachineSettings settable_part(const Editor& editor, const MachineSettings& setti
   if (editor.is_trusted()) return settings;
   MachineSettings part = others;
   for (const Property& property : properties) {
-    if (property.copy != nullptr && editor.trust >= property.trust) property.copy(settings, part);
+    if (property.setting.copy != nullptr && editor.trust >= property.trust)
+      property.setting.copy(settings, part);
   }
   return part;
 }

@@ -6,6 +6,7 @@
 
 #include "server/simulation/editor.hpp"
 #include "server/simulation/state/world.hpp"
+#include "server/simulation/status.hpp"
 
 namespace busbar {
 
@@ -25,6 +26,9 @@ Result<Properties> inspect(const World& world, Position position);
 
 Result<> set_property(const Content& content, BlockState& state, std::string_view name,
                       std::string_view text);
+
+// In the order of the table.
+std::vector<SettingChange> changed_settings(const BlockSpec& before, const BlockSpec& after);
 
 // A property that nobody can set passes here, and `set_property` tells what is wrong with it.
 Result<> check_may_set(const Editor& editor, std::string_view name);

@@ -60,6 +60,16 @@ struct Cohort {
     return std::ranges::find_if(std::get<MixedMembers>(members).slots(), is_there)->position;
   }
 
+  // The first member at that position or after it.
+  [[nodiscard]] std::optional<MachineId> first_from(Position first) const {
+    if (const auto* uniform = std::get_if<UniformMembers>(&members))
+      return uniform->first_from(first);
+    const auto& slots = std::get<MixedMembers>(members).slots();
+    auto slot = std::ranges::lower_bound(slots, first, {}, &MixedMembers::Member::position);
+    while (slot != slots.end() && slot->type == air) ++slot;
+    return slot != slots.end() ? std::optional(slot->machine) : std::nullopt;
+  }
+
   // Calls `visit(position, machine)` for those from `first` on and before `end`.
   void for_each(const auto& visit, Position first = before_all, Position end = after_all) const {
     if (const auto* uniform = std::get_if<UniformMembers>(&members)) {

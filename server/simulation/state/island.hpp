@@ -10,6 +10,7 @@
 #include "server/simulation/flow/solver.hpp"
 #include "server/simulation/state/cohort.hpp"
 #include "server/simulation/state/network_history.hpp"
+#include "server/simulation/state/shortfall.hpp"
 #include "server/simulation/state/slab.hpp"
 #include "server/simulation/topology/topology.hpp"
 
@@ -18,6 +19,8 @@ namespace busbar {
 inline constexpr Tick never = std::numeric_limits<Tick>::max();
 
 inline constexpr NetworkId no_network = std::numeric_limits<NetworkId>::max();
+
+inline constexpr uint32_t no_shortfalls = std::numeric_limits<uint32_t>::max();
 
 // One contact of one party of a machine.
 struct Touch {
@@ -75,6 +78,7 @@ struct Island {
   SmallVector<NetworkId, 2> networks;  // They are the first nodes of its problem.
   Tick wake_at = never;
   uint32_t node_count = 0;
+  uint32_t shortfalls = no_shortfalls;
   bool awake = false;
   bool stale = false;  // Its graph changed: it is built again before it next runs.
   bool has_ring = false;
@@ -92,6 +96,7 @@ struct Islands {
   Slab<Island> all;
   Slab<Cohort> cohorts;
   Slab<Individual> individuals;
+  Slab<Shortfalls> shortfalls;
   HashMap<Position, Junction> junctions;
   size_t min_uniform = 64;  // So many mixed members that are alike get a cohort of their own.
 
@@ -104,6 +109,7 @@ struct Islands {
   std::vector<NetworkId> unassigned_networks;
   std::vector<MachineId> unassigned_machines;
   std::vector<MachineId> just_joined;
+  std::vector<uint32_t> stale_shortfalls;  // Of islands that are gone. They hold until then.
   std::vector<NetworkId> split_off;  // Only during an edit: their machines are yet to be moved.
 
   // Scratch memory.
@@ -112,7 +118,11 @@ struct Islands {
   flow::Solution solution;
   std::vector<Activity> activities;
   std::vector<Wide> unmet;
+  std::vector<Stores> stores;
   std::vector<uint32_t> fractions;
+  std::vector<ShortfallNode> shortfall_nodes;
+  std::vector<uint32_t> next_ends;
+  std::vector<flow::NodeIndex> node_queue;
 };
 
 }  // namespace busbar

@@ -54,16 +54,34 @@ size_t UniformMembers::count_before(Position position) const {
   return page.members_before + (find_member(page.members, position) - page.members.begin());
 }
 
+std::optional<MachineId> UniformMembers::first_from(Position first) const {
+  for (size_t index = page_of(first); index < pages_.size(); ++index) {
+    const auto member = find_member(pages_[index].members, first);
+    if (member != pages_[index].members.end()) return member->machine;
+  }
+  return std::nullopt;
+}
+
+Level UniformMembers::total() const {
+  const size_t odd = rate_.odd != 0 && size_ > 0 ? count_before(rate_.boundary) : 0;
+  return {common_ * size_ + distances_, Wide{rate_.each} * size_ + Wide{rate_.odd} * odd, since_};
+}
+
 void UniformMembers::settle(Tick now) {
   const Amount odd = odd_since(now);
   common_ += Wide{rate_.each} * (now - std::exchange(since_, now));
   if (odd == 0 || pages_.empty()) return;
   const size_t last = page_of(rate_.boundary);
-  for (Page& page : std::span(pages_).first(last)) page.offset += odd;
+  for (Page& page : std::span(pages_).first(last)) {
+    page.offset += odd;
+    distances_ += Wide{odd} * page.members.size();
+  }
   Page& page = pages_[last];
   for (Member& member :
-       std::ranges::subrange(page.members.begin(), find_member(page.members, rate_.boundary)))
+       std::ranges::subrange(page.members.begin(), find_member(page.members, rate_.boundary))) {
     member.value += odd;
+    distances_ += odd;
+  }
   page.values = {};
 }
 
@@ -82,7 +100,7 @@ Wide UniformMembers::insert(Tick now, Position position, MachineId machine,
         member.value = static_cast<Amount>(common_ + page.offset + member.value);
       page = {std::move(page.members), 0, page.first};
     }
-    common_ = 0;
+    distances_ += std::exchange(common_, 0) * size_;
   }
   if (pages_.empty()) pages_.push_back({.first = position});
   const size_t index = page_of(position);
@@ -92,6 +110,7 @@ Wide UniformMembers::insert(Tick now, Position position, MachineId machine,
   page.members.insert(find_member(page.members, position), {position, machine, value});
   page.first = std::min(page.first, position);
   if (!page.values.empty()) page.values.add({value, value}, 0);
+  distances_ += Wide{page.offset} + value;
   ++size_;
   counted_ = false;
 
@@ -108,6 +127,7 @@ void UniformMembers::erase(Position position) {
   auto* page = pages_.begin() + page_of(position);
   const auto member = find_member(page->members, position);
   assert(member->position == position);
+  distances_ -= Wide{page->offset} + member->value;
   page->members.erase(member);
   page->values = {};
   if (page->members.empty()) pages_.erase(page);

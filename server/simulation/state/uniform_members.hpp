@@ -44,6 +44,9 @@ class UniformMembers {
   [[nodiscard]] Level progress(Position position) const;
   [[nodiscard]] Position position_at(size_t index) const;
   [[nodiscard]] size_t count_before(Position position) const;
+  [[nodiscard]] std::optional<MachineId> first_from(Position first) const;
+  // The sum of the members' `progress`.
+  [[nodiscard]] Level total() const;
 
   // A storage joins with its level, which `progress` then follows. For any other machine only the
   // changes of its `progress` mean anything. This gives the progress at `now`.
@@ -87,7 +90,8 @@ class UniformMembers {
   void count_pages() const;
   void settle(Tick now);
 
-  Wide common_ = 0;  // At `since_`.
+  Wide common_ = 0;     // At `since_`.
+  Wide distances_ = 0;  // The sum of how far each member is from that.
   SmallVector<Page, 1> pages_;
   Tick since_ = 0;
   Rate rate_;

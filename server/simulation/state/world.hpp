@@ -138,6 +138,7 @@ struct World {
   Islands islands;
   Causes causes;
   std::vector<Amount> last_scales;  // As they were in the last tick.
+  Tick restored_at = 0;             // The networks' histories know nothing of earlier ticks.
   uint32_t rules = rules_version;
   bool sleep = true;  // Off only to show that it changes nothing.
 

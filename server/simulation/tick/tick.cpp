@@ -17,6 +17,7 @@
 #include "server/simulation/tick/flow_events.hpp"
 #include "server/simulation/tick/prefetch.hpp"
 #include "server/simulation/tick/routing.hpp"
+#include "server/simulation/tick/shortfalls.hpp"
 
 namespace busbar {
 namespace {
@@ -34,7 +35,10 @@ void set_network(World& world, NetworkId id, Wide pool_rate, const Activity& act
 
 // What is left of the unassigned after an update has no contact.
 void idle_unassigned(World& world) {
-  for (const NetworkId id : world.islands.unassigned_networks) set_network(world, id, 0, {}, 0);
+  for (const NetworkId id : world.islands.unassigned_networks) {
+    set_network(world, id, 0, {}, 0);
+    world.networks[id].history.record(world.tick, Stores{});
+  }
   world.islands.unassigned_networks.clear();
   std::vector<Wide> nothing;
   for (const MachineId id : world.islands.unassigned_machines) {
@@ -53,20 +57,14 @@ void measure(World& world, const Island& island, const CohortParties& cohorts) {
   std::vector<Activity>& nodes = islands.activities;
   nodes.assign(islands.problem.nodes.size(), {});
   islands.unmet.assign(nodes.size(), 0);
-  // A headroom that does not hold a machine back may drift while the island sleeps, and that must
-  // not show. So the machine then counts with its whole pace.
-  const auto wanted_by = [&](size_t party, Wide moved) -> Wide {
-    if (party >= island.owners.size())
-      return sum_of_paces(world, islands.cohorts[cohorts[party - island.owners.size()].cohort()]);
-    return moved == island.owners[party].headroom ? moved : island.owners[party].pace;
-  };
   for (size_t i = 0; i < islands.problem.parties.size(); ++i) {
     const flow::Party& party = islands.problem.parties[i];
     const Wide moved = islands.solution.parties[i];
     if (!gives(party.role)) nodes[party.node].flow += moved;
-    if (party.role == flow::PartyRole::producer) nodes[party.node].supply += wanted_by(i, moved);
+    if (party.role == flow::PartyRole::producer)
+      nodes[party.node].supply += wanted_by(world, island, cohorts, i);
     if (party.role != flow::PartyRole::consumer) continue;
-    const Wide wanted = wanted_by(i, moved);
+    const Wide wanted = wanted_by(world, island, cohorts, i);
     nodes[party.node].demand += wanted;
     islands.unmet[party.node] += wanted - moved;
   }
@@ -80,6 +78,40 @@ void measure(World& world, const Island& island, const CohortParties& cohorts) {
     if (from >= networks || to < networks) continue;
     nodes[from].demand += nodes[to].demand;
     islands.unmet[from] += islands.unmet[to];
+  }
+}
+
+// A storage counts for each network that it touches, once.
+void record_stores(World& world, const Island& island) {
+  Islands& islands = world.islands;
+  islands.stores.assign(island.networks.size(), {.level = {.since = world.tick}});
+  const auto add = [&](NetworkId network, const Level& level, Wide capacity) {
+    Stores& sum = islands.stores[world.networks[network].node];
+    sum.level.amount += level.at(world.tick);
+    sum.level.rate += level.rate;
+    sum.capacity += capacity;
+  };
+  for (const MachineId id : island.drifting) {
+    const Machine& machine = world.machines[id];
+    const BlockType& type = world.type(machine.type);
+    if (type.kind != Kind::storage) continue;
+    SmallVector<NetworkId, 4> counted;
+    for (const Touch& touch : islands.individuals[machine.slot].touches) {
+      if (!touch.with_network || std::ranges::count(counted, touch.peer) > 0) continue;
+      counted.push_back(touch.peer);
+      const size_t port = port_of(type, touch.party);
+      add(touch.peer, machine.ports[port].level, capacity_of(world, machine, port));
+    }
+  }
+  for (const NetworkId network : island.networks) {
+    for (const CohortId id : world.networks[network].cohorts) {
+      const Cohort& cohort = islands.cohorts[id];
+      if (cohort.key.kind != Kind::storage) continue;
+      add(network, std::get<UniformMembers>(cohort.members).total(),
+          Wide{world.type(cohort.key.type).ports[0].capacity} * cohort.size());
+    }
+    world.networks[network].history.record(world.tick,
+                                           islands.stores[world.networks[network].node]);
   }
 }
 
@@ -180,6 +212,8 @@ void run_island(World& world, IslandId id, CohortParties& cohorts) {
     set_network(world, island.networks[node], world.islands.solution.pools[node],
                 world.islands.activities[node], world.islands.unmet[node]);
   }
+  record_stores(world, island);
+  note_shortfalls(world, island, cohorts);
 
   const Tick steady = world.sleep ? steady_ticks(world, island, storages_last) : 0;
   if (steady > 0)
@@ -227,6 +261,8 @@ void note_newcomers(World& world) {
 void run_islands(World& world, Profile* profile) {
   Islands& islands = world.islands;
   idle_unassigned(world);
+  for (const uint32_t slot : islands.stale_shortfalls) islands.shortfalls.release(slot);
+  islands.stale_shortfalls.clear();
   while (!islands.alarms.empty() && islands.alarms.begin()->first <= world.tick) {
     wake(islands, islands.alarms.begin()->second);
   }

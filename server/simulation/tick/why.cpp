@@ -20,20 +20,6 @@ struct Case : SolvedIsland {
   const BlockType& type;
 };
 
-// The first conduit through which the port exchanges.
-Position own_contact(const Case& c, const PortType& port) {
-  WorkingBlocks read(c.world);
-  std::optional<Position> first;
-  for_each_neighbour(c.world, read, body_of(c.machine), [&](const Neighbour& other) {
-    const BlockType& type = c.world.type(other.type);
-    if (!first && type.kind == Kind::conduit && type.ports[0].resource == port.resource &&
-        (port.use == Use::produces ? other.outward : other.inward)) {
-      first = other.position;
-    }
-  });
-  return first.value_or(c.machine.position);
-}
-
 // Why the port moves less than its pace.
 Explanation explain_port(const Case& c, size_t port_index) {
   const PortType& port = c.type.ports[port_index];
@@ -57,7 +43,7 @@ Explanation explain_port(const Case& c, size_t port_index) {
                   fmt::format("it has no contact that {} {}", giving ? "takes" : "brings", name),
                   c.machine.position, 0);
   }
-  if (moved == reach) return full(own_contact(c, port), reach);
+  if (moved == reach) return full(own_contact(c.world, c.machine, port.resource, giving), reach);
   if (moved == c.flow.problem.parties[index].limit) {
     if (c.machine.settings.budget)
       return answer(Cause::budget_spent, "its budget is running out", c.machine.position, 0);

@@ -35,7 +35,8 @@ class DirectAccess final : public WorldAccess {
 
 inline Result<Answer> run_command(Simulation& world, std::string_view line) {
   WorldCommands commands;
-  for (const auto group : {block_commands, library_commands, chunk_commands, network_commands})
+  for (const auto group :
+       {block_commands, library_commands, chunk_commands, network_commands, bottleneck_commands})
     std::ranges::move(group(), std::back_inserter(commands));
   const Words words = words_of(line);
   DirectAccess access(world);
