@@ -43,8 +43,11 @@ std::optional<Machine> Mirror::machine_at(Position position) const {
   if (const std::string* encoded = section->machines.find(index)) return decode_machine(*encoded);
   const TypeId type = block_in(*section, index).type;
   if (!content().types(type).has_size()) return std::nullopt;
+
+  // A machine that faces up or down lies on its side, so any of its sides may be its height.
+  const v1::Position& size = content().types(type).size();
   return large_machine_at(state_->chunks.at(chunk_of(position)), position, type,
-                          content().types(type).size().y());
+                          std::max({size.x(), size.y(), size.z()}));
 }
 
 std::optional<Network> Mirror::network_at(Position position) const {

@@ -292,7 +292,7 @@ TEST(MirrorNonsense, IsRefusedWithItsCause) {
   const std::vector<std::pair<v1::ServerMessage, std::string>> cases{
       {Change({1, 0}).delta(), "not in view"},
       {Change({1 << 30, 0}).snapshot(), "outside the world"},
-      {Change().block({0, 5000, 0}, wire).delta(), "outside the world"},
+      {Change().block({0, 50000, 0}, wire).delta(), "outside the world"},
       {Change().block({}, Block{.type = 99}).delta(), "not in the content"},
       {Change().runs({}, {{wire, 4095}}).delta(), "4095 blocks"},
       {Change().runs({}, {{wire, UINT32_MAX}, {wire, 4097}}).delta(), "blocks"},
@@ -306,7 +306,7 @@ TEST(MirrorNonsense, IsRefusedWithItsCause) {
       {Change().machine({16, 0, 0}).delta(), "not in chunk"},
       {Change().machine({0, 0, 1}).body({1, 0, 1}, {2, 1, 1}).delta(), "outside its body"},
       {Change().links({16, 0, 0}, {}).delta(), "not in chunk"},
-      {Change().links({0, 5000, 0}, {east_pole}).delta(), "begin outside the world"},
+      {Change().links({0, 50000, 0}, {east_pole}).delta(), "begin outside the world"},
       {Change().links({}, {{INT32_MIN, 0, 0}}).delta(), "end outside the world"},
       {Change().links(west_pole, {west_pole}).delta(), "end where they begin"},
       {Change().links({}, {east_pole, west_pole}).delta(), "not in order"},

@@ -255,7 +255,8 @@ TEST_F(RedirectTest, ABrokenAttemptRepeatsEditsButNoCommand) {
                                        "1 join world", "2 view", "3 edits"));
 }
 
-TEST_F(RedirectTest, ALossAfterTheMoveEndsTheConnection) {
+TEST_F(RedirectTest, ALossAfterTheMoveIsABreakLikeAnyOther) {
+  login.reconnect_patience = {};
   move_on_next_request();
   send(request::join());
   await_replies();

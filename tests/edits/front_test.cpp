@@ -11,7 +11,7 @@ using testing::Contains;
 using testing::HasSubstr;
 
 TEST_F(Front, OnlyTheHostMayMakeAnEditThatIsNotListedForPlayers) {
-  const std::vector<Edit> edits{ChangeChunks{ChangeChunks::Action::pin, {{0, 0}}},
+  const std::vector<Edit> edits{ChangeChunks{ChangeChunks::Action::load, {{0, 0}}},
                                 SetOption{&WorldOptions::backends_only, true},
                                 Scaled{find_type(world.content(), "source").value(), 1}};
   for (const Edit& edit : edits) {

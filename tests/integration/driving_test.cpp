@@ -23,7 +23,7 @@ constexpr Position first_furnace{1, 0, 1};
 constexpr Position second_furnace{2, 0, 1};
 
 // It has no view, and knows the flows only from its subscription.
-struct Backend : testing::Test {
+struct DrivingBackend : testing::Test {
   TemporaryFolder data;
   std::optional<Server> server{std::in_place, data, std::vector<std::string>{"--frozen"}};
   std::map<Position, Amount> flows;
@@ -35,8 +35,8 @@ struct Backend : testing::Test {
     const client::Login login{.port = server->port(),
                               .name = name,
                               .token = server->command("token create " + name).at("token")};
-    Client client = must(
-        Client::connect(login, {.on_message = std::bind_front(&Backend::hear, this)}, patience));
+    Client client = must(Client::connect(
+        login, {.on_message = std::bind_front(&DrivingBackend::hear, this)}, patience));
     must(client.call(request::join()));
     return client;
   }
@@ -67,7 +67,7 @@ struct Backend : testing::Test {
   }
 };
 
-TEST_F(Backend, HasTheFlowsOfAStepBeforeItsReply) {
+TEST_F(DrivingBackend, HasTheFlowsOfAStepBeforeItsReply) {
   EXPECT_TRUE(heard.at(0).complete());
   EXPECT_EQ(must(backend.edit(paces(150 * unit, 50 * unit))).changed(), 2);
   EXPECT_EQ(must(backend.call(request::step(1))).tick(), 1);
@@ -80,7 +80,7 @@ TEST_F(Backend, HasTheFlowsOfAStepBeforeItsReply) {
   EXPECT_THAT(heard, IsEmpty());
 }
 
-TEST_F(Backend, NeedNotWaitBetweenItsDrivesAndSteps) {
+TEST_F(DrivingBackend, NeedNotWaitBetweenItsDrivesAndSteps) {
   boost::asio::io_context io;
   client::Connection eager(io, {.port = server->port(), .name = "eager"});
   eager.send(request::join());
@@ -97,14 +97,14 @@ TEST_F(Backend, NeedNotWaitBetweenItsDrivesAndSteps) {
   EXPECT_EQ(total, "55.000");
 }
 
-TEST_F(Backend, LeavesNoHistoryAndNothingToUndoByDriving) {
+TEST_F(DrivingBackend, LeavesNoHistoryAndNothingToUndoByDriving) {
   must(backend.edit(paces(1, 2)));
   EXPECT_EQ(must(backend.call(request::changes(first_furnace))).changes().changes_size(), 1);
   must(backend.edit(edit::undo()));
   EXPECT_EQ(server->command("get 1 0 1 block"), "air");
 }
 
-TEST_F(Backend, IsToldWhichMachinesAreMissing) {
+TEST_F(DrivingBackend, IsToldWhichMachinesAreMissing) {
   const v1::EditResult result =
       must(backend.edit(edit::drive({{generator, v1::Drive::FIGURE_BUDGET, 5},
                                      {generator, v1::Drive::FIGURE_CAPACITY, 5},
@@ -114,7 +114,7 @@ TEST_F(Backend, IsToldWhichMachinesAreMissing) {
   EXPECT_EQ(decode(result.skipped_at(1)), (Position{900, 0, 0}));
 }
 
-TEST_F(Backend, ChangesNothingByBadInput) {
+TEST_F(DrivingBackend, ChangesNothingByBadInput) {
   const nlohmann::json before = server->command("hash");
   EXPECT_THAT(refusal(backend.edit(paces(1, -2))).message, HasSubstr("pace must be from 0"));
   v1::Edit uneven = paces(1, 2);
@@ -131,7 +131,7 @@ TEST_F(Backend, ChangesNothingByBadInput) {
   EXPECT_THAT(refusal(backend.call(request::step(70'000))).message, HasSubstr("frozen"));
 }
 
-TEST_F(Backend, IsTheLeastRoleForAllOfIt) {
+TEST_F(DrivingBackend, IsTheLeastRoleForAllOfIt) {
   Client builder = join("ada", v1::ROLE_BUILDER);
   must(builder.call(request::view({0, 0}, 0)));
   for (const v1::Edit& each : {paces(1, 2), edit::pin({{0, 0}}), edit::unpin({{0, 0}})})
@@ -140,7 +140,7 @@ TEST_F(Backend, IsTheLeastRoleForAllOfIt) {
     EXPECT_EQ(refusal(builder.call(each)).code, ErrorCode::not_allowed);
 }
 
-TEST_F(Backend, StopsItsMachinesByUnpinningTheirChunk) {
+TEST_F(DrivingBackend, StopsItsMachinesByUnpinningTheirChunk) {
   must(backend.call(request::step(1)));
   must(backend.edit(edit::unpin({{0, 0}})));
   must(backend.call(request::step(9)));
@@ -150,7 +150,7 @@ TEST_F(Backend, StopsItsMachinesByUnpinningTheirChunk) {
   EXPECT_EQ(flows.at(first_furnace), -40 * unit);
 }
 
-TEST_F(Backend, GoesOnByItselfAfterTheServerWasKilled) {
+TEST_F(DrivingBackend, GoesOnByItselfAfterTheServerWasKilled) {
   must(backend.edit(paces(7 * unit, 0)));
   must(backend.call(request::step(3)));
   const std::vector<std::string> flags{"--frozen", "--port", std::to_string(server->port())};

@@ -108,7 +108,7 @@ TEST(Bounds, NetworksWorkInTheLowestCornerOfTheWorld) {
   put(world, corner, "source");
   put(world, top, "sink");
   step(world);
-  EXPECT_EQ(get(world, corner + Position{0, 1, 0}, "size"), "4094");
+  EXPECT_EQ(get(world, corner + Position{0, 1, 0}, "size"), "65534");
   EXPECT_EQ(get(world, top, "flow"), "-1000000000.000");
 }
 

@@ -34,6 +34,10 @@ bool clip_to_legacy_height(v1::Chunk& chunk) {
   for (v1::Machine& machine : *chunk.mutable_machines()) changed |= clip_body(machine);
   changed |= remove_if(*chunk.mutable_machines(), lies_beyond);
   changed |= remove_if(*chunk.mutable_links(), lies_beyond);
+  for (v1::LinkedConduit& conduit : *chunk.mutable_links()) {
+    changed |= remove_if(*conduit.mutable_far_ends(),
+                         [](const v1::Position& end) { return is_beyond(end.y()); });
+  }
   changed |= remove_if(*chunk.mutable_sections(),
                        [](const v1::Section& section) { return is_beyond(section.y() * 16); });
   return changed;
