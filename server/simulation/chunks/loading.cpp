@@ -59,7 +59,10 @@ void load_blocks(World& world, ChunkPos position, std::vector<Holding>& holdings
   world.released.push_back(position);
   announce(world, EventType::chunk_loaded, position);
   const auto unloaded = world.unloaded.find(position);
-  if (unloaded == world.unloaded.end()) return;
+  if (unloaded == world.unloaded.end()) {
+    world.cut_links.erase(position);  // An empty snapshot may have replaced what listed them.
+    return;
+  }
   const std::shared_ptr<const ChunkImage> kept = std::move(unloaded->second.image);
   world.unloaded.erase(unloaded);
 

@@ -40,8 +40,11 @@ void add_body(ChunkPos chunk, Bodies& bodies, Box body) {
 
 bool is_whole(const World& world, Box body) {
   if (chunk_of(body.low) == chunk_of(body.high)) return true;
-  return std::ranges::all_of(parts_of(body),
-                             [&](Position part) { return body_at(world, part) == body; });
+  // Chunks from snapshots of two ages may each have a part of another machine in the same box.
+  const TypeId type = block_at(world, body.low).type;
+  return std::ranges::all_of(parts_of(body), [&](Position part) {
+    return body_at(world, part) == body && block_at(world, part).type == type;
+  });
 }
 
 std::optional<MachineId> find_machine(const World& world, Position position) {
