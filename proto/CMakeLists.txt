@@ -10,6 +10,7 @@ endfunction()
 
 busbar_protos(protocol busbar/v1)
 if(PROJECT_IS_TOP_LEVEL)
+  # Only tests link it, to hold server/format to its definition.
   busbar_protos(save_format busbar/save/v1)
   target_link_libraries(busbar_save_format PUBLIC busbar_protocol)
   busbar_protos(peer_protocol busbar/peer/v1)

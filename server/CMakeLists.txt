@@ -30,7 +30,7 @@ add_custom_target(check_includes DEPENDS includes.checked)
 add_dependencies(busbar_simulation check_includes)
 
 busbar_library(format format busbar_simulation)
-busbar_library(codec codec busbar_simulation busbar_wire absl::strings busbar_save_format zstd::libzstd_shared)
+busbar_library(codec codec busbar_format busbar_wire absl::strings zstd::libzstd_shared)
 busbar_library(world_commands console/world busbar_simulation nlohmann_json::nlohmann_json)
 busbar_library(storage storage busbar_codec absl::btree absl::flat_hash_map SQLiteCpp SQLite::SQLite3)
 busbar_embed(busbar_storage save_migrations migrations/save/*.sql)

@@ -1,208 +1,244 @@
 #include "server/codec/batch.hpp"
 
-#include "common/wire.hpp"
-#include "server/codec/blob.hpp"
-#include "server/codec/blueprint.hpp"
-#include "server/codec/chunk.hpp"
-#include "server/codec/header.hpp"
-#include "server/codec/placements.hpp"
-#include "server/codec/trigger.hpp"
-#include "server/codec/view.hpp"
+#include "common/overloads.hpp"
+#include "server/format/blueprint.hpp"
+#include "server/format/header.hpp"
+#include "server/format/placements.hpp"
+#include "server/format/trigger.hpp"
+#include "server/format/values.hpp"
 
 namespace busbar::codec {
 namespace {
 
-using SavedEffect = save::v1::Effect;
+using namespace format;
 
-using StoredList = google::protobuf::RepeatedPtrField<save::v1::BlockState::Stored>;
-
-void encode_stored(const Stored& stored, StoredList& out) {
-  for (const auto& [resource, amount] : stored) {
-    save::v1::BlockState::Stored& entry = *out.Add();
-    entry.set_resource(resource);
-    encode(amount, *entry.mutable_amount());
-  }
+template <typename Id>
+Result<Id> read_id(Reader in, Field field, const auto& items) {
+  const uint64_t id = in.number(field);
+  if (id >= items.size()) return malformed("it names a type or a resource that the save lacks");
+  return static_cast<Id>(id);
 }
 
-void encode_state(const BlockState& state, save::v1::BlockState& out) {
-  encode(state.block, *out.mutable_block());
-  encode_settings(state.settings, *out.mutable_settings());
-  encode_stored(state.stored, *out.mutable_stored());
+void write_stored_amount(Writer& out, const Stored::value_type& stored) {
+  out.number(field::stored::resource, stored.first);
+  out.message(field::stored::amount, write_total, stored.second);
 }
 
-void encode_change(const Patched& patched, SavedEffect& out) {
-  out.set_actor(patched.player);
-  encode_placements(patched.patch.placements, *out.mutable_patched()->mutable_placements());
-  encode_stored(patched.patch.stored, *out.mutable_patched()->mutable_stored());
-  out.mutable_patched()->set_purpose(static_cast<save::v1::Purpose>(patched.purpose));
-  out.mutable_patched()->set_by_builder(patched.by_builder);
-  encode_links(patched.patch.linked, *out.mutable_patched()->mutable_linked());
-  encode_links(patched.patch.unlinked, *out.mutable_patched()->mutable_unlinked());
-  encode_carried(patched.patch.carried, *out.mutable_patched()->mutable_carried());
-  out.mutable_patched()->set_sets_budgets(patched.patch.sets_budgets);
-  for (const auto& [entry, contents, offset] : patched.patch.refunds) {
-    SavedEffect::Refund& refund = *out.mutable_patched()->add_refunds();
-    refund.set_entry(entry);
-    encode_contents(contents, *refund.mutable_contents());
-    encode(offset, *refund.mutable_offset());
-  }
+Result<Stored::value_type> read_stored_amount(Reader in, const Content& content) {
+  return std::pair{TRY(read_id<ResourceId>(in, field::stored::resource, content.resources)),
+                   TRY(read_total(in.message(field::stored::amount)))};
 }
 
-void encode_change(const StateSet& state_set, SavedEffect& out) {
-  encode(state_set.position, *out.mutable_state_set()->mutable_position());
-  encode_state(state_set.state, *out.mutable_state_set()->mutable_state());
+void write_refund(Writer& out, const Refund& refund) {
+  out.number(field::refund::entry, refund.entry);
+  out.message(field::refund::contents, write_contents, refund.contents);
+  out.message(field::refund::offset, write_position, refund.offset);
 }
 
-void encode_change(const Transferred& transferred, SavedEffect& out) {
-  encode(transferred.position, *out.mutable_transferred()->mutable_position());
-  out.mutable_transferred()->set_resource(transferred.resource);
-  out.mutable_transferred()->set_amount(transferred.amount);
-  out.set_actor(transferred.builder);
+Result<Refund> read_refund(Reader in, const Content& content) {
+  return Refund{in.number(field::refund::entry),
+                TRY(read_contents(in.message(field::refund::contents), content.resources.size())),
+                TRY(read_offset(in.message(field::refund::offset)))};
 }
 
-void encode_change(const Scaled& scaled, SavedEffect& out) {
-  out.mutable_scaled()->set_type(scaled.type);
-  out.mutable_scaled()->set_factor(static_cast<uint32_t>(scaled.factor));
+void write_patched(Writer& out, const Patched& patched) {
+  namespace own = field::patched;
+  const Patch& patch = patched.patch;
+  out.messages(own::placements, write_placement, patch.placements);
+  out.messages(own::stored, write_stored_amount, patch.stored);
+  out.number(own::purpose, std::to_underlying(patched.purpose));
+  out.number(own::by_builder, patched.by_builder);
+  out.messages(own::linked, write_link, patch.linked);
+  out.messages(own::unlinked, write_link, patch.unlinked);
+  out.messages(own::carried, write_carried, patch.carried);
+  out.messages(own::refunds, write_refund, patch.refunds);
+  out.number(own::sets_budgets, patch.sets_budgets);
 }
 
-void encode_change(const ChunksChanged& changed, SavedEffect& out) {
-  out.mutable_chunks()->set_how(static_cast<SavedEffect::ChunksChanged::How>(changed.how));
-  for (const ChunkPos chunk : changed.chunks) encode(chunk, *out.mutable_chunks()->add_chunks());
+Result<Patched> read_patched(Reader in, const Content& content, const std::string& actor) {
+  namespace own = field::patched;
+  const Purpose purpose = TRY(read_purpose(in, own::purpose));
+  Patch patch{.sets_budgets = in.flag(own::sets_budgets)};
+  patch.placements = TRY(in.list(own::placements, read_placement, content.types.size()));
+  patch.stored = TRY(in.list(own::stored, read_stored_amount, content));
+  patch.linked = TRY(in.list(own::linked, read_link));
+  patch.unlinked = TRY(in.list(own::unlinked, read_link));
+  patch.carried = TRY(in.list(own::carried, read_carried));
+  patch.refunds = TRY(in.list(own::refunds, read_refund, content));
+  return Patched{std::move(patch), purpose, actor, in.flag(own::by_builder)};
 }
 
-void encode_change(const WorldOptions& options, SavedEffect& out) {
-  encode_options(options, *out.mutable_options());
+void write_block_state(Writer& out, const BlockState& state) {
+  out.message(field::block_state::block, write_block, state.block);
+  out.message(field::block_state::settings, write_settings, state.settings);
+  out.messages(field::block_state::stored, write_stored_amount, state.stored);
 }
 
-void encode_change(const BlueprintKept& kept, SavedEffect& out) {
-  encode_kept(kept, *out.mutable_blueprint());
+void write_state_set(Writer& out, const StateSet& set) {
+  out.message(field::state_set::position, write_position, set.position);
+  out.message(field::state_set::state, write_block_state, set.state);
 }
 
-void encode_change(const TriggerImage& trigger, SavedEffect& out) {
-  encode_trigger(trigger, *out.mutable_trigger_added());
+Result<StateSet> read_state_set(Reader in, const Content& content) {
+  const Reader saved = in.message(field::state_set::state);
+  BlockState state{TRY(read_block(saved.message(field::block_state::block), content.types.size())),
+                   TRY(read_settings(saved.message(field::block_state::settings)))};
+  state.stored = TRY(saved.list(field::block_state::stored, read_stored_amount, content));
+  if (content.types[state.block.type].kind == Kind::inert)
+    return malformed("it changes the settings of a block that has none");
+  return StateSet{read_position(in.message(field::state_set::position)), std::move(state)};
 }
 
-void encode_change(const TriggerRemoved& removed, SavedEffect& out) {
-  encode_name(removed.key, *out.mutable_trigger_removed());
+void write_transferred(Writer& out, const Transferred& transferred) {
+  out.message(field::transferred::position, write_position, transferred.position);
+  out.number(field::transferred::resource, transferred.resource);
+  out.signed_number(field::transferred::amount, transferred.amount);
 }
 
-void encode_change(const CommandRan& outcome, SavedEffect& out) {
-  out.set_command_ran(outcome.error);
-  out.set_command_index(outcome.index);
+Result<Transferred> read_transferred(Reader in, const Content& content, const std::string& actor) {
+  return Transferred{read_position(in.message(field::transferred::position)),
+                     TRY(read_id<ResourceId>(in, field::transferred::resource, content.resources)),
+                     in.sint64(field::transferred::amount), actor};
 }
 
-void encode_change(const TriggersPaused& change, SavedEffect& out) {
-  out.set_actor(change.owner);
-  out.set_triggers_paused(change.paused);
+void write_scaled(Writer& out, const Scaled& scaled) {
+  out.number(field::scaled::type, scaled.type);
+  out.number(field::scaled::factor, scaled.factor);
 }
 
-void encode_change(const Drive& drive, SavedEffect& out) {
-  v1::Drive& message = *out.mutable_drive();
-  for (const auto& [position, figure, value] : drive.inputs) {
-    for (const auto axis : axes) message.add_positions(position.*axis);
-    message.add_figures(static_cast<v1::Drive::Figure>(figure));
-    message.add_values(value);
-  }
+Result<Scaled> read_scaled(Reader in, const Content& content) {
+  return Scaled{TRY(read_id<TypeId>(in, field::scaled::type, content.types)),
+                static_cast<uint32_t>(in.number(field::scaled::factor))};
 }
 
-template <typename Id, typename Items>
-Result<Id> decode_index(uint32_t index, const Items& items) {
-  if (index >= items.size()) return malformed("it names a type or a resource that the save lacks");
-  return static_cast<Id>(index);
-}
-
-Result<Stored> decode_stored(const Content& content, const StoredList& list) {
-  Stored stored;
-  for (const save::v1::BlockState::Stored& entry : list) {
-    const auto resource = TRY(decode_index<ResourceId>(entry.resource(), content.resources));
-    stored.emplace_back(resource, TRY(decode_amount(entry.amount())));
-  }
-  return stored;
-}
-
-Result<BlockState> decode_state(const Content& content, const save::v1::BlockState& message) {
-  TRY(decode_index<TypeId>(message.block().type(), content.types));
-  BlockState state{decode(message.block()), TRY(decode_settings(message.settings()))};
-  state.stored = TRY(decode_stored(content, message.stored()));
-  return state;
-}
-
-Result<Patch> decode_patch(const Content& content, const SavedEffect::Patched& message) {
-  Patch patch{.sets_budgets = message.sets_budgets()};
-  patch.placements = TRY(decode_placements(message.placements(), content.types.size()));
-  patch.stored = TRY(decode_stored(content, message.stored()));
-  patch.linked = TRY(decode_links(message.linked()));
-  patch.unlinked = TRY(decode_links(message.unlinked()));
-  patch.carried = TRY(decode_carried(message.carried()));
-  for (const SavedEffect::Refund& refund : message.refunds()) {
-    patch.refunds.push_back({refund.entry(),
-                             TRY(decode_contents(refund.contents(), content.resources.size())),
-                             TRY(decode_offset(refund.offset()))});
-  }
-  return patch;
-}
-
-Result<Effect> decode_change(const Content& content, const SavedEffect& effect) {
-  switch (effect.change_case()) {
-    case SavedEffect::kPatched: {
-      Patched patched{.purpose = TRY(decode_purpose(effect.patched().purpose())),
-                      .player = effect.actor(),
-                      .by_builder = effect.patched().by_builder()};
-      patched.patch = TRY(decode_patch(content, effect.patched()));
-      return patched;
-    }
-    case SavedEffect::kStateSet: {
-      BlockState state = TRY(decode_state(content, effect.state_set().state()));
-      if (content.types[state.block.type].kind == Kind::inert) {
-        return malformed("it changes the settings of a block that has none");
-      }
-      return StateSet{decode(effect.state_set().position()), std::move(state)};
-    }
-    case SavedEffect::kTransferred:
-      return Transferred{
-          decode(effect.transferred().position()),
-          TRY(decode_index<ResourceId>(effect.transferred().resource(), content.resources)),
-          effect.transferred().amount(), effect.actor()};
-    case SavedEffect::kScaled:
-      return Scaled{TRY(decode_index<TypeId>(effect.scaled().type(), content.types)),
-                    effect.scaled().factor()};
-    case SavedEffect::kChunks:
-      if (!SavedEffect::ChunksChanged::How_IsValid(effect.chunks().how())) break;
-      return ChunksChanged{static_cast<ChunksChanged::How>(effect.chunks().how()),
-                           TRY(decode_chunks(effect.chunks().chunks()))};
-    case SavedEffect::kOptions: return decode_options(effect.options());
-
-    case SavedEffect::kBlueprint: return TRY(decode_kept(effect.blueprint()));
-    case SavedEffect::kTriggerAdded: return TRY(decode_trigger(effect.trigger_added()));
-    case SavedEffect::kTriggerRemoved: return TriggerRemoved{decode_name(effect.trigger_removed())};
-    case SavedEffect::kCommandRan: return CommandRan{effect.command_ran(), effect.command_index()};
-    case SavedEffect::kTriggersPaused:
-      return TriggersPaused{effect.actor(), effect.triggers_paused()};
-    case SavedEffect::kDrive: return TRY(decode_drive(effect.drive()));
-    case SavedEffect::kReceipt:
-    case SavedEffect::CHANGE_NOT_SET: break;
-  }
+std::unexpected<Error> unknown_effect() {
   return fail(ErrorCode::unsupported, "it holds an effect of a newer version of Busbar");
+}
+
+void write_chunks_changed(Writer& out, const ChunksChanged& changed) {
+  out.number(field::chunks_changed::how, std::to_underlying(changed.how));
+  out.messages(field::chunks_changed::chunks, write_chunk_position, changed.chunks);
+}
+
+Result<ChunksChanged> read_chunks_changed(Reader in) {
+  const uint64_t how = in.number(field::chunks_changed::how);
+  if (how > std::to_underlying(ChunksChanged::How::reset)) return unknown_effect();
+  return ChunksChanged{static_cast<ChunksChanged::How>(how),
+                       TRY(in.list(field::chunks_changed::chunks, read_chunk_position))};
+}
+
+void write_drive(Writer& out, const Drive& drive) {
+  std::vector<int64_t> coordinates;
+  std::vector<uint32_t> figures;
+  std::vector<int64_t> values;
+  for (const auto& [position, figure, value] : drive.inputs) {
+    for (const auto axis : axes) coordinates.push_back(position.*axis);
+    figures.push_back(std::to_underlying(figure));
+    values.push_back(value);
+  }
+  out.signed_numbers(field::drive::positions, coordinates);
+  out.numbers(field::drive::figures, figures);
+  out.signed_numbers(field::drive::values, values);
+}
+
+// The simulation checks the values.
+Result<Drive> read_drive(Reader in) {
+  const std::vector<int64_t> coordinates = in.signed_numbers(field::drive::positions);
+  const std::vector<uint64_t> figures = in.numbers(field::drive::figures);
+  const std::vector<int64_t> values = in.signed_numbers(field::drive::values);
+  if (coordinates.size() != axes.size() * values.size() || figures.size() != values.size())
+    return malformed("the lists of a drive differ in length");
+  Drive drive;
+  auto coordinate = coordinates.begin();
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (figures[i] > std::to_underlying(Figure::stored)) return unknown_effect();
+    DriveInput input{.figure = static_cast<Figure>(figures[i]), .value = values[i]};
+    for (const auto axis : axes) input.position.*axis = static_cast<int32_t>(*coordinate++);
+    drive.inputs.push_back(input);
+  }
+  return drive;
+}
+
+void write_effect(Writer& out, const Effect& effect) {
+  namespace own = field::effect;
+  std::visit(
+      Overloads{
+          [&](const Patched& patched) {
+            out.text(own::actor, patched.player);
+            out.message(own::patched, write_patched, patched);
+          },
+          [&](const StateSet& set) { out.message(own::state_set, write_state_set, set); },
+          [&](const Transferred& transferred) {
+            out.text(own::actor, transferred.builder);
+            out.message(own::transferred, write_transferred, transferred);
+          },
+          [&](const Scaled& scaled) { out.message(own::scaled, write_scaled, scaled); },
+          [&](const ChunksChanged& changed) {
+            out.message(own::chunks, write_chunks_changed, changed);
+          },
+          [&](const WorldOptions& options) { out.message(own::options, write_options, options); },
+          [&](const BlueprintKept& kept) {
+            out.message(own::blueprint, write_kept_blueprint, kept);
+          },
+          [&](const TriggerImage& trigger) {
+            out.message(own::trigger_added, write_trigger, trigger);
+          },
+          [&](const TriggerRemoved& removed) {
+            out.message(own::trigger_removed, write_owned_name, removed.key);
+          },
+          [&](const CommandRan& ran) {
+            out.optional_text(own::command_ran, ran.error);
+            out.number(own::command_index, ran.index);
+          },
+          [&](const TriggersPaused& change) {
+            out.text(own::actor, change.owner);
+            out.optional_number(own::triggers_paused, change.paused);
+          },
+          [&](const Drive& drive) { out.message(own::drive, write_drive, drive); }},
+      effect);
+}
+
+Result<Effect> read_effect(Reader in, const Content& content) {
+  namespace own = field::effect;
+  const std::string actor = in.text(own::actor);
+  std::optional<Reader> change;
+  const auto is = [&](Field field) { return (change = in.optional_message(field)).has_value(); };
+  if (is(own::patched)) return read_patched(*change, content, actor);
+  if (is(own::state_set)) return read_state_set(*change, content);
+  if (is(own::transferred)) return read_transferred(*change, content, actor);
+  if (is(own::scaled)) return read_scaled(*change, content);
+  if (is(own::chunks)) return read_chunks_changed(*change);
+  if (is(own::options)) return read_options(*change);
+  if (is(own::blueprint)) return read_kept_blueprint(*change);
+  if (is(own::trigger_added)) return read_trigger(*change);
+  if (is(own::trigger_removed)) return TriggerRemoved{read_owned_name(*change)};
+  if (is(own::drive)) return read_drive(*change);
+  if (is(own::command_ran))
+    return CommandRan{in.text(own::command_ran),
+                      static_cast<uint32_t>(in.number(own::command_index))};
+  if (const auto paused = in.optional_number(own::triggers_paused))
+    return TriggersPaused{actor, *paused != 0};
+  return unknown_effect();
 }
 
 }  // namespace
 
-save::v1::Batch encode_batch(const Batch& batch) {
-  save::v1::Batch message;
-  message.set_number(batch.number);
-  message.set_tick(batch.tick);
-  message.set_unix_seconds(batch.unix_seconds);
-  for (const Effect& effect : batch.effects)
-    std::visit([&](const auto& change) { encode_change(change, *message.add_effects()); }, effect);
-  return message;
+void write_batch(Writer& out, const Batch& batch) {
+  out.number(field::batch::number, batch.number);
+  out.number(field::batch::tick, batch.tick);
+  out.messages(field::batch::effects, write_effect, batch.effects);
+  out.number(field::batch::unix_seconds, batch.unix_seconds);
 }
 
-Result<Batch> decode_batch(const Content& content, const save::v1::Batch& message) {
-  if (message.tick() > max_tick) return malformed("its tick is out of bounds");
-  Batch batch{message.number(), static_cast<Tick>(message.tick()), {}, message.unix_seconds()};
-  for (const SavedEffect& effect : message.effects()) {
-    // Receipts are the server's, and mean nothing to the simulation.
-    if (!effect.has_receipt()) batch.effects.push_back(TRY(decode_change(content, effect)));
+Result<Batch> read_batch(Reader in, const Content& content) {
+  const uint64_t tick = in.number(field::batch::tick);
+  if (tick > max_tick) return malformed("its tick is out of bounds");
+  Batch batch{.number = in.number(field::batch::number),
+              .tick = static_cast<Tick>(tick),
+              .unix_seconds = static_cast<int64_t>(in.number(field::batch::unix_seconds))};
+  for (const Reader effect : in.messages(field::batch::effects)) {
+    if (!effect.optional_message(field::effect::receipt))
+      batch.effects.push_back(TRY(read_effect(effect, content)));
   }
   return batch;
 }

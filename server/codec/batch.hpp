@@ -2,13 +2,13 @@
 
 // The journal's batches. Their ids are those of the content in the world's save.
 
-#include "busbar/save/v1/save.pb.h"
-#include "common/error.hpp"
+#include "server/format/message.hpp"
 #include "server/simulation/batch.hpp"
 
 namespace busbar::codec {
 
-save::v1::Batch encode_batch(const Batch& batch);
-Result<Batch> decode_batch(const Content& content, const save::v1::Batch& message);
+void write_batch(format::Writer& out, const Batch& batch);
+// It skips the receipts, which mean nothing to the simulation.
+Result<Batch> read_batch(format::Reader in, const Content& content);
 
 }  // namespace busbar::codec

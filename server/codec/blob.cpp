@@ -5,10 +5,13 @@
 #include <zstd.h>
 
 #include <cstring>
-#include <memory>
+
+#include "server/format/message.hpp"
 
 namespace busbar::codec {
 namespace {
+
+using format::malformed;
 
 constexpr size_t checksum_bytes = sizeof(XXH64_canonical_t);
 constexpr size_t envelope_bytes = checksum_bytes + 2;
@@ -26,19 +29,17 @@ XXH64_canonical_t checksum_of(std::string_view blob) {
 
 }  // namespace
 
-std::string seal(BlobKind kind, const google::protobuf::MessageLite& message, uint8_t version) {
-  const std::string bytes = message.SerializeAsString();
-  std::string blob(envelope_bytes + ZSTD_compressBound(bytes.size()), '\0');
+std::string seal(BlobKind kind, std::string_view message, uint8_t version) {
+  std::string blob(envelope_bytes + ZSTD_compressBound(message.size()), '\0');
   blob[checksum_bytes] = static_cast<char>(kind);
   blob[checksum_bytes + 1] = static_cast<char>(version);
   blob.resize(envelope_bytes + ZSTD_compress(&blob[envelope_bytes], blob.size() - envelope_bytes,
-                                             bytes.data(), bytes.size(), compression_level));
+                                             message.data(), message.size(), compression_level));
   std::memcpy(blob.data(), checksum_of(blob).digest, checksum_bytes);
   return blob;
 }
 
-Result<> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes,
-                google::protobuf::MessageLite& message) {
+Result<std::string> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes) {
   if (blob.size() < envelope_bytes ||
       std::memcmp(blob.data(), checksum_of(blob).digest, checksum_bytes) != 0) {
     return malformed("its checksum is wrong");
@@ -56,12 +57,10 @@ Result<> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes,
                 fmt::format("it unpacks to {} bytes, over the limit unpacked_bytes, {}", size,
                             max_unpacked_bytes));
   }
-  const auto bytes = std::make_unique_for_overwrite<char[]>(size);
-  if (ZSTD_decompress(bytes.get(), size, packed.data(), packed.size()) != size ||
-      !message.ParseFromArray(bytes.get(), static_cast<int>(size))) {
+  std::string message(size, '\0');
+  if (ZSTD_decompress(message.data(), size, packed.data(), packed.size()) != size)
     return malformed("it cannot be unpacked");
-  }
-  return {};
+  return message;
 }
 
 }  // namespace busbar::codec

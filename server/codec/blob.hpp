@@ -2,8 +2,6 @@
 
 // The envelope of all that is saved: a kind, a version, a checksum, and a compressed message.
 
-#include <google/protobuf/message_lite.h>
-
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -14,14 +12,10 @@ namespace busbar::codec {
 
 enum class BlobKind : uint8_t { header = 1, section, amounts, summary, batch, history, blueprint };
 
-std::string seal(BlobKind kind, const google::protobuf::MessageLite& message, uint8_t version = 1);
+std::string seal(BlobKind kind, std::string_view message, uint8_t version = 1);
 
-// A blob of a later version fails as `unsupported`, any other as `malformed` or `too_large`.
-Result<> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes,
-                google::protobuf::MessageLite& message);
-
-inline std::unexpected<Error> malformed(std::string_view why) {
-  return fail(ErrorCode::malformed, std::string(why));
-}
+// The message. A blob of a later version fails as `unsupported`, any other as `malformed` or
+// `too_large`.
+Result<std::string> unseal(BlobKind kind, std::string_view blob, size_t max_unpacked_bytes);
 
 }  // namespace busbar::codec

@@ -3,14 +3,10 @@
 #include <string>
 #include <string_view>
 
-#include "busbar/save/v1/save.pb.h"
 #include "common/error.hpp"
-#include "server/simulation/batch.hpp"
+#include "server/simulation/blueprint.hpp"
 
 namespace busbar::codec {
-
-void encode_kept(const BlueprintKept& kept, save::v1::KeptBlueprint& out);
-Result<BlueprintKept> decode_kept(const save::v1::KeptBlueprint& message);
 
 // "busbar1:" and Base64.
 std::string export_blueprint(const Blueprint& blueprint);

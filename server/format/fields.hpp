@@ -1,7 +1,7 @@
 #pragma once
 
 // The numbers of the fields in proto/busbar/save/v1/save.proto, which defines the format, and in
-// the messages that it takes from world.proto. A test holds the two together.
+// the messages that it takes from world.proto. The tests in tests/format hold them together.
 
 #include <cstdint>
 
@@ -31,6 +31,7 @@ namespace block {
 }
 namespace long_link { enum : Field { a = 1, b }; }
 namespace blocks { enum : Field { palette = 1, runs }; }
+namespace drive { enum : Field { positions = 1, figures, values }; }
 
 namespace section { enum : Field { origin = 1, types, blocks }; }
 namespace settings {
@@ -68,6 +69,23 @@ namespace header {
                  receipts, pins, loaded, blueprints, triggers, commands, paused_owners, built,
                  stored_chunks, cut_links };
 }
+namespace receipt { enum : Field { client = 1, number, seen, result, trusted }; }
+namespace block_state { enum : Field { block = 1, settings, stored }; }
+namespace refund { enum : Field { entry = 1, contents, offset }; }
+namespace patched {
+  enum : Field { placements = 1, stored, purpose, by_builder, linked, unlinked, carried, refunds,
+                 sets_budgets };
+}
+namespace state_set { enum : Field { position = 1, state }; }
+namespace transferred { enum : Field { position = 1, resource, amount }; }
+namespace scaled { enum : Field { type = 1, factor }; }
+namespace chunks_changed { enum : Field { how = 1, chunks }; }
+namespace effect {
+  enum : Field { actor = 1, patched, state_set, transferred, scaled, chunks, options, receipt,
+                 blueprint, trigger_added, trigger_removed, command_ran, command_index,
+                 triggers_paused, drive };
+}
+namespace batch { enum : Field { number = 1, tick, effects, unix_seconds }; }
 namespace snapshot { enum : Field { padding = 15 }; }  // Of both kinds.
 namespace chunk_snapshot { enum : Field { amounts = 1, sections }; }
 namespace world_snapshot { enum : Field { header = 1, chunks, evicted, history }; }

@@ -103,10 +103,12 @@ Result<WorldHeader> read_header(Reader in) {
   WorldHeader header{.options = read_options(in.message(own::options)),
                      .tick = static_cast<Tick>(tick),
                      .last_batch = in.number(own::last_batch)};
+  if (tick > max_tick || header.last_batch > max_count)
+    return malformed("its tick or its batch is out of bounds");
   header.content = std::make_shared<const Content>(TRY(read_content(in.message(own::content))));
   const std::vector<Reader> types = in.messages(own::types);
   if (types.size() != header.content->types.size() ||
-      in.messages(own::ledger).size() != header.content->resources.size() || tick > max_tick) {
+      in.messages(own::ledger).size() != header.content->resources.size()) {
     return malformed("its parts do not agree");
   }
   for (const Reader type : types) {

@@ -103,7 +103,7 @@ void write_history_page(Writer& out, const Content& content, const HistoryPage& 
 Result<HistoryPage> read_history_page(Reader in, const Content& content) {
   const uint64_t first = in.number(field::history_page::first);
   const std::vector<Reader> entries = in.messages(field::history_page::entries);
-  if (entries.empty() || first > INT64_MAX) return malformed("its numbers are out of bounds");
+  if (entries.empty() || first > max_count) return malformed("its numbers are out of bounds");
   PageIds ids;
   ids.types = TRY(read_type_names(in, field::history_page::types, content));
   ids.resources = TRY(read_resource_names(in, field::history_page::resources, content));

@@ -15,14 +15,21 @@ static_assert(std::endian::native == std::endian::little, "a fixed64 is copied a
 
 using WireType = protozero::pbf_wire_type;
 
-uint64_t take_varint(std::string_view& bytes) {
+// Opening a world spends much of its time in these four, so they are inlined.
+
+[[gnu::always_inline]] inline uint64_t take_varint(std::string_view& bytes) {
+  if (!bytes.empty() && static_cast<uint8_t>(bytes[0]) < 0x80) {
+    const auto value = static_cast<uint8_t>(bytes[0]);
+    bytes.remove_prefix(1);
+    return value;
+  }
   const char* next = bytes.data();
   const uint64_t value = protozero::decode_varint(&next, bytes.data() + bytes.size());
   bytes.remove_prefix(next - bytes.data());
   return value;
 }
 
-std::string_view take_bytes(std::string_view& bytes, uint64_t count) {
+[[gnu::always_inline]] inline std::string_view take_bytes(std::string_view& bytes, uint64_t count) {
   if (count > bytes.size()) throw protozero::end_of_buffer_exception();
   const std::string_view taken(bytes.data(), static_cast<size_t>(count));
   bytes.remove_prefix(taken.size());
@@ -30,22 +37,21 @@ std::string_view take_bytes(std::string_view& bytes, uint64_t count) {
 }
 
 // A varint's value is its bytes, as those of the other types are.
-std::string_view take_value(std::string_view& bytes, WireType type) {
-  switch (type) {
-    case WireType::varint: {
-      const char* const start = bytes.data();
-      take_varint(bytes);
-      return {start, bytes.data()};
-    }
-    case WireType::fixed64: return take_bytes(bytes, sizeof(uint64_t));
-    case WireType::fixed32: return take_bytes(bytes, sizeof(uint32_t));
-    case WireType::length_delimited: return take_bytes(bytes, take_varint(bytes));
-    default: throw protozero::unknown_pbf_wire_type_exception();
+[[gnu::always_inline]] inline std::string_view take_value(std::string_view& bytes, WireType type) {
+  if (type == WireType::varint) {
+    size_t last = 0;
+    while (last < bytes.size() && static_cast<uint8_t>(bytes[last]) >= 0x80) ++last;
+    return take_bytes(bytes, last + 1);
   }
+  if (type == WireType::length_delimited) return take_bytes(bytes, take_varint(bytes));
+  if (type == WireType::fixed64) return take_bytes(bytes, sizeof(uint64_t));
+  if (type == WireType::fixed32) return take_bytes(bytes, sizeof(uint32_t));
+  throw protozero::unknown_pbf_wire_type_exception();
 }
 
 // Calls `visit(type, value)` each time that the field occurs.
-void for_each_value(std::string_view message, Field field, const auto& visit) {
+[[gnu::always_inline]] inline void for_each_value(std::string_view message, Field field,
+                                                  const auto& visit) {
   while (!message.empty()) {
     const uint64_t key = take_varint(message);
     if (key >> 3 == 0) throw protozero::invalid_tag_exception();

@@ -26,6 +26,9 @@ Result<ChunkPos> read_chunk_position(Reader in);
 void write_extent(Writer& out, Extent extent);
 Result<Extent> read_extent(Reader in);
 
+// Of batches and of edits. Counting on from here does not overflow SQLite's integers.
+inline constexpr uint64_t max_count = uint64_t{1} << 62;
+
 // No ledger reaches it, and the sum of a thousand such amounts does not overflow.
 inline constexpr Wide max_total = Wide{1} << 116;
 

@@ -12,25 +12,36 @@ constexpr std::string_view journal_migrations[] = {
 #include "journal_migrations.inc"
 };
 
+void write_receipt_effect(format::Writer& out, const Receipt& receipt) {
+  out.message(format::field::effect::receipt, write_receipt, receipt);
+}
+
+void write_journal_entry(format::Writer& out, const JournalEntry& entry) {
+  codec::write_batch(out, entry.batch);
+  out.messages(format::field::batch::effects, write_receipt_effect, entry.receipts);
+}
+
+Result<JournalEntry> read_journal_entry(format::Reader in, const Content& content,
+                                        uint64_t number) {
+  if (in.number(format::field::batch::number) != number) return format::malformed("it is missing");
+  JournalEntry entry{TRY(codec::read_batch(in, content))};
+  for (const format::Reader effect : in.messages(format::field::batch::effects)) {
+    if (const auto receipt = effect.optional_message(format::field::effect::receipt))
+      entry.receipts.push_back(read_receipt(*receipt));
+  }
+  return entry;
+}
+
 }  // namespace
 
 std::string seal_batch(const JournalEntry& entry) {
-  save::v1::Batch message = codec::encode_batch(entry.batch);
-  for (const Receipt& receipt : entry.receipts)
-    encode_receipt(receipt, *message.add_effects()->mutable_receipt());
-  return seal(codec::BlobKind::batch, message);
+  return seal(codec::BlobKind::batch, format::serialize(write_journal_entry, entry));
 }
 
 Result<JournalEntry> unseal_batch(const Content& content, uint64_t number, std::string_view blob,
                                   size_t max_unpacked_bytes) {
-  save::v1::Batch message;
-  TRY(unseal(codec::BlobKind::batch, blob, max_unpacked_bytes, message));
-  if (message.number() != number) return codec::malformed("it is missing");
-  JournalEntry entry{TRY(codec::decode_batch(content, message))};
-  for (const save::v1::Effect& effect : message.effects()) {
-    if (effect.has_receipt()) entry.receipts.push_back(decode_receipt(effect.receipt()));
-  }
-  return entry;
+  const std::string message = TRY(unseal(codec::BlobKind::batch, blob, max_unpacked_bytes));
+  return format::parse(message, read_journal_entry, content, number);
 }
 
 Result<Journal> Journal::open(const std::string& path, Access access, size_t max_unpacked_bytes) {

@@ -122,16 +122,19 @@ std::vector<Receipt> Receipts::all() const {
   return all;
 }
 
-void encode_receipt(const Receipt& receipt, save::v1::Receipt& out) {
-  out.set_client(receipt.client);
-  out.set_number(receipt.number);
-  out.set_seen(receipt.seen);
-  out.set_result(receipt.result);
-  out.set_trusted(receipt.trusted);
+void write_receipt(format::Writer& out, const Receipt& receipt) {
+  namespace own = format::field::receipt;
+  out.text(own::client, receipt.client);
+  out.number(own::number, receipt.number);
+  out.number(own::seen, receipt.seen);
+  out.text(own::result, receipt.result);
+  out.number(own::trusted, receipt.trusted);
 }
 
-Receipt decode_receipt(const save::v1::Receipt& message) {
-  return {message.client(), message.number(), message.seen(), message.result(), message.trusted()};
+Receipt read_receipt(format::Reader in) {
+  namespace own = format::field::receipt;
+  return {std::string(in.bytes(own::client)), in.number(own::number), in.number(own::seen),
+          std::string(in.bytes(own::result)), in.flag(own::trusted)};
 }
 
 }  // namespace busbar::storage

@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "busbar/save/v1/save.pb.h"
 #include "common/error.hpp"
+#include "server/format/message.hpp"
 
 namespace busbar::storage {
 
@@ -25,8 +25,8 @@ struct Receipt {
   bool trusted = false;
 };
 
-void encode_receipt(const Receipt& receipt, save::v1::Receipt& out);
-Receipt decode_receipt(const save::v1::Receipt& message);
+void write_receipt(format::Writer& out, const Receipt& receipt);
+Receipt read_receipt(format::Reader in);
 
 // Remembers what became of each client's requests, so that none runs twice, or after a later one.
 //

@@ -6,14 +6,15 @@
 #include <algorithm>
 
 #include "server/codec/blob.hpp"
-#include "server/codec/chunk.hpp"
-#include "server/codec/header.hpp"
-#include "server/codec/placements.hpp"
+#include "server/format/chunk.hpp"
+#include "server/format/header.hpp"
+#include "server/format/history.hpp"
 
 namespace busbar::storage {
 namespace {
 
 using codec::BlobKind;
+using format::serialize;
 
 constexpr std::string_view save_migrations[] = {
 #include "save_migrations.inc"
@@ -30,9 +31,16 @@ void bind_chunk(SQLite::Statement& statement, ChunkPos chunk) {
 template <typename T>
 Result<T> within(std::string_view part, Result<T> result) {
   if (result) return result;
-  const Error& error = result.error();
-  return fail(error.code == ErrorCode::invalid ? ErrorCode::malformed : error.code,
-              fmt::format("{} is damaged: {}", part, error.message));
+  return fail(result.error().code, fmt::format("{} is damaged: {}", part, result.error().message));
+}
+
+// What `read(message, arguments...)` makes of the blob in a column.
+template <typename Read, typename... Arguments>
+auto read_blob(BlobKind kind, const SQLite::Column& column, size_t max_unpacked_bytes,
+               const Read& read, const Arguments&... arguments)
+    -> decltype(format::parse({}, read, arguments...)) {
+  const std::string message = TRY(unseal(kind, bytes_of(column), max_unpacked_bytes));
+  return format::parse(message, read, arguments...);
 }
 
 class ChunkWriter {
@@ -53,8 +61,9 @@ class ChunkWriter {
       if (slot.written_in <= image_.saved_epoch) continue;
       bind_chunk(put_section_, chunk.position);
       put_section_.bind(3, slot.y);
-      bind_bytes(put_section_, 4,
-                 seal(BlobKind::section, codec::encode_section(content, chunk.position, slot)));
+      bind_bytes(
+          put_section_, 4,
+          seal(BlobKind::section, serialize(format::write_section, content, chunk.position, slot)));
       run(put_section_);
     }
     drop_sections_between(chunk.position, below, INT64_MAX);
@@ -66,8 +75,10 @@ class ChunkWriter {
     }
     bind_chunk(put_chunk_, chunk.position);
     bind_bytes(put_chunk_, 3,
-               seal(BlobKind::summary, codec::encode_summary(content, chunk.position, summary)));
-    bind_bytes(put_chunk_, 4, seal(BlobKind::amounts, codec::encode_amounts(content, chunk)));
+               seal(BlobKind::summary,
+                    serialize(format::write_summary, content, chunk.position, summary)));
+    bind_bytes(put_chunk_, 4,
+               seal(BlobKind::amounts, serialize(format::write_amounts, content, chunk)));
     run(put_chunk_);
   }
 
@@ -86,23 +97,37 @@ class ChunkWriter {
   SQLite::Statement drop_sections_;
 };
 
-Result<ChunkSummary> read_summary(const Content& content, ChunkPos chunk,
-                                  const SQLite::Column& column, size_t max_unpacked_bytes) {
-  save::v1::Summary message;
-  TRY(unseal(BlobKind::summary, bytes_of(column), max_unpacked_bytes, message));
-  return codec::decode_summary(content, chunk, message);
+void write_saved_header(format::Writer& out, const WorldHeader& header,
+                        std::span<const Receipt> receipts,
+                        const absl::btree_set<ChunkPos>& stored) {
+  format::write_header(out, header);
+  out.messages(format::field::header::receipts, write_receipt, receipts);
+  std::vector<int64_t> coordinates;
+  for (const auto [x, z] : stored) coordinates.insert(coordinates.end(), {x, z});
+  out.signed_numbers(format::field::header::stored_chunks, coordinates);
+}
+
+Result<SavedHeader> read_saved_header(format::Reader in) {
+  SavedHeader saved{TRY(format::read_header(in)),
+                    static_cast<uint32_t>(in.number(format::field::header::rules_version))};
+  std::ranges::transform(in.messages(format::field::header::receipts),
+                         std::back_inserter(saved.receipts), read_receipt);
+  return saved;
+}
+
+Result<std::vector<ChunkPos>> read_stored_chunks(format::Reader header) {
+  const std::vector<int64_t> numbers = header.signed_numbers(format::field::header::stored_chunks);
+  std::vector<ChunkPos> chunks;
+  for (size_t i = 0; i + 1 < numbers.size(); i += 2)
+    chunks.push_back({static_cast<int32_t>(numbers[i]), static_cast<int32_t>(numbers[i + 1])});
+  return chunks;
 }
 
 void write_header(SQLite::Database& connection, const WorldHeader& header,
                   std::span<const Receipt> receipts, const absl::btree_set<ChunkPos>& stored) {
-  save::v1::Header message = codec::encode_header(header);
-  for (const Receipt& receipt : receipts) encode_receipt(receipt, *message.add_receipts());
-  for (const ChunkPos chunk : stored) {
-    message.add_stored_chunks(chunk.x);
-    message.add_stored_chunks(chunk.z);
-  }
   SQLite::Statement put(connection, "REPLACE INTO header VALUES (1, ?)");
-  bind_bytes(put, 1, seal(BlobKind::header, message));
+  bind_bytes(put, 1,
+             seal(BlobKind::header, serialize(write_saved_header, header, receipts, stored)));
   put.exec();
 }
 
@@ -112,25 +137,17 @@ Result<SaveFile> SaveFile::open(const std::string& path, Access access, size_t m
   return SaveFile(TRY(Database::open(path, access, save_migrations)), max_unpacked_bytes);
 }
 
-Result<save::v1::Header> SaveFile::read_header_blob() {
-  return database_.use([&](SQLite::Database& connection) -> Result<save::v1::Header> {
+template <typename T>
+Result<T> SaveFile::parse_header(Result<T> (*read)(format::Reader)) {
+  return database_.use([&](SQLite::Database& connection) -> Result<T> {
     const std::string part = database_.path() + ": the header";
     SQLite::Statement row(connection, "SELECT data FROM header");
-    if (!row.executeStep()) return codec::malformed(part + " is missing");
-    save::v1::Header message;
-    TRY(within(part,
-               unseal(BlobKind::header, bytes_of(row.getColumn(0)), max_unpacked_bytes_, message)));
-    return message;
+    if (!row.executeStep()) return format::malformed(part + " is missing");
+    return within(part, read_blob(BlobKind::header, row.getColumn(0), max_unpacked_bytes_, read));
   });
 }
 
-Result<SavedHeader> SaveFile::read_header() {
-  const save::v1::Header message = TRY(read_header_blob());
-  SavedHeader saved{TRY(within(database_.path() + ": the header", codec::decode_header(message))),
-                    message.rules_version()};
-  std::ranges::transform(message.receipts(), std::back_inserter(saved.receipts), decode_receipt);
-  return saved;
-}
+Result<SavedHeader> SaveFile::read_header() { return parse_header(read_saved_header); }
 
 Result<UnloadedChunks> SaveFile::read_summaries(const Content& content) {
   UnloadedChunks unloaded;
@@ -145,7 +162,8 @@ Result<UnloadedChunks> SaveFile::read_summaries(const Content& content) {
       const ChunkPos chunk{row.getColumn(0).getInt(), row.getColumn(1).getInt()};
       if (!inside_world(chunk)) continue;
       stored_.insert(chunk);
-      if (auto summary = read_summary(content, chunk, row.getColumn(2), max_unpacked_bytes_)) {
+      if (auto summary = read_blob(BlobKind::summary, row.getColumn(2), max_unpacked_bytes_,
+                                   format::read_summary, content, chunk)) {
         set_digest(chunk, summary->digest);
         unloaded[chunk].summary = *std::move(summary);
       } else {
@@ -154,9 +172,7 @@ Result<UnloadedChunks> SaveFile::read_summaries(const Content& content) {
     }
     return {};
   }));
-  const save::v1::Header header = TRY(read_header_blob());
-  for (int i = 0; i + 1 < header.stored_chunks_size(); i += 2) {
-    const ChunkPos chunk{header.stored_chunks(i), header.stored_chunks(i + 1)};
+  for (const ChunkPos chunk : TRY(parse_header(read_stored_chunks))) {
     if (inside_world(chunk) && stored_.insert(chunk).second) without_summary.push_back(chunk);
   }
   for (const ChunkPos chunk : without_summary) {
@@ -214,27 +230,27 @@ Result<ChunkImage> SaveFile::decode_rows(SQLite::Database& connection, const Con
                                          ChunkPos chunk) const {
   SQLite::Statement row(connection, "SELECT amounts FROM chunks WHERE x = ? AND z = ?");
   bind_chunk(row, chunk);
-  if (!row.executeStep()) return codec::malformed("its amounts are missing");
-  save::v1::Amounts amounts;
+  if (!row.executeStep()) return format::malformed("its amounts are missing");
   constexpr std::string_view part = "its record of amounts";
-  TRY(within(part,
-             unseal(BlobKind::amounts, bytes_of(row.getColumn(0)), max_unpacked_bytes_, amounts)));
-  ChunkImage image = TRY(within(part, codec::decode_amounts(content, chunk, amounts)));
+  const std::string amounts =
+      TRY(within(part, unseal(BlobKind::amounts, bytes_of(row.getColumn(0)), max_unpacked_bytes_)));
 
   SQLite::Statement blocks(connection,
                            "SELECT blocks FROM sections WHERE x = ? AND z = ? AND y = ?");
   bind_chunk(blocks, chunk);
-  for (SectionSlot& slot : image.sections) {
-    const std::string name = fmt::format("its section at y {}", slot.y);
-    blocks.bind(3, slot.y);
-    if (!blocks.executeStep()) return codec::malformed(name + " is missing");
-    save::v1::Section section;
-    TRY(within(name, unseal(BlobKind::section, bytes_of(blocks.getColumn(0)), max_unpacked_bytes_,
-                            section)));
-    slot = TRY(within(name, codec::decode_section(content, origin_of(chunk, slot), section)));
+  std::vector<SectionSlot> sections;
+  for (const Position origin :
+       TRY(within(part, format::parse(amounts, format::read_section_origins, chunk)))) {
+    const std::string name = fmt::format("its section at y {}", origin.y);
+    blocks.bind(3, origin.y);
+    if (!blocks.executeStep()) return format::malformed(name + " is missing");
+    sections.push_back(
+        TRY(within(name, read_blob(BlobKind::section, blocks.getColumn(0), max_unpacked_bytes_,
+                                   format::read_section, content, origin))));
     blocks.reset();
   }
-  return image;
+  return within(part,
+                format::parse(amounts, format::read_amounts, content, chunk, std::move(sections)));
 }
 
 Result<ChunkImage> SaveFile::read_rows(SQLite::Database& connection, const Content& content,
@@ -242,7 +258,7 @@ Result<ChunkImage> SaveFile::read_rows(SQLite::Database& connection, const Conte
   ChunkImage image = TRY(decode_rows(connection, content, chunk));
   const std::optional<uint64_t> digest = digest_of(chunk);
   if (digest && *digest != summarize(content, image).digest) {
-    return codec::malformed("its parts are from different saves");
+    return format::malformed("its parts are from different saves");
   }
   return image;
 }
@@ -252,11 +268,8 @@ Result<SavedHistory> SaveFile::read_history(const Content& content, std::string&
     SavedHistory history;
     SQLite::Statement row(connection, "SELECT first, page FROM logbook ORDER BY first");
     while (row.executeStep()) {
-      save::v1::HistoryPage message;
-      const Result<> read =
-          unseal(BlobKind::history, bytes_of(row.getColumn(1)), max_unpacked_bytes_, message);
-      Result<HistoryPage> page =
-          read ? codec::decode_page(content, message) : std::unexpected(read.error());
+      Result<HistoryPage> page = read_blob(BlobKind::history, row.getColumn(1), max_unpacked_bytes_,
+                                           format::read_history_page, content);
       if (page && !history.pages.empty() &&
           history.pages.back()->back().number + 1 != page->front().number) {
         history = {};
@@ -287,7 +300,9 @@ void SaveFile::write_history(SQLite::Database& connection, const WorldImage& ima
     if (stale.erase(first) > 0 && pages_.contains(first) && pages_.at(first).lock() == page)
       continue;
     put.bind(1, first);
-    bind_bytes(put, 2, seal(BlobKind::history, codec::encode_page(*image.header.content, *page)));
+    bind_bytes(put, 2,
+               seal(BlobKind::history,
+                    serialize(format::write_history_page, *image.header.content, *page)));
     run(put);
   }
   SQLite::Statement drop(connection, "DELETE FROM logbook WHERE first = ?");

@@ -56,7 +56,9 @@ class SaveFile {
   Result<ChunkImage> read_chunk(Database& database, const Content& content, ChunkPos chunk);
   [[nodiscard]] std::optional<uint64_t> digest_of(ChunkPos chunk) const;
   void set_digest(ChunkPos chunk, uint64_t digest);
-  Result<save::v1::Header> read_header_blob();
+  // What `read(message)` makes of the header.
+  template <typename T>
+  Result<T> parse_header(Result<T> (*read)(format::Reader));
   void write_history(SQLite::Database& connection, const WorldImage& image) const;
   Result<ChunkImage> decode_rows(SQLite::Database& connection, const Content& content,
                                  ChunkPos chunk) const;

@@ -72,7 +72,7 @@ inline Inspected sample_world() {
   unpin(world, {{2, 0}, {3, 0}});
   unload_chunks(world, {{2, 0}, {3, 0}});
   world.drop_chunk_image({3, 0});
-  run(world, {"setblock 1 0 -2 air", "insert 7 32767 7 1"});
+  run(world, {"setblock 1 0 -2 air", "insert 7 32767 7 0.001"});
   return world;
 }
 

@@ -152,6 +152,14 @@ TEST_F(Snapshot, OfAChunkBringsItsUnknownNamesIntoTheWorldsSnapshot) {
   EXPECT_EQ(write_chunk(copy.content(), *copy.chunk_image({0, 0})), of_chunk);
 }
 
+TEST_F(Snapshot, OfAnEmptyChunkLeavesNoCutLinkBehind) {
+  world.replace_chunk({{2, 0}});
+  world.drop_chunk_image({2, 0});
+  run(world, {"place 1 0 -2 pole", "place 40 0 0 pole", "link 1 0 -2 40 0 0"});
+  EXPECT_EQ(world.links_at({40, 0, 0}).size(), 1);
+  EXPECT_THAT(world.validate(), IsEmpty());
+}
+
 TEST_F(Snapshot, IsTooLargeForContentThatIsFull) {
   Content full = pack_of("blocks.brick = {}");
   while (full.resources.size() < max_resources)

@@ -9,9 +9,9 @@
 
 #include "server/codec/batch.hpp"
 #include "server/codec/blob.hpp"
-#include "server/codec/chunk.hpp"
-#include "server/codec/header.hpp"
-#include "server/codec/placements.hpp"
+#include "server/format/chunk.hpp"
+#include "server/format/header.hpp"
+#include "server/format/history.hpp"
 #include "server/simulation/edit_grammar.hpp"
 #include "server/simulation/simulation.hpp"
 #include "server/simulation/world_image.hpp"
@@ -20,13 +20,16 @@
 namespace busbar::fuzz {
 namespace {
 
+using format::parse;
+using format::serialize;
+
 struct Save {
-  save::v1::Header header;
-  save::v1::Section section;
-  save::v1::Amounts amounts;
-  save::v1::Summary summary;
-  save::v1::Batch batch;
-  save::v1::HistoryPage page;
+  std::string header;
+  std::string section;
+  std::string amounts;
+  std::string summary;
+  std::string batch;
+  std::string page;
 };
 
 Save sample_save() {
@@ -34,32 +37,33 @@ Save sample_save() {
   const Content& content = *world->content;
   const WorldImage image = take_image(world);
   const ChunkImage& chunk = *image.chunks.at(0);
-  return {codec::encode_header(image.header),
-          codec::encode_section(content, chunk.position, chunk.sections.at(0)),
-          codec::encode_amounts(content, chunk),
-          codec::encode_summary(content, chunk.position, summarize(content, chunk)),
-          codec::encode_batch(world.take_batch()),
-          codec::encode_page(content, *world->history.pages().at(0))};
+  return {serialize(format::write_header, image.header),
+          serialize(format::write_section, content, chunk.position, chunk.sections.at(0)),
+          serialize(format::write_amounts, content, chunk),
+          serialize(format::write_summary, content, chunk.position, summarize(content, chunk)),
+          serialize(codec::write_batch, world.take_batch()),
+          serialize(format::write_history_page, content, *world->history.pages().at(0))};
 }
 
-bool change(Save& save, std::string_view input) {
-  if (input.empty()) return false;
-  const std::array<google::protobuf::MessageLite*, 6> messages{
-      &save.header, &save.section, &save.amounts, &save.summary, &save.batch, &save.page};
-  google::protobuf::MessageLite& message =
-      *messages[static_cast<uint8_t>(input[0]) % messages.size()];
-  return message.ParseFromString(change_bytes(message.SerializeAsString(), input.substr(1)));
+Save changed(Save save, std::string_view input) {
+  const std::array messages{&save.header,  &save.section, &save.amounts,
+                            &save.summary, &save.batch,   &save.page};
+  std::string& message = *messages[static_cast<uint8_t>(input[0]) % messages.size()];
+  message = change_bytes(message, input.substr(1));
+  return save;
 }
 
 Result<> load_and_run(const Save& save) {
   constexpr ChunkPos chunk;
-  const WorldHeader header = TRY(codec::decode_header(save.header));
+  const WorldHeader header = TRY(parse(save.header, format::read_header));
   const Content& content = *header.content;
-  ChunkImage image = TRY(codec::decode_amounts(content, chunk, save.amounts));
-  for (SectionSlot& slot : image.sections) {
-    slot = TRY(codec::decode_section(content, origin_of(chunk, slot), save.section));
-  }
-  Batch batch = TRY(codec::decode_batch(content, save.batch));
+  std::vector<SectionSlot> sections;
+  for (const Position origin : TRY(parse(save.amounts, format::read_section_origins, chunk)))
+    sections.push_back(TRY(parse(save.section, format::read_section, content, origin)));
+  ChunkImage image = TRY(parse(save.amounts, format::read_amounts, content, chunk, sections));
+  const ChunkSummary summary = TRY(parse(save.summary, format::read_summary, content, chunk));
+  const HistoryPage page = TRY(parse(save.page, format::read_history_page, content));
+  Batch batch = TRY(parse(save.batch, codec::read_batch, content));
   // A real journal may ask for that much work too.
   batch.tick = std::min(batch.tick, header.tick + 5);
   std::erase_if(batch.effects, [](const Effect& effect) {
@@ -67,11 +71,9 @@ Result<> load_and_run(const Save& save) {
     return patched != nullptr && volume_of(patched->patch.placements) > 200;
   });
 
-  Inspected world(header.content,
-                  {{chunk, {TRY(codec::decode_summary(content, chunk, save.summary))}}});
+  Inspected world(header.content, {{chunk, {summary}}});
   world.deliver(chunk, std::move(image));
-  TRY(world.restore(header,
-                    {{std::make_shared<HistoryPage>(TRY(codec::decode_page(content, save.page)))}},
+  TRY(world.restore(header, {{std::make_shared<HistoryPage>(page)}},
                     [](ChunkPos /*delivered*/) { return Result<>(); }));
   step(world, 2);
   world.replay(batch);
@@ -90,9 +92,8 @@ void unseal_with_its_checksum(std::string_view input) {
   XXH64_canonical_t checksum;
   XXH64_canonicalFromHash(&checksum, XXH3_64bits(input.data(), input.size()));
   std::string blob(std::begin(checksum.digest), std::end(checksum.digest));
-  save::v1::Header header;
-  std::ignore = unseal(codec::BlobKind::header, input, 1 << 20, header);
-  std::ignore = unseal(codec::BlobKind::header, blob.append(input), 1 << 20, header);
+  std::ignore = unseal(codec::BlobKind::header, input, 1 << 20);
+  std::ignore = unseal(codec::BlobKind::header, blob.append(input), 1 << 20);
 }
 
 }  // namespace
@@ -105,6 +106,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   require(loads, "the unchanged save must load");
 
   unseal_with_its_checksum({data, size});
-  if (Save save = valid; change(save, {data, size})) std::ignore = load_and_run(save);
+  if (size > 0) std::ignore = load_and_run(changed(valid, {data, size}));
   return 0;
 }

@@ -6,6 +6,7 @@
 
 #include "server/codec/blob.hpp"
 #include "server/codec/blueprint.hpp"
+#include "server/format/blueprint.hpp"
 #include "tests/fuzz/sample.hpp"
 
 namespace busbar::fuzz {
@@ -31,13 +32,10 @@ bool import_and_paste(std::string_view text) {
 std::string changed_string(std::string_view input) {
   static const std::string valid = [] {
     Inspected world = sample_world();
-    save::v1::KeptBlueprint kept;
-    codec::encode_kept({{}, world->blueprints.begin()->second}, kept);
-    return kept.blueprint().SerializeAsString();
+    return format::serialize(format::write_blueprint, *world->blueprints.begin()->second);
   }();
-  save::v1::Blueprint message;
-  if (!message.ParseFromString(change_bytes(valid, input))) return "";
-  return "busbar1:" + absl::Base64Escape(seal(codec::BlobKind::blueprint, message));
+  return "busbar1:" +
+         absl::Base64Escape(seal(codec::BlobKind::blueprint, change_bytes(valid, input)));
 }
 
 }  // namespace

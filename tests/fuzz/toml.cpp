@@ -1,7 +1,7 @@
 // A text as a server's configuration, and as a content pack, whose blocks are then put to work.
 
 #include "server/app/config.hpp"
-#include "server/codec/header.hpp"
+#include "server/format/header.hpp"
 #include "tests/fuzz/sample.hpp"
 #include "tests/simulation/kit/inspected.hpp"
 
@@ -17,7 +17,8 @@ void run_pack(Content pack) {
   step(world, 5);
   require_invariants(world);
 
-  const auto saved = codec::decode_header(codec::encode_header(take_image(world).header));
+  const auto saved = format::parse(
+      format::serialize(format::write_header, take_image(world).header), format::read_header);
   require(saved && *saved->content == *world->content, "a pack must come back from a save");
 }
 

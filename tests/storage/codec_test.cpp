@@ -4,7 +4,7 @@
 
 #include "server/codec/batch.hpp"
 #include "server/codec/blob.hpp"
-#include "server/codec/header.hpp"
+#include "server/format/header.hpp"
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/content.hpp"
 #include "server/simulation/edits/building.hpp"
@@ -15,21 +15,18 @@ namespace busbar::codec {
 namespace {
 
 TEST(Blob, AnyFlippedBitAndAnyCutIsFound) {
-  save::v1::Batch message;
-  message.set_number(7);
+  const std::string message = "ab";
   const std::string blob = seal(BlobKind::batch, message);
   for (size_t bit = 0; bit < blob.size() * 8; ++bit) {
     std::string flipped = blob;
     flipped[bit / 8] = static_cast<char>(flipped[bit / 8] ^ 1 << bit % 8);
     for (const std::string& bad : {flipped, blob.substr(0, bit / 8)}) {
-      const Result<> result = unseal(BlobKind::batch, bad, 100, message);
+      const Result<std::string> result = unseal(BlobKind::batch, bad, 100);
       EXPECT_TRUE(!result && result.error().code == ErrorCode::malformed) << bit;
     }
   }
-  message.Clear();
-  EXPECT_TRUE(unseal(BlobKind::batch, blob, 2, message));
-  EXPECT_EQ(message.number(), 7);
-  EXPECT_EQ(unseal(BlobKind::batch, blob, 1, message).error().code, ErrorCode::too_large);
+  EXPECT_EQ(unseal(BlobKind::batch, blob, 2).value(), message);
+  EXPECT_EQ(unseal(BlobKind::batch, blob, 1).error().code, ErrorCode::too_large);
 }
 
 struct Decoding : testing::Test {
@@ -40,7 +37,8 @@ struct Decoding : testing::Test {
     Content changed = content;
     change(changed.types);
     Inspected world(std::make_shared<const Content>(changed));
-    return decode_header(encode_header(take_image(world).header)).has_value();
+    const std::string header = format::serialize(format::write_header, take_image(world).header);
+    return format::parse(header, format::read_header).has_value();
   }
 
   // In a world with a wire at the origin.
@@ -48,7 +46,8 @@ struct Decoding : testing::Test {
     Inspected world(std::make_shared<const Content>(content));
     pin(world, std::vector<ChunkPos>(1)).value();
     fill(world, {}, default_state(content, type("wire"))).value();
-    const auto batch = decode_batch(content, encode_batch({.effects = {effect}}));
+    const auto batch = format::parse(format::serialize(write_batch, Batch{.effects = {effect}}),
+                                     read_batch, content);
     return batch && world.replay(*batch).empty();
   }
 

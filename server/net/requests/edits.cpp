@@ -4,7 +4,7 @@
 
 #include "common/text.hpp"
 #include "server/codec/blueprint.hpp"
-#include "server/codec/placements.hpp"
+#include "server/codec/view.hpp"
 #include "server/net/requests/requests.hpp"
 
 namespace busbar::net {
@@ -278,7 +278,11 @@ Result<> run_preview(Caller& c, const v1::Request& request, v1::Reply& reply) {
     if (out.cells_size() == max_preview_cells) break;
   }
   seen.links.resize(std::min<size_t>(seen.links.size(), max_preview_cells));
-  codec::encode_links(seen.links, *out.mutable_links());
+  for (const auto& [a, b] : seen.links) {
+    v1::LongLink& link = *out.add_links();
+    encode(a, *link.mutable_a());
+    encode(b, *link.mutable_b());
+  }
   return {};
 }
 

@@ -42,7 +42,7 @@ struct Times {
 void build_and_keep_best(Inspected& world, const std::vector<Edit>& edits_made, Times& best) {
   const double edits = seconds_for([&] {
     for (const Edit& edit : edits_made) run(world, edit);
-    std::ignore = codec::encode_batch(world.take_batch()).SerializeAsString();
+    std::ignore = format::serialize(codec::write_batch, world.take_batch());
   });
   const double tick = seconds_for([&] { step(world); });
   best = {std::min(best.edits, edits), std::min(best.with_tick, edits + tick)};
