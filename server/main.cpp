@@ -32,6 +32,7 @@ struct Flags {
   std::optional<std::string> public_url;
   std::optional<std::string> peer_address;
   std::string script;
+  std::string snapshot;
   bool frozen = false;
   bool allow_guests = false;
   bool demo = false;
@@ -75,6 +76,9 @@ void declare(CLI::App& app, Flags& flags) {
       app.add_subcommand("run", "Run a script of console commands, with a frozen clock");
   CLI::App* check =
       app.add_subcommand("check", "Test a data folder's integrity, checksums and ledgers");
+  app.add_subcommand("pack", "Print the content pack that a world's snapshot was written with")
+      ->add_option("snapshot", flags.snapshot, "The snapshot's file")
+      ->required();
 
   serve->add_option("--config", flags.config, "A TOML file of settings, which flags override")
       ->type_name("FILE");
@@ -114,6 +118,7 @@ void declare(CLI::App& app, Flags& flags) {
 }
 
 Result<int> dispatch(const CLI::App& app, const Flags& flags) {
+  if (app.got_subcommand("pack")) return print_pack(flags.snapshot);
   if (flags.data == "") return invalid("--data must name a folder");
   Config config = flags.config ? TRY(read_config(*flags.config)) : Config{};
   if (app.got_subcommand("run")) config.host.data.clear();

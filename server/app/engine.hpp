@@ -43,8 +43,8 @@ void block_watched_signals();
 // drawn again below each line, `redraw` is its wakeup. Call it before any thread that logs.
 void start_log(LogFormat format, std::shared_ptr<const console::Wakeup> redraw);
 
-// `busbar serve`, `busbar run` and `busbar check`. Each gives its exit status, or the error that
-// kept it from starting.
+// `busbar serve`, `run`, `check` and `pack`. Each gives its exit status, or the error that kept
+// it from starting.
 
 struct ServeOptions {
   bool json = false;
@@ -57,5 +57,7 @@ Result<int> serve(const Config& config, ServeOptions options);
 Result<int> run_script(Config config, const std::string& script, bool json);
 
 Result<int> check(const std::filesystem::path& data, bool json);
+
+Result<int> print_pack(const std::filesystem::path& snapshot);
 
 }  // namespace busbar::app

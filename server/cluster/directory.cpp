@@ -76,6 +76,12 @@ class ClusterDirectory final : public host::Directory {
     return target.address.name;
   }
 
+  Result<> import_world(const std::string& name, Simulation world) override {
+    TRY(check_ready());
+    TRY(member_.cluster.check_fresh());
+    return create_here(member_, name, std::move(world));
+  }
+
   Result<> load(std::string_view name) override {
     if (record_of(*member_.cluster.view(), name).exists())
       return pass(peer::Operation::KIND_LOAD, name);

@@ -134,7 +134,8 @@ struct Node::State {
   Result<> become_ready() {
     if (is_new_volume && !find_world(*cluster.view(), {}) &&
         !reconciler.has_copy(host::default_world_name)) {
-      const Result<> made = reconciler.create(std::string(host::default_world_name));
+      const Result<> made =
+          reconciler.create(std::string(host::default_world_name), host.empty_world());
       if (!made && made.error().code != ErrorCode::invalid)
         return made;  // Or another node was first.
       made_default_world = made.has_value();

@@ -67,6 +67,11 @@ Result<Answer> move_away(const Member& member, const std::string& name, size_t p
   return move_to(member, name, targets[pass % targets.size()]);
 }
 
+Result<> create_unless_draining(const Member& member, const std::string& name, Simulation world) {
+  if (member.draining) return fail(ErrorCode::busy, member.settings.node + " is draining");
+  return member.reconciler.create(name, std::move(world));
+}
+
 Result<Answer> carry_out(const Member& member, const peer::Operation& operation) {
   if (!member.ready) {
     return fail(ErrorCode::unavailable,
@@ -78,8 +83,7 @@ Result<Answer> carry_out(const Member& member, const peer::Operation& operation)
   };
   switch (operation.kind()) {
     case peer::Operation::KIND_CREATE:
-      if (member.draining) return fail(ErrorCode::busy, member.settings.node + " is draining");
-      return plain(member.reconciler.create(operation.world()));
+      return plain(create_unless_draining(member, operation.world(), member.host.empty_world()));
     case peer::Operation::KIND_LOAD: return plain(member.reconciler.load(operation.world()));
     case peer::Operation::KIND_UNLOAD: return plain(member.reconciler.unload(operation.world()));
     case peer::Operation::KIND_DELETE: return plain(member.reconciler.remove(operation.world()));
@@ -138,6 +142,12 @@ Result<Answer> ask_node(const Member& member, const NodeRecord& node, peer::Oper
   Result<Answer> answer = carry_out(member, operation);
   std::ignore = member.cluster.await_revision(publish_state(member));
   return answer;
+}
+
+Result<> create_here(const Member& member, const std::string& name, Simulation world) {
+  Result<> created = create_unless_draining(member, name, std::move(world));
+  std::ignore = member.cluster.await_revision(publish_state(member));
+  return created;
 }
 
 Result<Answer> ask_owner(const Member& member, peer::Operation::Kind kind, std::string_view world,

@@ -16,6 +16,9 @@ Result<console::Answer> ask_node(const Member& member, const NodeRecord& node,
 Result<console::Answer> ask_owner(const Member& member, peer::Operation::Kind kind,
                                   std::string_view world, std::string_view target = {});
 
+// On this node, whose view afterwards shows it.
+Result<> create_here(const Member& member, const std::string& name, Simulation world);
+
 Result<console::Answer> forward_command(const Member& member, const host::WorldLocation& place,
                                         std::string_view line);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
+#include "server/codec/pack.hpp"
 #include "server/console/registry.hpp"
 
 namespace busbar::console {
@@ -15,6 +16,18 @@ bool in_use(const Session& session, std::string_view name) {
 
 Answer world_answer(std::string_view name, std::string_view state) {
   return {name, fmt::format("{} is {}", name, state)};
+}
+
+// It may have spaces, and may be in quotes.
+std::string_view read_path(Arguments& arguments) {
+  const std::string_view path = arguments.rest();
+  const bool is_quoted = path.size() > 2 && path.starts_with('"') && path.ends_with('"');
+  return is_quoted ? path.substr(1, path.size() - 2) : path;
+}
+
+// A new name could become the default, and the session must not move to it unasked.
+void stay_with_world(Session& session) {
+  if (session.world.empty()) session.world = session.host.directory().default_world();
 }
 
 Result<Answer> world_list(Session& session, Arguments& /*none*/) {
@@ -30,10 +43,31 @@ Result<Answer> world_list(Session& session, Arguments& /*none*/) {
 
 Result<Answer> world_create(Session& session, Arguments& arguments) {
   const std::string name(arguments.word());
-  // A new name could become the default, and the session must not move to it unasked.
-  if (session.world.empty()) session.world = session.host.directory().default_world();
+  stay_with_world(session);
   const std::string node = TRY(session.host.directory().create(name, arguments.word()));
   return world_answer(name, node.empty() ? "created" : "created on " + node);
+}
+
+Result<Answer> world_import(Session& session, Arguments& arguments) {
+  const std::string name(arguments.word());
+  TRY(check_name(name, "a world's name"));
+  Simulation world = TRY(session.host.read_snapshot(read_path(arguments)));
+  const std::vector<std::string> warnings =
+      codec::compare_with_pack(world.content(), session.host.content());
+  stay_with_world(session);
+  TRY(session.host.directory().import_world(name, std::move(world)));
+
+  std::string text = name + " is imported";
+  for (const std::string& warning : warnings) text += '\n' + warning;
+  if (!warnings.empty()) text += "\n'busbar pack FILE' prints the world's own pack, for --content";
+  return Answer{{{"world", name}, {"warnings", warnings}}, text};
+}
+
+Result<Answer> world_export(Session& session, Arguments& arguments) {
+  const std::string_view name = arguments.word();
+  const std::string_view path = read_path(arguments);
+  TRY(session.host.write_snapshot(name, path));
+  return Answer{path, fmt::format("{} is exported to {}", name, printable(path))};
 }
 
 Result<Answer> world_use(Session& session, Arguments& arguments) {
@@ -76,9 +110,7 @@ Result<Answer> set_saving(Session& session, Arguments& /*none*/) {
 }
 
 Result<Answer> backup(Session& session, Arguments& arguments) {
-  std::string_view path = arguments.rest();
-  if (path.size() > 2 && path.starts_with('"') && path.ends_with('"'))
-    path = path.substr(1, path.size() - 2);
+  const std::string_view path = read_path(arguments);
   TRY(session.host.back_up(path));
   return Answer{path, fmt::format("backed up to {}", printable(path))};
 }
@@ -93,6 +125,8 @@ Result<Answer> stop(Session& session, Arguments& /*none*/) {
 void add_host_commands(Registry& registry) {
   registry.add({"world list", "", "lists the worlds", world_list});
   registry.add({"world create", "NAME [NODE]", "makes an empty world", world_create});
+  registry.add({"world import", "NAME FILE...", "makes a world from a snapshot", world_import});
+  registry.add({"world export", "WORLD FILE...", "writes a world's snapshot", world_export});
   registry.add({"world use", "WORLD", "turns this console to a world", world_use});
   registry.add({"world load", "WORLD", "opens a world", world_load});
   registry.add({"world unload", "WORLD", "saves and closes a world", world_unload});

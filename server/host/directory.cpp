@@ -34,6 +34,9 @@ class LocalDirectory final : public Directory {
     TRY(host_.create(name));
     return std::string();
   }
+  Result<> import_world(const std::string& name, Simulation world) override {
+    return host_.create(name, std::move(world));
+  }
   Result<> load(std::string_view name) override { return host_.load(name); }
   Result<> unload(std::string_view name) override { return host_.unload(name); }
   Result<> remove(std::string_view name) override { return host_.remove(name); }

@@ -68,6 +68,8 @@ class Directory {
 
   // Without a node, on the least loaded one. It gives the node's name, if it has one.
   virtual Result<std::string> create(const std::string& name, std::string_view node) = 0;
+  // On this server, from a world that it has read.
+  virtual Result<> import_world(const std::string& name, Simulation world) = 0;
   virtual Result<> load(std::string_view name) = 0;
   virtual Result<> unload(std::string_view name) = 0;
   virtual Result<> remove(std::string_view name) = 0;

@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "server/storage/copy_status.hpp"
+#include "server/storage/snapshot_file.hpp"
 
 namespace busbar::host {
 namespace {
@@ -28,9 +29,8 @@ Result<> check_lasting(const fs::path& path, const std::vector<fs::path>& volati
   const fs::path real = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
   for (const fs::path& folder : volatile_folders) {
     if (std::ranges::mismatch(folder, real).in1 != folder.end()) continue;
-    return invalid(
-        fmt::format("{} is emptied when this server stops; back up to a folder that lasts",
-                    printable(folder.string())));
+    return invalid(fmt::format("{} is emptied when this server stops; choose a folder that lasts",
+                               printable(folder.string())));
   }
   return {};
 }
@@ -88,7 +88,7 @@ Result<> Host::open_folder() {
   accounts_.emplace(std::move(file), std::move(roster));  // A world's triggers need it at once.
 
   is_new_ = names.empty() && !settings_.clustered;
-  if (is_new_) TRY(create_files(names.emplace_back(default_world_name)));
+  if (is_new_) TRY(create_files(names.emplace_back(default_world_name), empty_world()));
   std::vector<Error> failures;
   for (const std::string& name : names) {
     if (entry(name))
@@ -146,13 +146,13 @@ Result<std::unique_lock<std::mutex>> Host::begin_operation() {
   return lock;
 }
 
-Result<> Host::create_files(const std::string& name) {
+Result<> Host::create_files(const std::string& name, Simulation world) {
   if (settings_.data.empty()) {
-    files_in_memory_[name] = std::make_shared<storage::WorldFiles>(
-        TRY(storage::create_world_files({}, settings_.content)));
+    files_in_memory_[name] =
+        std::make_shared<storage::WorldFiles>(TRY(storage::create_world_files({}, world)));
     return {};
   }
-  return storage::create_world(settings_.data, name, settings_.content);
+  return storage::create_world(settings_.data, name, world);
 }
 
 Result<> Host::start(const std::string& name) {
@@ -195,12 +195,16 @@ Result<> Host::run(const std::string& name, std::shared_ptr<storage::WorldFiles>
   });
 }
 
-Result<> Host::create(const std::string& name) {
+Simulation Host::empty_world() const {
+  return Simulation(std::make_shared<const Content>(settings_.content));
+}
+
+Result<> Host::create(const std::string& name, Simulation world) {
   TRY(check_name(name, "a world's name"));
   const auto lock = TRY(begin_operation());
   if (const auto existing = entry(name))
     return invalid(fmt::format("the world {} exists already", existing->name));
-  TRY(create_files(name));
+  TRY(create_files(name, std::move(world)));
   return start(name);
 }
 
@@ -328,6 +332,43 @@ Result<> Host::back_up(const fs::path& path) {
       TRY(copy_world(each, storage::world_folder(draft, each.name)));
     return accounts_->copy_to(draft / storage::account_file_name);
   });
+  backing_up_ = false;
+  return outcome;
+}
+
+Result<Simulation> Host::read_snapshot(const fs::path& path) const {
+  Simulation world = TRY(storage::read_snapshot_file(path, settings_.max_unpacked_bytes));
+  for (const ChunkPos chunk : world.unloaded_chunks()) {
+    if (!world.chunk(chunk).on_disk) continue;
+    return invalid(
+        fmt::format("the snapshot lacks the blocks of chunk {}; the game must restore "
+                    "every chunk that it has evicted before it saves for a server",
+                    to_string(chunk)));
+  }
+  const Counts counts = world.counts();
+  if (counts.loaded_chunks > settings_.max_loaded_chunks) {
+    return fail(ErrorCode::too_large,
+                fmt::format("that world has {} loaded chunks, over the limit loaded_chunks, {}",
+                            counts.loaded_chunks, settings_.max_loaded_chunks));
+  }
+  if (counts.estimated_bytes > settings_.world_bytes) {
+    return fail(ErrorCode::too_large,
+                fmt::format("that world takes about {} bytes, over the limit world_bytes, {}",
+                            counts.estimated_bytes, settings_.world_bytes));
+  }
+  return world;
+}
+
+// It is made from a copy of the world's files, so that no tick waits for it.
+Result<> Host::write_snapshot(std::string_view name, const fs::path& path) {
+  if (const auto location = directory_->locate(name); location && !location->hosted)
+    return std::unexpected(absence(*location));
+  TRY(check_lasting(path, settings_.volatile_folders));
+  const auto lock = TRY(begin_operation());
+  const WorldEntry found = TRY(entry(name));
+  backing_up_ = true;
+  Result<> outcome = storage::write_snapshot_file(path, settings_.max_unpacked_bytes,
+                                                  std::bind_front(&Host::copy_world, this, found));
   backing_up_ = false;
   return outcome;
 }

@@ -52,7 +52,15 @@ class Host {
   // One that is loaded.
   [[nodiscard]] Result<std::shared_ptr<HostedWorld>> find(std::string_view name) const;
 
-  Result<> create(const std::string& name);
+  [[nodiscard]] Simulation empty_world() const;
+  // The world of a snapshot file, if it has all its blocks and is within this server's limits.
+  [[nodiscard]] Result<Simulation> read_snapshot(const std::filesystem::path& path) const;
+  // The world need not be loaded, but must be on this server.
+  Result<> write_snapshot(std::string_view name, const std::filesystem::path& path);
+
+  Result<> create(const std::string& name) { return create(name, empty_world()); }
+  // It is saved under its own content, and then opened under the server's pack like any other.
+  Result<> create(const std::string& name, Simulation world);
   Result<> load(std::string_view name);
   Result<> unload(std::string_view name);
   Result<> remove(std::string_view name);
@@ -78,7 +86,7 @@ class Host {
 
   Result<> open_folder();
   void set_entry(const WorldEntry& entry);
-  Result<> create_files(const std::string& name);
+  Result<> create_files(const std::string& name, Simulation world);
   Result<> start(const std::string& name);
   Result<> recover_and_run(const std::string& name);
   Result<> copy_world(const WorldEntry& world, const std::filesystem::path& folder);

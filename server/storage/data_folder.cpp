@@ -111,9 +111,9 @@ Result<std::vector<std::string>> list_worlds(const fs::path& data) {
   });
 }
 
-Result<> create_world(const fs::path& data, const std::string& name, const Content& pack) {
+Result<> create_world(const fs::path& data, const std::string& name, Simulation& world) {
   return build_folder(world_folder(data, name), [&](const fs::path& folder) -> Result<> {
-    TRY(create_world_files(folder, pack));
+    TRY(create_world_files(folder, world));
     return {};
   });
 }
@@ -166,6 +166,27 @@ Result<> build_folder(const fs::path& folder,
   std::error_code ignored;
   if (!result) fs::remove_all(draft, ignored);
   return result;
+}
+
+Result<> build_file(const fs::path& path,
+                    const std::function<Result<std::string>(const fs::path&)>& make) {
+  return on_disk([&]() -> Result<> {
+    const fs::path target = fs::absolute(path).lexically_normal();
+    if (fs::exists(fs::symlink_status(target)))
+      return invalid(fmt::format("{} exists already", printable(path.string())));
+    if (!target.has_filename())
+      return invalid(fmt::format("{} is not the name of a file", printable(path.string())));
+    fs::create_directories(target.parent_path());
+    return with_scratch_folder(target, [&](const fs::path& scratch) -> Result<> {
+      const std::string bytes = TRY(make(scratch));
+      const fs::path draft = scratch / draft_name;
+      if (!(std::ofstream(draft, std::ios::binary) << bytes << std::flush))
+        return last_failure(path);
+      TRY(sync(draft));
+      fs::rename(draft, target);
+      return sync(target.parent_path());
+    });
+  });
 }
 
 Result<> with_scratch_folder(const fs::path& folder,

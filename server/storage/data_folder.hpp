@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "common/error.hpp"
-#include "server/simulation/content.hpp"
+#include "server/simulation/simulation.hpp"
 
 namespace busbar::storage {
 
@@ -36,7 +36,7 @@ Result<std::vector<std::string>> list_worlds(const std::filesystem::path& data);
 
 // A crash leaves either a whole world or none.
 Result<> create_world(const std::filesystem::path& data, const std::string& name,
-                      const Content& pack);
+                      Simulation& world);
 Result<> delete_world(const std::filesystem::path& data, const std::string& name);
 // Moves a world's folder there, and tells where it is now.
 Result<std::filesystem::path> set_world_aside(const std::filesystem::path& data,
@@ -46,6 +46,11 @@ Result<std::filesystem::path> set_world_aside(const std::filesystem::path& data,
 // It must not exist yet, or be empty.
 Result<> build_folder(const std::filesystem::path& folder,
                       const std::function<Result<>(const std::filesystem::path&)>& fill);
+
+// Writes a file under another name and then renames it, likewise. It must not exist yet.
+// `make(folder)` gives its bytes, and may use that empty folder meanwhile.
+Result<> build_file(const std::filesystem::path& path,
+                    const std::function<Result<std::string>(const std::filesystem::path&)>& make);
 
 // Lends an empty folder beside this one, for as long as `work` takes.
 Result<> with_scratch_folder(const std::filesystem::path& folder,

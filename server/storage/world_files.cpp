@@ -18,15 +18,6 @@ Result<> deliver(Recovered& recovered, ChunkPos chunk, Result<ChunkImage> image)
   return {};
 }
 
-Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks) {
-  const Simulation& world = *recovered.world;
-  for (const ChunkPos chunk : chunks) {
-    if (world.chunk(chunk).on_disk)
-      TRY(deliver(recovered, chunk, save.read_chunk(world.content(), chunk)));
-  }
-  return {};
-}
-
 // A second thread reads and decodes the chunks while this one links them up.
 Result<> restore(SaveFile& save, const WorldHeader& header, const SavedHistory& history,
                  Recovered& recovered, const Progress& progress) {
@@ -127,6 +118,11 @@ Result<> migrate(WorldFiles& files) {
 }  // namespace
 
 Result<WorldFiles> create_world_files(const fs::path& folder, const Content& pack) {
+  Simulation empty(std::make_shared<const Content>(pack));
+  return create_world_files(folder, empty);
+}
+
+Result<WorldFiles> create_world_files(const fs::path& folder, Simulation& world) {
   const auto path = [&](std::string_view name) {
     return folder.empty() ? std::string(in_memory) : (folder / name).string();
   };
@@ -136,8 +132,7 @@ Result<WorldFiles> create_world_files(const fs::path& folder, const Content& pac
       TRY(Journal::open(path(journal_file_name), Access::create, default_max_unpacked_bytes));
   WorldFiles files{std::move(save), std::move(journal)};
   TRY(migrate(files));
-  Simulation empty(std::make_shared<const Content>(pack));
-  TRY(save_now(files, empty));
+  TRY(save_now(files, world));
   return files;
 }
 
@@ -169,6 +164,15 @@ Result<Recovered> recover(WorldFiles& files) {
   return recover_as_saved(
       files, saved, TRY(files.journal.read_after(*saved.header.content, saved.header.last_batch)),
       [](size_t, size_t) {});
+}
+
+Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks) {
+  const Simulation& world = *recovered.world;
+  for (const ChunkPos chunk : chunks) {
+    if (world.chunk(chunk).on_disk)
+      TRY(deliver(recovered, chunk, save.read_chunk(world.content(), chunk)));
+  }
+  return {};
 }
 
 bool is_up_to_date(const SavedHeader& saved, const Content& pack) {

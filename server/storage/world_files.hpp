@@ -26,6 +26,8 @@ struct WorldFiles {
 
 // With an empty world in them. An empty path keeps them in memory.
 Result<WorldFiles> create_world_files(const std::filesystem::path& folder, const Content& pack);
+// With that world in them. It must never have been saved.
+Result<WorldFiles> create_world_files(const std::filesystem::path& folder, Simulation& world);
 
 // Neither file is touched unless both can be read. `access` is `read` or `write`.
 Result<WorldFiles> open_world_files(const std::filesystem::path& folder, Access access,
@@ -45,6 +47,9 @@ Result<Recovered> recover(WorldFiles& files);
 // The same under `pack`. If that differs it is saved, since the journal goes by the save's pack.
 Result<Recovered> recover(
     WorldFiles& files, const Content& pack, const Progress& progress = [](size_t, size_t) {});
+
+// Reads those of the chunks that are `on_disk`. Each that is damaged gets a warning.
+Result<> fetch(SaveFile& save, Recovered& recovered, std::span<const ChunkPos> chunks);
 
 // Whether it was written under this pack and these rules.
 bool is_up_to_date(const SavedHeader& saved, const Content& pack);

@@ -65,6 +65,25 @@ TEST(Worlds, ANewOneGoesToTheLeastLoadedNodeOrTheOneNamed) {
   cluster.stop_all();
 }
 
+TEST(Worlds, AreExportedByTheirOwnerAndImportedWhereTheFileIs) {
+  Cluster cluster;
+  cluster.start_all();
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "a.bin";
+  cluster[0].command("world create a n1");
+  cluster[0].command("world use a");
+  cluster[0].command("setblock 0 0 0 lamp");
+  EXPECT_THAT(cluster.refusal(0, "world export a " + file), HasSubstr("on the node n1"));
+  cluster[1].command("world export a " + file);
+
+  EXPECT_THAT(cluster.refusal(2, "world import A " + file), HasSubstr("exists already"));
+  cluster[2].command("world import b " + file);
+  EXPECT_EQ(cluster.sole_owner("b"), 2);
+  cluster[2].command("world use b");
+  EXPECT_EQ(cluster[2].command("get 0 0 0 block"), "lamp");
+  cluster.stop_all();
+}
+
 TEST(Worlds, AClientOrAConsoleReachesEachFromAnyNode) {
   Cluster cluster;
   cluster.start_all();

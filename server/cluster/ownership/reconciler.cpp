@@ -230,14 +230,14 @@ Result<Ownership> Reconciler::owned(const std::string& name) const {
   return std::unexpected(host::absence({name}));
 }
 
-Result<> Reconciler::create(const std::string& name) {
+Result<> Reconciler::create(const std::string& name, Simulation world) {
   TRY(check_name(name, "a world's name"));
   const Reservation reserved = TRY(reserve(name));
   const Ownership record = record_of(*cluster_.view(), name);
   if (record.exists()) return invalid(fmt::format("the world {} exists already", record.name));
   TRY(cluster_.confirm(record));
   TRY(make_room(name));
-  TRY(storage::create_world(host_.settings().data, name, host_.content()));
+  TRY(storage::create_world(host_.settings().data, name, world));
   const Copy copy{name, CopyStatus{}};
   Result<> claimed = claim(copy, record);
   if (claimed || claimed.error().code != ErrorCode::busy) return claimed;

@@ -39,7 +39,7 @@ class Reconciler {
 
   [[nodiscard]] bool has_copy(std::string_view name) const { return find(name).has_value(); }
 
-  Result<> create(const std::string& name);
+  Result<> create(const std::string& name, Simulation world);
   // Also takes a name that is free for the copy here, whatever its epoch and unless it is partial.
   Result<> load(const std::string& name);
   Result<> unload(const std::string& name);
