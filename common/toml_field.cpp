@@ -1,11 +1,15 @@
 // The library that games link may need no other, so toml++ is compiled here.
 #define TOML_IMPLEMENTATION
+// Its exceptions, and its reader of strings, end the process if they cannot allocate. A game must
+// get an error then, so it gives its errors as values and reads from a stream.
+#define TOML_EXCEPTIONS 0
 
 #include "common/toml_field.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "common/hash_map.hpp"
 #include "common/text.hpp"
@@ -29,11 +33,11 @@ Result<toml::table> parse_toml(std::string_view text, std::string_view file) {
     if (c == '\n') ++line, dots = 0;
     if (c == '.' && ++dots > max_dots_a_line) return refuse_at(file, line, "nested too deeply");
   }
-  try {
-    return toml::parse(text, file);
-  } catch (const toml::parse_error& error) {
-    return refuse_at(file, error.source().begin.line, printable(error.description()));
-  }
+  std::istringstream stream{std::string(text)};
+  toml::parse_result parsed = toml::parse(stream, file);
+  if (parsed) return std::move(parsed).table();
+  const toml::parse_error& error = parsed.error();
+  return refuse_at(file, error.source().begin.line, printable(error.description()));
 }
 
 std::unexpected<Error> TomlField::refuse(std::string_view why) const {

@@ -32,21 +32,22 @@ std::vector<Holding> whole_pools(const World& world) {
 
 void Simulation::begin_save(Pools pools) {
   World& world = *world_;
-  WorldImage image{.header = {.content = world.content,
-                              .options = world.options,
-                              .tick = world.tick,
-                              .last_batch = world.last_batch,
-                              .ever_placed = world.ever_placed,
-                              .scales = world.scales,
-                              .ledger = world.ledger,
-                              .passed = world.passed,
-
-                              .pins = {world.pins.begin(), world.pins.end()},
-                              .blueprints = world.blueprints,
-                              .commands = world.triggers.commands,
-                              .paused_owners = world.triggers.paused_owners,
-                              .built = world.builders.all(),
-                              .cut_links = list_cut_links(world)},
+  // Apart from the image, since g++ 12 destroys a nested aggregate twice if a later member throws.
+  WorldHeader header{.content = world.content,
+                     .options = world.options,
+                     .tick = world.tick,
+                     .last_batch = world.last_batch,
+                     .ever_placed = world.ever_placed,
+                     .scales = world.scales,
+                     .ledger = world.ledger,
+                     .passed = world.passed,
+                     .pins = {world.pins.begin(), world.pins.end()},
+                     .blueprints = world.blueprints,
+                     .commands = world.triggers.commands,
+                     .paused_owners = world.triggers.paused_owners,
+                     .built = world.builders.all(),
+                     .cut_links = list_cut_links(world)};
+  WorldImage image{.header = std::move(header),
                    .history = world.history.pages(),
                    .epoch = world.saving.epoch++,
                    .saved_epoch = world.saving.saved_epoch};

@@ -53,7 +53,8 @@ Result<> set_state(World& world, const Editor& editor, const StateSet& change) {
   if (state.stored.empty() && state.settings.budget == old.settings.budget) {
     if (state.block == old.block && state.settings == old.settings) return {};
     const BlockSpec spec{state.block, extent_of(body), true, state.settings};
-    return write_patch(world, {{{{selection_of(body.low), spec}}}, editor.purpose, editor.name});
+    Patch patch{.placements = {{selection_of(body.low), spec}}};
+    return write_patch(world, {std::move(patch), editor.purpose, editor.name});
   }
 
   const std::optional<NetworkId> network = world.topology.network_at(position);
