@@ -101,7 +101,10 @@ void build(World& world, const Patch& patch) {
       write_blocks(world, selection, placement.spec.block);
       area.add(selection);
     }
-    if (placement.spec.extent == Extent()) continue;
+    // An undo may bring back a large machine of which the pack has since made a conduit.
+    if (placement.spec.extent == Extent() ||
+        world.type(placement.spec.block.type).kind == Kind::conduit)
+      continue;
     for_each_piece({&placement, 1}, [&](Box body, const BlockSpec& /*spec*/) {
       for (const ChunkPos chunk : chunks_of(body))
         add_body(chunk, world.chunks.at(chunk).bodies, body);
