@@ -30,7 +30,7 @@ void append_flows(const World& world, const Cohort& cohort, std::vector<MachineF
   const ResourceId resource = world.type(world.networks[cohort.network].type).ports[0].resource;
   const Amount sign = cohort.key.kind == Kind::producer ? 1 : -1;
   const auto append = [&](Position position, Amount rate) {
-    flows.push_back({position, resource, sign * rate});
+    flows.emplace_back(position, resource, sign * rate);
   };
   std::visit(
       [&](const auto& members) {

@@ -251,7 +251,8 @@ typedef struct busbar_skipped {
 } busbar_skipped;
 
 // Applies the inputs in order. One is skipped, which is no error, unless a loaded machine that has
-// its figure is there. `skipped` may be null. It is fastest if inputs come chunk by chunk.
+// its figure is there. `skipped` may be null. It is fastest if the inputs name the same machines in
+// the same order as in the last call, and next fastest if they come chunk by chunk.
 busbar_result busbar_drive(busbar_world* world, const busbar_input* inputs, size_t count,
                            busbar_skipped* skipped);
 

@@ -52,6 +52,7 @@ CohortId create_cohort(World& world, NetworkId network, const CohortKey& key) {
   Cohort& cohort = world.islands.cohorts[id];
   cohort.key = key;
   cohort.network = network;
+  cohort.contact_rate = reach_of(world, network, 1);
   if (key.type != air) cohort.members.emplace<UniformMembers>();
   world.networks[network].cohorts.push_back(id);
   return id;
@@ -65,13 +66,17 @@ void leave(World& world, MachineId id) {
   before_change(world, machine);
   before_change(world, machine.slot, cohort);
   if (cohort.noted_in == world.changes.serial) note_machine(world, id);
-  read_figures(world, cohort, machine);
+  read_figures(world, id, machine);
   cohort.worked -= machine.ports[0].worked;
-  if (cohort.key.type == air) cohort.paces -= pace_now(world, machine);
+  if (cohort.has_repaced(id, machine)) {
+    const PaceChange dropped = std::exchange(cohort.repaced[machine.repaced_hint], {});
+    cohort.paces -= scaled(dropped.solved, world.scales[machine.type]);
+  } else if (cohort.key.type == air) {
+    cohort.paces -= pace_now(world, machine);
+  }
   std::visit([&](auto& members) { members.erase(machine.position); }, cohort.members);
   if (cohort.size() == 0) world.networks[cohort.network].untidy = true;
   machine.standing = Standing::idle;
-  machine.solved_pace = std::nullopt;
 }
 
 // `progress` is where the cohort's count for it stands now.
@@ -109,6 +114,7 @@ void join_mixed(World& world, CohortId id, std::span<const Newcomer> newcomers) 
   for (const auto& [network, key, position, machine, is_common] : newcomers) {
     MixedMembers::Member& member = members.emplace_back(MixedMembers::Member{position, machine});
     member.contacts = key.kind == Kind::producer ? key.contacts_out : key.contacts_in;
+    world.machines[machine].contacts = member.contacts;
     const Amount pace = pace_now(world, world.machines[machine]);
     cohort.paces += pace;
     member.weight = std::min(pace, reach_of(world, network, member.contacts));
@@ -260,30 +266,6 @@ void make_pending(World& world, MachineId id) {
   machine.standing = Standing::pending;
   machine.slot = static_cast<uint32_t>(islands.pending.size());
   islands.pending.push_back(id);
-}
-
-bool change_pace_in_place(World& world, MachineId id, Amount pace) {
-  Machine& machine = world.machines[id];
-  if (machine.standing != Standing::member || !machine.settings.pace) return false;
-  if (machine.settings.pace == pace) return true;
-  Cohort& cohort = world.islands.cohorts[machine.slot];
-  if (machine.touches_machines) {
-    const auto& members = std::get<MixedMembers>(cohort.members);
-    const auto contacts =
-        members.slots()[members.index_of(machine.position, machine.member_hint)].contacts;
-    if (pace > reach_of(world, cohort.network, contacts)) return false;
-  }
-  before_change(world, machine);
-  if (!machine.solved_pace) {
-    machine.solved_pace = machine.settings.pace;
-    if (cohort.repaced.empty()) wake_network(world, cohort.network);
-    cohort.repaced.push_back(id);
-  }
-  cohort.paces -= pace_now(world, machine);
-  machine.settings.pace = pace;
-  cohort.paces += pace_now(world, machine);
-  note_machine(world, id);
-  return true;
 }
 
 void make_machines_pending(World& world, NetworkId id) {

@@ -15,10 +15,6 @@ void make_pending(World& world, MachineId id);
 // The same for all machines of a network.
 void make_machines_pending(World& world, NetworkId id);
 
-// Gives a member that has a pace of its own another, which counts from its cohort's next solve. It
-// does nothing, and says so, for any other machine, or if the pace could change its standing.
-bool change_pace_in_place(World& world, MachineId id, Amount pace);
-
 struct Newcomer {
   NetworkId network = 0;
   CohortKey key;  // That of a uniform cohort.

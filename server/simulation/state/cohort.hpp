@@ -26,11 +26,20 @@ struct CohortKey {
   friend auto operator<=>(const CohortKey&, const CohortKey&) = default;
 };
 
+// A mixed member's new pace of its own, with all that its cohort needs to take that on.
+struct PaceChange {
+  MachineId machine = no_machine;  // None once it has left the cohort.
+  uint32_t member_hint = 0;
+  Amount solved = 0;  // The pace in the cohort's last solve.
+  Amount pace = 0;
+};
+
 // Producers, consumers or storages whose only contacts that count are with one network. The solver
 // sees a cohort as one party, or as two if it is of storages.
 struct Cohort {
-  Wide worked = 0;  // What its members add to the ledger in each tick.
-  Wide paces = 0;   // The sum of those of mixed members.
+  Wide worked = 0;          // What its members add to the ledger in each tick.
+  Wide paces = 0;           // The sum of those of mixed members, before what `repaced` lists.
+  Amount contact_rate = 0;  // That of its network's conduits.
   CohortKey key;
   NetworkId network = 0;
   uint64_t types = 0;     // Bit `type % 64` is set for each type that it has had.
@@ -40,11 +49,16 @@ struct Cohort {
       first_changed;  // While it is listed, those from here and before `end_of_changed` changed.
   Position end_of_changed;
   bool rescaled = false;  // The scale of one of its types has changed since its last solve.
-  std::vector<MachineId> repaced;  // Their own paces have changed since its last solve.
+  std::vector<PaceChange> repaced;  // Since its last solve.
   std::variant<MixedMembers, UniformMembers> members;
 
   [[nodiscard]] size_t size() const {
     return std::visit([](const auto& each) { return each.size(); }, members);
+  }
+
+  // Whether `repaced` lists that member, which it then does at the member's `repaced_hint`.
+  [[nodiscard]] bool has_repaced(MachineId id, const Machine& member) const {
+    return member.repaced_hint < repaced.size() && repaced[member.repaced_hint].machine == id;
   }
 
   [[nodiscard]] Level progress(Position position, uint32_t hint = 0) const {

@@ -2,7 +2,8 @@
 
 namespace busbar {
 
-void read_figures(const World& world, const Cohort& cohort, Machine& member) {
+void read_figures(const World& world, MachineId id, Machine& member) {
+  const Cohort& cohort = world.islands.cohorts[member.slot];
   Port& port = member.ports[0];
   Level level = cohort.progress(member.position, member.member_hint);
   level.amount += port.level.amount;
@@ -13,7 +14,7 @@ void read_figures(const World& world, const Cohort& cohort, Machine& member) {
   port = {level, kind == Kind::producer ? rate : -rate, kind == Kind::storage ? 0 : rate};
   if (kind == Kind::storage) return;
   MachineSettings settings = member.settings;
-  if (member.solved_pace) settings.pace = member.solved_pace;
+  if (cohort.has_repaced(id, member)) settings.pace = cohort.repaced[member.repaced_hint].solved;
   const Amount pace =
       pace_of(world.type(member.type).ports[0], settings, world.last_scales[member.type]);
   member.efficiency = static_cast<int16_t>(pace > 0 ? rate * unit / pace : 0);
@@ -28,8 +29,7 @@ Amount flow_of_member(const World& world, const Machine& member) {
 
 Machine with_figures(const World& world, MachineId id) {
   Machine machine = world.machines[id];
-  if (machine.standing == Standing::member)
-    read_figures(world, world.islands.cohorts[machine.slot], machine);
+  if (machine.standing == Standing::member) read_figures(world, id, machine);
   return machine;
 }
 

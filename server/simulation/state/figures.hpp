@@ -7,7 +7,7 @@
 namespace busbar {
 
 // Fills in the port and the efficiency of a member, from its cohort.
-void read_figures(const World& world, const Cohort& cohort, Machine& member);
+void read_figures(const World& world, MachineId id, Machine& member);
 
 Amount flow_of_member(const World& world, const Machine& member);
 

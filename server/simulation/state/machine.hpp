@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -10,6 +11,7 @@
 namespace busbar {
 
 using MachineId = uint32_t;
+inline constexpr MachineId no_machine = std::numeric_limits<MachineId>::max();
 using IslandId = uint32_t;
 inline constexpr IslandId no_island = std::numeric_limits<IslandId>::max();
 
@@ -28,19 +30,17 @@ enum class Standing : uint8_t {
 };
 
 // Read a member's ports and efficiency through `with_figures`, since its cohort keeps them.
-struct Machine {
-  SmallVector<Port, 1> ports;  // As its type's.
-  MachineSettings settings;    // The budget is as it was set; `budget_of` tells what is left.
-  uint64_t last_total = 0;     // The low 64 bits of the total at which its budget runs out.
-  OptionalAmount solved_pace;  // A member's own pace in its last solve, if that has changed since.
+//
+// A game may change every pace in every tick, so all that this takes lies in the first cache line.
+struct alignas(64) Machine {
+  uint32_t slot = 0;          // Its index among the pending, its cohort, or its `Individual`.
+  uint32_t member_hint = 0;   // Where it last stood among mixed members.
+  uint32_t repaced_hint = 0;  // Where its cohort last listed a `PaceChange` of it.
+  uint32_t noted_in = 0;      // The serial of the last change set that lists it.
   Position position;
-  uint32_t slot = 0;         // Its index among the pending, its cohort, or its `Individual`.
-  uint32_t member_hint = 0;  // Where it last stood among mixed members.
-  uint32_t noted_in = 0;     // The serial of the last change set that lists it.
-  TypeId type = air;         // Air in a free slot.
-  int16_t efficiency = 0;
-  Extent extent;
+  TypeId type = air;  // Air in a free slot.
   Standing standing = Standing::idle;
+  uint8_t contacts = 0;           // Of a mixed member.
   bool whole : 1 = true;          // All of its chunks are loaded.
   bool watched : 1 = false;       // A trigger may be waiting for it to change.
   bool ever_watched : 1 = false;  // Then it joins no cohort, which could not tell of its changes.
@@ -49,7 +49,13 @@ struct Machine {
   bool touches_machines : 1 = false;
   bool capture_mark : 1 = false;
   bool feeds_itself : 1 = false;  // A converter that stands still, as all would go in a circle.
+  Extent extent;
+  int16_t efficiency = 0;
+  MachineSettings settings;    // The budget is as it was set; `budget_of` tells what is left.
+  uint64_t last_total = 0;     // The low 64 bits of the total at which its budget runs out.
+  SmallVector<Port, 1> ports;  // As its type's.
 };
+static_assert(offsetof(Machine, settings.pace) < 64);
 
 constexpr Box body_of(const Machine& machine) { return box_at(machine.position, machine.extent); }
 
@@ -70,9 +76,11 @@ void for_each_holding(const BlockType& type, const Machine& machine, Tick now, a
 
 // For a storage, both give its type's rate of charging.
 Amount pace_of(const PortType& port, Amount load, Amount scale);
+constexpr Amount scaled(Amount pace, Amount scale) {
+  return scale == unit ? pace : pace * scale / unit;
+}
 inline Amount pace_of(const PortType& port, const MachineSettings& settings, Amount scale) {
-  if (!settings.pace) return pace_of(port, settings.load, scale);
-  return scale == unit ? *settings.pace : *settings.pace * scale / unit;
+  return settings.pace ? scaled(*settings.pace, scale) : pace_of(port, settings.load, scale);
 }
 
 // The most that a storage, or a contact of a conduit, moves that way in a tick.

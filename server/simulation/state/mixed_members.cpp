@@ -63,13 +63,14 @@ Wide MixedMembers::share(Tick now, const flow::WaterLevel<Wide>& level,
                          std::vector<uint32_t>& fractions, bool& changed) {
   const Tick ticks = now - std::exchange(since_, now);
   const size_t first = fractions.size();
+  const size_t boundary = index_of(boundary_);
   fractions.resize(first + members_.size());
   return flow::with_rounder(level, [&](const auto& round_down) {
     uint32_t* next = fractions.data() + first;
     Wide sum = 0;
     bool differs = mode_ != Mode::shared;
     for (uint32_t index = 0; Member & member : members_) {
-      member.moved += Wide{amount_of(member)} * ticks;
+      member.moved += Wide{amount_of(member, index < boundary)} * ticks;
       const auto weight = static_cast<Amount>(member.weight);
       const auto [whole, has_fraction] = round_down(weight, weight);
       differs |=

@@ -50,9 +50,10 @@ class MixedMembers {
   // Calls `visit(position, rate)` for those from `first` on and before `end`.
   void for_each_rate(Position first, Position end, const auto& visit) const {
     const size_t last = index_of(end);
+    const size_t boundary = index_of(boundary_);
     for (size_t index = index_of(first); index < last; ++index) {
       const Member& member = members_[index];
-      if (member.type != air) visit(member.position, amount_of(member));
+      if (member.type != air) visit(member.position, amount_of(member, index < boundary));
     }
   }
 
@@ -95,9 +96,11 @@ class MixedMembers {
 
  private:
   [[nodiscard]] Amount amount_of(const Member& member) const {
+    return amount_of(member, member.position < boundary_);
+  }
+  [[nodiscard]] Amount amount_of(const Member& member, bool is_before_boundary) const {
     if (mode_ == Mode::shared)
-      return static_cast<Amount>(member.whole +
-                                 (member.has_fraction != 0 && member.position < boundary_));
+      return static_cast<Amount>(member.whole + (member.has_fraction & is_before_boundary));
     return mode_ == Mode::in_full ? static_cast<Amount>(member.weight) : 0;
   }
   [[nodiscard]] Level progress_of(const Member& member) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace busbar {
@@ -27,6 +28,8 @@ class Slab {
   T& operator[](uint32_t index) { return items_[index]; }
   const T& operator[](uint32_t index) const { return items_[index]; }
 
+  // With the free slots. It lasts until the next `allocate`.
+  [[nodiscard]] std::span<const T> items() const { return items_; }
   [[nodiscard]] uint32_t slots() const { return static_cast<uint32_t>(items_.size()); }
   [[nodiscard]] size_t used() const { return items_.size() - free_.size(); }
 

@@ -134,6 +134,7 @@ struct World {
   size_t network_count = 0;
   NetworkSerial last_network_serial = 0;
   Slab<Machine> machines;
+  std::vector<MachineId> last_driven;  // By input of the last `Drive`. They are only hints.
   Poles poles;
   Islands islands;
   Causes causes;

@@ -6,6 +6,7 @@
 #include "server/simulation/grid/parties.hpp"
 #include "server/simulation/state/capture.hpp"
 #include "server/simulation/state/schedule.hpp"
+#include "server/simulation/tick/prefetch.hpp"
 
 namespace busbar {
 namespace {
@@ -31,20 +32,30 @@ void reweigh(World& world, Cohort& cohort, MixedMembers& members) {
   });
 }
 
-// Some that it lists may have left it since.
+// It reads no `Machine` unless members have come or gone, or only a few paces have changed.
 void take_on_paces(World& world, CohortId id, Cohort& cohort, MixedMembers& members) {
-  const Amount rate = world.type(world.networks[cohort.network].type).ports[0].rate;
-  for (const MachineId each : cohort.repaced) {
-    Machine& machine = world.machines[each];
-    if (!machine.solved_pace || machine.slot != id) continue;
-    machine.solved_pace = std::nullopt;
-    machine.member_hint = members.index_of(machine.position, machine.member_hint);
-    const Amount pace =
-        pace_of(world.type(machine.type).ports[0], machine.settings, world.scales[machine.type]);
-    const auto contacts = static_cast<Amount>(members.slots()[machine.member_hint].contacts);
-    members.set_weight(world.tick, machine.member_hint, std::min(pace, contacts * rate));
-    note_machine(world, each);
+  const bool are_many = 4 * cohort.repaced.size() > members.size();
+  if (are_many) note_members(world, id);
+  const std::span slots = members.slots();
+  Wide paces = cohort.paces;
+  for (std::span rest = cohort.repaced; !rest.empty(); rest = rest.subspan(1)) {
+    constexpr size_t ahead = 64;
+    if (rest.size() > ahead && rest[ahead].member_hint < slots.size())
+      prefetch(slots[rest[ahead].member_hint]);
+    auto [machine, index, solved, pace] = rest.front();
+    if (machine == no_machine) continue;
+    if (index >= slots.size() || slots[index].machine != machine || slots[index].type == air) {
+      Machine& moved = world.machines[machine];
+      index = moved.member_hint = members.index_of(moved.position, index);
+    }
+    const MixedMembers::Member& member = slots[index];
+    const Amount scale = world.scales[member.type];
+    const Amount reach = static_cast<Amount>(member.contacts) * cohort.contact_rate;
+    paces += scaled(pace, scale) - scaled(solved, scale);
+    members.set_weight(world.tick, index, std::min(scaled(pace, scale), reach));
+    if (!are_many) note_machine(world, machine);
   }
+  cohort.paces = paces;
   cohort.repaced.clear();
 }
 
@@ -58,16 +69,16 @@ CohortParty::CohortParty(World& world, CohortId id, flow::PartyRole role, flow::
     : world_(&world), id_(id), giving_(gives(role)) {
   Cohort& cohort = state();
   auto* mixed = std::get_if<MixedMembers>(&cohort.members);
+  if (!cohort.repaced.empty()) {
+    before_change(world, id, cohort);
+    take_on_paces(world, id, cohort, *mixed);
+  }
   if (std::exchange(cohort.rescaled, false)) {
     note_members(world, id);
     if (mixed != nullptr) {
       before_change(world, id, cohort);
       reweigh(world, cohort, *mixed);
     }
-  }
-  if (!cohort.repaced.empty()) {
-    before_change(world, id, cohort);
-    take_on_paces(world, id, cohort, *mixed);
   }
   party.role = role;
   party.priority = cohort.key.priority;
