@@ -14,6 +14,7 @@ function(busbar_bench name)
 endfunction()
 
 busbar_bench(building busbar_codec)
+busbar_bench(library busbar_c_static)
 busbar_bench(solver busbar_simulation)
 busbar_bench(tick busbar_simulation)
 busbar_bench(topology busbar_simulation)

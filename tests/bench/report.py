@@ -10,6 +10,7 @@ from targets import verdicts
 COMMANDS = {
     "grid": ["tick_bench", "grid"],
     "paces": ["tick_bench", "paces"],
+    "library": ["library_bench"],
     "poles": ["tick_bench", "poles"],
     "chain": ["tick_bench", "chain"],
     "networks": ["tick_bench", "networks"],

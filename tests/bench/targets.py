@@ -51,6 +51,14 @@ TARGETS = [
         "against 10,000 wires",
         "3",
     ),
+    *(
+        Target(f"[A game](#a-game-that-drives) changes {row}", "library", "ratio", bound, row=row)
+        for row, bound in [
+            ("every pace, in a shortage", "10"),
+            ("every pace, with power to spare", "10"),
+            ("1% of the paces, with power to spare", "1"),
+        ]
+    ),
     Target(
         "[A backend](#a-backend-that-drives) that drives 10^4 machines: ticks a second",
         "backend",

@@ -10,6 +10,7 @@
 
 #include "server/simulation/chunks/loading.hpp"
 #include "server/simulation/state/blocks.hpp"
+#include "tests/baseline/sharing.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/tick/factory.hpp"
 #include "tests/bench/tick/tables.hpp"
