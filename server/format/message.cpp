@@ -31,7 +31,7 @@ using WireType = protozero::pbf_wire_type;
 
 [[gnu::always_inline]] inline std::string_view take_bytes(std::string_view& bytes, uint64_t count) {
   if (count > bytes.size()) throw protozero::end_of_buffer_exception();
-  const std::string_view taken(bytes.data(), static_cast<size_t>(count));
+  const std::string_view taken = bytes.substr(0, static_cast<size_t>(count));
   bytes.remove_prefix(taken.size());
   return taken;
 }
