@@ -179,10 +179,11 @@ constexpr auto other_syntaxes = std::to_array<EditSyntax>({
 std::span<const EditSyntax> block_edit_syntaxes() { return syntaxes; }
 
 const EditSyntax& edit_syntax(std::string_view name) {
-  const auto* found = std::ranges::find(syntaxes, name, &EditSyntax::name);
-  if (found == syntaxes.end()) found = std::ranges::find(other_syntaxes, name, &EditSyntax::name);
-  assert(found != other_syntaxes.end());
-  return *found;
+  const auto found = std::ranges::find(syntaxes, name, &EditSyntax::name);
+  if (found != syntaxes.end()) return *found;
+  const auto other = std::ranges::find(other_syntaxes, name, &EditSyntax::name);
+  assert(other != other_syntaxes.end());
+  return *other;
 }
 
 Result<Edit> parse_edit(std::string_view line) {
