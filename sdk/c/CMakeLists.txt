@@ -36,6 +36,11 @@ if(can_share)
   # The standard library's templates would be exported in spite of the hidden visibility.
   target_link_options(busbar_c PRIVATE
     LINKER:--gc-sections LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  if(MINGW)
+    # A game ships this one file, with MinGW's runtime inside it.
+    target_link_options(busbar_c PRIVATE -static)
+    set_target_properties(busbar_c PROPERTIES PREFIX "")
+  endif()
   list(APPEND libraries c)
 endif()
 
@@ -54,6 +59,9 @@ list(REMOVE_ITEM runtime "" ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
 list(REMOVE_DUPLICATES runtime)
 target_link_libraries(busbar_c_static INTERFACE ${runtime})
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL OR TARGET busbar_simulation)
   include(cmake/install.cmake)
+endif()
+if(EMSCRIPTEN)
+  include(cmake/wasm.cmake)
 endif()

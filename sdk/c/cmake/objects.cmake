@@ -27,6 +27,10 @@ target_compile_definitions(busbar_c_calls PRIVATE NDEBUG TOML_HEADER_ONLY=0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   target_compile_options(busbar_c_calls PRIVATE -mpopcnt)
 endif()
+if(MINGW)
+  # By Microsoft's rules a Block would take 6 bytes. No struct of busbar.h has a bit field.
+  target_compile_options(busbar_c_calls PRIVATE -mno-ms-bitfields)
+endif()
 
 # These headers suit any platform, but those of this machine's C library lie beside them. So a
 # cross compiler sees them through links.
