@@ -43,8 +43,18 @@ TARGETS = [
         )
         for size in ("10^4", "10^5", "10^6")
     ),
-    Target("[Poles](#a-base-of-poles): an edit among 10^6 machines, against 10^4", "poles", "ratio", "5"),
-    Target("[Cutting a chain](#cutting-a-chain-of-pylons) of 10^6 pylons, against wires", "chain", "ratio", "10"),
+    Target(
+        "[Poles](#a-base-of-poles): an edit among 10^6 machines, against 10^4",
+        "poles",
+        "ratio",
+        "5",
+    ),
+    Target(
+        "[Cutting a chain](#cutting-a-chain-of-pylons) of 10^6 pylons, against wires",
+        "chain",
+        "ratio",
+        "10",
+    ),
     Target(
         "[Cutting a line](#cutting-a-long-line) of 10^6 wires, against 10^4",
         "line",

@@ -68,7 +68,7 @@ TEST_P(Seeded, DrivingGivesTheAmountsOfAWorldThatIsBuiltAnew) {
   for (int tick = 0; tick < 150; ++tick) {
     for (uint32_t calls = choose(3); calls > 0; --calls) {
       for (busbar_input& input : inputs) input.value = choose(choose(40) == 0 ? 90'000 : 30'000);
-      const size_t first = choose(2) * choose(inputs.size());
+      const size_t first = choose(2) == 0 ? 0 : choose(inputs.size());
       driven.check(busbar_drive(driven, &inputs[first], inputs.size() - first, nullptr));
       if (choose(4) == 0) place(inputs[choose(inputs.size())].position);
       if (choose(8) == 0) driven.command(fmt::format("scale furnace 0.{}", choose(1000)));

@@ -18,8 +18,8 @@ Result<uint16_t> id_from(std::string_view what, int32_t id, size_t count) {
 }  // namespace
 
 Result<> check_not_null(std::initializer_list<Parameter> parameters) {
-  for (const auto& [name, pointer] : parameters) {
-    if (pointer == nullptr) return invalid(fmt::format("{} must not be null", name));
+  for (const auto& [name, is_null] : parameters) {
+    if (is_null) return invalid(fmt::format("{} must not be null", name));
   }
   return {};
 }

@@ -19,8 +19,11 @@
 namespace busbar::library {
 
 struct Parameter {
+  Parameter(std::string_view its_name, const auto* pointer)
+      : name(its_name), is_null(pointer == nullptr) {}
+
   std::string_view name;
-  const void* pointer = nullptr;
+  bool is_null;
 };
 
 Result<> check_not_null(std::initializer_list<Parameter> parameters);

@@ -94,53 +94,53 @@ Bytes Game::save(busbar_chunk chunk) const {
   return {bytes, bytes + size};
 }
 
-void Game::place(busbar_position at, const char* type_name) {
+void Game::place(busbar_position at, const char* type_name) const {
   const busbar_placement placement{at, {type(type_name)}};
   check(busbar_place(*this, &placement, 1));
 }
 
-void Game::place_row(busbar_position from, std::initializer_list<const char*> type_names) {
+void Game::place_row(busbar_position from, std::initializer_list<const char*> type_names) const {
   for (const char* name : type_names) place({from.x++, from.y, from.z}, name);
 }
 
-void Game::drive(busbar_position at, int32_t figure, int64_t value) {
+void Game::drive(busbar_position at, int32_t figure, int64_t value) const {
   const busbar_input input{at, figure, value};
   check(busbar_drive(*this, &input, 1, nullptr));
 }
 
-void Game::restore(const Bytes& world) {
+void Game::restore(const Bytes& world) const {
   check(busbar_restore_world(*this, world.data(), world.size()));
 }
 
-void Game::restore(busbar_chunk chunk, const Bytes& bytes) {
+void Game::restore(busbar_chunk chunk, const Bytes& bytes) const {
   check(busbar_restore_chunk(*this, chunk.x, chunk.z, bytes.data(), bytes.size()));
 }
 
-Bytes Game::evict(busbar_chunk chunk) {
+Bytes Game::evict(busbar_chunk chunk) const {
   check(busbar_unload_chunks(*this, &chunk, 1));
   Bytes bytes = save(chunk);
   check(busbar_evict_chunk(*this, chunk.x, chunk.z));
   return bytes;
 }
 
-Flows Game::changed_flows() { return flows_by(*this, busbar_changed_flows); }
-Flows Game::all_flows() { return flows_by(*this, busbar_all_flows); }
+Flows Game::changed_flows() const { return flows_by(*this, busbar_changed_flows); }
+Flows Game::all_flows() const { return flows_by(*this, busbar_all_flows); }
 
-std::span<const busbar_event> Game::take_events() {
+std::span<const busbar_event> Game::take_events() const {
   const busbar_event* events = nullptr;
   size_t count = 0;
   check(busbar_take_events(*this, &events, &count, nullptr));
   return {events, count};
 }
 
-std::string Game::command(const std::string& line) {
+std::string Game::command(const std::string& line) const {
   const char* json = nullptr;
   busbar_command(*this, line.c_str(), &json);
   require(json != nullptr, message());
   return json;
 }
 
-void Game::audit() {
+void Game::audit() const {
   const std::string json = command("audit");
   require(json.contains(R"({"ok":true)"), json);
 }

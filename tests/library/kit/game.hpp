@@ -20,7 +20,7 @@ using Flows = std::map<std::pair<Position, int32_t>, int64_t>;
 // Throws unless it holds, so that the tests and the fuzzer can both use it.
 void require(bool holds, const std::string& what);
 
-// Its methods throw the library's message if a call fails.
+// A handle of a world. Its methods throw the library's message if a call fails.
 class Game {
  public:
   // With no definitions, or with those of a pack.
@@ -41,21 +41,21 @@ class Game {
   [[nodiscard]] Bytes save() const;
   [[nodiscard]] Bytes save(busbar_chunk chunk) const;
 
-  void place(busbar_position at, const char* type_name);
+  void place(busbar_position at, const char* type_name) const;
   // From there on, towards the east.
-  void place_row(busbar_position from, std::initializer_list<const char*> type_names);
-  void drive(busbar_position at, int32_t figure, int64_t value);
-  void step(int64_t ticks = 1) { check(busbar_step(*this, ticks)); }
-  void restore(const Bytes& world);
-  void restore(busbar_chunk chunk, const Bytes& bytes);
+  void place_row(busbar_position from, std::initializer_list<const char*> type_names) const;
+  void drive(busbar_position at, int32_t figure, int64_t value) const;
+  void step(int64_t ticks = 1) const { check(busbar_step(*this, ticks)); }
+  void restore(const Bytes& world) const;
+  void restore(busbar_chunk chunk, const Bytes& bytes) const;
   // Unloads it, and gives its snapshot.
-  Bytes evict(busbar_chunk chunk);
-  Flows changed_flows();
-  Flows all_flows();
-  std::span<const busbar_event> take_events();
+  Bytes evict(busbar_chunk chunk) const;
+  Flows changed_flows() const;
+  Flows all_flows() const;
+  std::span<const busbar_event> take_events() const;
   // Its JSON, also if it fails.
-  std::string command(const std::string& line);
-  void audit();
+  std::string command(const std::string& line) const;
+  void audit() const;
 
  private:
   std::unique_ptr<busbar_world, decltype(&busbar_destroy)> world_{nullptr, busbar_destroy};
