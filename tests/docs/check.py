@@ -15,8 +15,8 @@ The tag of a fenced block says what is done with it:
 
 In commands, a comment is the answer, and "..." in it stands for any text. A command without one
 must succeed. One that is meant to fail shows "# error: " and the message. In Python, a comment
-after a `print` is what it prints. Blocks with no tag, or tagged c, cmake, cpp, json, lua, sh,
-text or ts, are not run. Any other tag is an error.
+after a `print` is what it prints. Blocks with no tag, or tagged c, cmake, cpp, csharp, json, lua,
+sh, text or ts, are not run. Any other tag is an error.
 """
 
 import argparse
@@ -33,7 +33,7 @@ from pathlib import Path
 from pages import Page, commands_of
 
 SOURCE = Path(__file__).resolve().parents[2]
-TAGS_NOT_RUN = {"", "c", "cmake", "cpp", "json", "lua", "sh", "text", "ts"}
+TAGS_NOT_RUN = {"", "c", "cmake", "cpp", "csharp", "json", "lua", "sh", "text", "ts"}
 # For each program that is started. Only one that hangs gets near it, even under a sanitizer.
 TIMEOUT_SECONDS = 200
 ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.startswith("BUSBAR_")}
