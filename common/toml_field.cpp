@@ -3,6 +3,13 @@
 // Its exceptions, and its reader of strings, end the process if they cannot allocate. A game must
 // get an error then, so it gives its errors as values and reads from a stream.
 #define TOML_EXCEPTIONS 0
+// Bad input breaks some of its assertions, though it goes on to refuse that. Under NDEBUG they
+// would become assumptions of the compiler.
+#define TOML_ASSERT(condition) static_cast<void>(0)
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include "common/toml_field.hpp"
 

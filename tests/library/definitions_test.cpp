@@ -119,6 +119,7 @@ TEST(Definitions, APackThatFailsDefinesNothing) {
   EXPECT_EQ(game.message(), "'cable' is a name of cable already");
   EXPECT_EQ(busbar_define_pack(game, "[blocks.a]\nsize = 3 3"), BUSBAR_INVALID);
   EXPECT_THAT(game.message(), HasSubstr("pack:2: "));
+  EXPECT_EQ(busbar_define_pack(game, "[[.a]]"), BUSBAR_INVALID);
   EXPECT_EQ(busbar_define_pack(game, std::string((1 << 20) + 1, ' ').c_str()), BUSBAR_TOO_LARGE);
   int32_t type = 0;
   EXPECT_EQ(busbar_find_type(game, "a", &type), BUSBAR_NOT_FOUND);
