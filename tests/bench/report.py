@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 from tables import ROOT, number, rows_of, write_table
 from targets import verdicts
 
+PORTS = str(ROOT / "tests/bench/ports.py")
 COMMANDS = {
     "grid": ["tick_bench", "grid"],
     "paces": ["tick_bench", "paces"],
@@ -27,6 +28,8 @@ COMMANDS = {
     "move": ["server_bench", "move"],
     "topology": ["topology_bench", "edits"],
     "building": ["building_bench"],
+    "wasm": [sys.executable, PORTS, "speed"],
+    "library-size": [sys.executable, PORTS, "size"],
 }
 
 
