@@ -48,6 +48,11 @@ target_sources(cluster_test PRIVATE integration/player.cpp integration/process.c
   integration/raw_socket.cpp integration/server.cpp integration/socket.cpp operations/clients.cpp)
 target_compile_definitions(cluster_test PRIVATE BUSBAR_FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
+# These spend their time in the code under test, and compile much faster without optimization.
+foreach(name app client cluster common console format host integration net operations storage triggers)
+  target_compile_options(${name}_test PRIVATE -O0)
+endforeach()
+
 add_subdirectory(fuzz)
 add_subdirectory(library)
 add_subdirectory(scenarios)

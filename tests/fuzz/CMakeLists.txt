@@ -1,8 +1,8 @@
-# Each NAME.cpp is one libFuzzer program, NAME_fuzzer. Other builds only compile them.
+# Each NAME.cpp is one libFuzzer program, NAME_fuzzer. Other builds list them only for clang-tidy.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 link_libraries(busbar_terminal)
 if(NOT BUSBAR_FUZZERS)
-  add_library(fuzzers OBJECT ${sources})
+  add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(fuzzers PRIVATE busbar_app busbar_library_kit)
   set_target_properties(fuzzers PROPERTIES UNITY_BUILD OFF)
   return()
