@@ -163,16 +163,11 @@ local function check_neighbours(block, names)
   end
 end
 
-local contents, reads = {}, 0
+local contents = {}
 
 local function read_block(block, seen)
   local corner = blocks.corner(block)
   VoxelManip(corner, corner):get_data(contents)
-  -- The collector must be told of the 20 KiB that each VoxelManip holds, or they would pile up.
-  reads = reads + 1
-  if reads % 64 == 0 then
-    collectgarbage("step", 64 * 20)
-  end
   local names = {}
   for i = 1, 4096 do
     local name = name_of_content[contents[i]]
@@ -186,6 +181,17 @@ local function read_block(block, seen)
       update_index(grid, block)
     end
     check_neighbours(block, names)
+  end
+end
+
+local reads = 0
+
+-- The collector must be told of the 20 KiB that each VoxelManip holds, or many would pile up.
+local function read_one_of_many(block, seen)
+  read_block(block, seen)
+  reads = reads + 1
+  if reads % 64 == 0 then
+    collectgarbage("step", 64 * 20)
   end
 end
 
@@ -226,7 +232,7 @@ function map.catch_up()
     changed_nodes, changed_blocks, is_behind = {}, {}, false
     read_nodes(nodes, seen)
     for block in pairs(areas) do
-      read_block(block, seen)
+      read_one_of_many(block, seen)
     end
     tell_seen(seen)
   end
@@ -240,15 +246,16 @@ function map.run_checks(budget_us)
     local block, seen = queue[queue_first], {}
     queue[queue_first], is_queued[block] = nil, nil
     queue_first = queue_first + 1
-    read_block(block, seen)
+    read_one_of_many(block, seen)
     tell_seen(seen)
   end
 end
 
 local sweep = {}
 
---- Checks the next loaded block in turn. That finds changes of which the engine tells nobody.
+--- Reads the next loaded block in turn. That finds changes of which the engine tells nobody.
 function map.sweep()
+  map.catch_up()
   if not next(sweep) then
     for block in pairs(known_blocks()) do
       sweep[#sweep + 1] = block
@@ -257,7 +264,9 @@ function map.sweep()
   for _ = 1, math.min(#sweep, 64) do
     local block = table.remove(sweep)
     if core.get_node_or_nil(blocks.corner(block)) then
-      map.check(block)
+      local seen = {}
+      read_block(block, seen)
+      tell_seen(seen)
       return
     end
   end

@@ -117,6 +117,8 @@ end
 
 t.test("benchmark", function()
   build()
+  -- The first round only lets LuaJIT compile.
+  measure(0.65)
   local result = { short = measure(0.65), enough = measure(1), dig = dig() }
   result.machines = #machines + #boxes
   result.cables = cables
