@@ -52,8 +52,9 @@ Conversion convert(const Machine& machine, const BlockType& type, Amount scale, 
     if (pace == 0) continue;
     has_pace = true;
     const Wide level = machine.ports[i].level.at(now);
-    const Wide allowed =
-        type.ports[i].use == Use::consumes ? level : std::max<Wide>(pace * type.tank - level, 0);
+    const Wide allowed = type.ports[i].use == Use::consumes
+                             ? level
+                             : std::max<Wide>(Wide{pace} * type.tank - level, 0);
     if (allowed * denominator < numerator * pace) {
       numerator = allowed;
       denominator = pace;
