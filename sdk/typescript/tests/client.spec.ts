@@ -4,7 +4,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { Error_Code as Code, Role, Why_Cause as Cause } from "busbar/protocol";
 
-import { BusbarError, connect, type EditFields } from "../src/client/node.js";
+import {
+  BusbarError,
+  connect,
+  type EditFields,
+  listWorlds,
+  worldBounds,
+} from "../src/client/node.js";
 import { makeCertificate } from "./certificate.js";
 import { etcdUrl, startEtcd } from "./etcd.js";
 import { at, place, test } from "./fixtures.js";
@@ -91,6 +97,57 @@ test("edits are applied once across a crash, and the view and events come back",
   expect(client.mirror.blockAt(at(0))).toBeDefined();
   await client.edit({ position: at(0), edit: { case: "remove", value: {} } });
   expect([client.mirror.blockAt(at(0)), events]).toEqual([undefined, ["block_broken"]]);
+});
+
+test("the worlds are listed without a join, for those who may log in", async ({ server }) => {
+  await server.run("world create mars", "world unload world", "token create bob");
+  const { worlds } = await listWorlds({ url: server.tcpUrl, name: "alice" });
+  expect(worlds).toMatchObject([
+    { name: "mars", open: true },
+    { name: "world", open: false },
+  ]);
+  await expect(listWorlds({ url: server.tcpUrl, name: "bob" })).rejects.toThrow("token");
+});
+
+test("a change of role reaches the client", async ({ join, server }) => {
+  const client = await join();
+  await server.run("account set alice spectator");
+  await expect.poll(() => client.welcome.role).toBe(Role.SPECTATOR);
+});
+
+test("the mirror has blocks at every height", async ({ join, server }) => {
+  const client = await join();
+  await server.run("setblock 0 32767 0 wire", "setblock 0 -32768 0 lamp");
+  await expect
+    .poll(() =>
+      client.mirror
+        .cellsIn(worldBounds)
+        .map((cell) => cell.at.y)
+        .sort(),
+    )
+    .toEqual([-32768, 32767]);
+});
+
+test("a step whose reply is lost runs once, and flows go on afterwards", async ({
+  join,
+  server,
+}) => {
+  await server.run("tick freeze", "setblock 0 0 0 generator", "setblock 1 0 0 lamp");
+  const relay = await Relay.to(server.port);
+  const client = await join({ url: `tcp://127.0.0.1:${relay.port}` });
+  await client.request("subscribe", { flows: true });
+  const flows: bigint[] = [];
+  client.on("flows", ({ amounts }) => flows.push(...amounts));
+
+  relay.isDeaf = true;
+  const until = client.mirror.tick + 7n;
+  const stepped = client.request("step", { until });
+  await expect.poll(() => server.run("get 1 0 0 total")).toBe("35.000");
+  relay.cut();
+  await stepped;
+  expect(client.mirror.tick).toBe(until);
+  expect(flows).toContain(-5000n);
+  relay.stop();
 });
 
 test("a kick closes the client, and later requests get its reason", async ({ join, server }) => {

@@ -35,7 +35,8 @@ test("its types need neither the DOM's nor Node's, and follow each request", asy
 });
 
 test("Node and browsers get the same few names", async () => {
-  const names = "BusbarError,Mirror,amountOf,connect,levelAt,withOneWayFaces,worldBounds\n";
+  const names =
+    "BusbarError,Mirror,amountOf,connect,levelAt,listWorlds,withOneWayFaces,worldBounds\n";
   for (const entry of ["busbar", "./node_modules/busbar/dist/src/client/index.js"]) {
     const program = `console.log(Object.keys(await import("${entry}")).join())`;
     expect(await installation.evaluate(program)).toBe(names);

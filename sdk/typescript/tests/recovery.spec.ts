@@ -119,6 +119,27 @@ test("a later loss tries the last node and the first in turn", () =>
     expect(urls).toEqual(["ws://b.test/ws", home.url, "ws://b.test/ws"]);
   }));
 
+test("the nodes that the server has listed are tried when the first is gone", () =>
+  playing(({ client, home, next }) => {
+    void client.request("worlds", {});
+    home.reply(6n, { case: "worlds", value: { nodes: [{ url: "http://c.test" }, { url: "" }] } });
+    let socket = home;
+    const urls = [1, 2, 3, 4].map(() => {
+      socket.listener.onClose();
+      return (socket = next()).url;
+    });
+    expect(new Set(urls)).toEqual(new Set([home.url, "ws://c.test/ws"]));
+  }));
+
+test("a join says that it follows the world after a redirect, and not after a loss", () =>
+  playing(({ home, restored }) => {
+    home.redirect("http://b.test");
+    const moved = restored();
+    moved.listener.onClose();
+    const joins = [moved, restored()].map(({ requests }) => requests[0]?.request.value);
+    expect(joins).toMatchObject([{ follows: true }, { follows: false }]);
+  }));
+
 test("a redirect to a node that is down is no move", () =>
   playing(({ client, home, next }) => {
     home.redirect("http://b.test");

@@ -39,7 +39,13 @@ const repeatableKinds: readonly RequestKind[] = [
   "changes",
   "blueprints",
   "triggers",
+  "bottlenecks",
+  "worlds",
+  "step",
 ];
+
+/** They need no world. */
+const worldlessKinds: readonly RequestKind[] = ["ping", "say", "worlds"];
 
 /** The requests that have no reply yet, in the order of their numbers. */
 export class Backlog {
@@ -52,7 +58,7 @@ export class Backlog {
 
   /** A join that is next to run. It makes the way back to the old world needless. */
   get leadingJoin(): Pick<Entry, "number" | "world"> | undefined {
-    const first = this.unsent.find(({ kind }) => kind !== "ping" && kind !== "say");
+    const first = this.unsent.find(({ kind }) => !worldlessKinds.includes(kind));
     return first?.kind === "join" ? first : undefined;
   }
 

@@ -15,7 +15,7 @@ import { Mirror } from "./mirror.js";
 import type { Platform } from "./platform.js";
 import {
   type EditFields,
-  encode,
+  encodeHello,
   encodeRequest,
   type Request,
   type RequestFields,
@@ -63,7 +63,6 @@ interface Restoration {
   readonly heldBack: ServerMessage[];
 }
 
-const protocolVersion = 1;
 const clientIdBytes = 16;
 const defaultTimeoutMs = 30_000;
 /** A timer fires at once if it is set for longer. */
@@ -82,6 +81,8 @@ export class Client {
   /** It has none until the first connection has come to something. */
   private lastStatus: Status | undefined;
   private hasBeenOnline = false;
+  /** Whether it was a redirect that ended its last time online. */
+  private wasRedirected = false;
   private connection: Connection | undefined;
   private restoration: Restoration | undefined;
   private retryTimer: ReturnType<typeof setTimeout> | undefined;
@@ -95,9 +96,7 @@ export class Client {
     const clientId = platform.randomBytes(clientIdBytes);
     this.route = new Route(url);
     this.session = new Session(world);
-    this.hello = encode({
-      message: { case: "hello", value: { version: protocolVersion, name, token, clientId } },
-    });
+    this.hello = encodeHello({ name, token, clientId });
   }
 
   /** @internal */
@@ -144,6 +143,7 @@ export class Client {
           return;
         }
         if (copy) this.session.note(copy, outcome);
+        if (outcome.case === "worlds") this.route.learnNodes(outcome.value.nodes);
         if (outcome.case === "error") reject(errorOf(outcome.value));
         else resolve(outcome.value as ResultOf<Kind>);
       });
@@ -191,6 +191,7 @@ export class Client {
   private receive(whole: ServerMessage): void {
     const { message } = whole;
     if (message.case === "welcome") this.beginRestoration(message.value);
+    if (message.case === "roleChange") this.lastWelcome = message.value;
     const { restoration } = this;
     const isNews = message.case === "chat" || message.case === "events";
     if (restoration && !isNews) restoration.heldBack.push(whole);
@@ -216,7 +217,7 @@ export class Client {
     const join = this.backlog.leadingJoin;
     const requests: Request[] = join
       ? [{ case: "join", value: { world: join.world } }]
-      : this.session.restoringRequests(welcome);
+      : this.session.restoringRequests(welcome, this.hasBeenOnline && this.wasRedirected);
     this.lastWelcome = welcome;
     this.restoration = { requests, joinNumber: join?.number, answered: 0, heldBack: [] };
     this.restoreNext(this.restoration);
@@ -267,6 +268,7 @@ export class Client {
       return;
     }
 
+    if (before === "online") this.wasRedirected = kind === "redirect";
     // A node that sends us on to a dead one is no sign of a move.
     const isRedirecting =
       before !== "reconnecting" &&

@@ -19,8 +19,8 @@ export interface Box {
 
 /** The positions that this client can name. Nothing else in it assumes a range of heights. */
 export const worldBounds: Box = {
-  low: { x: -30_000_000, y: -2048, z: -30_000_000 },
-  high: { x: 30_000_000, y: 2047, z: 30_000_000 },
+  low: { x: -30_000_000, y: -32_768, z: -30_000_000 },
+  high: { x: 30_000_000, y: 32_767, z: 30_000_000 },
 };
 
 export const origin: Point = { x: 0, y: 0, z: 0 };

@@ -1,6 +1,9 @@
 // The module `busbar`, as browsers get it. Every name here is a released promise.
+import type { Worlds } from "busbar/protocol";
+
 import { Client, type ClientOptions } from "./client.js";
 import { openWebSocket } from "./websocket.js";
+import { askForWorlds } from "./worlds.js";
 
 export { amountOf, levelAt } from "./amounts.js";
 export type { Client, ClientEvents, ClientOptions, Status } from "./client.js";
@@ -16,4 +19,9 @@ export function connect(options: ClientOptions): Promise<Client> {
     openSocket: openWebSocket,
     randomBytes: (count) => crypto.getRandomValues(new Uint8Array(count)),
   });
+}
+
+/** Lists the server's worlds without joining one. It rejects with a `BusbarError` if that fails. */
+export function listWorlds(options: ClientOptions): Promise<Worlds> {
+  return askForWorlds(options, openWebSocket);
 }

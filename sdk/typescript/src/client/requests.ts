@@ -3,11 +3,14 @@ import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import {
   ClientMessageSchema,
   type EditSchema,
+  type Hello,
   type Reply,
   type RequestSchema,
 } from "busbar/protocol";
 
 import { frame } from "./framing.js";
+
+const protocolVersion = 1;
 
 export type Request = Extract<MessageInitShape<typeof RequestSchema>["request"], { case: string }>;
 export type Result = Reply["result"];
@@ -27,8 +30,16 @@ export type ResultOf<Kind extends RequestKind> = Kind extends "join"
     ? Extract<Result, { case: Kind }>["value"]
     : Exclude<Result, { case: RequestKind | "joined" | "error" }>["value"];
 
-export function encode(message: MessageInitShape<typeof ClientMessageSchema>): Uint8Array {
+function encode(message: MessageInitShape<typeof ClientMessageSchema>): Uint8Array {
   return frame(toBinary(ClientMessageSchema, create(ClientMessageSchema, message)));
+}
+
+export function encodeHello(
+  fields: Partial<Pick<Hello, "name" | "token" | "clientId">>,
+): Uint8Array {
+  return encode({
+    message: { case: "hello", value: { ...fields, version: protocolVersion, fullHeight: true } },
+  });
 }
 
 export function encodeRequest(number: bigint, request: Request): Uint8Array {

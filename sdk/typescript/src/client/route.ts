@@ -37,6 +37,8 @@ export class Route {
   private current: URL;
   private attempts = 0;
   private attemptsAway = 0;
+  private otherNodes: URL[] = [];
+  private entrances = 0;
 
   constructor(address: string) {
     const home = plainUrl(address, /^(tcp|tls|wss?):$/);
@@ -49,22 +51,23 @@ export class Route {
   }
 
   /** Takes note of a redirect, or tells why it cannot be followed. */
-  learn({ node, host, port, url }: Destination): string | undefined {
-    const where = `the world is on node ${node}`;
-    const { protocol } = this.current;
-    if (!isTcp(this.current) && url === "") return `${where}, which serves no browsers`;
-    const lead = isTcp(this.current)
-      ? plainUrl(`${protocol}//${host.includes(":") ? `[${host}]` : host}:${port}`, /^t/)
-      : plainUrl(`${url}/ws`, /^https?:$/);
-    if (!lead) return `${where}, whose address makes no sense`;
-    if (lead.protocol === "http:" && protocol === "wss:") return `${where}, which has no TLS`;
-    this.lead = new URL(lead.href.replace(/^http/, "ws"));
+  learn(destination: Destination): string | undefined {
+    const lead = this.urlOf(destination);
+    if (typeof lead === "string") return `the world is on node ${destination.node}, ${lead}`;
+    this.lead = lead;
     return undefined;
+  }
+
+  /** They take turns with the first address, whose node may be gone for good. */
+  learnNodes(nodes: readonly Destination[]): void {
+    this.otherNodes = nodes
+      .map((node) => this.urlOf(node))
+      .filter((url): url is URL => url instanceof URL && url.href !== this.home.href);
   }
 
   /** The next attempt is a first one again. */
   reset(): void {
-    this.attempts = this.attemptsAway = 0;
+    this.attempts = this.attemptsAway = this.entrances = 0;
   }
 
   afterRedirect(): Attempt {
@@ -75,10 +78,26 @@ export class Route {
     return this.plan(this.attemptsAway > 0, isRedirecting);
   }
 
+  /** Or else a clause that tells why the node cannot be used. */
+  private urlOf({ host, port, url }: Destination): URL | string {
+    const { protocol } = this.current;
+    if (!isTcp(this.current) && url === "") return "which serves no browsers";
+    const found = isTcp(this.current)
+      ? plainUrl(`${protocol}//${host.includes(":") ? `[${host}]` : host}:${port}`, /^t/)
+      : plainUrl(`${url}/ws`, /^https?:$/);
+    if (!found) return "whose address makes no sense";
+    if (found.protocol === "http:" && protocol === "wss:") return "which has no TLS";
+    return new URL(found.href.replace(/^http/, "ws"));
+  }
+
+  private nextEntrance(): URL {
+    return this.otherNodes[(this.entrances++ % (this.otherNodes.length + 1)) - 1] ?? this.home;
+  }
+
   private plan(goesHome: boolean, isRedirecting: boolean): Attempt {
     const earlier = this.attempts++;
     this.attemptsAway = goesHome ? 0 : this.attemptsAway + 1;
-    this.current = goesHome ? this.home : this.lead;
+    this.current = goesHome ? this.nextEntrance() : this.lead;
     const longestMs = isRedirecting
       ? Math.min(firstRetryOfRedirectMs * (2 ** earlier - 1), longestRetryOfRedirectMs)
       : Math.min(firstRetryMs * 2 ** earlier, longestRetryMs);

@@ -45,9 +45,10 @@ export class Session {
     }
   }
 
-  restoringRequests({ maxViewRadius }: Welcome): Request[] {
+  /** With `follows`, the world has moved while the client was in it. */
+  restoringRequests({ maxViewRadius }: Welcome, follows: boolean): Request[] {
     const { view, subscription } = this;
-    const requests: Request[] = [{ case: "join", value: { world: this.world } }];
+    const requests: Request[] = [{ case: "join", value: { world: this.world, follows } }];
     const look = (at: View | undefined): void => {
       if (!at) return;
       requests.push({ case: "view", value: { ...at, radius: Math.min(at.radius, maxViewRadius) } });
