@@ -22,12 +22,17 @@ function bundle() {
   const esbuild = createRequire(join(folder, "package.json"))("esbuild");
   return esbuild.buildSync({
     absWorkingDir: folder,
-    entryPoints: { app: join(source, "src/main.ts"), style: join(source, "style/main.css") },
+    entryPoints: {
+      app: join(source, "src/main.ts"),
+      style: join(source, "style/main.css"),
+      "service-worker": join(source, "src/browser/service-worker.ts"),
+    },
     // An alias is looked up in the working folder, and not beside the file that imports it.
     alias: {
       busbar: join(source, "../../sdk/typescript/src/client/index.ts"),
       "busbar/protocol": "./generated/protocol.ts",
       "@bufbuild/protobuf": "@bufbuild/protobuf",
+      uplot: "uplot",
     },
     tsconfigRaw: {},
     bundle: true,

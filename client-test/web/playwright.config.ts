@@ -1,9 +1,6 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-
 import { defineConfig } from "@playwright/test";
 
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+import { programOnPath } from "./tests/browser/programs";
 
 export default defineConfig({
   tsconfig: "tsconfig.json",
@@ -16,9 +13,10 @@ export default defineConfig({
   projects: [
     { name: "unit", testDir: "tests/unit" },
     { name: "browser", testDir: "tests/browser" },
+    { name: "bench", testDir: "tests/bench", timeout: 1_200_000 },
   ],
   use: {
     viewport: { width: 1280, height: 720 },
-    launchOptions: { executablePath: onPath.find(existsSync), args: ["--disable-gpu"] },
+    launchOptions: { executablePath: programOnPath("chromium"), args: ["--disable-gpu"] },
   },
 });

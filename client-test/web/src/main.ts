@@ -1,58 +1,96 @@
-import { type Client, connect } from "busbar";
+import type { Client } from "busbar";
 
-import { Game, type Login, type Session } from "./game";
+import { leadsTo, presentAddress, replaceAddress } from "./browser/address";
+import { lastName, rememberName, tabMemory } from "./browser/memory";
+import { Game } from "./game";
+import { join, type Login } from "./net/nodes";
+import { confirm } from "./ui/confirm";
 import { loginScreen } from "./ui/login";
 import { showGame } from "./ui/screen";
-import { messageOf } from "./ui/text";
+import { counted, messageOf } from "./ui/text";
 
-// The name is kept for the next visit. The rest, with the token, lasts as long as the tab.
-const nameKey = "busbar.name";
-const sessionKey = "busbar.session";
+const session = tabMemory<Login>("busbar.login");
 
-function askToJoin(last: Login, refusal?: string): void {
-  sessionStorage.removeItem(sessionKey);
-  document.body.replaceChildren(loginScreen(last, refusal, (login) => void play({ login })));
+function askToJoin(last: Login, refusal = ""): void {
+  session.set(undefined);
+  document.title = "Busbar";
+  const enter = async (login: Login, world: string): Promise<void> => {
+    const client = await join(login, world);
+    if (!leadsTo(presentAddress(), client.mirror.world)) replaceAddress({ world });
+    play(client, login);
+  };
+  document.body.replaceChildren(loginScreen(last, refusal, enter));
   document.querySelector("input")?.focus();
 }
 
-async function play(session: Session): Promise<void> {
-  const { login } = session;
-  const url = new URL("ws", location.href);
-  url.protocol = url.protocol.replace("http", "ws");
-  let client: Client;
-  try {
-    client = await connect({ ...login, url: url.href, reconnectTimeoutMs: Infinity });
-  } catch (error) {
-    askToJoin(login, messageOf(error));
-    return;
-  }
-  const playing = new AbortController();
-  const leave = (refusal?: string): void => {
-    if (playing.signal.aborted) return;
-    playing.abort();
-    client.close();
-    askToJoin(login, refusal);
-  };
-  client.on("status", (status) => {
-    if (status.state === "closed") leave(status.reason.message);
-  });
-  const game = new Game(client, session);
-  const remember = (): void =>
-    sessionStorage.setItem(sessionKey, JSON.stringify({ login, camera: game.camera }));
-  window.addEventListener("pagehide", remember, { signal: playing.signal });
-  showGame(game, {
-    isNewcomer: localStorage.getItem(nameKey) === null,
-    onLeave: () => leave(),
-    stop: playing.signal,
-  });
-  localStorage.setItem(nameKey, login.name);
-  await game.arrive();
+/** Whether the player has no edits that wait for the server, or gives them up. */
+async function mayLeave({ waitingEdits }: Game): Promise<boolean> {
+  const question = `${counted(waitingEdits, "edit")} may be lost if you leave now.`;
+  return waitingEdits === 0 || confirm(question, "Leave");
 }
 
-const saved = sessionStorage.getItem(sessionKey);
+function play(client: Client, login: Login): void {
+  const game = new Game(client, login.name);
+  const playing = new AbortController();
+  const { signal } = playing;
+  const end = (): void => {
+    playing.abort();
+    client.close();
+  };
+
+  /** The old world is left only once the new one is joined. */
+  async function followAddress(): Promise<void> {
+    const address = presentAddress();
+    if (leadsTo(address, game.mirror.world)) {
+      game.look(address);
+      return;
+    }
+    const next = (await mayLeave(game)) && (await game.attempt(join(login, address.world)));
+    const isStillWanted = !signal.aborted && presentAddress().world === address.world;
+    if (next && isStillWanted) {
+      end();
+      play(next, login);
+    } else if (next) next.close();
+    else if (isStillWanted) replaceAddress(game.address);
+  }
+
+  async function logOut(): Promise<void> {
+    if (!(await mayLeave(game))) return;
+    end();
+    askToJoin(login);
+  }
+
+  client.on("status", (status) => {
+    if (status.state !== "closed" || signal.aborted) return;
+    const { waitingEdits } = game;
+    const lost = waitingEdits > 0 ? `. ${counted(waitingEdits, "edit")} may have been lost.` : "";
+    end();
+    askToJoin(login, messageOf(status.reason) + lost);
+  });
+  addEventListener("popstate", () => void followAddress(), { signal });
+  addEventListener(
+    "beforeunload",
+    (event) => {
+      if (game.waitingEdits > 0) event.preventDefault();
+    },
+    { signal },
+  );
+  document.title = `${game.mirror.world} · Busbar`;
+  const isNewcomer = lastName() === undefined && !hasPlayed;
+  showGame(game, { isNewcomer, onLeave: logOut, stop: signal });
+  hasPlayed = true;
+  session.set(login);
+  rememberName(login.name);
+  void game.arrive(presentAddress());
+}
+
+let hasPlayed = false;
+const saved = session.get();
 if (saved) {
-  void play(JSON.parse(saved) as Session);
+  join(saved, presentAddress().world).then(
+    (client) => play(client, saved),
+    (error: unknown) => askToJoin(saved, messageOf(error)),
+  );
 } else {
-  const name = localStorage.getItem(nameKey) ?? `player${Math.floor(Math.random() * 900) + 100}`;
-  askToJoin({ name, token: "", world: "" });
+  askToJoin({ name: lastName() ?? `player${Math.floor(Math.random() * 900) + 100}`, token: "" });
 }

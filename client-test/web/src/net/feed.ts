@@ -1,6 +1,7 @@
 import type { Point } from "busbar";
 import type { Event, ServerMessage } from "busbar/protocol";
 
+import { readable } from "../ui/text";
 import { titleOf } from "../world/content";
 
 export type Topic = "chat" | "alerts" | "triggers" | "building" | "server";
@@ -10,6 +11,8 @@ export interface Entry {
   readonly text: string;
   readonly time: Date;
   readonly at?: Point;
+  /** Of a chat line. */
+  readonly isFromConsole?: boolean;
 }
 
 type News = Omit<Entry, "time">;
@@ -51,10 +54,16 @@ function placeOf({ source }: Event): Point | undefined {
   return { x: source.value.x * 16, y: 0, z: source.value.z * 16 };
 }
 
+/** A player who follows the world to another node has been in it all along. */
+function isNews({ name, arguments: all }: Event): boolean {
+  return name !== "player_joined" || !all.some((each) => each.name === "follows");
+}
+
 function describe(event: Event): News {
   const argument = (name: string): string => {
     const value = event.arguments.find((each) => each.name === name)?.value ?? "";
     if (name === "type") return titleOf(value).toLowerCase();
+    if (name === "error") return readable(value);
     if (name === "other") return value.replaceAll(",", " ");
     return value === "" && (name === "player" || name === "owner") ? "The console" : value;
   };
@@ -84,10 +93,11 @@ export class Feed {
 
   apply({ message }: ServerMessage): void {
     if (message.case === "chat") {
-      this.add({ topic: "chat", text: `${message.value.from || "Server"}: ${message.value.text}` });
+      const { from, text } = message.value;
+      this.add({ topic: "chat", text: from ? `${from}: ${text}` : text, isFromConsole: !from });
     } else if (message.case === "events") {
       const { events, dropped } = message.value;
-      for (const entry of folded(events.map(describe))) this.add(entry);
+      for (const entry of folded(events.filter(isNews).map(describe))) this.add(entry);
       if (dropped > 0n) this.add({ topic: "server", text: `${dropped} more events were left out` });
     }
   }

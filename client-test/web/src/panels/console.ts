@@ -1,5 +1,8 @@
+import { Role } from "busbar/protocol";
+
 import type { Game } from "../game";
-import { div, element, form, submitButton, textField } from "../ui/dom";
+import { div, element } from "../ui/dom";
+import { lineForm, textField } from "../ui/forms";
 import type { Panel } from "../ui/panel-stack";
 import { messageOf } from "../ui/text";
 import { clamp } from "../world/geometry";
@@ -9,17 +12,14 @@ const keptEntries = 400;
 export function consolePanel(game: Game): Panel {
   const log = element(
     "div.log.code",
-    { role: "log" },
+    { role: "log", tabIndex: 0 },
     div("muted", "Type help for the list of commands."),
   );
   const field = textField("Command", { className: "code first-field" });
   const history: string[] = [];
   let recalled = 0;
 
-  async function run(): Promise<void> {
-    const line = field.value.trim();
-    if (line === "") return;
-    field.value = "";
+  async function run(line: string): Promise<void> {
     recalled = history.push(line);
     const entry = log.appendChild(div("", div("command", `> ${line}`)));
     if (log.childElementCount > keptEntries) log.firstChild?.remove();
@@ -41,6 +41,7 @@ export function consolePanel(game: Game): Panel {
 
   return {
     title: "Console",
-    root: div("body tall wide", log, form("inline", run, field, submitButton("Run"))),
+    root: div("body tall wide", log, lineForm(field, "Run", run)),
+    isAllowed: () => game.role === Role.ADMIN,
   };
 }

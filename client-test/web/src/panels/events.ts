@@ -1,17 +1,8 @@
 import type { Game } from "../game";
 import type { Entry, Topic } from "../net/feed";
-import {
-  button,
-  div,
-  element,
-  followingEnd,
-  form,
-  render,
-  setPressed,
-  span,
-  submitButton,
-  textField,
-} from "../ui/dom";
+import { button, div, element, followingEnd, render, setPressed, span } from "../ui/dom";
+import { lineForm, textField } from "../ui/forms";
+import { wordsOf } from "../ui/messages";
 import type { Panel } from "../ui/panel-stack";
 import { placeLink } from "../ui/place-link";
 import { titleOf } from "../world/content";
@@ -20,7 +11,7 @@ const topics: readonly Topic[] = ["chat", "alerts", "triggers", "building", "ser
 
 export function eventsPanel(game: Game): Panel {
   const shown = new Set<Topic>(topics.filter((topic) => topic !== "server"));
-  const log = element("div.log", { role: "log" });
+  const log = element("div.log", { role: "log", tabIndex: 0 });
   const message = textField("Message", { placeholder: "Say something", className: "first-field" });
   const lines = new WeakMap<Entry, HTMLElement>();
 
@@ -35,22 +26,16 @@ export function eventsPanel(game: Game): Panel {
   }
 
   function lineOf(entry: Entry): HTMLElement {
-    const { time, text, topic, at } = entry;
+    const { time, topic, at } = entry;
     const line =
       lines.get(entry) ??
       div(
         "entry",
         element("time.muted", {}, time.toLocaleTimeString("en-GB")),
-        span(topic, text, " ", at && placeLink(game, at)),
+        span(topic, ...wordsOf(entry), " ", at && placeLink(game, at)),
       );
     lines.set(entry, line);
     return line;
-  }
-
-  async function say(): Promise<void> {
-    if (message.value.trim() === "") return;
-    const said = game.client.request("say", { text: message.value });
-    await game.attempt(said.then(() => (message.value = "")));
   }
 
   function refresh(): void {
@@ -65,6 +50,7 @@ export function eventsPanel(game: Game): Panel {
   }
 
   const filters = div("segments", ...topics.map(filterButton));
-  const root = div("body tall", filters, log, form("inline", say, message, submitButton("Send")));
+  const chat = lineForm(message, "Send", (text) => game.client.request("say", { text }));
+  const root = div("body tall", filters, log, chat);
   return { title: "Events", root, refresh };
 }

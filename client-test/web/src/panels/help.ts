@@ -6,13 +6,16 @@ import { freshPen, type Pen } from "../view/pen";
 import { deadWire, hangWire } from "../view/wires";
 
 const steps = [
-  "Pick a producer on the left, such as a generator, and click the map.",
+  "Pick a producer from the palette, such as a generator, and click the map.",
   "Put a consumer, such as a lamp, a few blocks away.",
   "Pick a wire, and drag from one to the other. The lamp lights up.",
-  "Right click to put the tool away, and click any block to see how it is doing.",
+  "Pick Inspect, and click any block to see how it is doing.",
 ];
 
 const tips = [
+  "On a touch screen, one finger uses the tool. Two fingers pan and zoom, and never build.",
+  "A steam plant needs power for its pump, so it cannot start by itself. Start it with a generator or a charged battery.",
+  "The page's address holds the world and the place. Send it to show someone what you see.",
   "A pole serves the machines in its area without wires. Hover over it to see the area.",
   "A new pole links itself to the nearest in reach. With Link, drag from pole to pole to link or unlink them. A pylon reaches far, and serves no area.",
   "With Faces, set a conduit's edge to in or out, and it passes only that way.",
@@ -21,10 +24,14 @@ const tips = [
 ];
 
 const keys = [
+  ["← ↑ ↓ →", "Move the cursor (Shift: far)"],
+  ["Enter", "Click"],
+  ["Space", "Start or end a drag"],
+  ["B G", "Find a block, go to a place"],
   ["W A S D", "Pan (or middle button)"],
   ["Q E", "Go down or up"],
-  ["R M", "Turn, mirror"],
-  ["F", "Pick the block under the pointer"],
+  ["R M", "Turn or pick an edge, mirror"],
+  ["F", "Pick the block under the cursor"],
   ["Ctrl+C Ctrl+V", "Copy, paste"],
   ["Ctrl+X", "Cut, to move"],
   ["Ctrl+Z Ctrl+Y", "Undo, redo"],

@@ -5,61 +5,42 @@ import type { Game } from "../game";
 import { type Child, div, element, render } from "../ui/dom";
 import type { Panel } from "../ui/panel-stack";
 import { placeLink } from "../ui/place-link";
-import { row, showReadout } from "../ui/readout";
-import { sentence } from "../ui/text";
+import { showReadout } from "../ui/readout";
+import { readable, sentence } from "../ui/text";
 import { Kind, titleOf } from "../world/content";
 import { formatPoint, same } from "../world/geometry";
+import { showChanges } from "./changes";
 import { showLinks, showPoles } from "./links";
 import { NetworkCharts } from "./network-charts";
-import { showSettings } from "./settings";
+import { Settings } from "./settings";
 
-const shownChanges = 5;
-
-function deedOf({ before, after, linked, unlinked }: Change): string {
-  const nameOf = (type: string): string => titleOf(type).toLowerCase();
-  const deeds = [
-    before !== after && (after === "air" ? `broke ${nameOf(before)}` : `placed ${nameOf(after)}`),
-    linked.length > 0 && `linked it to ${linked.map(formatPoint).join(", ")}`,
-    unlinked.length > 0 && `unlinked it from ${unlinked.map(formatPoint).join(", ")}`,
-  ];
-  return deeds.filter(Boolean).join(" and ") || "set it";
-}
-
-function changeRow(change: Change): HTMLElement {
-  const { player, unixSeconds, cause } = change;
-  const time = new Date(Number(unixSeconds) * 1000);
-  return row({
-    name: `${player || "The console"} ${deedOf(change)}${cause === "edit" ? "" : ` (${cause})`}`,
-    value: time.toLocaleString("en-GB", { dateStyle: "short", timeStyle: "short" }),
-  });
-}
+const cures: Partial<Record<Cause, string>> = {
+  [Cause.NEEDS_OWN_OUTPUT]:
+    "Such a plant cannot start by itself. Feed it from outside for a moment, as with a generator or a charged battery on its wire.",
+  [Cause.CONTACT_FULL]: "Use a thicker conduit there, or add a second contact.",
+};
 
 export function inspectorPanel(game: Game): Panel {
+  const { mirror } = game;
   const readout = div("");
   const explanation = div("");
   const links = div("");
   const poles = div("");
-  const settings = div("");
   const changeList = div("changes");
   const charts = new NetworkCharts(game);
-  const missing = element("p.muted", {}, "The block is gone, or out of view.");
-  const content = div("", readout, explanation, links, poles, charts.root, settings, changeList);
-  let answers: { at: Point; why?: Why; changes: Change[] } | undefined;
+  const settings = new Settings(game);
+  const details = div("", explanation, links, poles, charts.root, settings.root);
+  let answers: { at: Point; why?: Why; changes?: Change[] } | undefined;
 
   async function poll(): Promise<void> {
     const at = game.selected;
-    const cell = at && game.mirror.cellAt(at);
-    if (!cell) return;
+    if (!at) return;
     const [why, changes] = await Promise.all([
-      cell.machine && game.query("why", { position: at }),
+      mirror.cellAt(at)?.machine && game.query("why", { position: at }),
       game.query("changes", { position: at }),
       charts.poll(),
     ]);
-    answers = {
-      at,
-      why,
-      changes: changes?.changes.slice(0, shownChanges) ?? [],
-    };
+    answers = { at, why, changes: changes?.changes };
   }
 
   function explain({ cause, message, position }: Why, { at, type }: Cell): Child {
@@ -71,29 +52,44 @@ export function inspectorPanel(game: Game): Panel {
     return div(
       isNormal ? "why calm" : "why",
       div("heading", element("strong", {}, title), link),
-      sentence(message),
+      sentence(readable(message, mirror.content)),
+      element("p.muted", {}, cures[cause]),
     );
   }
 
+  function showNoBlock(at: Point): void {
+    const isInView = mirror.revisionOf({ x: at.x >> 4, z: at.z >> 4 }) !== undefined;
+    render(readout, [at, isInView], () => [
+      element("strong", {}, isInView ? "Air" : "Out of view"),
+      div("muted", formatPoint(at)),
+    ]);
+  }
+
   function refresh(): void {
-    const cell = game.selected && game.mirror.cellAt(game.selected);
-    [content.hidden, missing.hidden] = [!cell, Boolean(cell)];
-    if (!cell) return;
-    const { why, changes = [] } = answers && same(answers.at, cell.at) ? answers : {};
-    showReadout(readout, game.mirror, cell);
+    const at = game.selected;
+    if (!at) return;
+    const cell = mirror.cellAt(at);
+    const { why, changes = [] } = answers && same(answers.at, at) ? answers : {};
+    showChanges(changeList, changes);
+    details.hidden = !cell;
+    if (!cell) {
+      showNoBlock(at);
+      return;
+    }
+    showReadout(readout, mirror, cell);
     render(explanation, why, () => [why && explain(why, cell)]);
     showLinks(links, game, cell);
     showPoles(poles, game, cell);
     charts.refresh();
-    showSettings(settings, game, cell);
-    render(changeList, changes, () => [
-      changes.length > 0 && element("h3", {}, "History"),
-      ...changes.map(changeRow),
-    ]);
+    settings.show(cell);
   }
 
-  const onClose = (): void => {
-    game.selected = undefined;
+  return {
+    title: "Inspector",
+    root: div("body", readout, details, changeList),
+    leavesFocus: true,
+    refresh,
+    poll,
+    onClose: () => (game.selected = undefined),
   };
-  return { title: "Inspector", root: div("body", content, missing), refresh, poll, onClose };
 }

@@ -1,5 +1,4 @@
 import type { Cell, Mirror, Point } from "busbar";
-import { Role } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { formatLength } from "../tools/linking";
@@ -25,12 +24,7 @@ export function showLinks(parent: HTMLElement, game: Game, { at, farEnds }: Cell
   render(parent, [at, links, game.role], () => [
     links.length > 0 && element("h3", {}, "Links"),
     ...links.map(({ to, text }) =>
-      div(
-        "partner",
-        placeLink(game, to),
-        span("muted", text),
-        game.role >= Role.BUILDER && unlinkButton(to),
-      ),
+      div("partner", placeLink(game, to), span("muted", text), game.mayBuild && unlinkButton(to)),
     ),
   ]);
 }

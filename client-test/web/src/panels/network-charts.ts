@@ -1,18 +1,14 @@
-import { amountOf, type Cell } from "busbar";
-import {
-  type History_Sample as Sample,
-  HistoryQuery_Step as Step,
-  type Machine_Port as Store,
-} from "busbar/protocol";
+import { amountOf, type Cell, levelAt } from "busbar";
+import { type History, HistoryQuery_Step as Step } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { button, div, element, render, setPressed, span } from "../ui/dom";
-import { drawChart } from "../view/chart";
+import { Chart, type Plot } from "../view/chart";
 import { colours } from "../view/pen";
-import { shortAmount } from "../world/amounts";
+import { formatFill, formatQuantity, formatRate } from "../world/amounts";
 import { resourceName, titleOf, unitOf } from "../world/content";
 import { conduitsAt, gaugesOf } from "../world/readings";
-import { heldBy, levelsAt, storesOn } from "../world/stores";
+import { timelineOf } from "../world/samples";
 
 /** Sixty samples of each step make the span. */
 const spans = [
@@ -22,20 +18,44 @@ const spans = [
 ] as const;
 
 const rateLines = [
-  { field: "supply", colour: colours.good },
-  { field: "demand", colour: colours.warning, dashes: [5, 3] },
-  { field: "flow", colour: colours.text, dashes: [2, 2] },
+  { field: "supply", name: "Supply", colour: colours.good },
+  { field: "demand", name: "Demand", colour: colours.warning, dashes: [5, 3] },
+  { field: "flow", name: "Flow", colour: colours.text, dashes: [2, 2] },
 ] as const;
 
-interface History {
+const levelLines = [
+  { name: "Pool", colour: colours.accent, dashes: [5, 3] },
+  { name: "Stores", colour: colours.good },
+] as const;
+
+interface Past {
   readonly network?: bigint;
-  readonly samples: Sample[];
-  readonly stores: Store[];
-  /** Of the stores, by the ticks of the last samples. */
-  readonly levels: ReadonlyMap<bigint, bigint>;
+  readonly history?: History;
+  readonly rates: Plot;
+  readonly levels: Plot;
 }
 
-const noHistory: History = { samples: [], stores: [], levels: new Map() };
+function pastOf(step: Step, unit: string, network?: bigint, history?: History): Past {
+  const { seconds, samples } = timelineOf(history, step);
+  const valuesOf = (field: "supply" | "demand" | "flow" | "pool" | "stored"): (number | null)[] =>
+    samples.map((sample) => (sample ? Number(amountOf(sample[field])) : null));
+  const stored = valuesOf("stored");
+  const hasStores = history?.storageCapacity !== undefined || stored.some(Boolean);
+  return {
+    network,
+    history,
+    rates: {
+      seconds,
+      values: rateLines.map(({ field }) => valuesOf(field)),
+      format: (value) => formatRate(value, unit, "short"),
+    },
+    levels: {
+      seconds,
+      values: [valuesOf("pool"), hasStores ? stored : stored.map(() => null)],
+      format: (value) => formatQuantity(value, unit, "short"),
+    },
+  };
+}
 
 /** The supply, demand and storage of a network at the selected block. */
 export class NetworkCharts {
@@ -46,36 +66,32 @@ export class NetworkCharts {
     {},
     "Flow beyond supply is from stores or other networks.",
   );
-  private readonly poolKey = div("key");
-  private readonly rates = element("canvas.chart", { role: "img", ariaLabel: "Supply and demand" });
-  private readonly pool = element("canvas.chart.short", { role: "img", ariaLabel: "Storage" });
+  private readonly levelKey = div("key");
+  private readonly rates = new Chart(rateLines, 104);
+  private readonly levels = new Chart(levelLines, 84);
   readonly root = div(
     "charts",
     this.heading,
     this.rateKey,
-    this.rates,
+    this.rates.root,
     this.note,
-    this.poolKey,
-    this.pool,
+    this.levelKey,
+    this.levels.root,
   );
   private step = Step.SECOND;
   private chosen: bigint | undefined;
-  private history = noHistory;
+  private past = pastOf(this.step, "");
 
   constructor(private readonly game: Game) {}
 
   async poll(): Promise<void> {
+    const { game, step } = this;
     const [conduit] = this.conduits();
-    if (!conduit) return;
-    const history = await this.game.query("history", { position: conduit.at, step: this.step });
-    const { mirror } = this.game;
-    const network = conduit.network?.id;
-    const samples = history?.samples ?? [];
-    const stores = storesOn(mirror, conduit);
-    const ticks = samples.map(({ tick }) => tick);
-    const levels = levelsAt(stores, ticks, this.historyOf(network).levels);
-    this.history = { network, samples, stores, levels };
-    this.game.changed();
+    const port = conduit?.type.ports[0];
+    const history = port && (await game.query("history", { position: conduit.at, step }));
+    if (!history || step !== this.step) return;
+    this.past = pastOf(step, unitOf(game.mirror.content, port), conduit.network?.id, history);
+    game.changed();
   }
 
   refresh(): void {
@@ -95,39 +111,23 @@ export class NetworkCharts {
       div("segments", ...spans.map(([step, text]) => this.spanButton(step, text))),
     ]);
     const unit = unitOf(content, gauge.port);
-    const rates = rateLines.map(({ field }) => shortAmount(amountOf(network[field])));
-    render(this.rateKey, [rates, unit], () => [
-      ...rateLines.map(({ field }, i) => span(field, `${titleOf(field)} `, rates[i])),
-      div("muted", `${unit}/t`),
-    ]);
+    const rates = rateLines.map(({ field }) => formatRate(amountOf(network[field]), unit, "short"));
+    render(this.rateKey, rates, () =>
+      rateLines.map(({ field, name }, i) => span(field, `${name} `, rates[i])),
+    );
     this.note.hidden = amountOf(network.flow) <= amountOf(network.supply);
-    const history = this.historyOf(network.id);
-    const room = history.stores.reduce((sum, { capacity }) => sum + capacity, 0n);
-    const pool = `${shortAmount(gauge.level)} / ${shortAmount(gauge.capacity)}`;
-    const stores = `${shortAmount(heldBy(history.stores, tick))} / ${shortAmount(room)}`;
-    render(this.poolKey, [pool, stores, unit], () => [
+
+    if (this.past.network !== network.id) this.past = pastOf(this.step, unit, network.id);
+    const { history } = this.past;
+    const room = amountOf(history?.storageCapacity);
+    const pool = formatFill(gauge.level, gauge.capacity, unit, "short");
+    const stores = formatFill(levelAt(history?.stored, tick, room), room, unit, "short");
+    render(this.levelKey, [pool, stores], () => [
       span("pool", "Pool ", pool),
       room > 0n && span("stores", "Stores ", stores),
-      div("muted", unit),
     ]);
-    this.draw(history);
-  }
-
-  private historyOf(network: bigint | undefined): History {
-    return this.history.network === network ? this.history : noHistory;
-  }
-
-  private draw({ samples, stores, levels }: History): void {
-    const valuesOf = (field: "supply" | "demand" | "flow" | "pool"): number[] =>
-      samples.map((each) => Number(amountOf(each[field])));
-    drawChart(
-      this.rates,
-      rateLines.map((line) => ({ ...line, values: valuesOf(line.field) })),
-    );
-    drawChart(this.pool, [
-      { colour: colours.accent, dashes: [5, 3], values: valuesOf("pool") },
-      { colour: colours.good, values: stores.length > 0 ? [...levels.values()].map(Number) : [] },
-    ]);
+    this.rates.show(this.past.rates);
+    this.levels.show(this.past.levels);
   }
 
   private conduits(): [shown: Cell | undefined, all: Cell[]] {

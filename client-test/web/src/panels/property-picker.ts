@@ -2,6 +2,7 @@ import type { Point } from "busbar";
 
 import type { Game } from "../game";
 import { button, element } from "../ui/dom";
+import { readable } from "../ui/text";
 
 /** The one property that a condition cannot compare. */
 const incomparable = "root";
@@ -23,7 +24,7 @@ export class PropertyPicker {
         .map(({ name, value }) =>
           Object.assign(
             button(() => this.onPick(name), name),
-            { title: `Now ${value}` },
+            { title: `Now ${readable(value)}` },
           ),
         ),
     );

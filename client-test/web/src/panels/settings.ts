@@ -1,9 +1,10 @@
-import { type Cell, levelAt } from "busbar";
+import { type Cell, levelAt, type Point } from "busbar";
 import { Face, Role } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { faceModes, modeName, setting } from "../tools/plan";
-import { choice, div, element, labelled, render, textField } from "../ui/dom";
+import { div, element, render } from "../ui/dom";
+import { choice, labelled, textField } from "../ui/forms";
 import { plainAmount } from "../world/amounts";
 import { Kind, titleOf } from "../world/content";
 import { faceNames } from "../world/geometry";
@@ -39,31 +40,70 @@ function settingsOf({ type, block, machine }: Cell, tick: bigint): Setting[] {
   return settings;
 }
 
-function controlFor(
-  game: Game,
-  cell: Cell,
-  { name, options, role = Role.BUILDER }: Setting,
-): HTMLElement {
-  const label = titleOf(name);
-  const control = options ? choice(label, options) : textField(label);
-  control.name = name;
-  control.disabled = game.role < role;
-  control.onchange = () => {
-    // Once it has lost the focus it shows what the server has, which undoes a refused value.
-    void game.edit(setting(cell.at, name, control.value.trim())).then(() => control.blur());
-  };
-  return labelled(label, control);
+/** It shows the server's value, unless the player is typing or the server has yet to answer. */
+class Control {
+  readonly field: HTMLInputElement | HTMLSelectElement;
+  private isTyped = false;
+  private waiting = 0;
+
+  constructor(
+    private readonly game: Game,
+    private readonly at: Point,
+    private shown: Setting,
+  ) {
+    const { name, options, role = Role.BUILDER } = shown;
+    const field = options ? choice(titleOf(name), options) : textField(titleOf(name));
+    this.field = field;
+    field.disabled = game.role < role;
+    field.oninput = () => (this.isTyped = true);
+    field.onchange = field.onblur = () => void this.save();
+    field.onkeydown = (event) => {
+      if (event.key === "Enter") void this.save();
+      if (event.key !== "Escape" || !this.isTyped) return;
+      event.stopPropagation();
+      this.isTyped = false;
+      field.value = this.shown.value;
+    };
+  }
+
+  show(present: Setting): void {
+    const { field } = this;
+    this.shown = present;
+    if (this.isTyped || this.waiting > 0 || field.value === present.value) return;
+    // A budget runs down while the player is about to type over it.
+    const isSelected =
+      field instanceof HTMLInputElement && field.selectionStart !== field.selectionEnd;
+    field.value = present.value;
+    if (isSelected && field === document.activeElement) field.select();
+  }
+
+  private async save(): Promise<void> {
+    if (!this.isTyped) return;
+    this.isTyped = false;
+    this.waiting++;
+    await this.game.edit(setting(this.at, this.shown.name, this.field.value.trim()));
+    this.waiting--;
+    this.game.changed();
+  }
 }
 
-/** The settable properties of a cell. The control with the focus is left as the player has it. */
-export function showSettings(parent: HTMLElement, game: Game, cell: Cell): void {
-  const settings = settingsOf(cell, game.mirror.estimatedTick);
-  render(parent, [cell.at, cell.type.name, game.role], () => [
-    settings.length > 0 && element("h3", {}, "Settings"),
-    div("settings", ...settings.map((each) => controlFor(game, cell, each))),
-  ]);
-  for (const control of parent.querySelectorAll<HTMLInputElement | HTMLSelectElement>("[name]")) {
-    if (control === document.activeElement) continue;
-    control.value = settings.find(({ name }) => name === control.name)?.value ?? "";
+/** The settable properties of a cell. */
+export class Settings {
+  readonly root = div("");
+  private controls: Control[] = [];
+
+  constructor(private readonly game: Game) {}
+
+  show(cell: Cell): void {
+    const { game } = this;
+    const settings = settingsOf(cell, game.mirror.estimatedTick);
+    render(this.root, [cell.at, settings.map(({ name }) => name), game.role], () => {
+      this.controls = settings.map((each) => new Control(game, cell.at, each));
+      return [
+        settings.length > 0 && element("h3", {}, "Settings"),
+        div("settings", ...this.controls.map(({ field }) => labelled(field))),
+      ];
+    });
+    for (const [i, each] of settings.entries()) this.controls[i]?.show(each);
   }
 }

@@ -1,166 +1,88 @@
-import type { EditFields, Point } from "busbar";
 import type { Triggers_Trigger as Trigger } from "busbar/protocol";
 
 import type { Game } from "../game";
-import { joinClauses, keywords, splitClauses } from "../tools/clauses";
-import {
-  div,
-  element,
-  form,
-  iconButton,
-  labelled,
-  render,
-  setText,
-  span,
-  submitButton,
-  textField,
-} from "../ui/dom";
+import { levelsOf, pairName, type TwoLevels } from "../tools/two-levels";
+import { confirm } from "../ui/confirm";
+import { div, element, iconButton, render, span } from "../ui/dom";
 import type { Panel } from "../ui/panel-stack";
-import { counted, messageOf, sentence } from "../ui/text";
-import { formatPoint } from "../world/geometry";
-import { PropertyPicker } from "./property-picker";
+import { counted, readable, sentence } from "../ui/text";
+import { removal, TriggerEditor } from "./trigger-editor";
 
 const states: Partial<Record<string, string>> = { fired: "not armed" };
+const introduction = "A trigger watches blocks for you and acts, also while you are away.";
 
-const tips = [
-  "A condition is X Y Z PROPERTY, a comparison and a value. Join several with and, or, not.",
-  "Click a block on the map to insert its place and list its properties, such as a conduit's links, supply, demand and satisfaction.",
-  "It can do setblock, fill, place, paste, move, link, unlink, set, insert, extract or say.",
-];
-
-function addition(name: string, text: string): EditFields {
-  return { edit: { case: "addTrigger", value: { name, text } } };
+/** One trigger, or the two that start and stop a machine. */
+interface Item {
+  readonly name: string;
+  readonly parts: readonly [Trigger, ...Trigger[]];
+  readonly levels?: TwoLevels;
 }
 
-function removal(name: string): EditFields {
-  return { edit: { case: "removeTrigger", value: { name } } };
+function itemsOf(triggers: Trigger[]): Item[] {
+  const items = triggers.map((first): Item => {
+    const second = triggers.find(({ name }) => name === `${pairName(first)}-stop`);
+    const levels = second && levelsOf(first, second);
+    return levels
+      ? { name: pairName(first), parts: [first, second], levels }
+      : { name: first.name, parts: [first] };
+  });
+  const seconds = new Set(items.map(({ parts }) => parts[1]));
+  return items.filter(({ parts }) => !seconds.has(parts[0]));
 }
 
-/** The text is first tried under a passing name, so that a mistake leaves the old trigger be. */
-async function replace(game: Game, name: string, text: string): Promise<void> {
-  const draft = `draft-${Date.now()}`;
-  await game.apply(addition(draft, text), removal(draft));
-  await game.apply(removal(name), addition(name, text));
+function statusOf({ parts: [first, second] }: Item): string {
+  if (!second)
+    return `${states[first.state] ?? first.state} · fired ${counted(first.fired, "time")}`;
+  return first.state === "waiting" ? "waiting" : `started ${counted(first.fired, "time")}`;
 }
 
 export function triggersPanel(game: Game): Panel {
-  const name = textField("Name", { required: true, placeholder: "backup" });
-  const fields = {
-    when: textField("When", { required: true, placeholder: "3 0 0 fill < 0.2" }),
-    for: textField("For ticks", { inputMode: "numeric", placeholder: "optional" }),
-    until: textField("Until", { placeholder: "optional: 3 0 0 fill > 0.9" }),
-    do: textField("Do", { placeholder: "optional: set 0 0 0 enabled true" }),
-  };
-  const problem = element("p.error", { role: "alert" });
   const list = div("list");
-  const properties = new PropertyPicker(game, insert);
+  const editor = new TriggerEditor(game, () => triggers, poll);
   let triggers: Trigger[] = [];
-  let lastField = fields.when;
-  for (const field of [fields.when, fields.until, fields.do])
-    field.onfocus = () => (lastField = field);
 
   async function poll(): Promise<void> {
     triggers = (await game.query("triggers", {}))?.triggers ?? triggers;
     game.changed();
   }
 
-  async function remove(name: string): Promise<void> {
-    await game.edit(removal(name));
+  async function remove({ name, parts }: Item): Promise<void> {
+    if (!(await confirm(`Remove the trigger ${name}?`, "Remove"))) return;
+    await game.edit(...parts.map(removal));
     await poll();
   }
 
-  function isTaken(): boolean {
-    return triggers.some((each) => each.name.toLowerCase() === name.value.trim().toLowerCase());
-  }
-
-  async function save(): Promise<void> {
-    const clauses = {
-      when: fields.when.value,
-      for: fields.for.value,
-      until: fields.until.value,
-      do: fields.do.value,
-    };
-    const [key, text] = [name.value.trim(), joinClauses(clauses)];
-    try {
-      await (isTaken() ? replace(game, key, text) : game.apply(addition(key, text)));
-      setText(problem, "");
-      editor.reset();
-      properties.clear();
-    } catch (error) {
-      setText(problem, sentence(messageOf(error)));
-    }
-    await poll();
-  }
-
-  function load(trigger: Trigger): void {
-    const clauses = splitClauses(trigger.text);
-    name.value = trigger.name;
-    for (const keyword of keywords) fields[keyword].value = clauses[keyword];
-    fields.when.focus();
-    game.changed();
-  }
-
-  function insert(words: string): void {
-    lastField.focus();
-    const { selectionStart, selectionEnd } = lastField;
-    lastField.setRangeText(`${words} `, selectionStart ?? 0, selectionEnd ?? 0, "end");
-  }
-
-  function insertPlace(at: Point): void {
-    insert(formatPoint(at));
-    void properties.offer(at);
-  }
-
-  function item(trigger: Trigger): HTMLElement {
+  function show(item: Item): HTMLElement {
+    const { name, parts, levels } = item;
+    const edit = (): void => (levels ? editor.loadLevels(name, levels) : editor.loadText(parts[0]));
     return div(
       "item",
       div(
         "heading",
-        element("strong", {}, trigger.name),
-        span(
-          "muted",
-          `${states[trigger.state] ?? trigger.state} · fired ${counted(trigger.fired, "time")}`,
-        ),
-        iconButton("edit", `Edit ${trigger.name}`, () => load(trigger)),
-        iconButton("break", `Remove ${trigger.name}`, () => remove(trigger.name)),
+        element("strong", {}, name),
+        span("muted", statusOf(item)),
+        game.mayBuild && iconButton("edit", `Edit ${name}`, edit),
+        game.mayBuild && iconButton("break", `Remove ${name}`, () => remove(item)),
       ),
-      div("code muted", trigger.text),
-      trigger.error !== "" && div("error", sentence(trigger.error)),
+      ...parts.flatMap(({ text, error }) => [
+        div("code muted", text),
+        error !== "" && div("error", sentence(readable(error))),
+      ]),
     );
   }
 
-  const submit = submitButton("Save trigger");
-  const editor = form(
-    "fields",
-    save,
-    labelled("Name", name),
-    ...keywords.map((keyword) => labelled(fields[keyword].ariaLabel ?? "", fields[keyword])),
-    properties.root,
-    problem,
-    submit,
-    ...tips.map((tip) => element("p.muted", {}, tip)),
-  );
-
   function refresh(): void {
-    setText(submit, isTaken() ? "Replace trigger" : "Save trigger");
-    render(list, triggers, () =>
-      triggers.length > 0
-        ? triggers.map(item)
-        : [
-            element(
-              "p.muted",
-              {},
-              "A trigger watches blocks for you and acts, also while you are away.",
-            ),
-          ],
+    editor.refresh();
+    render(list, [triggers, game.mayBuild], () =>
+      triggers.length > 0 ? itemsOf(triggers).map(show) : [element("p.muted", {}, introduction)],
     );
   }
 
   return {
     title: "Triggers",
-    root: div("body", list, element("h3", {}, "Editor"), editor),
+    root: div("body", list, element("h3", {}, "Editor"), editor.root),
     refresh,
     poll,
-    onPick: insertPlace,
+    onPick: (at) => editor.insertPlace(at),
   };
 }

@@ -12,7 +12,7 @@ export interface Cut {
 }
 
 /** The server would grow the box likewise, and the ghost must show what will move. */
-function withWholeMachines(mirror: Mirror, box: Box): Box {
+export function withWholeMachines(mirror: Mirror, box: Box): Box {
   const whole = mirror.cellsIn(box).map(bodyOf).reduce(boxAround, box);
   return same(sizeOf(whole), sizeOf(box)) ? box : withWholeMachines(mirror, whole);
 }

@@ -9,27 +9,54 @@ import {
 
 import { bodyOf } from "../world/cells";
 import { isMachine, isPole, Kind } from "../world/content";
-import { add, boxBetween, type FaceName, nearestIn, same, sideAfter } from "../world/geometry";
+import {
+  add,
+  boxBetween,
+  type FaceName,
+  nearestIn,
+  same,
+  sideAfter,
+  sides,
+} from "../world/geometry";
 import { takesLinks } from "../world/poles";
 import { planFirstLink, planLink } from "./linking";
 import { type Cut, planMove } from "./moving";
 
-export type Tool = "inspect" | "place" | "break" | "faces" | "copy" | "paste" | "move" | "link";
+/** In the order of their keys, 1 to 8. */
+export const tools = [
+  "inspect",
+  "place",
+  "break",
+  "faces",
+  "copy",
+  "paste",
+  "move",
+  "link",
+] as const;
+export type Tool = (typeof tools)[number];
 
 /** The blueprint that the copy tool overwrites. */
 export const clipboardName = "clipboard";
 
 /** The active tool, and the options of all. */
 export interface Hand {
-  tool: Tool;
-  type?: BlockType;
-  blueprint?: { readonly name: string; readonly size: Point };
+  readonly tool: Tool;
+  readonly type?: BlockType;
+  /** `depth` is how many of its heights lie below the one at which it is held. */
+  readonly blueprint?: { readonly name: string; readonly size: Point; readonly depth?: number };
   /** What the move tool carries. Without it, the tool selects. */
-  cut?: Cut;
-  shape: Shape;
-  quarterTurns: number;
-  mirrored: boolean;
-  replace: boolean;
+  readonly cut?: Cut;
+  readonly shape: Shape;
+  readonly quarterTurns: number;
+  readonly mirrored: boolean;
+  readonly replace: boolean;
+}
+
+/** Another tool lets go of what is cut. A shape that suits wire does not suit machines, or back. */
+export function withChange(hand: Hand, change: Partial<Hand>): Hand {
+  const isConduit = ({ type }: Hand): boolean => type?.kind === Kind.CONDUIT;
+  const next = { ...hand, ...(change.tool && { cut: undefined }), ...change };
+  return isConduit(next) === isConduit(hand) ? next : { ...next, shape: Shape.ROUTE };
 }
 
 export interface Gesture {
@@ -62,18 +89,24 @@ export function setting(position: Point, name: string, value: string): EditField
   return { position, edit: { case: "set", value: { name, value } } };
 }
 
-/** The side that a point with fractions is near, within its block. */
-export function sideNear({ x, z }: Point): FaceName | undefined {
-  const east = x - Math.floor(x) - 0.5;
-  const south = z - Math.floor(z) - 0.5;
-  if (Math.max(Math.abs(east), Math.abs(south)) < 0.2) return undefined;
-  if (Math.abs(east) > Math.abs(south)) return east > 0 ? "east" : "west";
-  return south > 0 ? "south" : "north";
+/** How near to an edge counts as on it, in blocks. */
+const edgeWidth = 0.3;
+
+/** The side of a block or a large machine that a point with fractions is near. */
+export function sideNear({ x, z }: Point, { low, high }: Box): FaceName | undefined {
+  const gaps = { north: z - low.z, east: high.x + 1 - x, south: high.z + 1 - z, west: x - low.x };
+  const [nearest] = [...sides].sort((a, b) => gaps[a] - gaps[b]);
+  return nearest && gaps[nearest] < edgeWidth ? nearest : undefined;
 }
 
 /** Only conduits are routed, so other types fall back to a line. */
 export function shapeOf({ shape, type }: Hand): Shape {
   return shape === Shape.ROUTE && type?.kind !== Kind.CONDUIT ? Shape.LINE : shape;
+}
+
+/** A route goes around what is in the way, so it has nothing to replace. */
+export function canReplace(hand: Hand): boolean {
+  return hand.tool !== "place" || shapeOf(hand) !== Shape.ROUTE;
 }
 
 /** Where something of that size lies, turned, when it is held by the middle of its floor. */
@@ -95,7 +128,7 @@ function planPlace(hand: Hand, type: BlockType, gesture: Gesture, mirror: Mirror
   const properties = isMachine(type)
     ? [{ name: "facing", value: sideAfter(hand.quarterTurns) }]
     : [];
-  const place = { type: type.name, properties, replace: hand.replace };
+  const place = { type: type.name, properties, replace: hand.replace && canReplace(hand) };
   if (type.size) {
     const box = heldAt(to, type.size, hand.quarterTurns);
     return { box, edit: { position: box.low, edit: { case: "place", value: place } } };
@@ -145,9 +178,10 @@ function planFaces(cell: Cell, side: FaceName | undefined): Plan {
   return { box, side, label, edit: setting(at, side, next) };
 }
 
-function planPaste(hand: Hand, { name, size }: NonNullable<Hand["blueprint"]>, at: Point): Plan {
+function planPaste(hand: Hand, blueprint: NonNullable<Hand["blueprint"]>, at: Point): Plan {
+  const { name, size, depth = 0 } = blueprint;
   const { quarterTurns, replace } = hand;
-  const box = heldAt(at, size, quarterTurns);
+  const box = heldAt({ ...at, y: at.y - depth }, size, quarterTurns);
   const paste = { name, quarterTurns, replace, mirror: hand.mirrored ? Flip.X : Flip.NONE };
   return { box, edit: { position: box.low, edit: { case: "paste", value: paste } } };
 }
@@ -163,12 +197,6 @@ export function planOf(hand: Hand, gesture: Gesture, mirror: Mirror): Plan {
   if (hand.tool === "break") return planBreak(gesture, cell);
   if (hand.tool === "faces" && cell) return planFaces(cell, gesture.side);
   if (hand.tool === "paste" && hand.blueprint) return planPaste(hand, hand.blueprint, to);
-  if (hand.tool === "copy") {
-    const copy = { to, name: clipboardName };
-    return {
-      box: boxBetween(from, to),
-      edit: { position: from, edit: { case: "copy", value: copy } },
-    };
-  }
+  if (hand.tool === "copy") return { box: boxBetween(from, to) };
   return { box: bodyOf(cell ?? { at: to }) };
 }

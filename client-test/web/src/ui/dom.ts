@@ -36,8 +36,15 @@ export function span(className: string, ...children: Child[]): HTMLSpanElement {
   return element("span", { className }, ...children);
 }
 
-export function button(onPress: () => unknown, ...children: Child[]): HTMLButtonElement {
-  return element("button", { type: "button", onclick: () => void onPress() }, ...children);
+export function button(
+  onPress: (event: MouseEvent) => unknown,
+  ...children: Child[]
+): HTMLButtonElement {
+  return element(
+    "button",
+    { type: "button", onclick: (event) => void onPress(event) },
+    ...children,
+  );
 }
 
 export function iconButton(
@@ -52,60 +59,38 @@ export function iconButton(
   });
 }
 
-export function textField(
-  label: string,
-  properties: Partial<HTMLInputElement> = {},
-): HTMLInputElement {
-  return element("input", {
-    ariaLabel: label,
-    autocomplete: "off",
-    spellcheck: false,
-    ...properties,
-  });
-}
-
-export function labelled(label: string, control: HTMLElement): HTMLLabelElement {
-  return element("label.field", {}, span("", label), control);
-}
-
-export function choice(label: string, options: readonly string[]): HTMLSelectElement {
-  return element(
-    "select",
-    { ariaLabel: label },
-    ...options.map((option) => element("option", {}, option)),
-  );
-}
-
-export function form(
-  className: string,
-  onSubmit: () => unknown,
-  ...children: Child[]
-): HTMLFormElement {
-  const onsubmit = (event: Event): void => {
-    event.preventDefault();
-    onSubmit();
-  };
-  return element("form", { className, onsubmit }, ...children);
-}
-
-export function submitButton(text: string): HTMLButtonElement {
-  return element("button.primary", { type: "submit" }, text);
-}
-
 export function setPressed(target: HTMLElement, pressed: boolean): void {
-  target.setAttribute("aria-pressed", String(pressed));
+  if (target.ariaPressed !== String(pressed)) target.ariaPressed = String(pressed);
 }
 
 const shownStates = new WeakMap<Element, string>();
 
-/** Builds the children anew only if `state` has changed, which keeps focus, selection and clicks. */
+function controlsIn(parent: Element): HTMLElement[] {
+  return [...parent.querySelectorAll<HTMLElement>("a, button, input, select, textarea")];
+}
+
+function nameOf(control: Element): string {
+  return control.ariaLabel ?? control.textContent;
+}
+
+/** Builds the children anew only if `state` has changed. The focus goes to its control's successor. */
 export function render(parent: Element, state: unknown, build: () => Child[]): void {
   const text = JSON.stringify([state], (_, value: unknown) =>
     typeof value === "bigint" ? String(value) : value,
   );
   if (shownStates.get(parent) === text) return;
   shownStates.set(parent, text);
+  const focused = document.activeElement;
+  const index = controlsIn(parent).findIndex((each) => each === focused);
   parent.replaceChildren(...present(build()));
+  if (!focused || index < 0) return;
+  const controls = controlsIn(parent);
+  const successor = controls.find((each) => nameOf(each) === nameOf(focused));
+  // A list that has lost its row keeps the focus itself, and not the row that has moved up.
+  const fallback = focused.ariaLabel === null ? controls[index] : undefined;
+  (successor ?? fallback ?? parent.closest<HTMLElement>("[tabindex]"))?.focus({
+    preventScroll: true,
+  });
 }
 
 export function setText(parent: Element, text: string): void {

@@ -15,6 +15,7 @@ const outlines = {
   down: "M6 9l6 6 6-6",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
+  bottlenecks: "M3 4h18l-7 8.5V19l-4 2v-8.5z",
   events: "M4 5h16v11H10l-4 4v-4H4z",
   triggers: "M13.5 2 5 13.5h6L10.5 22 19 10.5h-6z",
   blueprints: "M4 4h16v16H4zM4 12h8v8M12 4v4h8",

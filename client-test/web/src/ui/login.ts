@@ -1,11 +1,15 @@
-import type { Login } from "../game";
-import { div, element, form, labelled, submitButton, textField } from "./dom";
-import { sentence } from "./text";
+import type { Worlds_World as World } from "busbar/protocol";
+
+import { presentAddress } from "../browser/address";
+import { type Login, worldsFor } from "../net/nodes";
+import { div, element } from "./dom";
+import { choice, form, labelled, showProblem, submitButton, textField } from "./forms";
+import { showWorlds } from "./worlds";
 
 export function loginScreen(
   last: Login,
-  refusal: string | undefined,
-  onJoin: (login: Login) => void,
+  refusal: string,
+  onJoin: (login: Login, world: string) => Promise<void>,
 ): HTMLElement {
   const name = textField("Name", { value: last.name, required: true });
   const token = textField("Token", {
@@ -13,27 +17,30 @@ export function loginScreen(
     type: "password",
     placeholder: "If the server needs one",
   });
-  const world = textField("World", { value: last.world, placeholder: "The server's default" });
-  name.onfocus = () => name.select();
-  return element(
-    "main.login",
-    {},
-    form(
-      "card",
-      () =>
-        onJoin({ name: name.value.trim(), token: token.value.trim(), world: world.value.trim() }),
-      div("brand", element("img", { src: "icon.svg", alt: "" }), element("h1", {}, "Busbar")),
-      element("p.muted", {}, "Build wire and pipe networks together."),
-      labelled("Name", name),
-      element(
-        "details",
-        { open: refusal !== undefined || last.token !== "" || last.world !== "" },
-        element("summary.muted", {}, "Token and world"),
-        labelled("Token", token),
-        labelled("World", world),
-      ),
-      refusal && element("p.error", { role: "alert" }, sentence(refusal)),
-      submitButton("Join"),
-    ),
+  const world = choice("World", []);
+  const login = (): Login => ({ name: name.value.trim(), token: token.value.trim() });
+  let worlds: readonly World[] = [];
+
+  /** The server tells its worlds only to those whom it lets in. */
+  async function listWorlds(): Promise<void> {
+    const listed = worlds.length === 0 && (await worldsFor(login()).catch(() => undefined));
+    if (!listed) return;
+    worlds = listed.worlds;
+    showWorlds(world, worlds, world.value || listed.defaultWorld);
+  }
+
+  const card = form(
+    "card",
+    () => onJoin(login(), world.value),
+    div("brand", element("img", { src: "icon.svg", alt: "" }), element("h1", {}, "Busbar")),
+    element("p.muted", {}, "Build wire and pipe networks together."),
+    ...[name, token, world].map(labelled),
+    submitButton("Join"),
   );
+  name.onfocus = () => name.select();
+  name.onchange = token.onchange = listWorlds;
+  showWorlds(world, worlds, presentAddress().world);
+  showProblem(card, refusal);
+  void listWorlds();
+  return element("main.login", {}, card);
 }

@@ -1,10 +1,10 @@
 import type { Game } from "../game";
+import { zoomStep } from "../view/camera";
 import { minimap } from "../view/minimap";
 import { legends } from "../view/overlays";
 import { formatPoint, parsePoint } from "../world/geometry";
-import { div, form, iconButton, render, setText, span, textField, type Widget } from "./dom";
-
-export const zoomStep = 1.25;
+import { div, iconButton, render, setText, span, type Widget } from "./dom";
+import { form, textField } from "./forms";
 
 function legendEntry([colour, meaning]: readonly [string, string]): HTMLElement {
   const swatch = span("swatch");
@@ -13,7 +13,7 @@ function legendEntry([colour, meaning]: readonly [string, string]): HTMLElement 
 }
 
 /** The minimap, the height, the zoom and the place, with the overlay's legend below them. */
-export function navigator(game: Game): Widget {
+export function navigator(game: Game, onArrive: () => void): Widget & { field: HTMLElement } {
   const { camera } = game;
   const map = minimap(game);
   const height = span("");
@@ -27,12 +27,9 @@ export function navigator(game: Game): Widget {
 
   function go(): void {
     const at = parsePoint(place.value);
-    if (!at) {
-      game.complain("give X Y Z of a place in the world, such as 10 0 -5");
-      return;
-    }
-    place.blur();
+    if (!at) throw new Error("give X Y Z of a place in the world, such as 10 0 -5");
     game.goTo(at);
+    onArrive();
   }
 
   function refresh(): void {
@@ -44,6 +41,7 @@ export function navigator(game: Game): Widget {
   }
 
   place.onfocus = () => place.select();
+  place.onblur = () => place.form?.reset();
   const root = div(
     "card navigator",
     map.root,
@@ -78,5 +76,5 @@ export function navigator(game: Game): Widget {
     ),
     legend,
   );
-  return { root, refresh };
+  return { root, refresh, field: place };
 }

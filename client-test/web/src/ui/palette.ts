@@ -3,17 +3,8 @@ import type { BlockType } from "busbar/protocol";
 import type { Game } from "../game";
 import { portrait } from "../view/sprites";
 import { answersTo, describeType, Kind, titleOf } from "../world/content";
-import {
-  button,
-  type Child,
-  div,
-  element,
-  render,
-  setPressed,
-  span,
-  textField,
-  type Widget,
-} from "./dom";
+import { button, type Child, div, element, render, setPressed, span, type Widget } from "./dom";
+import { textField } from "./forms";
 
 const groups = [
   [Kind.CONDUIT, "Conduits"],
@@ -27,14 +18,14 @@ const groups = [
 /** A pack may have thousands of types. The search reaches the rest. */
 const shownPerGroup = 120;
 
-/** The block types of the content pack. */
-export function palette(game: Game): Widget {
+/** The block types of the content pack. After a pick with the keys, it calls `onKeyPick`. */
+export function palette(game: Game, onKeyPick: () => void): Widget & { field: HTMLElement } {
   const search = textField("Search blocks", {
     type: "search",
-    placeholder: "Search blocks",
+    placeholder: "Search",
     oninput: () => game.changed(),
   });
-  const list = div("types");
+  const list = element("div.types", { tabIndex: 0, role: "group", ariaLabel: "Blocks" });
   const details = div("details");
   let hovered: BlockType | undefined;
 
@@ -44,11 +35,15 @@ export function palette(game: Game): Widget {
   }
 
   function entry(type: BlockType): HTMLElement {
-    const pick = (): void => game.hold({ tool: "place", type });
+    const pick = ({ detail: clicks }: MouseEvent): void => {
+      game.hold({ tool: "place", type });
+      if (clicks === 0) onKeyPick();
+    };
     return Object.assign(
       button(pick, portrait(game.mirror.content, type, 30), span("", titleOf(type.name))),
       {
         name: type.name,
+        disabled: !game.mayBuild,
         onpointerenter: () => hover(type),
         onpointerleave: () => hover(undefined),
       },
@@ -73,7 +68,8 @@ export function palette(game: Game): Widget {
   }
 
   function describe(type: BlockType | undefined): Child[] {
-    if (!type) return [span("muted", "Pick a block, then click or drag on the map.")];
+    if (!type)
+      return [game.mayBuild && span("muted", "Pick a block, then click or drag on the map.")];
     const { size } = type;
     return [
       element("strong", {}, titleOf(type.name)),
@@ -84,12 +80,23 @@ export function palette(game: Game): Widget {
 
   function refresh(): void {
     const held = game.hand.tool === "place" ? game.hand.type : undefined;
-    render(list, [search.value, game.joins], entries);
+    render(list, [search.value, game.joins, game.mayBuild], entries);
     for (const each of list.querySelectorAll("button")) setPressed(each, each.name === held?.name);
-    render(details, (hovered ?? held)?.name, () => describe(hovered ?? held));
+    render(details, [(hovered ?? held)?.name, game.mayBuild], () => describe(hovered ?? held));
   }
 
+  search.onfocus = () => search.select();
+  search.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    refresh();
+    const found = [...list.querySelectorAll("button")];
+    const wanted = search.value.trim().toLowerCase();
+    (found.find(({ name }) => titleOf(name).toLowerCase() === wanted) ?? found[0])?.click();
+    search.value = "";
+  };
   return {
+    field: search,
     root: element("aside.palette", { ariaLabel: "Palette" }, search, list, details),
     refresh,
   };

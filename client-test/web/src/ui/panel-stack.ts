@@ -5,6 +5,10 @@ import { button, div, element, iconButton, type Widget } from "./dom";
 export interface Panel {
   readonly root: HTMLElement;
   readonly title: string;
+  /** Whether the focus stays where it is when the panel opens. */
+  readonly leavesFocus?: boolean;
+  /** It is closed, and cannot be opened, while this is false. */
+  isAllowed?(): boolean;
   refresh?(): void;
   /** Asks the server for what it shows. It is called when it comes on top, and regularly there. */
   poll?(): Promise<void>;
@@ -23,21 +27,32 @@ export class PanelStack implements Widget {
   readonly root = div("panels");
   private layers: Layer[] = [];
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(
+    private readonly onChange: () => void,
+    /** Takes the focus from a panel that closes. */
+    private readonly focusElsewhere: () => void,
+  ) {}
 
   get top(): Panel | undefined {
     return this.layers.at(-1)?.panel;
   }
 
   open(panel: Panel): void {
+    if (panel.isAllowed?.() === false) return;
     const layer = this.layers.find((each) => each.panel === panel) ?? this.layerFor(panel);
+    if (panel !== this.top) this.root.append(layer.card);
     this.arrange([...this.layers.filter((each) => each !== layer), layer]);
-    panel.root.querySelector<HTMLElement>(".first-field")?.focus();
+    if (!panel.leavesFocus)
+      (panel.root.querySelector<HTMLElement>(".first-field") ?? panel.root).focus();
   }
 
   close(panel: Panel): void {
+    const layer = this.layers.find((each) => each.panel === panel);
+    if (!layer) return;
+    if (layer.card.contains(document.activeElement)) this.focusElsewhere();
+    layer.card.remove();
     panel.onClose?.();
-    this.arrange(this.layers.filter((each) => each.panel !== panel));
+    this.arrange(this.layers.filter((each) => each !== layer));
   }
 
   toggle(panel: Panel): void {
@@ -46,6 +61,9 @@ export class PanelStack implements Widget {
   }
 
   refresh(): void {
+    for (const { panel } of this.layers) {
+      if (panel.isAllowed?.() === false) this.close(panel);
+    }
     this.top?.refresh?.();
   }
 
@@ -62,13 +80,18 @@ export class PanelStack implements Widget {
     );
     const close = iconButton("close", `Close ${panel.title}`, () => this.close(panel));
     const header = element("header", {}, title, close);
+    // The keys can then scroll it.
+    panel.root.tabIndex = 0;
     return { panel, card: element("section.card", { ariaLabel: panel.title }, header, panel.root) };
   }
 
+  /** A log that comes into sight shows its newest line. */
   private arrange(layers: Layer[]): void {
+    const before = this.top;
     this.layers = layers;
     for (const { panel } of layers) panel.root.hidden = panel !== this.top;
-    this.root.replaceChildren(...layers.map(({ card }) => card));
+    const log = this.top !== before && this.top?.root.querySelector(".log");
+    if (log) log.scrollTop = log.scrollHeight;
     this.onChange();
     void this.poll();
   }

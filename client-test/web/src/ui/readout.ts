@@ -1,9 +1,9 @@
 // A cell's figures, as the tooltip and the side panel both show them.
-import { amountOf, type Cell, type Mirror } from "busbar";
+import { amountOf, type Cell, type Mirror, type Point } from "busbar";
 import type { Network } from "busbar/protocol";
 
 import { portrait } from "../view/sprites";
-import { formatAmount, formatPercent, ratio } from "../world/amounts";
+import { formatFill, formatPercent, formatRate, ratio } from "../world/amounts";
 import { Kind, type Port, resourceName, titleOf, unitOf, Use } from "../world/content";
 import { formatPoint } from "../world/geometry";
 import { maxLinks, takesLinks } from "../world/poles";
@@ -25,8 +25,8 @@ function directionOf({ use }: Port, flow: bigint): string {
 function networkRows(network: Network, unit: string): Row[] {
   const fraction = satisfactionOf(network);
   return [
-    { name: "Supply", value: `${formatAmount(amountOf(network.supply))} ${unit}/t` },
-    { name: "Demand", value: `${formatAmount(amountOf(network.demand))} ${unit}/t` },
+    { name: "Supply", value: formatRate(amountOf(network.supply), unit) },
+    { name: "Demand", value: formatRate(amountOf(network.demand), unit) },
     { name: "Satisfaction", value: formatPercent(fraction), fraction },
     { name: `Network #${network.id}`, value: counted(network.size, "block") },
   ];
@@ -40,11 +40,11 @@ function rowsOf(mirror: Mirror, cell: Cell): Row[] {
     const subject = type.ports.length > 1 ? titleOf(resourceName(content, port)) : "Flow";
     const flowRow = {
       name: subject + directionOf(port, flow),
-      value: `${formatAmount(flow < 0n ? -flow : flow)} ${unit}/t`,
+      value: formatRate(flow < 0n ? -flow : flow, unit),
     };
     const levelRow = {
       name: network ? "Pool" : type.kind === Kind.STORAGE ? "Stored" : "Tank",
-      value: `${formatAmount(level)} / ${formatAmount(capacity)} ${unit}`,
+      value: formatFill(level, capacity, unit),
       fraction: ratio(level, capacity),
     };
     return capacity > 0n ? [flowRow, levelRow] : [flowRow];
@@ -69,14 +69,29 @@ export function row({ name, value, fraction }: Row): HTMLElement {
   return div("row", span("muted", name), " ", span("", value), meter);
 }
 
-export function showReadout(parent: Element, mirror: Mirror, cell: Cell): void {
-  const { at, type, block } = cell;
+function stateOf(mirror: Mirror, cell: Cell): string | undefined {
+  if (cell.block.disabled) return "Off";
+  return isStarved(cell, mirror.estimatedTick) ? "Starved" : undefined;
+}
+
+/** "Lamp, starved, at 3 0 0". It has no figure that runs, as each change is read out. */
+export function spokenName(mirror: Mirror, at: Point): string {
+  const cell = mirror.cellAt(at);
+  const state = cell && stateOf(mirror, cell)?.toLowerCase();
+  return [titleOf(cell?.type.name ?? "air"), state, `at ${formatPoint(at)}`]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function showReadout(
+  parent: Element,
+  mirror: Mirror,
+  cell: Cell,
+  { pointsToCause = false } = {},
+): void {
+  const { at, type } = cell;
   const rows = rowsOf(mirror, cell);
-  const state = block.disabled
-    ? "Off"
-    : isStarved(cell, mirror.estimatedTick)
-      ? "Starved"
-      : undefined;
+  const state = stateOf(mirror, cell);
   render(parent, [type.name, at, state, rows], () => [
     div(
       "heading",
@@ -85,5 +100,6 @@ export function showReadout(parent: Element, mirror: Mirror, cell: Cell): void {
       state && span("badge", state),
     ),
     ...rows.map(row),
+    pointsToCause && state === "Starved" && div("row muted", "Click it for the cause and the cure"),
   ]);
 }

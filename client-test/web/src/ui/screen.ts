@@ -1,8 +1,11 @@
+import type { Point } from "busbar";
+
 import type { Game } from "../game";
+import { keyHandler } from "../input/keys";
 import { makePanels } from "../panels/all";
-import { div, element, render, setText, type Widget } from "./dom";
-import { keyHandler } from "./keys";
+import { div, element, type Widget } from "./dom";
 import { MapView } from "./map";
+import { connectionBanner, noticeBoard, ticker } from "./messages";
 import { navigator } from "./navigator";
 import { palette } from "./palette";
 import { PanelStack } from "./panel-stack";
@@ -11,35 +14,7 @@ import { topbar } from "./topbar";
 
 const keepUpMs = 250;
 const pollMs = 1000;
-/** A move of the world that takes longer shows as a reconnection. */
-const quietMoveMs = 2000;
-const tickerMs = 10_000;
-const tickerLines = 4;
-
-/** The latest news, over the map. */
-function ticker(game: Game): Widget {
-  const root = div("ticker");
-  function refresh(): void {
-    const entries = game.feed.entries(["chat", "alerts", "triggers"]).slice(-tickerLines);
-    const fresh = entries.filter(({ time }) => Date.now() - time.getTime() < tickerMs);
-    render(root, fresh, () => fresh.map(({ text }) => div("", text)));
-  }
-  return { root, refresh };
-}
-
-function connectionBanner({ client }: Game): Widget {
-  const root = element("div.card.banner", { role: "alert" });
-  let lastOnlineAt = 0;
-  function refresh(): void {
-    const { status } = client;
-    if (status.state === "online") lastOnlineAt = performance.now();
-    const isBrief =
-      status.state === "redirecting" && performance.now() - lastOnlineAt < quietMoveMs;
-    root.hidden = status.state === "online" || isBrief;
-    if (status.state !== "online") setText(root, `Reconnecting: ${status.reason.message}`);
-  }
-  return { root, refresh };
-}
+const worldsMs = 20_000;
 
 /** Draws when the game has changed, at most once a frame, and runs the timers. Until `stop`. */
 function animate(game: Game, stack: PanelStack, widgets: Widget[], stop: AbortSignal): void {
@@ -50,54 +25,70 @@ function animate(game: Game, stack: PanelStack, widgets: Widget[], stop: AbortSi
       if (!stop.aborted) for (const widget of widgets) widget.refresh();
     });
   };
-  const whileShown = (action: () => unknown) => () => {
-    if (!document.hidden && game.isOnline) action();
-    else game.changed();
+  /** A round is left out while the last has no answer, so that a slow link is not swamped. */
+  const askEvery = (ms: number, ask: () => Promise<unknown>): number => {
+    let isAsking = false;
+    return window.setInterval(() => {
+      game.changed();
+      if (isAsking || document.hidden || !game.isOnline) return;
+      isAsking = true;
+      void ask().finally(() => (isAsking = false));
+    }, ms);
   };
   const timers = [
-    setInterval(
-      whileShown(() => game.keepUp()),
-      keepUpMs,
-    ),
-    setInterval(
-      whileShown(() => stack.poll()),
-      pollMs,
-    ),
+    askEvery(keepUpMs, () => game.followCamera()),
+    askEvery(pollMs, () => Promise.all([stack.poll(), game.findBottlenecks()])),
+    askEvery(worldsMs, () => game.listWorlds()),
+    window.setInterval(() => game.keepAddress(), pollMs),
   ];
   stop.addEventListener("abort", () => timers.forEach(clearInterval));
 }
 
 export interface ScreenOptions {
   readonly isNewcomer: boolean;
-  readonly onLeave: () => void;
+  readonly onLeave: () => unknown;
   readonly stop: AbortSignal;
 }
 
 /** Puts the game on the page. */
 export function showGame(game: Game, { isNewcomer, onLeave, stop }: ScreenOptions): void {
-  const stack = new PanelStack(() => game.changed());
+  const focusMap = (): void => map.focus();
+  const stack = new PanelStack(() => game.changed(), focusMap);
   const panels = makePanels(game);
-  const map = new MapView(game, stack.root, (at) => {
-    if (!game.mirror.blockAt(at)) {
-      stack.close(panels.inspector);
-    } else if (stack.top?.onPick) {
-      stack.top.onPick(at);
-    } else {
-      game.selected = at;
-      stack.open(panels.inspector);
+
+  /** Air is worth a panel only where something once was. */
+  async function inspect(at: Point): Promise<void> {
+    const isAir = !game.mirror.blockAt(at);
+    if (stack.top?.onPick) {
+      if (!isAir) stack.top.onPick(at);
+      return;
     }
-  });
-  const frame = [topbar(game, stack, panels, onLeave), palette(game)];
-  const stage = [map, navigator(game), ticker(game), toolbar(game), stack, connectionBanner(game)];
-  document.body.replaceChildren(
-    div(
-      "game",
-      ...frame.map(({ root }) => root),
-      element("main.stage", {}, ...stage.map(({ root }) => root)),
-    ),
-  );
-  document.addEventListener("keydown", keyHandler(game, map, stack, panels), { signal: stop });
-  animate(game, stack, [...frame, ...stage], stop);
+    game.selected = at;
+    const past = isAir && (await game.query("changes", { position: at }));
+    if (game.selected !== at) return;
+    if (!isAir || (past && past.changes.length > 0)) {
+      stack.open(panels.inspector);
+    } else {
+      stack.close(panels.inspector);
+      game.selected = undefined;
+    }
+  }
+
+  const map: MapView = new MapView(game, stack.root, (at) => void inspect(at));
+  const [top, blocks, places] = [
+    topbar(game, stack, panels, onLeave),
+    palette(game, focusMap),
+    navigator(game, focusMap),
+  ];
+  const notices = noticeBoard(game);
+  const tools = toolbar(game);
+  const stage = [map, stack, places, ticker(game), connectionBanner(game)];
+  const dock = div("dock", notices.root, tools.root);
+  const main = element("main.stage", {}, ...stage.map(({ root }) => root), dock);
+  document.body.replaceChildren(div("game", top.root, main, blocks.root));
+  const parts = { map, stack, panels, blockSearch: blocks.field, placeField: places.field };
+  document.addEventListener("keydown", keyHandler(game, parts), { signal: stop });
+  animate(game, stack, [...stage, top, blocks, notices, tools], stop);
   map.refresh();
   if (isNewcomer) stack.open(panels.help);
 }

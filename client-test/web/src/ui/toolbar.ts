@@ -1,8 +1,9 @@
 import { Area_Shape as Shape } from "busbar/protocol";
 
 import type { Game } from "../game";
-import { pickTool, stepHistory, turn } from "../tools/actions";
-import { type Hand, shapeOf, type Tool } from "../tools/plan";
+import { pickTool, turn } from "../tools/actions";
+import { stepHistory } from "../tools/history";
+import { canReplace, type Hand, shapeOf, type Tool, tools } from "../tools/plan";
 import { isMachine, Kind, titleOf } from "../world/content";
 import { sideAfter } from "../world/geometry";
 import {
@@ -18,20 +19,8 @@ import {
 } from "./dom";
 import { icon } from "./icons";
 
-/** In the order of their keys, 1 to 8. */
-export const tools: readonly Tool[] = [
-  "inspect",
-  "place",
-  "break",
-  "faces",
-  "copy",
-  "paste",
-  "move",
-  "link",
-];
-
 const hints: Record<Tool, string> = {
-  inspect: "Click a block to inspect it. Drag to pan, scroll to zoom.",
+  inspect: "Click a block to inspect it. Drag to pan, scroll or pinch to zoom.",
   place: "Click or drag",
   break: "Click a block or drag over an area to break it.",
   faces: "Click an edge to change that face, or the middle to switch the block on or off.",
@@ -75,7 +64,7 @@ export function toolbar(game: Game): Widget {
 
   function optionsOf(hand: Hand): Child[] {
     const { tool, type, quarterTurns, mirrored, replace } = hand;
-    const replacing = toggle("Replace", replace, { replace: !replace });
+    const replacing = canReplace(hand) && toggle("Replace", replace, { replace: !replace });
     if (tool === "paste") {
       const mirroring = toggle("Mirror", mirrored, { mirrored: !mirrored }, "M");
       return [turnButton(`Turned ${quarterTurns * 90}°`), mirroring, replacing];
@@ -102,24 +91,24 @@ export function toolbar(game: Game): Widget {
       { className: "tool" },
     );
   });
+  const steps = (["undo", "redo"] as const).map((step) =>
+    iconButton(step, titleOf(step), () => stepHistory(game, step)),
+  );
   const bar = element(
     "div.card.tools",
-    { role: "toolbar", ariaLabel: "Tools" },
+    { role: "group", ariaLabel: "Tools" },
     ...buttons,
     span("divider"),
-    iconButton("undo", "Undo", () => stepHistory(game, "undo")),
-    iconButton("redo", "Redo", () => stepHistory(game, "redo")),
+    ...steps,
   );
-  const notice = element("div", { role: "status" });
 
   function refresh(): void {
-    const { hand } = game;
+    const { hand, mayBuild } = game;
     for (const [i, each] of buttons.entries()) setPressed(each, tools[i] === hand.tool);
-    render(options, hand, () => [span("muted", hintFor(hand)), ...optionsOf(hand)]);
-    render(notice, game.notice, () => [
-      game.notice && div(`card notice ${game.notice.isError ? "error" : ""}`, game.notice.text),
-    ]);
+    for (const each of [...buttons.slice(1), ...steps]) each.disabled = !mayBuild;
+    const hint = mayBuild ? hintFor(hand) : `You are a spectator. ${hints.inspect}`;
+    render(options, [hand, hint], () => [span("muted", hint), ...optionsOf(hand)]);
   }
 
-  return { root: div("dock", notice, options, bar), refresh };
+  return { root: div("toolbar", options, bar), refresh };
 }

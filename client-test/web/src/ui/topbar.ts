@@ -4,13 +4,27 @@ import { type Game, overlays } from "../game";
 import type { Panels } from "../panels/all";
 import { titleOf } from "../world/content";
 import { button, div, element, render, setPressed, setText, span, type Widget } from "./dom";
+import { choice } from "./forms";
 import { icon } from "./icons";
 import type { PanelStack } from "./panel-stack";
+import { showWorlds } from "./worlds";
 
-const listed = ["events", "triggers", "blueprints", "console", "help"] as const;
+const listed = ["bottlenecks", "events", "triggers", "blueprints", "console", "help"] as const;
 
-export function topbar(game: Game, stack: PanelStack, panels: Panels, onLeave: () => void): Widget {
-  const place = span("muted clock");
+export function topbar(
+  game: Game,
+  stack: PanelStack,
+  panels: Panels,
+  onLeave: () => unknown,
+): Widget {
+  const clock = span("muted clock");
+  const world = choice("World", []);
+  world.onfocus = () => game.listWorlds();
+  world.onchange = () => {
+    game.goToWorld(world.value);
+    // It shows the world that the player is in, and the other may refuse them.
+    world.value = game.mirror.world;
+  };
   const player = Object.assign(button(onLeave), {
     className: "player",
     title: "Join as someone else",
@@ -32,28 +46,39 @@ export function topbar(game: Game, stack: PanelStack, panels: Panels, onLeave: (
   });
 
   function refresh(): void {
-    const { mirror, session, role } = game;
-    const clock = `tick ${mirror.estimatedTick.toLocaleString("en")}${mirror.frozen ? ", frozen" : ""}`;
-    setText(place, game.isOnline ? `${mirror.world} · ${clock}` : "");
-    render(player, role, () => [session.login.name, span("muted", Role[role].toLowerCase())]);
+    const { mirror, role } = game;
+    const tick = `tick ${mirror.estimatedTick.toLocaleString("en")}${mirror.frozen ? ", frozen" : ""}`;
+    setText(clock, game.isOnline ? tick : "");
+    showWorlds(world, game.worlds, mirror.world);
+    render(player, role, () => [
+      span("name", game.player),
+      span("muted", Role[role].toLowerCase()),
+    ]);
     for (const { overlay, control } of overlayButtons)
       setPressed(control, overlay === game.overlay);
     for (const { panel, control } of panelButtons) {
       setPressed(control, panel === stack.top);
-      control.hidden = panel === panels.console && role !== Role.ADMIN;
+      control.hidden = panel.isAllowed?.() === false;
     }
   }
 
   const root = element(
     "header.topbar",
     {},
-    div("brand", element("img", { src: "icon.svg", alt: "" }), element("h1", {}, "Busbar"), place),
+    div(
+      "brand",
+      element("img", { src: "icon.svg", alt: "" }),
+      element("h1", {}, "Busbar"),
+      world,
+      clock,
+    ),
     element(
       "div.segments",
       { role: "group", ariaLabel: "Overlay" },
       ...overlayButtons.map(({ control }) => control),
     ),
-    element("nav", {}, ...panelButtons.map(({ control }) => control), player),
+    element("nav", {}, ...panelButtons.map(({ control }) => control)),
+    player,
   );
   return { root, refresh };
 }

@@ -3,7 +3,8 @@ import { type Box, type Point, type RequestFields, worldBounds } from "busbar";
 import { clamp, nearestIn } from "../world/geometry";
 
 export const defaultZoom = 32;
-const minZoom = 6;
+export const zoomStep = 1.25;
+const minZoom = 2;
 const maxZoom = 96;
 
 export interface Pixel {
@@ -92,6 +93,10 @@ export class Camera {
 
   climb(blocks: number): void {
     this.moveTo({ x: this.x, y: this.y + blocks, z: this.z });
+  }
+
+  zoomTo(zoom: number): void {
+    this.zoomBy(zoom / this.exactZoom);
   }
 
   /** What is under the pixel stays there. */

@@ -1,16 +1,31 @@
-import { shortAmount } from "../world/amounts";
-import { colours, faded, fontFamily, freshPen } from "./pen";
+import UPlot from "uplot";
 
-export interface Series {
+import { element } from "../ui/dom";
+import { formatDuration } from "../ui/text";
+import { colours, fontFamily } from "./pen";
+
+export interface Line {
+  readonly name: string;
   readonly colour: string;
   /** They tell two lines apart where their colours don't. */
   readonly dashes?: readonly number[];
-  /** In thousandths, oldest first. */
-  readonly values: readonly number[];
 }
 
-const samples = 60;
-const margin = { left: 38, top: 8, bottom: 6 };
+export interface Plot {
+  /** Of each sample, before now. They rise to 0. */
+  readonly seconds: readonly number[];
+  /** For each line, in thousandths. A sample that is not known is null, and leaves a gap. */
+  readonly values: readonly (readonly (number | null)[])[];
+  /** Writes a value with its unit. */
+  readonly format: (thousandths: number) => string;
+}
+
+const axis = {
+  stroke: colours.muted,
+  font: `10px ${fontFamily}`,
+  grid: { stroke: colours.chunkGrid, width: 1 },
+  ticks: { show: false },
+};
 
 /** The least of 1, 2, 4, 6, 8 or 10 times a power of ten that is at least the value. */
 function roundCeiling(value: number): number {
@@ -18,35 +33,69 @@ function roundCeiling(value: number): number {
   return power * ([1, 2, 4, 6, 8].find((step) => step * power >= value) ?? 10);
 }
 
-/** The newest sample is at the right edge. */
-export function drawChart(canvas: HTMLCanvasElement, lines: Series[]): void {
-  const { clientWidth: width, clientHeight: height } = canvas;
-  const pen = freshPen(canvas, width, height);
-  const top = roundCeiling(Math.max(1000, ...lines.flatMap(({ values }) => values)));
-  const heightOf = (value: number): number =>
-    margin.top + (1 - value / top) * (height - margin.top - margin.bottom);
-  const step = (width - margin.left) / (samples - 1);
+/** What a line shows, for those who cannot see it. */
+function describe({ name }: Line, values: readonly (number | null)[], plot: Plot): string {
+  const first = values.findIndex((value) => value !== null);
+  const [from, to] = [values[first], values.at(-1)].map((value) => plot.format(value ?? 0));
+  const ago = formatDuration(-(plot.seconds[first] ?? 0));
+  return first < 0 ? "" : `${name} went from ${from ?? ""} to ${to ?? ""} in ${ago}.`;
+}
 
-  pen.font = `10px ${fontFamily}`;
-  pen.textAlign = "right";
-  pen.textBaseline = "middle";
-  for (const value of [0, top / 2, top]) {
-    pen.fillStyle = colours.chunkGrid;
-    pen.fillRect(margin.left, Math.round(heightOf(value)), width, 1);
-    pen.fillStyle = colours.muted;
-    pen.fillText(shortAmount(value), margin.left - 6, heightOf(value));
+/** Some lines over time, with the present at the right edge. */
+export class Chart {
+  readonly root = element("div.chart", { role: "img" });
+  private readonly chart: UPlot;
+  private shown: Plot | undefined;
+
+  constructor(
+    private readonly lines: readonly Line[],
+    private readonly height: number,
+  ) {
+    const options: UPlot.Options = {
+      width: 0,
+      height,
+      padding: [8, 14, 0, 0],
+      legend: { show: false },
+      cursor: { show: false },
+      scales: {
+        x: { time: false, range: () => [this.shown?.seconds[0] ?? -1, 0] },
+        y: { range: (_, _least, most) => [0, roundCeiling(Math.max(most, 1000))] },
+      },
+      axes: [
+        {
+          ...axis,
+          size: 20,
+          splits: (_, _axis, least) => [least, (least * 2) / 3, least / 3, 0],
+          values: (_, times) => times.map((time) => (time ? `−${formatDuration(-time)}` : "now")),
+        },
+        {
+          ...axis,
+          size: 64,
+          splits: (_, _axis, _least, most) => [0, most / 2, most],
+          values: (_, values) => values.map((value) => this.shown?.format(value) ?? ""),
+        },
+      ],
+      series: [
+        {},
+        ...lines.map(({ colour, dashes }) => ({
+          stroke: colour,
+          fill: `${colour}12`,
+          width: 2,
+          dash: dashes && [...dashes],
+          points: { show: false },
+        })),
+      ],
+    };
+    this.chart = new UPlot(options, [[], ...lines.map(() => [])], this.root);
   }
 
-  for (const { colour, dashes = [], values } of lines) {
-    const start = width - (values.length - 1) * step;
-    pen.beginPath();
-    for (const [i, value] of values.entries()) pen.lineTo(start + i * step, heightOf(value));
-    pen.strokeStyle = pen.fillStyle = colour;
-    pen.lineWidth = 2;
-    pen.setLineDash(dashes);
-    pen.stroke();
-    pen.lineTo(width, heightOf(0));
-    pen.lineTo(start, heightOf(0));
-    faded(pen, 0.07, () => pen.fill());
+  show(plot: Plot): void {
+    const width = this.root.clientWidth;
+    if (width !== this.chart.width) this.chart.setSize({ width, height: this.height });
+    if (plot === this.shown) return;
+    this.shown = plot;
+    this.chart.setData([[...plot.seconds], ...plot.values.map((line) => [...line])]);
+    const told = this.lines.map((line, i) => describe(line, plot.values[i] ?? [], plot));
+    this.root.setAttribute("aria-label", told.join(" ").trim() || "Nothing is known yet.");
   }
 }

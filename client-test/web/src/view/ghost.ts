@@ -1,20 +1,23 @@
 // Draws what the active tool would do.
 import { create } from "@bufbuild/protobuf";
-import { type Box, type Point, withOneWayFaces } from "busbar";
+import type { Box, Point } from "busbar";
 import { type Block, BlockSchema, type Preview } from "busbar/protocol";
 
 import type { Game } from "../game";
+import { isRoute } from "../tools/heights";
+import { piecesOf } from "../tools/pieces";
 import type { Plan } from "../tools/plan";
 import { Kind } from "../world/content";
 import {
   beside,
   type FaceName,
+  faceNames,
   faces,
   formatPoint,
   origin,
+  pointsIn,
   same,
   sideAfter,
-  sides,
 } from "../world/geometry";
 import type { Rectangle } from "./camera";
 import { drawCoverage, drawCoveredGround } from "./coverage";
@@ -40,20 +43,19 @@ function drawBlock(
   stampSprite(pen, sprite, camera.rectangleOf(box), camera.zoom);
 }
 
-function drawPreview(pen: Pen, game: Game, preview: Preview): void {
+function drawPreview(pen: Pen, game: Game, plan: Plan, preview: Preview): void {
   const { mirror, camera } = game;
-  const cells = preview.cells.flatMap(({ position: at = origin, block }) =>
-    block?.type ? { at, block: withOneWayFaces(block) } : [],
-  );
-  const planned = new Set(cells.map(({ at }) => formatPoint(at)));
-  for (const { at, block } of cells) {
+  const pieces = piecesOf(mirror.content, preview);
+  const planned = new Set(pieces.flatMap(({ box }) => [...pointsIn(box)].map(formatPoint)));
+  // A route that goes under or over must not look as if it had a gap.
+  const offHeight = isRoute(plan) ? 0.4 : 0.15;
+  for (const { box, block } of pieces) {
     const isConduit = mirror.content.types[block.type]?.kind === Kind.CONDUIT;
     const arms = isConduit
-      ? sides.filter((side) => planned.has(formatPoint(beside(at, side))))
+      ? faceNames.filter((face) => planned.has(formatPoint(beside(box.low, face))))
       : [];
-    faded(pen, at.y === camera.y ? 0.65 : 0.15, () =>
-      drawBlock(pen, game, block, { low: at, high: at }, arms),
-    );
+    const isHere = box.low.y <= camera.y && camera.y <= box.high.y;
+    faded(pen, isHere ? 0.65 : offHeight, () => drawBlock(pen, game, block, box, arms));
   }
   for (const { a = origin, b = origin } of preview.links) drawWire(pen, camera, plannedWire, a, b);
 }
@@ -119,7 +121,7 @@ export function drawGhost(pen: Pen, game: Game, plan: Plan, preview: Preview | u
     });
     faded(pen, 0.65, () => drawBlock(pen, game, block, plan.box, []));
   } else if (preview && !plan.wire) {
-    drawPreview(pen, game, preview);
+    drawPreview(pen, game, plan, preview);
   }
   drawLink(pen, game, plan, refusal !== undefined);
   outline(pen, colour, area, [6, 4]);

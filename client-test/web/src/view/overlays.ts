@@ -25,6 +25,7 @@ export const legends: Record<Overlay, readonly (readonly [colour: string, meanin
     [colours.good, "under 80% of supply"],
     [colours.warning, "up to 100%"],
     [colours.bad, "more is asked than there is"],
+    [colours.dormant, "no consumer asks"],
   ],
   efficiency: [
     [colours.good, "100%"],
@@ -42,9 +43,10 @@ function activityOf(cell: Cell, tick: bigint): number {
 
 function loadTint(network: Network): Tint {
   const load = loadOf(network);
+  if (load === 0) return muted;
   return {
     colour: load > 1 ? colours.bad : load >= 0.8 ? colours.warning : colours.good,
-    activity: load > 0 ? 1 : 0.4,
+    activity: 1,
     figure: Number.isFinite(load) ? formatPercent(load) : "no supply",
   };
 }

@@ -10,6 +10,8 @@ export const colours = {
   chunkGrid: "#28313f",
   casing: "#222a37",
   idle: "#667186",
+  dormant: "#3d4656",
+  brand: "#ffb938",
   text: "#e8ecf3",
   muted: "#97a2b6",
   good: "#5fd6a4",
@@ -20,14 +22,19 @@ export const colours = {
 
 export const fontFamily = "system-ui, sans-serif";
 
+export function penOf(canvas: HTMLCanvasElement): Pen {
+  const pen = canvas.getContext("2d");
+  if (!pen) throw new Error("this browser has no 2D canvas");
+  return pen;
+}
+
 /** Clears a canvas, and gives a pen that counts in CSS pixels and is sharp on any screen. */
 export function freshPen(canvas: HTMLCanvasElement, width: number, height: number): Pen {
   const scale = window.devicePixelRatio;
   const [across, down] = [Math.round(width * scale), Math.round(height * scale)];
   if (canvas.width !== across || canvas.height !== down)
     [canvas.width, canvas.height] = [across, down];
-  const pen = canvas.getContext("2d");
-  if (!pen) throw new Error("this browser has no 2D canvas");
+  const pen = penOf(canvas);
   pen.setTransform(scale, 0, 0, scale, 0, 0);
   pen.clearRect(0, 0, width, height);
   pen.lineJoin = "round";

@@ -1,5 +1,6 @@
 // Draws the map: the part of the world that is on the screen, and nothing else.
 import type { Box, Cell, Point } from "busbar";
+import { Why_Cause as Cause } from "busbar/protocol";
 
 import type { Game } from "../game";
 import { bodyOf, cellsAtHeight } from "../world/cells";
@@ -14,9 +15,11 @@ import { tintOf } from "./overlays";
 import { colours, faded, fill, middleOf, outline, type Pen, tag } from "./pen";
 import { coloured, type Sprite } from "./sprites";
 import { stampSprite } from "./stamps";
+import { Tiles } from "./tiles";
 import { drawWires } from "./wires";
 
-// With fewer pixels a block than these, details and figures would only be noise.
+// With fewer pixels a block than these, lines, details and figures would only be noise.
+const lineZoom = 4;
 const detailZoom = 14;
 const figureZoom = 28;
 
@@ -41,7 +44,7 @@ function drawGrid(pen: Pen, camera: Camera, step: number, colour: string): void 
 function drawGround(pen: Pen, { camera, mirror }: Game): void {
   const { low, high } = camera.visible();
   fill(pen, colours.ground, { x: 0, y: 0, width: camera.width, height: camera.height });
-  if (camera.zoom >= detailZoom) drawGrid(pen, camera, 1, colours.grid);
+  drawGrid(pen, camera, 1, colours.grid);
   for (let x = low.x >> 4; x <= high.x >> 4; x++) {
     for (let z = low.z >> 4; z <= high.z >> 4; z++) {
       if (mirror.revisionOf({ x, z }) !== undefined) continue;
@@ -60,7 +63,6 @@ function itemsAt({ camera, mirror, overlay }: Game, y: number): Item[] {
   const isFirstOf = ({ low }: Box): boolean => bodies.size < bodies.add(formatPoint(low)).size;
   const shows = ({ x, z }: Point): boolean =>
     y === camera.y || !mirror.blockAt({ x, y: camera.y, z });
-  const shownFaces = camera.zoom >= detailZoom ? faceNames : (["east", "south"] as const);
   const items = cellsAtHeight(mirror, camera.visible(), y)
     .filter(({ at }) => shows(at))
     .filter((cell) => !cell.machine?.body || isFirstOf(bodyOf(cell)))
@@ -68,7 +70,7 @@ function itemsAt({ camera, mirror, overlay }: Game, y: number): Item[] {
       const { type, block } = cell;
       const looks = looksOf(mirror.content, type);
       const { colour, activity, figure } = tintOf(overlay, cell, looks.colour, tick);
-      const arms = cell.network ? shownFaces.filter((face) => connects(mirror, cell, face)) : [];
+      const arms = cell.network ? faceNames.filter((face) => connects(mirror, cell, face)) : [];
       const level = looks.isTank || type.kind === Kind.STORAGE ? fillOf(cell, tick) : 0;
       // A ghost that is dark as well could not be seen.
       const light = y === camera.y ? activity : coloured;
@@ -103,20 +105,6 @@ function drawFigures(pen: Pen, items: Item[], zoom: number): void {
   }
 }
 
-/** From afar a machine is a plain square. A conduit is a line, drawn from its west or north end. */
-function drawDot(pen: Pen, { cell, area, sprite }: Item): void {
-  const { x, y, width, height } = area;
-  pen.fillStyle = sprite.activity > 0 ? sprite.colour : colours.idle;
-  if (!cell.network) {
-    pen.fillRect(x, y, width - 1, height - 1);
-    return;
-  }
-  const inset = Math.floor(width / 3);
-  const thickness = width - 1 - 2 * inset;
-  pen.fillRect(x + inset, y + inset, sprite.arms.includes("east") ? width : thickness, thickness);
-  if (sprite.arms.includes("south")) pen.fillRect(x + inset, y + inset, thickness, height);
-}
-
 function drawSelection(pen: Pen, game: Game, items: Item[]): void {
   const { camera, mirror, selected } = game;
   if (!selected) return;
@@ -140,29 +128,64 @@ function drawCut(pen: Pen, { camera, hand }: Game): void {
   outline(pen, colours.muted, area, [3, 4]);
 }
 
-export function drawScene(pen: Pen, game: Game): void {
-  const { camera, mirror } = game;
-  const drawAll = (items: Item[]): void => {
-    for (const item of items) {
-      if (camera.zoom < detailZoom) drawDot(pen, item);
-      else stampSprite(pen, item.sprite, item.area, camera.zoom);
-    }
+/** Gives what it has drawn of the camera's height. */
+function drawBlocks(pen: Pen, game: Game): Item[] {
+  const { camera } = game;
+  const drawHeight = (y: number): Item[] => {
+    const items = itemsAt(game, y);
+    for (const { sprite, area } of items) stampSprite(pen, sprite, area, camera.zoom);
+    return items;
   };
   drawGround(pen, game);
-  faded(pen, 0.36, () => drawAll(itemsAt(game, camera.y - 1)));
-  faded(pen, 0.24, () => drawAll(itemsAt(game, camera.y + 1)));
-  const items = itemsAt(game, camera.y);
-  drawAll(items);
-  drawWires(pen, game);
-  drawCut(pen, game);
-  drawSelection(pen, game, items);
-  if (camera.zoom >= detailZoom) drawFigures(pen, items, camera.zoom);
+  faded(pen, 0.36, () => drawHeight(camera.y - 1));
+  faded(pen, 0.24, () => drawHeight(camera.y + 1));
+  return drawHeight(camera.y);
+}
+
+/** On small blocks a sign would hide an overlay's colour. */
+function drawWarnings(pen: Pen, game: Game, items: Item[]): void {
+  const { camera, mirror, overlay, bottlenecks } = game;
   const tick = mirror.estimatedTick;
-  for (const { cell, area } of items) {
+  const hasRoom = overlay === "blocks" || camera.zoom >= figureZoom;
+  for (const { cell, area } of hasRoom ? items : []) {
     if (isStarved(cell, tick)) markStarved(pen, area, camera.zoom);
   }
-  for (const at of game.bottlenecks.contacts()) {
+  for (const { cause, position: at } of bottlenecks) {
+    if (cause !== Cause.CONTACT_FULL || !at) continue;
     const area = camera.rectangleOf({ low: at, high: at });
     faded(pen, at.y === camera.y ? 1 : 0.4, () => markFullContact(pen, area, camera.zoom));
+  }
+}
+
+export class Scene {
+  private readonly tiles: Tiles;
+
+  constructor(private readonly game: Game) {
+    this.tiles = new Tiles(game.mirror);
+  }
+
+  /** Tells whether it is whole. If not, it has asked for another frame. */
+  draw(pen: Pen): boolean {
+    const { game } = this;
+    const { camera, notice } = game;
+    const isNear = camera.zoom >= detailZoom;
+    const items = isNear ? drawBlocks(pen, game) : [];
+    const isWhole = isNear || this.drawFromAfar(pen);
+    drawWires(pen, game);
+    drawCut(pen, game);
+    drawSelection(pen, game, items);
+    drawFigures(pen, items, camera.zoom);
+    drawWarnings(pen, game, items);
+    if (notice?.place && !notice.isError)
+      outline(pen, colours.good, camera.rectangleOf(notice.place), [6, 4]);
+    if (!isWhole) game.changed();
+    return isWhole;
+  }
+
+  private drawFromAfar(pen: Pen): boolean {
+    const { camera, overlay } = this.game;
+    const grain = camera.zoom < lineZoom ? 1 : lineZoom;
+    fill(pen, colours.unloaded, { x: 0, y: 0, width: camera.width, height: camera.height });
+    return this.tiles.draw(pen, camera, { overlay, y: camera.y, grain });
   }
 }

@@ -18,9 +18,35 @@ export function formatAmount(amount: bigint): string {
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
-/** Rounded, where there is little room: "1.23K". */
-export function shortAmount(amount: bigint | number): string {
-  return compact.format(Number(amount) / 1000);
+/** Where there is little room, an amount is rounded: "1.23K". */
+type Length = "exact" | "short";
+
+function written(amount: bigint | number, length: Length): string {
+  return length === "short" ? compact.format(Number(amount) / 1000) : formatAmount(BigInt(amount));
+}
+
+/** "1,200 FE". A resource need not have a unit. */
+export function formatQuantity(
+  amount: bigint | number,
+  unit: string,
+  length: Length = "exact",
+): string {
+  return `${written(amount, length)} ${unit}`.trim();
+}
+
+/** "40 FE/t". */
+export function formatRate(amount: bigint | number, unit: string, length?: Length): string {
+  return `${formatQuantity(amount, unit, length)}/t`;
+}
+
+/** "700 / 100,000 FE". */
+export function formatFill(
+  level: bigint,
+  capacity: bigint,
+  unit: string,
+  length: Length = "exact",
+): string {
+  return `${written(level, length)} / ${formatQuantity(capacity, unit, length)}`;
 }
 
 /** Only all is 100%, and only nothing is 0%. */

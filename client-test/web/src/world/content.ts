@@ -6,7 +6,7 @@ import {
   type Content,
 } from "busbar/protocol";
 
-import { formatAmount } from "./amounts";
+import { formatQuantity, formatRate } from "./amounts";
 
 export { Kind, type Port, Use };
 
@@ -38,11 +38,15 @@ export function unitOf(content: Content, port: Port): string {
   return content.resources[port.resource]?.unit ?? "";
 }
 
+export function unitNamed(content: Content, resource: string): string {
+  return content.resources.find(({ name }) => name === resource)?.unit ?? "";
+}
+
 function describePorts(content: Content, type: BlockType): string[] {
   return type.ports.map((port) => {
     const resource = resourceName(content, port);
-    const rate = `${formatAmount(port.rate)} ${unitOf(content, port)}/t`;
-    const capacity = `${formatAmount(port.capacity)} ${unitOf(content, port)}`;
+    const rate = formatRate(port.rate, unitOf(content, port));
+    const capacity = formatQuantity(port.capacity, unitOf(content, port));
     switch (port.use) {
       case Use.CONDUCTS:
         return `Carries ${rate} of ${resource} at each contact, and holds ${capacity}`;

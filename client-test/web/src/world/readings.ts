@@ -37,8 +37,8 @@ export function efficiencyOf({ machine }: Cell): number {
 /** Whether a machine lacks what it asks for. One that is off, backed up or a vent does not. */
 export function isStarved(cell: Cell, tick: bigint): boolean {
   const { block, type, machine } = cell;
-  if (!machine || block.disabled || machine.load === 0 || efficiencyOf(cell) === 1) return false;
-  if (type.surplus) return false;
+  if (!machine || block.disabled || type.surplus || efficiencyOf(cell) === 1) return false;
+  if (Number(machine.pace ?? machine.load) === 0) return false;
   if (type.kind === Kind.CONSUMER) return !machine.budget || levelAt(machine.budget, tick) > 0n;
   const paces = BigInt(type.tank || 1);
   return gaugesOf(cell, tick).some(
@@ -47,13 +47,12 @@ export function isStarved(cell: Cell, tick: bigint): boolean {
 }
 
 /**
- * What is asked of a network, over what it has. Storage and other networks are in neither its
- * supply nor its demand, so its flow stands in for them.
+ * What a network's consumers ask for, over what it has. Charging a storage is no load. Storage and
+ * other networks are not in its supply, so where they bring more, its flow stands in for that.
  */
-export function loadOf(network: Network): number {
-  const flow = Number(amountOf(network.flow));
-  const asked = Math.max(Number(amountOf(network.demand)), flow);
-  return asked === 0 ? 0 : asked / Math.max(Number(amountOf(network.supply)), flow);
+export function loadOf({ demand, supply, flow }: Network): number {
+  const asked = Number(amountOf(demand));
+  return asked === 0 ? 0 : asked / Math.max(Number(amountOf(supply)), Number(amountOf(flow)));
 }
 
 /** What a network's consumers got, over what they asked for. */

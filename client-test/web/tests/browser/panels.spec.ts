@@ -1,4 +1,4 @@
-import { expect } from "@playwright/test";
+import { expect, type Locator } from "@playwright/test";
 
 import { test } from "./fixtures";
 
@@ -15,7 +15,7 @@ test("the inspector tells why a machine starves, and changes its settings", asyn
   await alice.drag([-2, 0]);
   const inspector = alice.panel("Inspector");
   await expect(inspector).toContainText("Contact full");
-  await expect(inspector).toContainText("Supply 8KDemand 120Flow 50");
+  await expect(inspector).toContainText("Supply 8K FE/tDemand 120 FE/tFlow 50 FE/t");
 
   await inspector.getByLabel("Load").fill("0.25");
   await alice.page.keyboard.press("Enter");
@@ -118,7 +118,7 @@ test("a blueprint's string goes from one player to another", async ({ alice, bob
   await alice.use("Copy", [-3, 0], [-1, 0]);
   await alice.press("Blueprints");
   await alice.press("Export clipboard");
-  const exported = alice.page.getByLabel("String");
+  const exported = alice.page.getByLabel("Exported string");
   await expect(exported).not.toHaveValue("");
 
   await bob.press("Blueprints");
@@ -148,11 +148,82 @@ test("the top panel gets the keys, and the console is for admins", async ({ alic
   await expect(place).toHaveAttribute("aria-pressed", "true");
   await keyboard.press("Escape");
   await expect(place).toHaveAttribute("aria-pressed", "false");
+});
 
-  await server.run("account set alice spectator");
-  await alice.page.reload();
-  await expect(alice.page.getByRole("banner")).toContainText(/tick.*spectator/);
-  await expect(alice.page.getByRole("button", { name: "Console" })).toBeHidden();
+test("a change of role reaches the top bar, the tools and the console", async ({
+  alice,
+  server,
+}) => {
+  const button = (name: string): Locator => alice.page.getByRole("button", { name, exact: true });
   await alice.press("Wire");
+  await alice.press("Console");
+  await server.run("account set alice spectator");
+  await expect(alice.page.getByRole("banner")).toContainText(/tick.*spectator/);
+  await expect(alice.panel("Console")).toBeHidden();
+  await expect(button("Console")).toBeHidden();
+  await expect(button("Inspect")).toHaveAttribute("aria-pressed", "true");
+  for (const name of ["Wire", "Break", "Undo"]) await expect(button(name)).toBeDisabled();
+  await alice.page.keyboard.press("3");
   await expect(alice.notice).toHaveText("Spectators cannot build");
+
+  await server.run("account set alice builder");
+  await alice.use("Lamp", [0, 0]);
+  await alice.expectDark([0, 0]);
+});
+
+test("one form starts a generator at one level and stops it at another", async ({
+  alice,
+  server,
+}) => {
+  await server.run("tick freeze", "setblock -4 0 0 generator enabled=false");
+  await server.run("setblock -3 0 0 battery stored=21000", "setblock -2 0 0 furnace");
+  await alice.expectTooltip([-2, 0], "Furnace");
+  await alice.press("Triggers");
+  await alice.press("Start and stop");
+  const triggers = alice.panel("Triggers");
+  await triggers.getByLabel("Name").fill("backup");
+  await alice.drag([-3, 0]);
+  await alice.press("fill");
+  await triggers.getByLabel("Start at").fill("0.2");
+  await triggers.getByLabel("Stop at").fill("0.9");
+  await triggers.getByLabel("Machine to switch").fill("-4 0");
+  await alice.press("Save trigger");
+  await expect(triggers.getByRole("alert")).toContainText("X Y Z");
+  expect(await server.run("trigger list")).toEqual([]);
+
+  await triggers.getByLabel("Machine to switch").focus();
+  await alice.drag([-4, 0]);
+  await alice.press("Save trigger");
+  await expect(triggers).toContainText("started 0 times");
+  expect(await server.run("tick step 100", "get -4 0 0 enabled")).toBe(true);
+  expect(await server.run("tick step 1200", "get -4 0 0 enabled")).toBe(false);
+
+  await alice.press("Edit backup");
+  await expect(triggers.getByLabel("Stop at")).toHaveValue("0.9");
+  await alice.press("Remove backup");
+  await alice.answer("Remove");
+  await expect.poll(() => server.run("trigger list")).toEqual([]);
+});
+
+test("chat and the console open at their newest line, and the console's lines stand out", async ({
+  visit,
+  server,
+}) => {
+  const player = await visit();
+  const { page } = player;
+  await player.join("Server");
+  await server.run(...Array.from({ length: 40 }, (_, i) => `say line ${i}`));
+  await player.press("Events");
+  await page.keyboard.type("line 40\n");
+  const events = player.panel("Events");
+  await expect(events.locator(".entry").last()).toContainText("Server: line 40");
+  await expect(events.locator(".badge")).toHaveCount(40);
+
+  await player.press("Console");
+  await page.keyboard.type("help\nget 0 0 0 frob\n");
+  await expect(player.panel("Console").locator(".error")).toBeInViewport();
+  await player.press("Events");
+  await expect(events.getByText("line 40")).toBeInViewport();
+  await player.press("Console");
+  await expect(player.panel("Console").locator(".error")).toBeInViewport();
 });

@@ -24,8 +24,29 @@ export class Player {
 
   async join(name: string): Promise<void> {
     await this.tryToJoin(name);
-    await expect(this.map).toHaveAttribute("aria-busy", "false");
+    await this.arrive();
     await this.press("Close Help");
+  }
+
+  async arrive(): Promise<void> {
+    await expect(this.map).toHaveAttribute("aria-busy", "false");
+  }
+
+  /** Answers the page's question. */
+  async answer(choice: string): Promise<void> {
+    await this.page.getByRole("alertdialog").getByRole("button", { name: choice }).click();
+  }
+
+  async goTo(place: string): Promise<void> {
+    await this.page.getByLabel("Go to").fill(place);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** It waits for the block, which the console may only just have placed. */
+  async inspect(spot: Spot): Promise<Locator> {
+    await this.expectTooltip(spot, /./);
+    await this.drag(spot);
+    return this.panel("Inspector");
   }
 
   async press(name: string): Promise<void> {
@@ -36,14 +57,18 @@ export class Player {
     return this.page.getByRole("region", { name });
   }
 
-  async hover(spot: Spot): Promise<void> {
+  async pixelOf([x, z]: Spot): Promise<{ x: number; y: number }> {
     const box = await this.map.boundingBox();
     if (!box) throw new Error("the map is not shown");
-    const [x, z] = spot;
-    await this.page.mouse.move(
-      box.x + box.width / 2 + x * defaultZoom,
-      box.y + box.height / 2 + z * defaultZoom,
-    );
+    return {
+      x: box.x + box.width / 2 + x * defaultZoom,
+      y: box.y + box.height / 2 + z * defaultZoom,
+    };
+  }
+
+  async hover(spot: Spot): Promise<void> {
+    const { x, y } = await this.pixelOf(spot);
+    await this.page.mouse.move(x, y);
   }
 
   async startDrag(from: Spot, to: Spot): Promise<void> {
@@ -77,7 +102,12 @@ export class Player {
     return this.map.evaluate((canvas: HTMLCanvasElement, { x, y }) => {
       const pixel = canvas
         .getContext("2d")
-        ?.getImageData(canvas.width / 2 + x, canvas.height / 2 + y, 1, 1);
+        ?.getImageData(
+          canvas.width / 2 + x * devicePixelRatio,
+          canvas.height / 2 + y * devicePixelRatio,
+          1,
+          1,
+        );
       return Math.max(...(pixel?.data.slice(0, 3) ?? [])) / 255;
     }, offset);
   }

@@ -24,7 +24,7 @@ test("a player named <script> stays text, and so does what players say", async (
   await expect(alice.page.getByRole("main").locator("script, img, b")).toHaveCount(0);
 
   await server.run(`kick mallory ${markup}`);
-  await expect(mallory.page.getByRole("alert")).toContainText(markup);
+  await expect(mallory.page.getByRole("alert")).toHaveText(`You were kicked: ${markup}`);
 });
 
 test("the page comes back by itself when the server restarts", async ({ alice, server }) => {
@@ -113,4 +113,37 @@ test("a name with a token needs it, and then outlasts a reload", async ({ visit,
   await expect(alice.page.getByRole("banner")).toContainText(/tick.*builder/);
   await alice.use("Lamp", [0, 0]);
   await alice.expectDark([0, 0]);
+});
+
+test("the page works with site data blocked, and remembers nothing", async ({ visit }) => {
+  const alice = await visit();
+  await alice.page.addInitScript(() => {
+    for (const name of ["localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, name, {
+        get() {
+          throw new DOMException("Access is denied", "SecurityError");
+        },
+      });
+    }
+  });
+  await alice.page.reload();
+  await alice.join("alice");
+  await alice.use("Lamp", [0, 0]);
+  await alice.expectDark([0, 0]);
+  await alice.page.reload();
+  await expect(alice.page.getByLabel("Name")).toHaveValue(/^player/);
+});
+
+test.describe("with little patience", () => {
+  test.use({ config: "limits.idle_seconds = 2" });
+
+  test("a tab that has slept past it reconnects", async ({ alice, server }) => {
+    const tab = await alice.page.context().newCDPSession(alice.page);
+    await tab.send("Debugger.enable");
+    await tab.send("Debugger.pause");
+    await expect.poll(() => server.run("list")).toEqual([]);
+    await tab.send("Debugger.disable");
+    await alice.use("Lamp", [0, 0]);
+    await alice.expectDark([0, 0]);
+  });
 });

@@ -27,6 +27,6 @@ test("the view is around the camera's chunk, within the server's limit", () => {
 
 test("a typed place has three whole numbers, inside the world", () => {
   expect(parsePoint(" 1, -2 3 ")).toEqual({ x: 1, y: -2, z: 3 });
-  for (const text of ["1 2", "1 2 3.5", "0 2048 0", "x y z"])
+  for (const text of ["1 2", "1 2 3.5", "0 32768 0", "x y z"])
     expect(parsePoint(text)).toBeUndefined();
 });

@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
 import { Face, FaceMode, NetworkSchema } from "busbar/protocol";
 
-import { connects, isStarved, satisfactionOf } from "../../src/world/readings";
+import { connects, isStarved, loadOf, satisfactionOf } from "../../src/world/readings";
 import { type Settings, spot, Yard } from "./yard";
 
 test("a one-way face of a conduit connects only to what can use that way", () => {
@@ -61,4 +61,18 @@ test("a conduit reaches only to what could pass its resource", () => {
     return connects(yard.mirror, yard.cell(spot(0)), "south");
   });
   expect(reached).toEqual([true, true, false, false, false, false]);
+});
+
+test("charging a storage is no load, and drawing on one is a full load", () => {
+  const loadWith = (supply: bigint, demand: bigint, flow: bigint): number =>
+    loadOf(
+      create(NetworkSchema, {
+        supply: { low: supply },
+        demand: { low: demand },
+        flow: { low: flow },
+      }),
+    );
+  expect([loadWith(100n, 5n, 100n), loadWith(0n, 40n, 40n), loadWith(20n, 40n, 20n)]).toEqual([
+    0.05, 1, 2,
+  ]);
 });

@@ -1,13 +1,31 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@playwright/test";
 import { Mirror, type Point } from "busbar";
-import { Area_Shape as Shape, BlockTypeSchema, FaceMode } from "busbar/protocol";
+import {
+  Area_Shape as Shape,
+  BlockTypeSchema,
+  ContentSchema,
+  Face,
+  FaceMode,
+  PreviewSchema,
+} from "busbar/protocol";
 
 import { joinClauses, splitClauses } from "../../src/tools/clauses";
 import { cutOut } from "../../src/tools/moving";
-import { type Hand, type Plan, planOf, setting, sideNear } from "../../src/tools/plan";
+import { piecesOf } from "../../src/tools/pieces";
+import {
+  canReplace,
+  type Hand,
+  type Plan,
+  planOf,
+  setting,
+  shapeOf,
+  sideNear,
+  withChange,
+} from "../../src/tools/plan";
+import { levelsOf, type TriggerText, triggersFor } from "../../src/tools/two-levels";
 import { Kind } from "../../src/world/content";
-import { boxBetween, origin } from "../../src/world/geometry";
+import { boxBetween, origin, pointsIn } from "../../src/world/geometry";
 import { spot, Yard } from "./yard";
 
 const hand: Hand = {
@@ -120,9 +138,49 @@ test("a cut grows to whole machines, and moves at the height that it is held by"
 });
 
 test("the side near the pointer is found west and north of the origin too", () => {
-  expect(sideNear({ x: -0.1, y: 0, z: -0.5 })).toBe("east");
-  expect(sideNear({ x: -0.5, y: 0, z: -0.9 })).toBe("north");
-  expect(sideNear({ x: -0.5, y: 0, z: -0.5 })).toBeUndefined();
+  const block = boxBetween(spot(-1, -1), spot(-1, -1));
+  expect(sideNear(spot(-0.1, -0.5), block)).toBe("east");
+  expect(sideNear(spot(-0.5, -0.9), block)).toBe("north");
+  expect(sideNear(spot(-0.5, -0.5), block)).toBeUndefined();
+});
+
+test("the sides of a large machine are those of its whole body", () => {
+  const body = boxBetween(origin, spot(2, 1));
+  const points = [spot(0.9, 0.15), spot(1.05, 1), spot(2.8, 1.02), spot(1.98, 1.75)];
+  expect(points.map((at) => sideNear(at, body))).toEqual(["north", undefined, "east", "south"]);
+});
+
+test("a shape is not carried over from wire to machines, and a route replaces nothing", () => {
+  const yard = new Yard();
+  const area = { ...hand, type: yard.type("wire"), shape: Shape.BOX, replace: true };
+  expect(withChange(area, { type: yard.type("pylon") }).shape).toBe(Shape.BOX);
+  expect(shapeOf(withChange(area, { type: yard.type("lamp") }))).toBe(Shape.LINE);
+  expect([area, { ...area, shape: Shape.ROUTE }].map(canReplace)).toEqual([true, false]);
+});
+
+test("the blocks of a preview are put together into their large machines", () => {
+  const size = { x: 3, y: 1, z: 2 };
+  const content = create(ContentSchema, { types: [{}, { size }] });
+  const cells = [...pointsIn(boxBetween(spot(5, 1), spot(8, 3)))]
+    .reverse()
+    .map((position) => ({ position, block: { type: 1, facing: Face.EAST } }));
+  expect(piecesOf(content, create(PreviewSchema, { cells })).map(({ box }) => box)).toMatchObject([
+    boxBetween(spot(5, 1), spot(6, 3)),
+    boxBetween(spot(7, 1), spot(8, 3)),
+  ]);
+});
+
+test("two levels make two triggers, which are read back only while they are such a pair", () => {
+  const levels = { watch: "1 0 0 fill", start: "0.9", stop: "0.2", machine: "0 0 0" };
+  const [start, stop] = triggersFor("drain", levels) as [TriggerText, TriggerText];
+  expect([start.text, stop.text]).toEqual([
+    "when 1 0 0 fill > 0.9 do set 0 0 0 enabled true",
+    "when 1 0 0 fill <= 0.2 do set 0 0 0 enabled false",
+  ]);
+  expect(levelsOf(start, stop)).toEqual(levels);
+  expect(levelsOf(start, { ...stop, text: stop.text.replace("set 0", "set 7") })).toBeUndefined();
+  expect(() => triggersFor("drain", { ...levels, stop: ".90" })).toThrow("differ");
+  expect(() => triggersFor("drain", { ...levels, stop: "full" })).toThrow("numbers");
 });
 
 test("a trigger's text comes apart at its keywords, but not inside its command", () => {
