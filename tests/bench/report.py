@@ -30,6 +30,7 @@ COMMANDS = {
     "building": ["building_bench"],
     "wasm": [sys.executable, PORTS, "speed"],
     "library-size": [sys.executable, PORTS, "size"],
+    "panning": [str(ROOT / "tests/bench/panning")],
 }
 
 

@@ -105,6 +105,20 @@ TARGETS = [
     Target("[Abuse](#abuse): ticks a second", "abuse", "ticks a second", FULL_SPEED, at_least=True),
     Target("Abuse: p99 reply, against a quiet world", "abuse", "against a quiet world", "2"),
     Target("[Opening](#the-large-world) the large world", "large-world", "opening", "2.67 s"),
+    Target(
+        "[Panning](#panning-in-the-browser) over 20,000 blocks, against the first release",
+        "panning",
+        "against the row above",
+        "0.1",
+        row="this one, at 6 pixels a block",
+    ),
+    Target(
+        "Panning over 200,000 blocks, against 20,000",
+        "panning",
+        "against the row above",
+        "2",
+        row="this one, at 2 pixels a block",
+    ),
 ]
 
 
