@@ -23,8 +23,11 @@ Position Scribe::wire(size_t number) const {
 
 Result<> Scribe::write(const std::stop_token& stopped, uint16_t port) {
   namespace edit = client::edit;
-  const client::Login login{
-      .port = port, .name = "scribe", .redirect_patience = std::chrono::seconds(5)};
+  // After a break it goes on to the next node, which the library would not do.
+  const client::Login login{.port = port,
+                            .name = "scribe",
+                            .redirect_patience = std::chrono::seconds(5),
+                            .reconnect_patience = {}};
   client::Client client = TRY(client::Client::connect(login, {}, patience));
   TRY(client.call(client::request::join()));
   TRY(client.call(client::request::view({0, 0}, 1)));

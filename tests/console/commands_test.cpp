@@ -199,7 +199,7 @@ TEST_F(Console, AFailedCommandSaysWhyAndChangesNothing) {
       {"setblock 99 0 0 gold", "unknown block type 'gold'"},
       {"setblock 99 0 0 wire stored", "expected PROPERTY=VALUE"},
       {"setblock 99 0 0 wire stored=1000.001", "over the capacity of 1000.000"},
-      {"setblock 99 0 0 wire east=in", "both or off"},
+      {"setblock 99 0 0 wire east=open", "must be one of both, in, out, off"},
       {"setblock 99 0 0 wire load=1", "wire has no property load"},
       {"setblock 99 0 0 boiler stored=1", "name one"},
       {"fill 0 0 0 4096 0 4095 air", "over the limit of 16777216"},

@@ -146,7 +146,7 @@ TEST_F(DrivingBackend, StopsItsMachinesByUnpinningTheirChunk) {
   must(backend.call(request::step(9)));
   must(backend.edit(edit::pin({{0, 0}, {0, 0}})));
   must(backend.call(request::step(10)));
-  EXPECT_EQ(server->command("get 1 0 1 total"), 80);
+  EXPECT_EQ(server->command("get 1 0 1 total"), "80.000");
   EXPECT_EQ(flows.at(first_furnace), -40 * unit);
 }
 
@@ -162,7 +162,7 @@ TEST_F(DrivingBackend, GoesOnByItselfAfterTheServerWasKilled) {
   must(backend.call(request::step(4)));
   EXPECT_TRUE(heard.at(0).complete());
   EXPECT_EQ(flows.at(first_furnace), -7 * unit);
-  EXPECT_EQ(server->command("get 1 0 1 total"), 28);
+  EXPECT_EQ(server->command("get 1 0 1 total"), "28.000");
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ TEST_F(Play, ARefusedRequestLeavesTheConnectionOpen) {
   client::Client& client = alice.client();
   alice.edit({edit::place(middle_wire, "wire")});
   EXPECT_EQ(refusal(client.edit(edit::place(middle_wire, "lamp"))).code, ErrorCode::occupied);
-  EXPECT_EQ(refusal(client.edit(edit::remove({0, 9999, 0}))).code, ErrorCode::outside_world);
+  EXPECT_EQ(refusal(client.edit(edit::remove({0, 32768, 0}))).code, ErrorCode::outside_world);
   EXPECT_THAT(refusal(client.edit(edit::place({}, "wrie"))).message, HasSubstr("'wire'"));
   EXPECT_EQ(refusal(client.call(request::join("nowhere"))).code, ErrorCode::not_found);
   EXPECT_EQ(refusal(client.call({})).code, ErrorCode::unsupported);
