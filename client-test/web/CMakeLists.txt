@@ -34,6 +34,6 @@ endif()
 if(BUSBAR_TESTS AND CMAKE_BUILD_TYPE STREQUAL "Release")
   add_test(NAME web.client COMMAND ${NPM_EXECUTABLE} test -- --output ${CMAKE_CURRENT_BINARY_DIR}/results
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(web.client PROPERTIES FIXTURES_REQUIRED web_packages PROCESSORS 2
+  set_tests_properties(web.client PROPERTIES FIXTURES_REQUIRED web_packages PROCESSORS 2 TIMEOUT 1200
     ENVIRONMENT BUSBAR_PROGRAM=$<TARGET_FILE:busbar>)
 endif()
