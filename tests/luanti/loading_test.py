@@ -20,6 +20,7 @@ class LoadingTest(WorldTest):
     def test_the_zip_has_the_libraries_for_linux_and_windows(self):
         self.assertEqual((self.mod / "lib" / "libbusbar.so").read_bytes()[:4], b"\x7fELF")
         self.assertEqual((self.mod / "lib" / "busbar.dll").read_bytes()[:2], b"MZ")
+        self.assertIn("mingw-w64", (self.mod.parent / "NOTICES.txt").read_text())
 
     def test_without_trust(self):
         self.stops_with("add busbar to secure.trusted_mods", {"secure.trusted_mods": ""})
