@@ -42,7 +42,8 @@ void print_backend_row(int32_t machines) {
   int64_t taken = 0;
   const auto count_takers = [&](const v1::ServerMessage& message) {
     if (message.has_flows())
-      taken = std::ranges::count_if(message.flows().amounts(), [](Amount flow) { return flow < 0; });
+      taken =
+          std::ranges::count_if(message.flows().amounts(), [](Amount flow) { return flow < 0; });
   };
   client::Client backend = must(client::Client::connect({.port = server.port(), .name = "backend"},
                                                         {.on_message = count_takers}));
