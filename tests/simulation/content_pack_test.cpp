@@ -64,6 +64,8 @@ TEST(ContentPack, NamesTheFileTheLineAndTheCauseOfAnError) {
       {"[block.fire]", "did you mean 'blocks'?"},
       {"[blocks.both]\nproduces.heat = 1\nstores.heat = { capacity = 1, rate = 1 }", "of one kind"},
       {std::string(2000, '.'), "nested too deeply"},
+      {"провод = 1", "saw 'п'"},
+      {"\uFEED = 1", "expected keys"},
   };
   for (const auto& [line, cause] : cases) {
     const Result<Content> content =
