@@ -107,7 +107,8 @@ class Player {
   // The link may have gone already, by a cut or with a block.
   void cut_long_link() {
     if (long_links_.empty()) return;
-    auto [a, b] = long_links_.rbegin()[below(std::min<int32_t>(std::ssize(long_links_), 100))];
+    const auto recent = static_cast<int32_t>(std::min<size_t>(long_links_.size(), 100));
+    auto [a, b] = long_links_.rbegin()[below(recent)];
     if (!present(a) || !present(b)) return;
     if (chance(50)) std::swap(a, b);
     const bool stood = topology_.expected().far_ends(a).contains(b);
