@@ -113,6 +113,7 @@ void Bot::edit() {
 void Bot::move() {
   const ChunkPos from = centre_;
   while (centre_ == from) centre_ = chunk_of(plot_->spot(random_));
+  ++moves_;
   connection_.send(request::view(centre_, options_.view_radius));
 }
 
@@ -145,9 +146,11 @@ void Bot::check_in_batches(std::vector<ChunkPos> chunks, const Done& done) {
 }
 
 void Bot::check(ChunkPos chunk) {
-  connection_.send(request::chunk(chunk), [this, chunk](const v1::Reply& reply) {
+  connection_.send(request::chunk(chunk), [this, chunk, moves = moves_](const v1::Reply& reply) {
     const bool server_is_busy = reply.error().code() == v1::Error::CODE_BUSY;
-    if (connection_.closed() || !sees(chunk) || server_is_busy) return;
+    // The server may have answered under any view that was asked for since, not only the last.
+    const bool has_left = moves != moves_ && !connection_.mirror().has_chunk(chunk);
+    if (connection_.closed() || has_left || server_is_busy) return;
     measures_.ticks.hear(connection_.mirror().tick(), Clock::now());
     ++measures_.checks;
     const client::Differences differences = reply.has_error()

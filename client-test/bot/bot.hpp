@@ -61,6 +61,7 @@ class Bot {
   std::optional<Plot> plot_;
   std::optional<Yard> yard_;
   ChunkPos centre_;  // Of the view that it last asked for.
+  uint64_t moves_ = 0;
   client::Connection connection_;
 };
 

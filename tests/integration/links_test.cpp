@@ -313,10 +313,11 @@ TEST_F(ProgramsWithLinks, BotsWithYardsFindNoMismatch) {
   for (const char* radius : {"2", "0"}) {
     const nlohmann::json report = nlohmann::json::parse(
         run({"busbar-bot", "--yards", "--bots", "9", "--seconds", "2", "--edit-rate", "40",
-             "--move-rate", "4", "--check-rate", "10", "--view-radius", radius, "--json"}));
+             "--move-rate", "40", "--check-rate", "10", "--view-radius", radius, "--json"}));
     EXPECT_EQ(report.at("mismatches"), 0);
     EXPECT_EQ(report.at("failed_edits"), 0);
     EXPECT_GT(report.at("edits"), 0);
+    EXPECT_GT(report.at("checks"), 0);
     server.command("audit");
   }
 }
