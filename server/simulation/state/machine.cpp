@@ -6,8 +6,9 @@ namespace busbar {
 
 OptionalAmount budget_of(const Machine& machine, Tick now) {
   if (!machine.settings.budget) return std::nullopt;
-  return static_cast<Amount>(machine.last_total -
-                             static_cast<uint64_t>(machine.ports[0].level.at(now)));
+  const auto total = static_cast<uint64_t>(machine.ports[0].level.at(now));
+  // A trigger looks ahead, and may do so past the tick in which the budget is spent.
+  return std::max<Amount>(0, static_cast<Amount>(machine.last_total - total));
 }
 
 MachineSettings settings_of(const Machine& machine, Tick now) {
