@@ -76,9 +76,9 @@ std::string one_line(const Json& value) {
 }  // namespace
 
 std::string render_json(const Result<Answer>& answer) {
-  Json line = answer ? Json{{"ok", true}, {"value", answer->value}}
-                     : Json{{"ok", false}, {"error", answer.error().message}};
-  if (answer && !answer->note.empty()) line["note"] = answer->note;
+  if (!answer) return one_line({{"ok", false}, {"error", answer.error().message}});
+  Json line{{"ok", true}, {"value", answer->value}};
+  if (!answer->note.empty()) line["note"] = answer->note;
   return one_line(line);
 }
 
