@@ -107,10 +107,10 @@ TEST_P(RandomContents, AreNeitherSpilledNorMadeByAMove) {
   const Wide stored = total(&Balance::stored);
   const Wide spilled = total(&Balance::spilled);
   for (int i = 0; i < 300; ++i) {
-    const Layout before = layout_of(world, grounds);
+    const Arrangement before = arrangement_of(world, grounds);
     const bool reverts = random.below(3) == 0;
     play(reverts ? reversal() : random.move());
-    const Layout now = layout_of(world, grounds);
+    const Arrangement now = arrangement_of(world, grounds);
     ASSERT_EQ(now.pieces.size(), before.pieces.size()) << script;
     ASSERT_TRUE(total(&Balance::stored) == stored && total(&Balance::spilled) == spilled) << script;
     census.count("a move", !reverts && now != before);
@@ -182,7 +182,7 @@ TEST_P(RandomContents, AreGivenBackOnlyOnceAndOnlyToTheirOwnBlock) {
     play(percent < 35 ? battery : percent < 45 ? fill : percent < 60 ? random.move() : reversal());
 
     const std::set<int> before = std::exchange(held, {});
-    for (const auto& [offset, spec] : layout_of(world, grounds).pieces) {
+    for (const auto& [offset, spec] : arrangement_of(world, grounds).pieces) {
       const int own = spec.settings.priority;
       const std::string charge = get(world, grounds.low + offset, "stored");
       if (charge == "0.000") continue;

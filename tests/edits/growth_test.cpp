@@ -68,7 +68,7 @@ TEST(Flood, DisplacesOnlyItsOwnHistoryAndCanBeRolledBackAfterARestart) {
   const Editor eve{.name = "eve", .limits = {.history_entries_per_builder = 200}};
   const Box area{{0, 0, 0}, {15, 4, 15}};
   try_edit(*saved, backend("ada"), "fill 0 0 0 15 0 0 cable").value();
-  const Layout before = layout_of(*saved, area);
+  const Arrangement before = arrangement_of(*saved, area);
   try_edit(*saved, eve, "fill 3 0 0 5 0 0 air").value();
   for (int round = 0; round < 70; ++round) {
     try_edit(*saved, eve, fmt::format("fill 0 4 0 15 4 15 cell priority={}", round)).value();
@@ -81,7 +81,7 @@ TEST(Flood, DisplacesOnlyItsOwnHistoryAndCanBeRolledBackAfterARestart) {
 
   EXPECT_EQ((*saved)->builders.total_of("eve").machines, 256);
   EXPECT_FALSE(try_edit(*saved, backend("root"), "rollback eve 1h").value().incomplete);
-  EXPECT_EQ(layout_of(*saved, area), before);
+  EXPECT_EQ(arrangement_of(*saved, area), before);
   EXPECT_EQ(try_edit(*saved, backend("ada"), "undo").value().blocks, 16);
 }
 

@@ -44,7 +44,7 @@ class RandomLinks : public Workshop {
   }
 
   // Nothing if it should be refused.
-  std::optional<Layout> foresee(const Layout& before, const Build& build) {
+  std::optional<Arrangement> foresee(const Arrangement& before, const Build& build) {
     if (const auto* set_link = std::get_if<SetLink>(&build))
       return after(world.content(), before, *set_link);
     if (const auto* move = std::get_if<Move>(&build)) return after(before, *move);
@@ -52,9 +52,10 @@ class RandomLinks : public Workshop {
     const Content& content = world.content();
     const BlockSpec spec =
         spec_of(content, default_state(content, find_type(content, place.type).value()));
-    Layout layout = without(before, hull(box_at(place.from, spec.extent), {place.to, place.to}));
-    if (spec.block.type != air) layout.pieces[place.from] = spec;
-    return layout;
+    Arrangement arrangement =
+        without(before, hull(box_at(place.from, spec.extent), {place.to, place.to}));
+    if (spec.block.type != air) arrangement.pieces[place.from] = spec;
+    return arrangement;
   }
 
   void build_some(int edits) {
@@ -68,24 +69,25 @@ class RandomLinks : public Workshop {
 };
 
 TEST_F(RandomLinks, AreMadeCutAndMovedAsThePlainRulesSay) {
-  Layout layout;
+  Arrangement arrangement;
   for (int i = 0; i < 2500; ++i) {
     const std::string line = any_line();
-    const std::optional<Layout> expected = foresee(layout, std::get<Build>(*parse_edit(line)));
+    const std::optional<Arrangement> expected =
+        foresee(arrangement, std::get<Build>(*parse_edit(line)));
     const Result<Outcome> outcome = try_edit(world, backend("ada"), line);
     ASSERT_EQ(outcome.has_value(), expected.has_value()) << line;
-    const Layout before = std::exchange(layout, layout_of(world, estate));
-    ASSERT_EQ(layout, expected.value_or(before)) << line;
+    const Arrangement before = std::exchange(arrangement, arrangement_of(world, estate));
+    ASSERT_EQ(arrangement, expected.value_or(before)) << line;
 
     const bool moves = line.starts_with("move");
-    const bool same_number = layout.links.size() == before.links.size();
+    const bool same_number = arrangement.links.size() == before.links.size();
     census.count("a link is refused", line.starts_with("link") && !outcome);
     census.count("a link is repeated", line.starts_with("link") && outcome && same_number);
-    census.count("a block is full", count_links(layout, hub) == max_links);
+    census.count("a block is full", count_links(arrangement, hub) == max_links);
     census.count("a move is refused", moves && !outcome);
     census.count("a move cuts a link", moves && !same_number);
     census.count("a move carries a link",
-                 moves && !std::ranges::includes(before.links, layout.links));
+                 moves && !std::ranges::includes(before.links, arrangement.links));
   }
   EXPECT_THAT(census.rarer_than(3), IsEmpty());
 }
@@ -93,7 +95,7 @@ TEST_F(RandomLinks, AreMadeCutAndMovedAsThePlainRulesSay) {
 TEST_F(RandomLinks, ComeBackWithTheirBlockUnlessTheFarEndIsGoneOrFull) {
   for (int round = 0; round < 120; ++round) {
     build_some(25);
-    const Layout before = layout_of(world, estate);
+    const Arrangement before = arrangement_of(world, estate);
     if (before.links.empty()) continue;
     const FarEnds spokes = world.links_at(hub);
     const Position broken = spokes.empty() ? before.links.begin()->a : random.pick(spokes);
@@ -103,7 +105,7 @@ TEST_F(RandomLinks, ComeBackWithTheirBlockUnlessTheFarEndIsGoneOrFull) {
     if (random.below(10) == 0)
       run(fmt::format("setblock {} air", to_string(random.pick(far_ends))), backend("bob"));
 
-    Layout expected = layout_of(world, estate);
+    Arrangement expected = arrangement_of(world, estate);
     expected.pieces[broken] = before.pieces.at(broken);
     for (const Position far_end : far_ends) {
       const bool gone = !expected.pieces.contains(far_end);
@@ -114,7 +116,7 @@ TEST_F(RandomLinks, ComeBackWithTheirBlockUnlessTheFarEndIsGoneOrFull) {
       census.count("it comes back", !gone && !full);
     }
     run("undo");
-    ASSERT_EQ(layout_of(world, estate), expected) << to_string(broken);
+    ASSERT_EQ(arrangement_of(world, estate), expected) << to_string(broken);
   }
   EXPECT_THAT(census.rarer_than(2), IsEmpty());
 }
@@ -144,7 +146,7 @@ TEST_F(RandomLinks, AreTheSameWhetherOrNotTheirFarEndsAreLoaded) {
     load_chunks(world, chunks).value();
   }
   lazy.apply(console_editor, ChangeChunks{ChangeChunks::Action::pin, chunks}).value();
-  EXPECT_EQ(layout_of(*lazy, estate), layout_of(world, estate));
+  EXPECT_EQ(arrangement_of(*lazy, estate), arrangement_of(world, estate));
   EXPECT_EQ(hash(*lazy), hash(world));
   EXPECT_THAT(census.rarer_than(50), IsEmpty());
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// What the rules say that an edit makes of a layout, or nothing if they refuse it. The layout must
-// begin at the origin.
+// What the rules say that an edit makes of an arrangement, or nothing if they refuse it. The
+// arrangement must begin at the origin.
 
 #include <optional>
 
@@ -9,12 +9,13 @@
 
 namespace busbar {
 
-size_t count_links(const Layout& layout, Position end);
+size_t count_links(const Arrangement& arrangement, Position end);
 
 // Breaks all that reaches into the box.
-Layout without(Layout layout, Box box);
+Arrangement without(Arrangement arrangement, Box box);
 
-std::optional<Layout> after(const Content& content, Layout layout, const SetLink& edit);
-std::optional<Layout> after(const Layout& layout, const Move& edit);
+std::optional<Arrangement> after(const Content& content, Arrangement arrangement,
+                                 const SetLink& edit);
+std::optional<Arrangement> after(const Arrangement& arrangement, const Move& edit);
 
 }  // namespace busbar

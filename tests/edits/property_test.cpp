@@ -49,7 +49,7 @@ class RandomPlant : public Workshop, public testing::WithParamInterface<int> {
   RandomPlant() {
     for (const RandomEdit& edit : random.factory(world)) edit.apply(world);
     for (const RandomEdit& edit : random.wiring(world)) edit.apply(world);
-    EXPECT_THAT(layout_of(world, yard).links, testing::Not(testing::IsEmpty()));
+    EXPECT_THAT(arrangement_of(world, yard).links, testing::Not(testing::IsEmpty()));
     run(fmt::format("copy {} {} plant", to_string(yard.low), to_string(yard.high)));
   }
 
@@ -63,10 +63,10 @@ class RandomPlant : public Workshop, public testing::WithParamInterface<int> {
   }
 
   // A paste may set the budget of a machine that stays, and amounts are never undone.
-  [[nodiscard]] Layout undoable_layout() const {
-    Layout layout = layout_of(world, yard);
-    for (auto& [corner, spec] : layout.pieces) spec.settings.budget = std::nullopt;
-    return layout;
+  [[nodiscard]] Arrangement undoable_arrangement() const {
+    Arrangement arrangement = arrangement_of(world, yard);
+    for (auto& [corner, spec] : arrangement.pieces) spec.settings.budget = std::nullopt;
+    return arrangement;
   }
 
   RandomEdits random = seeded(GetParam());
@@ -79,14 +79,14 @@ INSTANTIATE_TEST_SUITE_P(, RandomPlant, testing::Range(0, 4));
 
 TEST_P(RandomPlant, IsTheSameAfterFourQuarterTurns) {
   for (int turn = 0; turn < 3; ++turn)
-    EXPECT_NE(layout_of(world, paste("rotate 90")), layout_of(world, yard));
-  EXPECT_EQ(layout_of(world, paste("rotate 90")), layout_of(world, yard));
+    EXPECT_NE(arrangement_of(world, paste("rotate 90")), arrangement_of(world, yard));
+  EXPECT_EQ(arrangement_of(world, paste("rotate 90")), arrangement_of(world, yard));
 }
 
 TEST_P(RandomPlant, IsTheSameAfterTwoMirrors) {
   for (const char* mirror : {"mirror x", "mirror z", "rotate 90 mirror x"}) {
-    EXPECT_NE(layout_of(world, paste(mirror)), layout_of(world, yard));
-    EXPECT_EQ(layout_of(world, paste(mirror)), layout_of(world, yard));
+    EXPECT_NE(arrangement_of(world, paste(mirror)), arrangement_of(world, yard));
+    EXPECT_EQ(arrangement_of(world, paste(mirror)), arrangement_of(world, yard));
   }
 }
 
@@ -95,7 +95,7 @@ TEST_P(RandomPlant, IsTheSameAfterExportAndImport) {
       codec::export_blueprint(*find_blueprint(world, backend("ada"), "plant").value());
   remove_blueprint(world, backend("ada"), "plant").value();
   keep_blueprint(world, backend("ada"), "plant", codec::import_blueprint(text).value()).value();
-  EXPECT_EQ(layout_of(world, paste("")), layout_of(world, yard));
+  EXPECT_EQ(arrangement_of(world, paste("")), arrangement_of(world, yard));
 }
 
 // Thousandths that do not divide evenly go by position, so a turned plant may differ by those.
@@ -121,33 +121,33 @@ TEST_P(RandomPlant, FlowsLikeItsOriginal) {
 }
 
 TEST_P(RandomPlant, ComesBackByUndoAndGoesOnByRedo) {
-  std::vector<Layout> layouts{undoable_layout()};
-  while (layouts.size() < 80) {
+  std::vector<Arrangement> arrangements{undoable_arrangement()};
+  while (arrangements.size() < 80) {
     const std::string line = random_build(random, world);
     const Result<Outcome> outcome = try_edit(world, backend("ada"), line);
     const bool edited = outcome && !line.starts_with("copy") &&
-                        (outcome->blocks > 0 || undoable_layout() != layouts.back());
-    if (edited) layouts.push_back(undoable_layout());
-    ASSERT_EQ(undoable_layout(), layouts.back()) << line;
+                        (outcome->blocks > 0 || undoable_arrangement() != arrangements.back());
+    if (edited) arrangements.push_back(undoable_arrangement());
+    ASSERT_EQ(undoable_arrangement(), arrangements.back()) << line;
   }
   const Wide inserted = audit(world)[0].inserted;
-  for (size_t i = layouts.size() - 1; i-- > 0;) {
+  for (size_t i = arrangements.size() - 1; i-- > 0;) {
     run("undo");
-    ASSERT_EQ(undoable_layout(), layouts[i]) << i;
+    ASSERT_EQ(undoable_arrangement(), arrangements[i]) << i;
   }
-  for (size_t i = 1; i < layouts.size(); ++i) {
+  for (size_t i = 1; i < arrangements.size(); ++i) {
     run("redo");
-    ASSERT_EQ(undoable_layout(), layouts[i]) << i;
+    ASSERT_EQ(undoable_arrangement(), arrangements[i]) << i;
   }
   run("rollback ada 1d", backend("admin"));
-  EXPECT_EQ(undoable_layout(), layouts[0]);
+  EXPECT_EQ(undoable_arrangement(), arrangements[0]);
   EXPECT_TRUE(audit(world)[0].inserted == inserted);
   EXPECT_TRUE(check_balances(*world->content, audit(world)));
 }
 
 TEST_P(RandomPlant, ComesBackByARollbackOfEveryone) {
   for (int64_t hour = 1; hour <= 10; ++hour) {
-    const Layout before = undoable_layout();
+    const Arrangement before = undoable_arrangement();
     world.begin_batch(3600 * hour);
     std::string script;
     for (int i = 0; i < 25; ++i) {
@@ -157,11 +157,11 @@ TEST_P(RandomPlant, ComesBackByARollbackOfEveryone) {
       script += fmt::format("{}: {}\n", editor.name, line);
       std::ignore = try_edit(world, editor, line);
     }
-    const Layout built = undoable_layout();
+    const Arrangement built = undoable_arrangement();
     run("rollback * 1m", backend("admin"));
-    ASSERT_EQ(undoable_layout(), before) << script;
+    ASSERT_EQ(undoable_arrangement(), before) << script;
     run("undo", backend("admin"));
-    ASSERT_EQ(undoable_layout(), built) << script;
+    ASSERT_EQ(undoable_arrangement(), built) << script;
   }
 }
 

@@ -122,7 +122,7 @@ TEST_F(Undo, ARollbackMakesNoSecondBlockOfOneThatWasMovedTwice) {
   run("rollback * 1m", backend("admin"));
   run("move 0 0 0 0 0 0 2 0 0");
   run("rollback ada 1m", backend("admin"));
-  EXPECT_EQ(layout_of(world, {{0, 0, 0}, {3, 0, 0}}).pieces.size(), 1);
+  EXPECT_EQ(arrangement_of(world, {{0, 0, 0}, {3, 0, 0}}).pieces.size(), 1);
 }
 
 TEST_F(Undo, ARollbackOfAMoveKeepsALargeMachineThatLooksUntouched) {

@@ -19,29 +19,29 @@
 namespace busbar {
 
 // What stands where: each piece by its lowest corner, with its settings but not its contents.
-struct Layout {
+struct Arrangement {
   std::map<Position, BlockSpec> pieces;
   std::set<LongLink> links;
 
-  friend bool operator==(const Layout&, const Layout&) = default;
+  friend bool operator==(const Arrangement&, const Arrangement&) = default;
 };
 
-inline void PrintTo(const Layout& layout, std::ostream* out) {
-  for (const auto& [corner, spec] : layout.pieces)
+inline void PrintTo(const Arrangement& arrangement, std::ostream* out) {
+  for (const auto& [corner, spec] : arrangement.pieces)
     *out << fmt::format("\n{}: type {}", to_string(corner), spec.block.type);
-  for (const auto [a, b] : layout.links)
+  for (const auto [a, b] : arrangement.links)
     *out << fmt::format("\n{} to {}", to_string(a), to_string(b));
 }
 
 // Positions count from the box's lowest corner.
-inline Layout layout_of(const Inspected& world, Box box) {
-  Layout layout;
+inline Arrangement arrangement_of(const Inspected& world, Box box) {
+  Arrangement arrangement;
   for_each_piece(survey(world, selections_of(box)), [&](Box piece, const BlockSpec& spec) {
-    layout.pieces[piece.low - box.low] = spec;
+    arrangement.pieces[piece.low - box.low] = spec;
   });
   for (const auto [a, b] : links_of(world, selections_of(box)))
-    layout.links.insert({a - box.low, b - box.low});
-  return layout;
+    arrangement.links.insert({a - box.low, b - box.low});
+  return arrangement;
 }
 
 inline const Editor console_editor{.trust = Trust::host};
