@@ -11,11 +11,13 @@
 // Its test for whitespace holds many letters, such as Cyrillic ones, to be unreachable. Version 3.4
 // has the same fault, but has renamed its headers.
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #if __has_include(<toml++/impl/preprocessor.hpp>)
 #define TOML_HEADER(name) <toml++/impl/name.hpp>
 #else
 #define TOML_HEADER(name) <toml++/impl/name.h>
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 #include TOML_HEADER(preprocessor)
 #pragma push_macro("TOML_UNREACHABLE")

@@ -31,7 +31,7 @@ Result<std::vector<Command>> find_family(Arguments& arguments) {
 }
 
 // Of two commands with one name, one begins with a position and the other with a word.
-const Command& pick_form(const Command& one, const Command& other, std::string_view next_word) {
+Command pick_form(const Command& one, const Command& other, std::string_view next_word) {
   const bool is_coordinate = next_word.find_first_of("~+-0123456789") == 0;
   return one.usage.starts_with("X ") == is_coordinate ? one : other;
 }

@@ -27,6 +27,8 @@ class MockNode {
     welcome.set_max_waiting_edits(1024);
     accept();
   }
+  MockNode(const MockNode&) = delete;
+  MockNode& operator=(const MockNode&) = delete;
 
   v1::Welcome welcome;
   std::function<void(const v1::Request&)> on_request = [this](const v1::Request& request) {

@@ -62,7 +62,7 @@ TEST_F(Decoding, RefusesATypeThatNoPackCouldHave) {
   EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].missing = true; }));
   EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports[0].rate = -1; }));
   EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports[0].capacity = -1; }));
-  EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports[0].use = {}; }));
+  EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports[0].use = Use{0}; }));
   EXPECT_FALSE(accepts_header_with([&](auto& types) { types[wire].ports.push_back({}); }));
   EXPECT_FALSE(accepts_header_with([&](auto& types) { std::ranges::reverse(types[pump].ports); }));
 }

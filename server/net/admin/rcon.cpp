@@ -82,11 +82,10 @@ void Rcon::run(const SharedClient& client, const rcon::Packet& request) {
   client->running = true;
   console_.run(
       client->session, std::move(paged->command),
-      [this, client, id = request.id, page = paged->page](Result<v1::CommandOutput> output) {
+      [this, client, id = request.id, page = paged->page](const Result<v1::CommandOutput>& output) {
         client->running = false;
         reply(*client, id,
-              output ? rcon::page_of(output->text(), page)
-                     : std::unexpected(std::move(output).error()));
+              output ? rcon::page_of(output->text(), page) : std::unexpected(output.error()));
         serve(client);
       });
 }
