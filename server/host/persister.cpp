@@ -75,11 +75,14 @@ void Persister::mark_committed(uint64_t batch) {
   committed_ = std::max(committed_, batch);
   std::erase_if(waiting_,
                 [&](const storage::JournalEntry& each) { return each.batch.number <= committed_; });
+  // An action may hold another, and must end before any later one runs.
+  if (std::exchange(releasing_, true)) return;
   while (!held_.empty() && held_.front().first <= committed_) {
     Action action = std::move(held_.front().second);
     held_.pop_front();
     action();
   }
+  releasing_ = false;
 }
 
 void Persister::after_commit(Action action) {

@@ -87,6 +87,7 @@ class Persister {
   Clock::time_point retry_at_;
   std::string last_failure_;
   std::deque<std::pair<uint64_t, Action>> held_;
+  bool releasing_ = false;
 
   absl::flat_hash_set<ChunkPos> fetching_;
   std::optional<PendingSave> pending_save_;
