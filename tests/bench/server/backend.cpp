@@ -39,14 +39,21 @@ void print_backend_row(int32_t machines) {
   const test::TemporaryFolder data;
   test::Server server(data, {"--frozen"});
   server.command("world option keep_loaded true");
-  int64_t taken = 0;
-  const auto count_takers = [&](const v1::ServerMessage& message) {
-    if (message.has_flows())
-      taken =
-          std::ranges::count_if(message.flows().amounts(), [](Amount flow) { return flow < 0; });
+  // A flow that happens to stay the same is not sent again, so the backend keeps them all.
+  std::vector<Amount> flows(machines);
+  Tick heard_of = 0;
+  const auto read_flows = [&](const v1::ServerMessage& message) {
+    if (!message.has_flows()) return;
+    const v1::Flows& news = message.flows();
+    for (int row = 0; row < news.amounts_size(); ++row) {
+      const int32_t x = news.positions(3 * row);
+      const int32_t z = news.positions(3 * row + 2);
+      flows.at(z / 2 * machines_a_row + x / 2) = news.amounts(row);
+    }
+    heard_of = static_cast<Tick>(news.tick());
   };
   client::Client backend = must(client::Client::connect({.port = server.port(), .name = "backend"},
-                                                        {.on_message = count_takers}));
+                                                        {.on_message = read_flows}));
   must(backend.call(client::request::join()));
   std::vector<edit::Input> inputs = build_driven_grid(backend, machines);
   must(backend.call(client::request::subscribe_to_flows()));
@@ -61,7 +68,9 @@ void print_backend_row(int32_t machines) {
       input.value = std::uniform_int_distribution<Amount>(unit, 100 * unit)(random);
     must(backend.edit(edit::drive(inputs)));
     must(backend.call(client::request::step(++ticks)));
-    if (taken != machines - machines / 10) throw std::runtime_error("some flows are missing");
+    const auto takers = std::ranges::count_if(flows, [](Amount flow) { return flow < 0; });
+    if (heard_of != ticks || takers != machines - machines / 10)
+      throw std::runtime_error("some flows are missing");
   }
   const double rate = static_cast<double>(ticks) / seconds_since(start);
   const double cpu = cpu_seconds_of(server.process().id()) - cpu_before;
